@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(drop7 VERSION 1.0.0 LANGUAGES CXX)
+
+option(DROP7_TESTS "Build the tests" ON)
+option(DROP7_WERROR "Treat warnings as errors" OFF)
+option(DROP7_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/library.cmake)
+
+# Each folder is a library that uses only those before it.
+foreach(folder drop7 store ntuple nnue search d7p screen train gates study tools)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(DROP7_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

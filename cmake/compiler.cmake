@@ -1,0 +1,22 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+# A fused multiply-add rounds differently, and values must be the same on every processor.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # The only instruction assumed beyond x86-64 (Nehalem, 2008). Vector code is picked at run time.
+  add_compile_options(-mpopcnt)
+endif()
+if(DROP7_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(DROP7_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()

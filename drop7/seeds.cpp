@@ -1,0 +1,95 @@
+#include "drop7/seeds.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <initializer_list>
+#include <optional>
+
+#include "drop7/error.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::uint64_t kSeedCount = std::uint64_t{1} << 32;
+
+std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
+  std::string digits(text);
+  digits.erase(0, digits.find_first_not_of(" \t"));
+  digits.erase(digits.find_last_not_of(" \t") + 1);
+  std::erase(digits, '_');
+  const bool hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
+  const char* end = digits.data() + digits.size();
+  std::uint64_t value = 0;
+  const auto parsed =
+      std::from_chars(digits.data() + (hexadecimal ? 2 : 0), end, value, hexadecimal ? 16 : 10);
+  if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
+  return value;
+}
+
+bool touches_top_bytes(const SeedRange& seeds, std::initializer_list<std::uint32_t> bytes) {
+  return std::ranges::any_of(bytes, [&](std::uint32_t byte) {
+    return seeds.overlaps({byte << 24, 1 << 24});
+  });
+}
+
+}  // namespace
+
+SeedRange make_seed_range(std::uint32_t start, std::uint64_t count) {
+  if (count > kSeedCount - start) {
+    throw UserError(
+        fmt::format("the seed range {}:{} runs past 0xffffffff", seed_text(start), count));
+  }
+  return {start, count};
+}
+
+std::uint32_t parse_seed(std::string_view text) {
+  const auto seed = parse_unsigned(text);
+  if (!seed || *seed >= kSeedCount) {
+    throw UserError(fmt::format("'{}' is not a seed from 0x00000000 to 0xffffffff", text));
+  }
+  return static_cast<std::uint32_t>(*seed);
+}
+
+SeedRange parse_seed_range(std::string_view text) {
+  const auto colon = text.find(':');
+  const auto count =
+      colon == std::string_view::npos ? std::nullopt : parse_unsigned(text.substr(colon + 1));
+  if (!count) {
+    throw UserError(
+        fmt::format("'{}' is not a seed range: write START:COUNT, like 0xa52f2580:64", text));
+  }
+  return make_seed_range(parse_seed(text.substr(0, colon)), *count);
+}
+
+std::string seed_text(std::uint32_t seed) { return fmt::format("0x{:08x}", seed); }
+
+std::string to_text(const SeedRange& seeds) {
+  return fmt::format("{}:{}", seed_text(seeds.start), seeds.count);
+}
+
+bool touches_protected_seeds(const SeedRange& seeds) {
+  return touches_top_bytes(seeds, {0x7d, 0xd7});
+}
+
+void require_playable(const SeedRange& seeds, bool allowed) {
+  if (!allowed && touches_protected_seeds(seeds)) {
+    throw UserError(fmt::format(
+        "the seeds {} touch the protected cohorts 0x7d…… and 0xd7……: choose others, or pass "
+        "--allow-protected-seeds",
+        to_text(seeds)));
+  }
+}
+
+bool touches_published_seeds(const SeedRange& seeds) {
+  return touches_protected_seeds(seeds) || seeds.overlaps({0x5eed0000, 1 << 16}) ||
+         touches_top_bytes(
+             seeds, {0x2d, 0x2e, 0x3d, 0x3e, 0x3f, 0x4d, 0x5d, 0x6d, 0x6e, 0x8d, 0x8e, 0xa5});
+}
+
+bool is_allocatable(const SeedRange& seeds) {
+  return seeds.end() <= 0xe0000000 && !touches_published_seeds(seeds);
+}
+
+}  // namespace drop7

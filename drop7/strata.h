@@ -1,0 +1,68 @@
+#pragma once
+
+// Chance strata: the samples that a search takes at a node, from the public position alone.
+
+#include <array>
+#include <cstdint>
+
+#include "drop7/random.h"
+
+namespace drop7 {
+
+// The order in which searches try columns. Only a strictly greater value replaces the best.
+constexpr std::array<int, kColumns> kColumnOrder = {3, 2, 4, 1, 5, 0, 6};
+
+// The part of a node's seed that depends on the board alone.
+constexpr std::uint32_t board_hash(const Board& board) {
+  std::uint32_t hash = 0x811c9dc5;
+  for (int level = kRows - 1; level >= 0; --level) {
+    std::uint64_t row = kFloorCells;  // a byte a column, holding the cell's content plus one
+    for (int k = 0; k < 4; ++k) row += ((board.planes[k] >> level) & kFloorCells) << k;
+    for (int column = 0; column < kColumns; ++column, row >>= 8) {
+      hash = (hash ^ static_cast<std::uint8_t>(row)) * 0x01000193;
+    }
+  }
+  return hash;
+}
+
+// `depth` is the plies left at the node.
+constexpr std::uint32_t node_seed(std::uint32_t hash_of_board, std::uint32_t next_disc,
+                                  std::uint32_t moves_until_rise, std::uint32_t depth) {
+  constexpr std::uint32_t kPolicySeed = 0xd7075eed;
+  const std::uint32_t hash = ((hash_of_board ^ next_disc) * 0x01000193) ^ moves_until_rise;
+  return mix(hash ^ kPolicySeed ^ ((depth + 1) * kEventStep));
+}
+
+constexpr std::uint32_t node_seed(const Position& position, std::uint32_t depth) {
+  return node_seed(board_hash(position.board), position.next_disc, position.moves_until_rise,
+                   depth);
+}
+
+// One of a node's `strata` samples: a RevealSource for one move, and the disc that follows it.
+class ChanceSample {
+ public:
+  constexpr ChanceSample(std::uint32_t node, std::uint32_t sample, std::uint32_t strata)
+      : node_(node), sample_(sample), strata_(strata) {}
+
+  constexpr int operator()(Cover /*cover*/) { return draw(kRevealDomain, reveals_++); }
+
+  constexpr int next_disc() const {
+    constexpr std::uint32_t kDiscDomain = 0x44495343;
+    return draw(kDiscDomain, 0);
+  }
+
+ private:
+  constexpr int draw(std::uint32_t domain, std::uint32_t event) const {
+    const std::uint32_t e = mix(node_ ^ domain ^ ((event + 1) * kEventStep));
+    const std::uint32_t stratum = (sample_ + e % strata_) % strata_;
+    const double jitter = mix(e ^ ((sample_ + 1) * kGoldenStep)) * 0x1p-32;
+    return 1 + static_cast<int>(((stratum + jitter) / strata_) * kDiscs);
+  }
+
+  std::uint32_t node_;
+  std::uint32_t sample_;
+  std::uint32_t strata_;
+  std::uint32_t reveals_ = 0;
+};
+
+}  // namespace drop7

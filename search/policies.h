@@ -1,0 +1,38 @@
+#pragma once
+
+// Policies made from their names.
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "search/leaf.h"
+#include "search/policy.h"
+
+namespace drop7 {
+
+struct PolicySpec {
+  std::string policy;               // like fair-d3s7, ntuple-direct or best
+  std::filesystem::path weights{};  // empty for the policy's default
+  std::optional<double> blend{};
+  std::string effort{};                        // empty for the default
+  std::map<std::string, double> parameters{};  // overrides of PolicyInfo::parameters
+  int search_threads = 1;                      // within one decision; changes no answer
+};
+
+// Throws UserError for an unknown name, a setting that the policy does not take, or a model that
+// fails to load.
+std::shared_ptr<const Policy> make_policy(const PolicySpec& spec);
+
+// A leaf, with what a record says of its model.
+struct LoadedLeaf {
+  std::shared_ptr<const Leaf> leaf;
+  PolicyInfo info;  // its name is the leaf's, like fair
+};
+
+// The leaf that `spec.policy` begins with: fair, ntuple or value. Throws as make_policy does.
+LoadedLeaf load_leaf(const PolicySpec& spec);
+
+}  // namespace drop7

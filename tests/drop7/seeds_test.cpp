@@ -1,0 +1,28 @@
+#include "drop7/seeds.h"
+
+#include <doctest/doctest.h>
+
+#include "drop7/error.h"
+
+namespace drop7 {
+
+TEST_CASE("seed ranges read as people write them, and never wrap") {
+  CHECK(parse_seed_range("0XA52F2580: 1_000") == SeedRange{0xa52f2580, 1000});
+  CHECK(parse_seed_range("0xffffffff:1").end() == 0x100000000);
+  for (const char* text : {"0xffffffff:2", "0x100000000:1", "5", "5:-1", "0x:1", "1:2:3", ":",
+                           "1:18446744073709551615"}) {
+    CHECK_THROWS_AS(parse_seed_range(text), UserError);
+  }
+}
+
+TEST_CASE("a range that only crosses into reserved seeds counts as reserved") {
+  CHECK_NOTHROW(require_playable({0x7cffffff, 1}, false));
+  CHECK_THROWS_AS(require_playable({0x7cffffff, 2}, false), UserError);
+  CHECK_NOTHROW(require_playable({0x7cffffff, 2}, true));
+  CHECK(is_allocatable({0xdfffffff, 1}));
+  CHECK_FALSE(is_allocatable({0xdfffffff, 2}));
+  CHECK_FALSE(is_allocatable({0x5eecffff, 2}));
+  CHECK_FALSE(is_allocatable({0xa52f2580, 1}));
+}
+
+}  // namespace drop7

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "drop7/seeds.h"
+#include "search/leaf.h"
+
+namespace drop7 {
+
+// Totals since the run began, earlier pieces of a resumed run included.
+struct TrainingTotals {
+  std::uint64_t moves = 0;
+  std::uint64_t games = 0;   // finished ones
+  std::uint64_t points = 0;  // scored in those games
+  double error = 0;          // the sum over moves of |target - value|, in rises
+};
+
+// A stretch of training between two turns of the run loop.
+struct Chunk {
+  std::uint64_t until_moves = 0;  // return at the first clean point with this many moves in total
+  std::uint64_t until_games = 0;  // or with this many games
+  int threads = 1;
+  std::function<bool()> should_stop;  // cheap and thread-safe; if true, return at a clean point
+  // The share of the run's budget that is spent, 0 to 1, once this many moves are made in total.
+  // Thread-safe. For learning-rate schedules.
+  std::function<double(std::uint64_t moves)> share_spent;
+};
+
+// What a saved model records beside its weights.
+struct Provenance {
+  std::vector<SeedRange> seeds_read;  // to add to those that the learner knows it trained on
+  std::string run_state;              // the run loop's own, in checkpoints only
+};
+
+// A model that learns, plugged into the run loop. The loop calls one member at a time.
+class Learner {
+ public:
+  virtual ~Learner() = default;
+
+  virtual void train(const Chunk& chunk) = 0;
+  virtual TrainingTotals totals() const = 0;
+
+  // The model as it stands, for validation. Valid until train() is next called.
+  virtual std::shared_ptr<const Leaf> leaf() const = 0;
+
+  // Like ".d7t".
+  virtual std::string file_extension() const = 0;
+  // Both write one file atomically. save_model returns the SHA-256 that identifies the model.
+  virtual std::string save_model(const std::filesystem::path& file,
+                                 const Provenance& provenance) const = 0;
+  virtual void save_checkpoint(const std::filesystem::path& file,
+                               const Provenance& provenance) const = 0;
+  // Takes up a checkpoint, optimiser state and all, and returns its run state. Throws UserError if
+  // it was made with other settings.
+  virtual std::string resume(const std::filesystem::path& file) = 0;
+};
+
+}  // namespace drop7
