@@ -5,7 +5,7 @@ add_compile_options(-O0)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC doctest::doctest drop7_game)
+target_link_libraries(test_support PUBLIC doctest::doctest drop7_store)
 target_compile_definitions(test_support PRIVATE
   DROP7_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DROP7_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
@@ -21,3 +21,11 @@ foreach(folder drop7 store ntuple nnue search d7p screen train gates study tools
   target_link_libraries(test_${folder} PRIVATE test_support $<TARGET_NAME_IF_EXISTS:drop7_${folder}>)
   add_test(NAME ${folder} COMMAND test_${folder})
 endforeach()
+
+# These run the built programs.
+if(TARGET test_tools)
+  add_dependencies(test_tools drop7)
+  if(TARGET query_move)
+    add_dependencies(test_tools query_move)
+  endif()
+endif()

@@ -1,0 +1,30 @@
+#pragma once
+
+// What the machine, or the container, lets this process use.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+namespace drop7 {
+
+constexpr int kMaxThreads = 1024;
+
+// The cores that the affinity mask and any control group's quota allow.
+int default_threads();
+
+// Bytes that this process could hold in all: what it has and what is free, within any control
+// group's limit and its own address-space limit.
+std::uint64_t memory_limit();
+// Bytes that it holds and the kernel cannot drop, so not counting mapped files.
+std::uint64_t resident_memory();
+
+// The tightest limits on the process's control group (version 1 or 2) and those above it.
+struct GroupLimits {
+  std::optional<double> cores;
+  std::optional<double> memory_bytes;
+};
+GroupLimits group_limits(const std::filesystem::path& membership = "/proc/self/cgroup",
+                         const std::filesystem::path& mount = "/sys/fs/cgroup");
+
+}  // namespace drop7

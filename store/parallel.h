@@ -1,0 +1,21 @@
+#pragma once
+
+// Work on exactly as many threads as are asked for, even more than there are cores. The caller is
+// one of them. Calls may nest, and cost microseconds. The first exception is passed on once the
+// running calls have returned.
+
+#include <cstdint>
+#include <functional>
+
+namespace drop7 {
+
+// Calls work(0) … work(threads - 1), each once. They may start late, so must not wait on each
+// other.
+void run_workers(int threads, const std::function<void(int worker)>& work);
+
+// Calls work(0) … work(count - 1), handed out one at a time, in order, as threads come free. After
+// an exception no more are handed out.
+void parallel_for(int threads, std::uint64_t count,
+                  const std::function<void(std::uint64_t index)>& work);
+
+}  // namespace drop7

@@ -1,0 +1,61 @@
+#pragma once
+
+// Text as people type and save it.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace drop7 {
+
+// UTF-8 with \n line ends and no byte-order mark, from UTF-8, UTF-16 or Windows-1252 with any line
+// ends. Line numbers are kept. Throws UserError, naming `name`, for what is not text at all.
+std::string clean_text(std::string_view saved, std::string_view name);
+
+constexpr std::size_t kLargestTextFile = std::size_t{256} << 20;
+std::string read_text_file(const std::filesystem::path& path, std::size_t limit = kLargestTextFile);
+
+struct Line {
+  int number = 0;    // from 1
+  std::string text;  // trimmed
+};
+// The lines of clean text that are not blank once anything from `comment` on is dropped.
+std::vector<Line> content_lines(std::string_view text, char comment = '\0');
+
+// Only ASCII letters change.
+std::string to_lower(std::string_view text);
+// Drops white space, no-break spaces included, from both ends.
+std::string_view trim(std::string_view text);
+// The pieces between runs of any of `separators`; none is empty.
+std::vector<std::string> split(std::string_view text, std::string_view separators = " \t");
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+
+// The whole text, trimmed, as a number. All take `1_000` and a leading `+`. Whole numbers may be
+// hexadecimal after `0x`, or like `2e9`. A real is finite, and correctly rounded.
+std::optional<std::uint64_t> parse_unsigned(std::string_view text);
+std::optional<std::int64_t> parse_integer(std::string_view text);
+std::optional<double> parse_real(std::string_view text);
+// Like `512M`, `8GB` or `1.5GiB`, all in powers of 1,024; a bare number is bytes.
+std::optional<std::uint64_t> parse_byte_count(std::string_view text);
+
+// A user's text for a one-line message: in single quotes, control characters escaped, cut if long.
+std::string in_quotes(std::string_view text);
+// "; did you mean 'NAME'?" for the nearest of `names`, or nothing if none is near.
+std::string did_you_mean(std::string_view typed, const std::vector<std::string>& names);
+
+// A text cell: quoted if need be, and after an apostrophe if a spreadsheet would take it for a
+// formula. Not for numbers, which may begin with a minus.
+std::string csv_field(std::string_view text);
+// One word of a shell command.
+std::string shell_word(std::string_view text);
+
+// For people: "1,234,568", "+1,234", "3m 20s", "1.5 GiB".
+std::string with_commas(double number);
+std::string signed_with_commas(double number);
+std::string duration_text(double seconds);
+std::string byte_count_text(std::uint64_t bytes);
+
+}  // namespace drop7

@@ -1,0 +1,24 @@
+# What both programs share. Every other file here is part of `drop7`, or of `query_move` by its name.
+file(GLOB shared CONFIGURE_DEPENDS command.cpp version.cpp *_options.cpp)
+file(GLOB query_sources CONFIGURE_DEPENDS query_move*.cpp)
+file(GLOB commands CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM commands ${shared} ${query_sources})
+
+# Nothing here is in an inner loop, and CLI11 is slow to optimise.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(version.cpp PROPERTIES
+  COMPILE_DEFINITIONS DROP7_VERSION="${PROJECT_VERSION}")
+
+add_library(drop7_tools STATIC ${shared})
+target_link_libraries(drop7_tools PRIVATE CLI11::CLI11 hwy::hwy)
+foreach(library study gates train screen d7p search nnue ntuple store)
+  target_link_libraries(drop7_tools PUBLIC $<TARGET_NAME_IF_EXISTS:drop7_${library}>)
+endforeach()
+
+add_executable(drop7 ${commands})
+target_link_libraries(drop7 PRIVATE drop7_tools)
+if(query_sources)
+  add_executable(query_move ${query_sources})
+  target_link_libraries(query_move PRIVATE drop7_tools)
+endif()
