@@ -32,7 +32,17 @@ struct LoadedLeaf {
   PolicyInfo info;  // its name is the leaf's, like fair
 };
 
-// The leaf that `spec.policy` begins with: fair, ntuple or value. Throws as make_policy does.
+// The leaf that `spec.policy` begins with, like fair, ntuple or value, blended if the spec says so.
+// Throws as make_policy does.
 LoadedLeaf load_leaf(const PolicySpec& spec);
+
+constexpr int kMaxDepth = 8;
+constexpr int kMaxStrata = 1024;
+constexpr int kDefaultStrata = 7;
+
+// The reference search over any leaf, named like LEAF-d3s7. `threads` share each decision. Throws
+// UserError for a depth, strata or thread count past its limit.
+std::shared_ptr<const Policy> make_reference_policy(LoadedLeaf leaf, int depth,
+                                                    int strata = kDefaultStrata, int threads = 1);
 
 }  // namespace drop7

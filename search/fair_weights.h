@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace drop7 {
+
+// The fair leaf's terms, in the order that they are added.
+enum FairTerm : std::uint8_t {
+  kOpenColumns,
+  kHeightLoad,
+  kSolidCells,
+  kCrackedCells,
+  kNumberedCells,
+  kHighLowNumbers,
+  kDirectPotential,
+  kLatentChainPotential,
+  kCrackedExposure,
+  kSolidExposure,
+  kAdjacentOnes,
+  kTripleTwos,
+  kDeadLowNumbers,
+  kCoveredHeightRisk,
+  kLowNumberHeightRisk,
+  kDangerHeightSquared,
+  kRoughness,
+  kRisePressure,
+  kNextDiscVerticalOptions,
+  kFairTerms
+};
+
+using FairWeights = std::array<double, kFairTerms>;
+
+// Keeps every value finite.
+constexpr double kLargestFairWeight = 1e12;
+
+FairWeights published_fair_weights();
+
+// Reads the clean text of a weights file: `name value` lines and # comments. Terms that it leaves
+// out keep their published weights. Throws UserError, naming `file` and the line.
+FairWeights parse_fair_weights(std::string_view text, std::string_view file);
+
+// Sets the weights that `parameters` names, and ignores its other keys. Throws UserError.
+void set_fair_weights(FairWeights& weights, const std::map<std::string, double>& parameters);
+
+// By the terms' names, like open_columns.
+std::map<std::string, double> as_parameters(const FairWeights& weights);
+
+}  // namespace drop7
