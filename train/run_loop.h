@@ -1,0 +1,47 @@
+#pragma once
+
+// The loop that every trainer shares. It leaves these in its folder:
+//
+//   final.EXT       the last model
+//   best.EXT        the first validation point with the greatest margin
+//   checkpoint.EXT  what a resumed run goes on from
+//   progress.jsonl  a line for each chunk, validation point and stop
+//   reference.json  the fair leaf's validation games
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "train/learner.h"
+#include "train/run_settings.h"
+#include "train/run_state.h"
+
+namespace drop7 {
+
+enum class StopReason { kMoves, kGames, kWallClock, kPlateau, kStopFile, kInterrupt, kMemory };
+
+// Like "the move budget is spent".
+std::string_view to_text(StopReason reason);
+
+struct RunResult {
+  StopReason reason = StopReason::kMoves;
+  bool finished = false;  // false if the run stopped short of its goal, and can be resumed
+  TrainingTotals totals;
+  RunState state;
+  std::filesystem::path final_model;
+  std::string final_sha256;
+  std::filesystem::path best_model;  // empty without a validation point
+};
+
+using MakeLearner = std::function<std::unique_ptr<Learner>()>;
+
+// Told of each block of seeds before any is played. `role` is "training" or "validation".
+using RecordSeeds = std::function<void(const SeedRange& seeds, std::string_view role)>;
+
+// Makes the learner only once the settings and the folder have passed their checks. Stops cleanly
+// at a file named STOP in the folder, at the memory limit, and at interrupt_requested().
+RunResult run_training(const RunSettings& settings, const MakeLearner& make_learner,
+                       const RecordSeeds& record_seeds = {});
+
+}  // namespace drop7

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace drop7 {
+
+struct ValidationPoint {
+  std::uint64_t moves = 0;
+  double mean = 0;            // the model's raw score
+  double reference_mean = 0;  // the fair leaf's
+  double raw_margin = 0;
+  double margin = 0;  // the one that decides: raw, or luck-adjusted
+  double standard_error = 0;
+};
+
+// The index of the first point with the greatest margin. There must be one.
+std::size_t best_point(const std::vector<ValidationPoint>& points);
+
+// Whether, from point max(min_points, 2 × window) on, the last `window` margins average no more
+// than the `window` before them. Never with a window of 0.
+bool has_plateaued(const std::vector<ValidationPoint>& points, int window, int min_points);
+
+// What the run loop keeps in a checkpoint.
+struct RunState {
+  double seconds = 0;            // in all pieces of the run
+  double wall_budget_start = 0;  // the value of `seconds` from which the wall budget counts
+  std::uint64_t log_bytes = 0;   // what follows in the progress log is not in the checkpoint
+  std::string validation;        // how the points were measured
+  std::vector<ValidationPoint> points;
+  std::string best_sha256;  // empty while the best point is the checkpoint itself, not yet frozen
+};
+
+// A checkpoint must take a run state of up to this size.
+constexpr std::size_t kLargestRunState = std::size_t{64} << 20;
+
+std::string to_text(const RunState& state);
+// Throws UserError, naming `name`.
+RunState parse_run_state(const std::string& text, const std::string& name);
+
+}  // namespace drop7
