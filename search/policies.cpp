@@ -194,6 +194,14 @@ void register_policy(NamedPolicy policy) {
   registry().policies.push_back(std::move(policy));
 }
 
+PolicyKind policy_kind(std::string_view name) {
+  const std::string lowered = to_lower(trim(name));
+  const ParsedName parsed = parse_name(lowered);
+  if (parsed.policy == nullptr && !parsed.direct && !parsed.shape) throw_unknown(lowered);
+  if (parsed.family == nullptr) return {};
+  return {parsed.family->name, parsed.shape, static_cast<bool>(parsed.family->make_direct)};
+}
+
 std::vector<std::string> policy_names() { return names_with("dDsS"); }
 
 }  // namespace drop7

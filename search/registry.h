@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "search/policies.h"
+#include "search/reference_search.h"
 
 namespace drop7 {
 
@@ -50,6 +51,16 @@ Registry built_in_names();
 // taken.
 void register_leaf(LeafFamily family);
 void register_policy(NamedPolicy policy);
+
+// What a policy's name says, with no model loaded.
+struct PolicyKind {
+  std::string leaf;                  // its leaf family, if it has one
+  std::optional<SearchShape> shape;  // if it is the reference search
+  bool has_direct = false;           // whether its family can be played directly
+};
+
+// Throws UserError for an unknown name.
+PolicyKind policy_kind(std::string_view name);
 
 // For help and messages, like fair-dDsS, ntuple-direct and best.
 std::vector<std::string> policy_names();

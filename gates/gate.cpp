@@ -1,0 +1,61 @@
+#include "gates/gate.h"
+
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+
+#include "drop7/error.h"
+#include "store/text.h"
+
+namespace drop7 {
+namespace {
+
+class ForcedTarget {
+ public:
+  explicit ForcedTarget(std::int64_t target) { hwy::SetSupportedTargetsForTest(target); }
+  ForcedTarget(const ForcedTarget&) = delete;
+  ForcedTarget& operator=(const ForcedTarget&) = delete;
+  ~ForcedTarget() { hwy::SetSupportedTargetsForTest(0); }
+};
+
+}  // namespace
+
+GateResult run_gate(const Gate& gate) {
+  try {
+    return {gate.name, true, gate.check()};
+  } catch (const UserError&) {
+    throw;
+  } catch (const std::exception& failure) {
+    return {gate.name, false, failure.what()};
+  }
+}
+
+std::string to_text(const GateResult& result) {
+  return fmt::format("{}  {:<44}  {}", result.passed ? "PASS" : "FAIL", result.name, result.detail);
+}
+
+void require_at(bool holds, std::string_view fault, const Position& position) {
+  if (holds) return;
+  throw GateFailure(fmt::format("{} at {} {} {}", fault, to_text(position.board),
+                                position.next_disc, position.moves_until_rise));
+}
+
+bool identical(double a, double b) {
+  return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
+}
+
+void append(Gates& gates, Gates more) { std::ranges::move(more, std::back_inserter(gates)); }
+
+std::string for_each_vector_target(const std::function<void(const std::string&)>& work) {
+  std::vector<std::string> names;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    const ForcedTarget forced(target);
+    work(names.emplace_back(hwy::TargetName(target)));
+  }
+  return join(names, ", ");
+}
+
+}  // namespace drop7

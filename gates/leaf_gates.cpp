@@ -1,0 +1,111 @@
+#include "gates/leaf_gates.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "gates/samples.h"
+
+namespace drop7 {
+namespace {
+
+using Positions = std::span<const Position>;
+
+std::vector<double> values_of(const Leaf& leaf, Positions positions) {
+  std::vector<double> values(positions.size());
+  leaf.evaluate(positions, values);
+  return values;
+}
+
+void require_same(Positions positions, std::span<const double> a, std::span<const double> b,
+                  std::string_view fault) {
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    require_at(identical(a[i], b[i]), fault, positions[i]);
+  }
+}
+
+void check_batches(const Leaf& leaf, std::vector<Position> positions) {
+  constexpr std::string_view kFault = "a value depends on its batch";
+  std::vector<double> values = values_of(leaf, positions);
+  std::ranges::reverse(positions);
+  std::ranges::reverse(values);
+  for (std::size_t first = 0, size = 1; first < positions.size(); first += size, size += 3) {
+    const Positions batch =
+        Positions(positions).subspan(first, std::min(size, positions.size() - first));
+    require_same(batch, values_of(leaf, batch), std::span(values).subspan(first), kFault);
+    require_at(identical(leaf.value_of(batch[0]), values[first]), kFault, batch[0]);
+  }
+}
+
+void check_discs(const Leaf& leaf, std::vector<Position> positions) {
+  const std::vector<double> as_dealt = values_of(leaf, positions);
+  std::vector<DiscSet> wanted(positions.size());
+  for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = kEveryDisc - i * 37 % kEveryDisc;
+  std::vector<DiscValues> shared(positions.size());
+  leaf.evaluate_discs(positions, wanted, shared);
+  for (int index = 0; index < kDiscs; ++index) {
+    for (Position& position : positions) position.next_disc = static_cast<std::uint8_t>(index + 1);
+    const std::vector<double> values = values_of(leaf, positions);
+    if (!leaf.reads_next_disc()) {
+      require_same(positions, values, as_dealt, "the leaf reads the next disc but says not");
+    }
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      require_at((wanted[i] >> index & 1) == 0 || identical(shared[i][index], values[i]),
+                 "evaluate_discs differs from evaluate", positions[i]);
+    }
+  }
+}
+
+std::string positions_text(std::size_t count) { return fmt::format("{} positions", count); }
+
+}  // namespace
+
+Gate finite_leaf_gate(const LoadedLeaf& leaf, std::size_t count) {
+  return {leaf.info.name + " leaf: finite values", [leaf = leaf.leaf, count] {
+            const std::vector<Position> positions = sample_positions(count);
+            const std::vector<double> values = values_of(*leaf, positions);
+            for (std::size_t i = 0; i < count; ++i) {
+              require_at(std::isfinite(values[i]), "a value is not finite", positions[i]);
+            }
+            return positions_text(count);
+          }};
+}
+
+Gate leaf_batch_gate(const LoadedLeaf& leaf, std::size_t count) {
+  return {leaf.info.name + " leaf: same in any batch", [leaf = leaf.leaf, count] {
+            check_batches(*leaf, sample_positions(count));
+            check_discs(*leaf, sample_positions(count));
+            return positions_text(count);
+          }};
+}
+
+Gate leaf_vector_gate(const LoadedLeaf& leaf, std::size_t count) {
+  return {leaf.info.name + " leaf: same on every vector target", [leaf = leaf.leaf, count] {
+            const std::vector<Position> positions = sample_positions(count);
+            const std::vector<double> usual = values_of(*leaf, positions);
+            return for_each_vector_target([&](const std::string& target) {
+              require_same(positions, values_of(*leaf, positions), usual,
+                           target + " gives another value");
+            });
+          }};
+}
+
+Gate leaf_reference_gate(const LoadedLeaf& leaf, std::function<double(const Position&)> reference,
+                         std::size_t count) {
+  return {leaf.info.name + " leaf: against the plain reference",
+          [leaf = leaf.leaf, reference = std::move(reference), count] {
+            const std::vector<Position> positions = sample_positions(count);
+            std::vector<double> expected(count);
+            std::ranges::transform(positions, expected.begin(), reference);
+            require_same(positions, values_of(*leaf, positions), expected, "the values differ");
+            return positions_text(count);
+          }};
+}
+
+Gates leaf_gates(const LoadedLeaf& leaf, std::size_t count) {
+  return {finite_leaf_gate(leaf, count), leaf_batch_gate(leaf, count),
+          leaf_vector_gate(leaf, count)};
+}
+
+}  // namespace drop7
