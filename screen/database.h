@@ -1,0 +1,45 @@
+#pragma once
+
+// As much of SQLite as the ledger and the register need. Each failure is a UserError.
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+struct sqlite3;
+
+namespace drop7 {
+
+class Database {
+ public:
+  struct Blob {
+    std::string bytes;
+  };
+  using Argument = std::variant<std::int64_t, std::string, Blob>;
+  using Row = std::vector<std::string>;  // numbers come as their digits, and null as nothing
+
+  // Creates the file if it is missing.
+  explicit Database(const std::filesystem::path& file);
+
+  // One statement, with an argument for each `?`.
+  std::vector<Row> query(const std::string& sql, const std::vector<Argument>& arguments = {});
+  // The first cell of the result.
+  std::int64_t query_number(const std::string& sql, const std::vector<Argument>& arguments = {});
+
+  // Waits for any other writer, then keeps all of `work`'s changes, or none if it throws.
+  void transaction(const std::function<void()>& work);
+
+  const std::filesystem::path& file() const { return file_; }
+
+ private:
+  void check(int status) const;
+
+  std::filesystem::path file_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+};
+
+}  // namespace drop7

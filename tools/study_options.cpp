@@ -1,0 +1,42 @@
+#include "tools/study_options.h"
+
+namespace drop7 {
+
+Option add_ledger_option(Command& command, std::filesystem::path& ledger) {
+  return command.option("--ledger", ledger, "The seed ledger")
+      .value_name("FILE")
+      .default_text("$DROP7_LEDGER, or ~/.local/share/drop7/ledger.sqlite");
+}
+
+Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds) {
+  return command
+      .custom("--seeds", "The seeds to play, like 0xa52f2580:64",
+              [&seeds](const std::string& typed) { seeds = parse_seed_range(typed); })
+      .value_name("START:COUNT");
+}
+
+Option add_move_cap_option(Command& command, int& move_cap) {
+  return command.option("--move-cap", move_cap, "Censor a game after this many moves", 1,
+                        kMaxMoveCap);
+}
+
+std::vector<Option> JudgeOptions::add_to(Command& command) {
+  return {
+      command.option("--judge", spec.policy, "The leaf that judges luck: value, ntuple or fair"),
+      command.option("--judge-weights", spec.weights, "The judge's model").value_name("FILE")};
+}
+
+void ComparisonOptions::add_to(Command& command) {
+  command.option("GAMES", file, "A screen's games.json").required();
+  command.option("--candidate", sides.candidate, "An arm; given twice, the first less the second")
+      .value_name("ARM")
+      .required();
+  command.option("--reference", sides.reference, "Likewise").value_name("ARM").required();
+  command.flag("--adjusted", adjusted, "Use luck-adjusted scores");
+}
+
+ContrastPlan ComparisonOptions::plan() const {
+  return {contrast_name(sides.candidate, sides.reference), sides.candidate, sides.reference};
+}
+
+}  // namespace drop7

@@ -1,0 +1,40 @@
+#pragma once
+
+// Options that the commands which play and compare games spell alike.
+
+#include <filesystem>
+#include <optional>
+
+#include "screen/comparison.h"
+#include "screen/ledger.h"
+#include "search/policies.h"
+#include "tools/command.h"
+
+namespace drop7 {
+
+// --ledger. The path stays empty for the default one.
+Option add_ledger_option(Command& command, std::filesystem::path& ledger);
+
+Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds);
+Option add_move_cap_option(Command& command, int& move_cap);
+
+// --judge and --judge-weights, which default to the built-in value network.
+struct JudgeOptions {
+  PolicySpec spec{"value"};
+
+  // Returns both options.
+  std::vector<Option> add_to(Command& command);
+};
+
+// GAMES.json, --candidate, --reference and --adjusted.
+struct ComparisonOptions {
+  std::filesystem::path file;
+  ContrastPlan sides;
+  bool adjusted = false;
+
+  void add_to(Command& command);
+  ContrastPlan plan() const;
+  Scores scores() const { return adjusted ? Scores::kAdjusted : Scores::kRaw; }
+};
+
+}  // namespace drop7
