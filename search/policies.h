@@ -20,6 +20,8 @@ struct PolicySpec {
   std::string effort{};                        // empty for the default
   std::map<std::string, double> parameters{};  // overrides of PolicyInfo::parameters
   int search_threads = 1;                      // within one decision; changes no answer
+  // For a single query: a large mapped model is not read through to be verified and hashed.
+  bool quick_load = false;
 };
 
 // Throws UserError for an unknown name, a setting that the policy does not take, or a model that

@@ -1,0 +1,1 @@
+drop7_library(ntuple USES drop7_store hwy::hwy)

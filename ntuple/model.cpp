@@ -1,0 +1,112 @@
+#include "ntuple/model.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "drop7/error.h"
+#include "ntuple/mapped_format.h"
+#include "ntuple/published_format.h"
+#include "store/compression.h"
+#include "store/file.h"
+#include "store/mapped_file.h"
+#include "store/sha256.h"
+
+namespace drop7 {
+namespace {
+
+// Passes a source on, and digests what is read.
+class DigestedSource final : public ByteSource {
+ public:
+  explicit DigestedSource(ByteSource& source) : source_(source) {}
+
+  std::size_t read_some(std::span<std::byte> buffer) override {
+    const std::size_t count = source_.read_some(buffer);
+    sha256.write_bytes(buffer.first(count));
+    return count;
+  }
+  std::string name() const override { return source_.name(); }
+
+  Sha256 sha256;
+
+ private:
+  ByteSource& source_;
+};
+
+std::string magic_of(const std::filesystem::path& path) {
+  std::string magic(kPublishedMagic.size(), '\0');
+  magic.resize(open_decompressed(path)->read_some(std::as_writable_bytes(std::span(magic))));
+  return magic;
+}
+
+TableFile read_published_file(const std::filesystem::path& path, TableReading reading) {
+  const std::unique_ptr<ByteSource> file = open_decompressed(path);
+  DigestedSource digested(*file);
+  const bool quick = reading == TableReading::kQuick;
+  TableModel model =
+      read_published(quick ? *file : digested, reading == TableReading::kWithAccumulators);
+  return {std::move(model),
+          is_zstd_file(path) ? TableFormat::kPublishedZstd : TableFormat::kPublished,
+          quick ? "" : digested.sha256.hex()};
+}
+
+}  // namespace
+
+void TableHistory::add_seeds(const SeedRange& seeds) {
+  if (seeds.count == 0) return;
+  seeds_read.push_back(seeds);
+  std::ranges::sort(seeds_read, {}, &SeedRange::start);
+  std::vector<SeedRange> apart;
+  for (const SeedRange& range : seeds_read) {
+    if (apart.empty() || range.start > apart.back().end()) {
+      apart.push_back(range);
+    } else {
+      apart.back().count = std::max(apart.back().end(), range.end()) - apart.back().start;
+    }
+  }
+  seeds_read = std::move(apart);
+}
+
+std::string_view to_text(TableFormat format) {
+  constexpr std::array<std::string_view, 3> kNames = {"d7t", "D7NTUP01", "D7NTUP01, zstd"};
+  return kNames[static_cast<int>(format)];
+}
+
+bool is_table_file(const std::filesystem::path& path) {
+  const std::string magic = magic_of(path);
+  return magic == kMappedMagic || magic.starts_with(kPublishedFamily);
+}
+
+TableFile read_tables(const std::filesystem::path& path, TableReading reading) {
+  if (std::filesystem::is_other(path)) throw UserError(path.string() + " is not an ordinary file");
+  const std::string magic = magic_of(path);
+  if (magic.starts_with(kPublishedFamily)) return read_published_file(path, reading);
+  if (magic != kMappedMagic) {
+    throw UserError(path.string() +
+                    (magic.empty() ? " is empty" : " is not a table file (.d7t or D7NTUP01)"));
+  }
+  if (is_zstd_file(path)) {
+    throw UserError(path.string() +
+                    " is a compressed .d7t, which cannot be mapped; run zstd -d on it");
+  }
+  const auto file = std::make_shared<const MappedFile>(path);
+  return read_mapped(file->bytes(), file, path.string(), reading);
+}
+
+std::string write_tables(const std::filesystem::path& path, const TableModel& model,
+                         TableFormat format, bool with_accumulators) {
+  with_accumulators = with_accumulators && model.tables.has_accumulators();
+  AtomicFile file(path);
+  std::optional<ZstdSink> compressed;
+  if (format == TableFormat::kPublishedZstd) compressed.emplace(file);
+  Sha256 digested(compressed ? static_cast<ByteSink*>(&*compressed) : &file);
+  if (format == TableFormat::kMapped) {
+    write_mapped(digested, model, with_accumulators);
+  } else {
+    write_published(digested, model.tables, with_accumulators);
+  }
+  if (compressed) compressed->finish();
+  file.commit();
+  return digested.hex();
+}
+
+}  // namespace drop7

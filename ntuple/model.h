@@ -1,0 +1,67 @@
+#pragma once
+
+// Tables with their history, and the two kinds of file that hold them. Each failure is a UserError.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "drop7/seeds.h"
+#include "ntuple/tables.h"
+
+namespace drop7 {
+
+// Passed on by warm starts, edits and promotion. The published format cannot hold it.
+struct TableHistory {
+  // Keeps the ranges sorted and apart.
+  void add_seeds(const SeedRange& seeds);
+
+  std::vector<SeedRange> seeds_read;
+  std::uint64_t moves = 0;  // trained, in all runs
+  // The entries with A > 0 in the run that made the tables; if that is not known, those that differ
+  // from the value of an untouched entry.
+  std::uint64_t touched = 0;
+};
+
+struct TableModel {
+  Tables tables;
+  TableHistory history{};
+  // In a checkpoint only: the learner's and the run loop's.
+  std::string learner_state{};
+  std::string run_state{};
+};
+
+enum class TableFormat {
+  kMapped,     // .d7t
+  kPublished,  // D7NTUP01
+  kPublishedZstd,
+};
+
+std::string_view to_text(TableFormat format);
+
+enum class TableReading {
+  // Checks the header and the size of a large .d7t, and gives it no SHA-256. Damage elsewhere
+  // in it can give wrong values, but nothing worse.
+  kQuick,
+  kVerified,
+  kWithAccumulators,  // verified too
+};
+
+struct TableFile {
+  TableModel model;
+  TableFormat format;
+  std::string sha256;  // of the file, after any decompression
+};
+
+// Whether the first bytes are those of either format.
+bool is_table_file(const std::filesystem::path& path);
+
+// Tells the format by content. A .d7t is mapped, and the published format is streamed.
+TableFile read_tables(const std::filesystem::path& path,
+                      TableReading reading = TableReading::kVerified);
+
+// Atomic. Returns the SHA-256 that read_tables would give.
+std::string write_tables(const std::filesystem::path& path, const TableModel& model,
+                         TableFormat format, bool with_accumulators);
+
+}  // namespace drop7

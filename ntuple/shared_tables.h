@@ -1,0 +1,73 @@
+#pragma once
+
+// Tables that many threads train at once, and that grow as they do.
+//
+// No thread waits for another. One that finds a table crowded copies it into a larger one and
+// publishes that, while the rest play on; each takes it up at its next move, and the last to do so
+// frees the old one. Updates made to that table during the copy may be lost, as racing updates
+// always may. Only one table a thread is ever held twice, so memory never doubles.
+
+#include <array>
+#include <atomic>
+#include <mutex>
+
+#include "ntuple/evaluate.h"
+
+namespace drop7 {
+
+class SharedTables {
+ public:
+  // Each of `tables.own` must be a trainable copy.
+  explicit SharedTables(Tables tables) : tables_(std::move(tables)) {}
+
+  // Only while no TableUpdater exists.
+  const Tables& tables() const { return tables_; }
+
+ private:
+  friend class TableUpdater;
+
+  Tables tables_;
+  std::mutex handles_;                           // guards tables_.own
+  std::array<std::mutex, kMostTables> growing_;  // held while a table is copied
+  alignas(64) std::atomic<std::uint64_t> version_ = 1;
+};
+
+struct CoherenceRule {
+  float alpha = 1;
+  float delta_clamp = 30;
+};
+
+// One thread's hold on the tables: TD(0) with temporal coherence along a game.
+class TableUpdater {
+ public:
+  TableUpdater(SharedTables& shared, CoherenceRule rule);
+
+  const Tables& tables() const { return tables_; }
+
+  void begin_game(const Position& opening);
+  // Moves the board before toward `rises` plus the value of `after`, unless the game is over there.
+  // `after` becomes the board before. Returns |target - value|.
+  float learn(float rises, const Position& after);
+
+ private:
+  struct Visit {
+    Position position;
+    BoardEntries entries;
+  };
+
+  void locate(Visit& visit) const { find_entries(tables_, visit.position, visit.entries); }
+  void refresh();
+  void grow(int table, bool must);
+  void claim_slots(Visit& visit);
+  // Meanwhile prefetches the accumulators that the `next` update needs.
+  float update(const BoardEntries& entries, float target, const BoardEntries& next) const;
+
+  SharedTables& shared_;
+  CoherenceRule rule_;
+  Tables tables_;
+  std::uint64_t version_ = 0;
+  std::array<Visit, 2> visits_{};
+  int before_ = 0;  // in visits_
+};
+
+}  // namespace drop7

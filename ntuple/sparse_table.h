@@ -1,0 +1,139 @@
+#pragma once
+
+// The stored entries of one table: a hash table whose groups of slots are a cache line each, so a
+// look-up costs one miss and an entry that was never updated costs nothing. Zeroed memory is an
+// empty table, and the same bytes serve in memory and in a mapped file.
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace drop7 {
+
+constexpr int kGroupSlots = 8;
+
+// Training threads share slots without locks, and may lose each other's updates.
+template <class Word>
+Word load_relaxed(const Word& word) {
+  return std::atomic_ref(const_cast<Word&>(word)).load(std::memory_order_relaxed);
+}
+template <class Word>
+void store_relaxed(Word& word, Word value) {
+  std::atomic_ref(word).store(value, std::memory_order_relaxed);
+}
+
+// Slots fill from the first and are never emptied.
+struct alignas(64) SlotGroup {
+  // If not, a key that is missing here is in no later group either.
+  bool is_full() const { return load_relaxed(keys.back()) != 0; }
+
+  std::array<std::uint32_t, kGroupSlots> bits;  // the weight's bits XOR those it had untouched
+  std::array<std::uint32_t, kGroupSlots> keys;  // the entry's index plus 1; 0 in an empty slot
+};
+static_assert(sizeof(SlotGroup) == 64);
+
+// Temporal coherence's E and A.
+struct Accumulators {
+  float error = 0;
+  float absolute = 0;
+};
+
+struct StoredEntry {
+  std::uint32_t index = 0;
+  std::uint32_t bits = 0;
+  Accumulators accumulators{};
+};
+
+// Where an entry is stored; null if it is not.
+struct Slot {
+  std::uint32_t stored_bits() const { return bits == nullptr ? 0 : load_relaxed(*bits); }
+
+  std::uint32_t* bits = nullptr;
+  Accumulators* accumulators = nullptr;
+};
+
+// A handle: copies share the slots. The size is fixed, so a table grows by being replaced.
+class SparseTable {
+ public:
+  static constexpr std::uint32_t kHashFactor = 0x9e3779b1;
+  static constexpr std::uint32_t kMostGroups = 1U << 28;
+
+  // Throw std::bad_alloc if the memory is not to be had.
+  static SparseTable holding(std::span<const StoredEntry> entries, bool with_accumulators);
+  SparseTable grown() const;
+  // Always has accumulators: this table's, or zeros.
+  SparseTable trainable_copy(bool keep_accumulators) const;
+
+  // Read-only, over memory that `owner` keeps. Whatever the bytes, look-ups end and stay inside.
+  SparseTable(std::span<const SlotGroup> groups, const Accumulators* accumulators,
+              std::shared_ptr<const void> owner);
+
+  // Where the search for a key begins. Keys lie in nearly the same order whatever the size, so
+  // growing reads and writes memory in sequence.
+  const SlotGroup* home(std::uint32_t key) const { return groups_ + home_index(key); }
+  std::uint32_t home_index(std::uint32_t key) const {
+    const std::uint32_t hash = key * kHashFactor;
+    return static_cast<std::uint32_t>((std::uint64_t{hash} * group_count_) >> 32);
+  }
+
+  // `place` counts slots from the first group's first.
+  Slot at(std::uint32_t place) const {
+    return {&groups_[place / kGroupSlots].bits[place % kGroupSlots],
+            accumulators_ == nullptr ? nullptr : accumulators_ + place};
+  }
+  Slot find(std::uint32_t key) const;
+  std::uint32_t bits_of(std::uint32_t key) const { return find(key).stored_bits(); }
+  // Takes a slot if the key has none. Lock-free. Fails only if the table must grow first.
+  Slot claim(std::uint32_t key) const;
+  // The same for a table that no other thread holds, which grows as need be.
+  Slot claim_alone(std::uint32_t key);
+  bool is_crowded() const { return load_relaxed(*used_) > capacity(group_count_); }
+
+  std::span<const SlotGroup> groups() const { return {groups_, group_count_}; }
+  // One a slot, or none.
+  std::span<const Accumulators> all_accumulators() const {
+    return {accumulators_, accumulators_ ? std::size_t{group_count_} * kGroupSlots : 0};
+  }
+
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    for (std::uint32_t place = 0; place < group_count_ * kGroupSlots; ++place) {
+      const std::uint32_t key = load_relaxed(key_at(place));
+      if (key == 0) continue;
+      StoredEntry entry{key - 1, at(place).stored_bits()};
+      if (accumulators_) {
+        entry.accumulators = {load_relaxed(accumulators_[place].error),
+                              load_relaxed(accumulators_[place].absolute)};
+      }
+      visit(entry);
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t kNowhere = ~std::uint32_t{0};
+
+  SparseTable(std::uint32_t group_count, bool with_accumulators);
+
+  // Past five slots in eight, too many look-ups would go on to a second cache line.
+  static constexpr std::uint64_t capacity(std::uint32_t groups) {
+    return std::uint64_t{5} * groups;
+  }
+
+  template <class ForEach>
+  static SparseTable filled(std::uint32_t groups, bool with_accumulators, const ForEach& for_each);
+  // The key's place, else the first empty one on its way, else kNowhere.
+  std::uint32_t probe(std::uint32_t key) const;
+  std::uint32_t& key_at(std::uint32_t place) const {
+    return groups_[place / kGroupSlots].keys[place % kGroupSlots];
+  }
+
+  SlotGroup* groups_ = nullptr;
+  std::uint32_t group_count_ = 0;
+  Accumulators* accumulators_ = nullptr;
+  std::uint64_t* used_ = nullptr;  // slots taken; null if read-only
+  std::shared_ptr<const void> owner_;
+};
+
+}  // namespace drop7
