@@ -1,5 +1,5 @@
 # What both programs share. Every other file here is part of `drop7`, or of `query_move` by its name.
-file(GLOB shared CONFIGURE_DEPENDS command.cpp version.cpp *_options.cpp)
+file(GLOB shared CONFIGURE_DEPENDS command.cpp input.cpp version.cpp *_options.cpp)
 file(GLOB query_sources CONFIGURE_DEPENDS query_move*.cpp)
 file(GLOB commands CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM commands ${shared} ${query_sources})

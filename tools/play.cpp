@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "d7p/outside_policy.h"
 #include "screen/block.h"
 #include "screen/luck.h"
 #include "screen/summary.h"
@@ -34,7 +35,7 @@ void require_none_forfeited(std::span<const GameRecord> games) {
 void play_scripted(Options options) {
   const ScriptedRound round = load_round(options.round);
   options.policy.search_threads = options.block.threads;
-  const auto policy = make_policy(options.policy);
+  const auto policy = make_any_policy(options.policy);
   TrajectoryChecksum checksum;
   options.block.game.on_move = [&](const PlayedMove& move) { checksum.add(move); };
   const GameRecord game = play_round(*policy, round, options.block.game).value();
@@ -80,7 +81,7 @@ void play_seeds(Options options) {
     throw UserError("JSON holds at most " + with_commas(kMostJsonGames) +
                     " games: use --format csv");
   }
-  const auto policy = make_policy(options.policy);
+  const auto policy = make_any_policy(options.policy);
   const PolicyInfo info = policy->info();
   const LoadedLeaf judge = options.luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
   if (options.luck) {

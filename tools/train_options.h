@@ -13,9 +13,11 @@ namespace drop7 {
 struct TrainOptions {
   RunSettings run;
   std::filesystem::path init_from;  // for the learner to load; cleared when resuming
+  std::filesystem::path ledger;
   std::string format;
 
-  // As typed; train_and_report() makes run.validation.seeds of them.
+  // As typed; train_and_report() carries them into `run`.
+  bool no_final_checkpoint = false;
   std::optional<std::uint32_t> validate_start;
   std::optional<std::uint64_t> validate_games;
 };

@@ -39,7 +39,7 @@ struct RunSettings {
   std::optional<std::uint64_t> max_memory;  // in bytes; by default, what the machine allows
 
   std::optional<std::uint64_t> chunk_moves;       // by default chunks grow with the run
-  std::optional<std::uint64_t> checkpoint_every;  // in moves; by default, every ten minutes
+  std::optional<std::uint64_t> checkpoint_every;  // in moves, 0 for never; by default ten minutes
   bool final_checkpoint = true;                   // a run that stops early always leaves one
 
   ValidationSettings validation;

@@ -7,6 +7,8 @@
 
 namespace drop7 {
 
+class Node;
+
 struct ValidationPoint {
   std::uint64_t moves = 0;
   double mean = 0;            // the model's raw score
@@ -15,6 +17,9 @@ struct ValidationPoint {
   double margin = 0;  // the one that decides: raw, or luck-adjusted
   double standard_error = 0;
 };
+
+Node to_node(const ValidationPoint& point);
+ValidationPoint read_validation_point(const Node& node);
 
 // The index of the first point with the greatest margin. There must be one.
 std::size_t best_point(const std::vector<ValidationPoint>& points);

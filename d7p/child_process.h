@@ -1,0 +1,58 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "store/file.h"
+
+namespace drop7 {
+
+// The program ended, hung or wrote something unreadable. The message says which, like "ended".
+class ChildFailed : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// A shell command that we talk to in lines; its standard error is ours. It runs in a process group
+// of its own, which is killed when this is destroyed or when our process dies, however it dies.
+class ChildProcess {
+ public:
+  using Deadline = std::chrono::steady_clock::time_point;
+  static Deadline after(double seconds);
+
+  // Throws UserError.
+  explicit ChildProcess(const std::string& command);
+
+  // Both throw ChildFailed. Neither waits past a deadline, or through an interrupt.
+  void send(std::string_view lines);
+  std::string read_line(Deadline deadline);
+
+  // Ends its input after these lines, and gives it until the deadline to leave.
+  void part(std::string_view lines, Deadline deadline) noexcept;
+
+ private:
+  // Kills the process's group, and collects the process.
+  struct Member {
+    Member() = default;
+    Member(const Member&) = delete;
+    Member& operator=(const Member&) = delete;
+    ~Member();
+
+    pid_t id = 0;
+    pid_t group = 0;
+  };
+
+  Descriptor lifeline_;
+  Descriptor input_;
+  Descriptor input_reader_;  // kept open so that writing to a dead program raises no SIGPIPE
+  Descriptor output_;
+  Member guardian_;
+  Member program_;
+  std::string unread_;
+};
+
+}  // namespace drop7

@@ -1,0 +1,150 @@
+#include "d7p/outside_policy.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "d7p/child_process.h"
+#include "d7p/protocol.h"
+#include "drop7/error.h"
+#include "store/interrupt.h"
+#include "store/progress.h"
+#include "store/sha256.h"
+#include "store/text.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::string_view kPrefix = "d7p:";
+constexpr const char* kTimeout = "timeout_seconds";
+constexpr double kUsualTimeoutSeconds = 30;
+constexpr double kLongestTimeoutSeconds = 86'400;
+constexpr double kPartingSeconds = 1;
+constexpr int kMostReports = 10;
+
+void await(ChildProcess& child, const std::string& word, ChildProcess::Deadline deadline) {
+  while (d7p_words(child.read_line(deadline)) != std::vector{word}) {
+  }
+}
+
+class OutsidePolicy final : public Policy {
+ public:
+  explicit OutsidePolicy(PolicyInfo info)
+      : info_(std::move(info)), timeout_(info_.parameters.at(kTimeout)) {
+    try {
+      idle_.push_back(start());
+    } catch (const ChildFailed& failure) {
+      throw UserError(fmt::format("{} {} when sent `d7p`", in_quotes(info_.name), failure.what()));
+    }
+  }
+
+  ~OutsidePolicy() override {
+    const auto deadline = ChildProcess::after(kPartingSeconds);
+    for (const auto& child : idle_) child->part("quit\n", deadline);
+  }
+
+  Decision decide_among(const Position& position, ColumnSet allowed) const override {
+    if (allowed != kEveryColumn) throw UserError("D7P cannot limit a program to some columns");
+    if (position.is_finished()) return {};
+    try {
+      std::unique_ptr<ChildProcess> child = take();
+      const Decision decision = ask(*child, position);
+      const std::lock_guard lock(mutex_);
+      idle_.push_back(std::move(child));
+      return decision;
+    } catch (const ChildFailed& failure) {
+      report(failure.what(), position);
+      return {.complete = false};
+    }
+  }
+
+  PolicyInfo info() const override { return info_; }
+
+ private:
+  std::unique_ptr<ChildProcess> start() const {
+    auto child = std::make_unique<ChildProcess>(info_.name.substr(kPrefix.size()));
+    child->send("d7p\n");
+    await(*child, "d7pok", ChildProcess::after(timeout_));
+    return child;
+  }
+
+  std::unique_ptr<ChildProcess> take() const {
+    if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+      std::unique_ptr<ChildProcess> child = std::move(idle_.back());
+      idle_.pop_back();
+      return child;
+    }
+    return start();
+  }
+
+  Decision ask(ChildProcess& child, const Position& position) const {
+    const auto deadline = ChildProcess::after(timeout_);
+    // Whatever comes before `readyok` is left over from an earlier move.
+    child.send("isready\n" + position_line(position) + "go\n");
+    await(child, "readyok", deadline);
+    Decision decision;
+    std::string line;
+    do {
+      line = child.read_line(deadline);
+    } while (!read_decision_line(line, decision));
+    if (decision.column == kNoColumn || !position.board.is_open(decision.column)) {
+      report("gave the illegal answer " + in_quotes(trim(line)), position);
+    }
+    return decision;
+  }
+
+  void report(const std::string& fault, const Position& position) const {
+    if (interrupt_requested()) return;
+    const int earlier = reports_++;
+    if (earlier < kMostReports) {
+      note(
+          fmt::format("{} {}, at {}", in_quotes(info_.name), fault, trim(position_line(position))));
+    } else if (earlier == kMostReports) {
+      note(in_quotes(info_.name) + " keeps failing; the rest is counted but not shown");
+    }
+  }
+
+  const PolicyInfo info_;
+  const double timeout_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<ChildProcess>> idle_;
+  mutable std::atomic<int> reports_ = 0;
+};
+
+double timeout_of(const PolicySpec& spec) {
+  double seconds = kUsualTimeoutSeconds;
+  for (const auto& [name, value] : spec.parameters) {
+    if (to_lower(name) != kTimeout) {
+      throw UserError(fmt::format("a D7P program has no parameter {}{}", in_quotes(name),
+                                  did_you_mean(name, {kTimeout})));
+    }
+    seconds = value;
+  }
+  if (!(seconds > 0 && seconds <= kLongestTimeoutSeconds)) {
+    throw UserError(
+        fmt::format("{} must be above 0 and at most {}", kTimeout, kLongestTimeoutSeconds));
+  }
+  return seconds;
+}
+
+}  // namespace
+
+bool is_outside_policy(std::string_view name) { return to_lower(trim(name)).starts_with(kPrefix); }
+
+std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec) {
+  const std::string_view command = trim(trim(spec.policy).substr(kPrefix.size()));
+  if (command.empty()) throw UserError("`d7p:` needs a command, like 'd7p:python3 engine.py'");
+  if (spec.blend || !spec.effort.empty()) throw UserError("a D7P program takes no blend or effort");
+  return std::make_shared<OutsidePolicy>(
+      PolicyInfo{.name = fmt::format("{}{}", kPrefix, command),
+                 .model_sha256 = spec.weights.empty() ? "" : sha256_of_file(spec.weights),
+                 .parameters = {{kTimeout, timeout_of(spec)}},
+                 .repeatable = false});
+}
+
+std::shared_ptr<const Policy> make_any_policy(const PolicySpec& spec) {
+  return is_outside_policy(spec.policy) ? make_outside_policy(spec) : make_policy(spec);
+}
+
+}  // namespace drop7

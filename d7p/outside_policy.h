@@ -1,0 +1,23 @@
+#pragma once
+
+// Any D7P program as a policy. Its name is `d7p:` and a shell command.
+
+#include <memory>
+#include <string_view>
+
+#include "search/policies.h"
+
+namespace drop7 {
+
+bool is_outside_policy(std::string_view name);
+
+// Runs one copy of the program for each thread that asks at once. A copy that hangs for
+// `timeout_seconds` (its one parameter) or dies is killed and reported, and that decision is
+// incomplete; an illegal answer is reported and passed on. `spec.weights` may name a file whose
+// SHA-256 identifies the program. Throws UserError unless a first copy completes the handshake.
+std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec);
+
+// That, or make_policy.
+std::shared_ptr<const Policy> make_any_policy(const PolicySpec& spec);
+
+}  // namespace drop7

@@ -1,0 +1,115 @@
+#include "train/progress_log.h"
+
+#include <fmt/core.h>
+
+#include "store/document.h"
+#include "store/text.h"
+
+namespace drop7 {
+namespace {
+
+constexpr const char* kLogFormat = "drop7-training-log";
+constexpr int kLogVersion = 1;
+
+ChunkRecord read_chunk(const Node& line) {
+  ChunkRecord record;
+  record.moves = line.at("moves").integer(0);
+  record.games = line.at("games").integer(0);
+  record.seconds = line.at("seconds").real();
+  if (const Node* score = line.find("mean_score")) record.mean_score = score->real();
+  if (const Node* error = line.find("mean_error")) record.mean_error = error->real();
+  record.moves_per_second = line.at("moves_per_second").real();
+  record.memory_bytes = line.at("memory_bytes").integer(0);
+  return record;
+}
+
+// An unknown event is passed over, so that new ones can be added within a version.
+void read_event(const Node& line, RunHistory& history) {
+  const std::string& event = line.at("event").text();
+  if (event == "start") {
+    line.require_format(kLogFormat, kLogVersion);
+    history.subject = line.at("subject").text();
+    history.seeds = line.at("seeds").text();
+    history.validation = line.at("validation").text();
+    history.threads = static_cast<int>(line.at("threads").integer(1, INT32_MAX));
+  } else if (history.threads == 0) {
+    throw UserError("a training log begins with a start event");
+  } else if (event == "chunk") {
+    history.chunks.push_back(read_chunk(line));
+  } else if (event == "validation") {
+    history.points.push_back(read_validation_point(line));
+  } else if (event == "frozen") {
+    history.best_sha256 = line.at("sha256").text();
+  } else if (event == "stop") {
+    history.stop_reason = line.at("reason").text();
+    history.final_sha256 = line.at("sha256").text();
+  }
+}
+
+}  // namespace
+
+ProgressLog::ProgressLog(const std::filesystem::path& folder, std::uint64_t kept_bytes)
+    : file_(folder / kProgressLogName) {
+  file_.truncate(kept_bytes);
+}
+
+void ProgressLog::write(const char* event, const Node& fields) {
+  Node object = Node::table({{"event", event}});
+  for (const Node& field : fields.members()) object.add(field.key(), field);
+  std::string text;
+  for (const Line& line : content_lines(to_json(object))) {
+    text += line.text + (line.text.ends_with(',') ? " " : "");
+  }
+  file_.append(text + "\n");
+}
+
+void ProgressLog::start(const RunSettings& settings, const std::string& validation) {
+  write("start", Node::table({{"format", kLogFormat},
+                              {"version", kLogVersion},
+                              {"subject", settings.subject},
+                              {"seeds", to_text(settings.seeds)},
+                              {"move_cap", settings.move_cap},
+                              {"validation", validation},
+                              {"threads", settings.threads},
+                              {"resumed", settings.resume}}));
+}
+
+void ProgressLog::chunk(const ChunkRecord& record) {
+  write("chunk", Node::table({{"moves", record.moves},
+                              {"games", record.games},
+                              {"seconds", record.seconds},
+                              {"mean_score", record.mean_score},
+                              {"mean_error", record.mean_error},
+                              {"moves_per_second", record.moves_per_second},
+                              {"memory_bytes", record.memory_bytes}}));
+}
+
+void ProgressLog::validation(const ValidationPoint& point) { write("validation", to_node(point)); }
+
+void ProgressLog::frozen(std::uint64_t moves, const std::string& sha256) {
+  write("frozen", Node::table({{"moves", moves}, {"sha256", sha256}}));
+}
+
+void ProgressLog::stop(std::string_view reason, const std::string& final_sha256) {
+  write("stop", Node::table({{"reason", std::string(reason)}, {"sha256", final_sha256}}));
+  sync();
+}
+
+std::uint64_t ProgressLog::sync() {
+  file_.sync();
+  return file_.size();
+}
+
+RunHistory read_progress_log(const std::filesystem::path& file) {
+  std::string text = read_text_file(file);
+  text.resize(text.rfind('\n') + 1);  // without a line that is still being written
+  RunHistory history;
+  for (const Line& line : content_lines(text)) {
+    reading(fmt::format("{}, event {}", file.string(), line.number),
+            [&] { read_event(parse_json(line.text), history); });
+  }
+  if (history.threads == 0) throw UserError(file.string() + " holds no training run");
+  return history;
+}
+
+}  // namespace drop7

@@ -1,0 +1,68 @@
+#pragma once
+
+// progress.jsonl: a training run's history, one JSON object a line.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/file.h"
+#include "train/run_settings.h"
+#include "train/run_state.h"
+
+namespace drop7 {
+
+constexpr std::string_view kProgressLogName = "progress.jsonl";
+
+struct ChunkRecord {
+  // Since the run began.
+  std::uint64_t moves = 0;
+  std::uint64_t games = 0;
+  double seconds = 0;
+  // In this chunk alone.
+  std::optional<double> mean_score;  // of the games that ended in it
+  double mean_error = 0;             // in rises
+  double moves_per_second = 0;
+  std::uint64_t memory_bytes = 0;
+};
+
+class ProgressLog {
+ public:
+  // Keeps the first `kept_bytes` of what an earlier run wrote.
+  ProgressLog(const std::filesystem::path& folder, std::uint64_t kept_bytes);
+
+  void start(const RunSettings& settings, const std::string& validation);
+  void chunk(const ChunkRecord& record);
+  void validation(const ValidationPoint& point);
+  void frozen(std::uint64_t moves, const std::string& sha256);
+  void stop(std::string_view reason, const std::string& final_sha256);
+
+  // Makes the log durable and returns its size.
+  std::uint64_t sync();
+
+ private:
+  void write(const char* event, const Node& fields);
+
+  AppendFile file_;
+};
+
+// What a log says. A text is empty until its line is written.
+struct RunHistory {
+  std::string subject;
+  std::string seeds;
+  std::string validation;
+  int threads = 0;
+  std::vector<ChunkRecord> chunks;
+  std::vector<ValidationPoint> points;
+  std::string best_sha256;
+  std::string stop_reason;
+  std::string final_sha256;
+};
+
+// Also reads the log of a run that is still going, or was killed. Throws UserError.
+RunHistory read_progress_log(const std::filesystem::path& file);
+
+}  // namespace drop7

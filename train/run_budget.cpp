@@ -1,0 +1,58 @@
+#include "train/run_budget.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace drop7 {
+namespace {
+
+// Short at first, so that a curve has detail where it is steep; then long enough that threads
+// seldom wait for each other.
+std::uint64_t growing_chunk(std::uint64_t moves) {
+  return std::clamp<std::uint64_t>(std::bit_floor(moves / 8), 1 << 15, 1 << 23);
+}
+
+double share_of(std::uint64_t done, const std::optional<std::uint64_t>& budget) {
+  if (!budget) return 0;
+  return done >= *budget ? 1 : static_cast<double>(done) / static_cast<double>(*budget);
+}
+
+}  // namespace
+
+RunBudget::RunBudget(const RunSettings& settings, double wall_budget_start)
+    : settings_(settings),
+      has_count_(settings.moves || settings.games),
+      wall_budget_start_(wall_budget_start),
+      deadline_(wall_budget_start + settings.wall_seconds.value_or(INFINITY)) {}
+
+std::optional<StopReason> RunBudget::goal_reached(const TrainingTotals& totals,
+                                                  double seconds) const {
+  if (settings_.moves && totals.moves >= *settings_.moves) return StopReason::kMoves;
+  if (settings_.games && totals.games >= *settings_.games) return StopReason::kGames;
+  if (!has_count_ && out_of_time(seconds)) return StopReason::kWallClock;
+  return std::nullopt;
+}
+
+double RunBudget::share_spent(std::uint64_t moves, std::uint64_t games, double seconds) const {
+  if (!has_count_) return std::min(seconds / deadline_, 1.0);
+  return std::max(share_of(moves, settings_.moves), share_of(games, settings_.games));
+}
+
+double RunBudget::progress(const TrainingTotals& totals, double seconds) const {
+  const double of_time = (seconds - wall_budget_start_) / (deadline_ - wall_budget_start_);
+  return std::max({share_of(totals.moves, settings_.moves), share_of(totals.games, settings_.games),
+                   std::min(of_time, 1.0)});
+}
+
+std::uint64_t RunBudget::chunk_end(std::uint64_t moves) const {
+  std::uint64_t end = settings_.moves.value_or(UINT64_MAX);
+  for (const std::uint64_t step :
+       {settings_.chunk_moves.value_or(growing_chunk(moves)), settings_.validation.every_moves,
+        settings_.checkpoint_every.value_or(0)}) {
+    if (step != 0) end = std::min(end, next_multiple(moves, step));
+  }
+  return end;
+}
+
+}  // namespace drop7

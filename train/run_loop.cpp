@@ -1,0 +1,281 @@
+#include "train/run_loop.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "drop7/error.h"
+#include "store/machine.h"
+#include "store/progress.h"
+#include "store/text.h"
+#include "train/progress_log.h"
+#include "train/run_budget.h"
+#include "train/stop_watcher.h"
+#include "train/validation.h"
+
+namespace drop7 {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kCheckpointSeconds = 600;
+constexpr double kMeterSteps = 1e6;
+
+bool holds_any(const fs::path& folder, std::initializer_list<std::string_view> stems) {
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    if (std::ranges::count(stems, entry.path().stem().string()) != 0) return true;
+  }
+  return false;
+}
+
+void require_usable_folder(const RunSettings& settings) {
+  const bool has_checkpoint = holds_any(settings.folder, {"checkpoint"});
+  if (settings.resume && !has_checkpoint) {
+    throw UserError(settings.folder.string() + " holds no checkpoint to resume from");
+  }
+  if (!settings.resume &&
+      (has_checkpoint || holds_any(settings.folder, {"final", "best", "report"}))) {
+    throw UserError(fmt::format("{} already holds a run: {}choose another --out",
+                                settings.folder.string(),
+                                has_checkpoint ? "add --resume, or " : ""));
+  }
+}
+
+ChunkRecord chunk_between(const TrainingTotals& before, const TrainingTotals& after,
+                          double seconds) {
+  const double moves = std::max<double>(after.moves - before.moves, 1);
+  ChunkRecord record;
+  record.moves = after.moves;
+  record.games = after.games;
+  if (after.games > before.games) {
+    record.mean_score = static_cast<double>(after.points - before.points) /
+                        static_cast<double>(after.games - before.games);
+  }
+  record.mean_error = (after.error - before.error) / moves;
+  record.moves_per_second = moves / std::max(seconds, 1e-9);
+  record.memory_bytes = resident_memory();
+  return record;
+}
+
+std::string progress_detail(const ChunkRecord& chunk) {
+  return fmt::format("{} moves, {}{}/s, {}", with_commas(chunk.moves),
+                     chunk.mean_score ? "mean " + with_commas(*chunk.mean_score) + ", " : "",
+                     with_commas(chunk.moves_per_second), byte_count_text(chunk.memory_bytes));
+}
+
+// One piece of a run, from its start or its checkpoint to its next stop.
+class Run {
+ public:
+  Run(const RunSettings& settings, Learner& learner, Validator& validator, RunState state)
+      : settings_(settings), learner_(learner), validator_(validator), state_(std::move(state)) {}
+
+  RunResult go() {
+    log_.start(settings_, validator_.description());
+    if (!state_.points.empty() && state_.best_sha256.empty()) freeze();
+    std::optional<StopReason> reason;
+    while (!(reason = settle())) train_chunk();
+    return finish(*reason);
+  }
+
+ private:
+  double seconds() const { return earlier_seconds_ + stopwatch_.seconds(); }
+  fs::path file(const std::string& stem) const {
+    return settings_.folder / (stem + learner_.file_extension());
+  }
+
+  // Does what is due between two chunks, and says why the run must end, if it must.
+  std::optional<StopReason> settle() {
+    const ValidationSettings& validation = settings_.validation;
+    const auto goal = budget_.goal_reached(totals_, seconds());
+    if (validation_due(goal.has_value()) && !validate()) return reason_to_pause();
+    if (goal) {
+      finished_ = true;
+      return goal;
+    }
+    if (has_plateaued(state_.points, validation.plateau_window, validation.plateau_min_points)) {
+      finished_ = true;
+      return StopReason::kPlateau;
+    }
+    if (const auto pause = reason_to_pause()) return pause;
+    if (checkpoint_due()) save_checkpoint();
+    return std::nullopt;
+  }
+
+  std::optional<StopReason> reason_to_pause() {
+    if (const auto seen = watcher_.look()) return seen;
+    return budget_.must_pause(seconds()) ? std::optional(StopReason::kWallClock) : std::nullopt;
+  }
+
+  void train_chunk() {
+    const TrainingTotals before = totals_;
+    const Stopwatch stopwatch;
+    training_ = true;
+    learner_.train(
+        {.until_moves = budget_.chunk_end(before.moves),
+         .until_games = settings_.games.value_or(UINT64_MAX),
+         .threads = settings_.threads,
+         .should_stop = [&] { return watcher_.seen() || budget_.out_of_time(seconds()); },
+         .share_spent =
+             [&](std::uint64_t moves) {
+               return budget_.share_spent(moves, before.games, seconds());
+             }});
+    training_ = false;
+    ChunkRecord record = chunk_between(before, learner_.totals(), stopwatch.seconds());
+    record.seconds = seconds();
+    log_.chunk(record);
+    const std::lock_guard lock(shown_mutex_);
+    totals_ = learner_.totals();
+    detail_ = progress_detail(record);
+  }
+
+  std::uint64_t meter_steps() const {
+    return static_cast<std::uint64_t>(kMeterSteps * budget_.progress(totals_, seconds()));
+  }
+
+  void show_progress() {
+    const std::lock_guard lock(shown_mutex_);
+    if (training_) meter_.update(meter_steps(), detail_);
+  }
+
+  bool validation_due(bool at_goal) const {
+    const ValidationSettings& validation = settings_.validation;
+    if (validation.seeds.count == 0) return false;
+    const std::uint64_t last = state_.points.empty() ? 0 : state_.points.back().moves;
+    if (at_goal) return state_.points.empty() || totals_.moves > last;
+    return validation.every_moves != 0 &&
+           totals_.moves >= next_multiple(last, validation.every_moves);
+  }
+
+  // False if it was stopped; the point is then still due when the run resumes.
+  bool validate() {
+    const auto point = validator_.measure(learner_.leaf(), totals_.moves, [&] {
+      return watcher_.seen() || budget_.must_pause(seconds());
+    });
+    if (!point) return false;
+    state_.points.push_back(*point);
+    log_.validation(*point);
+    const bool best = best_point(state_.points) + 1 == state_.points.size();
+    note(fmt::format("Point {} at {} moves: mean {}, {}margin {} ± {}{}", state_.points.size(),
+                     with_commas(point->moves), with_commas(point->mean),
+                     settings_.validation.luck ? "luck-adjusted " : "",
+                     signed_with_commas(point->margin), with_commas(point->standard_error),
+                     best ? ", the best so far" : ""));
+    if (best) {
+      // The checkpoint comes first, so that no crash leaves one that disagrees with the frozen
+      // file.
+      state_.best_sha256.clear();
+      save_checkpoint();
+      freeze();
+    }
+    return true;
+  }
+
+  void freeze() {
+    state_.best_sha256 = learner_.save_model(file("best"), provenance());
+    log_.frozen(totals_.moves, state_.best_sha256);
+  }
+
+  Provenance provenance() const {
+    Provenance provenance;
+    if (!state_.points.empty()) provenance.seeds_read.push_back(settings_.validation.seeds);
+    return provenance;
+  }
+
+  bool checkpoint_due() const {
+    if (!settings_.checkpoint_every) return since_checkpoint_.seconds() >= kCheckpointSeconds;
+    return *settings_.checkpoint_every != 0 &&
+           totals_.moves >= next_multiple(checkpoint_moves_, *settings_.checkpoint_every);
+  }
+
+  void save_checkpoint() {
+    state_.seconds = seconds();
+    state_.log_bytes = log_.sync();
+    learner_.save_checkpoint(file("checkpoint"), {provenance().seeds_read, to_text(state_)});
+    checkpoint_moves_ = totals_.moves;
+    since_checkpoint_ = {};
+  }
+
+  RunResult finish(StopReason reason) {
+    if (reason == StopReason::kWallClock) state_.wall_budget_start = seconds();
+    if (!finished_ || settings_.final_checkpoint) save_checkpoint();
+    const std::string sha256 = learner_.save_model(file("final"), provenance());
+    log_.stop(to_text(reason), sha256);
+    state_.seconds = seconds();
+    return {.reason = reason,
+            .finished = finished_,
+            .totals = totals_,
+            .state = state_,
+            .final_model = file("final"),
+            .final_sha256 = sha256,
+            .best_model = state_.points.empty() ? fs::path() : file("best")};
+  }
+
+  const RunSettings& settings_;
+  Learner& learner_;
+  Validator& validator_;
+  RunState state_;
+  const Stopwatch stopwatch_;
+  const double earlier_seconds_ = state_.seconds;
+  const RunBudget budget_{settings_, state_.wall_budget_start};
+  ProgressLog log_{settings_.folder, state_.log_bytes};
+  bool finished_ = false;
+
+  // The watcher's thread reads these, so they change only under the mutex.
+  std::mutex shown_mutex_;
+  TrainingTotals totals_ = learner_.totals();
+  std::string detail_;
+  std::atomic<bool> training_ = false;
+
+  std::uint64_t checkpoint_moves_ = totals_.moves;
+  Stopwatch since_checkpoint_;
+  ProgressMeter meter_{"Training", static_cast<std::uint64_t>(kMeterSteps), "", meter_steps()};
+  StopWatcher watcher_{settings_, [this] { show_progress(); }};
+};
+
+RunState resume(const RunSettings& settings, Learner& learner, const Validator& validator) {
+  const fs::path checkpoint = settings.folder / ("checkpoint" + learner.file_extension());
+  RunState state = parse_run_state(learner.resume(checkpoint), checkpoint.string());
+  if (!state.points.empty() && state.validation != validator.description()) {
+    throw UserError(
+        fmt::format("this run validates {}: resume it with the same options", state.validation));
+  }
+  fs::remove(settings.folder / kStopFileName);
+  note(fmt::format("Resuming at {} moves", with_commas(learner.totals().moves)));
+  return state;
+}
+
+}  // namespace
+
+std::string_view to_text(StopReason reason) {
+  switch (reason) {
+    case StopReason::kMoves: return "the move budget is spent";
+    case StopReason::kGames: return "the game budget is spent";
+    case StopReason::kWallClock: return "the time is up";
+    case StopReason::kPlateau: return "the margins have reached a plateau";
+    case StopReason::kStopFile: return "a STOP file was found";
+    case StopReason::kInterrupt: return "it was interrupted";
+    case StopReason::kMemory: return "the memory limit is near";
+  }
+  return {};
+}
+
+RunResult run_training(const RunSettings& settings, const MakeLearner& make_learner,
+                       const RecordSeeds& record_seeds) {
+  check_run_settings(settings);
+  if (settings.resume) require_usable_folder(settings);  // before a mistyped folder is created
+  const FolderLock lock(settings.folder);
+  require_usable_folder(settings);
+  Validator validator(settings);
+  const std::unique_ptr<Learner> learner = make_learner();
+  RunState state = settings.resume ? resume(settings, *learner, validator) : RunState();
+  state.validation = validator.description();
+  if (record_seeds) {
+    record_seeds(settings.seeds, "training");
+    if (settings.validation.seeds.count != 0) record_seeds(settings.validation.seeds, "validation");
+  }
+  return Run(settings, *learner, validator, std::move(state)).go();
+}
+
+}  // namespace drop7

@@ -1,0 +1,53 @@
+#include "train/stop_watcher.h"
+
+#include "store/interrupt.h"
+#include "store/machine.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::chrono::milliseconds kTick(20);
+
+// The rest is for reaching a clean point and saving.
+constexpr double kUsableShareOfMemory = 0.9;
+
+}  // namespace
+
+StopWatcher::StopWatcher(const RunSettings& settings, std::function<void()> on_tick)
+    : stop_file_(settings.folder / kStopFileName),
+      most_resident_(static_cast<std::uint64_t>(kUsableShareOfMemory *
+                                                settings.max_memory.value_or(memory_limit()))),
+      on_tick_(std::move(on_tick)),
+      thread_([this] { watch(); }) {}
+
+StopWatcher::~StopWatcher() {
+  {
+    const std::lock_guard lock(mutex_);
+    ending_ = true;
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+std::optional<StopReason> StopWatcher::look() {
+  if (seen()) return seen();
+  std::error_code unreadable;
+  if (interrupt_requested()) {
+    seen_ = StopReason::kInterrupt;
+  } else if (std::filesystem::exists(stop_file_, unreadable)) {
+    seen_ = StopReason::kStopFile;
+  } else if (resident_memory() > most_resident_) {
+    seen_ = StopReason::kMemory;
+  }
+  return seen();
+}
+
+void StopWatcher::watch() {
+  std::unique_lock lock(mutex_);
+  while (!wake_.wait_for(lock, kTick, [this] { return ending_; })) {
+    look();
+    on_tick_();
+  }
+}
+
+}  // namespace drop7

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string_view>
+#include <thread>
+
+#include "train/run_loop.h"
+
+namespace drop7 {
+
+constexpr std::string_view kStopFileName = "STOP";
+
+// Looks for an interrupt, a STOP file and the memory limit on a thread of its own, so that the
+// training threads need only read a flag.
+class StopWatcher {
+ public:
+  // `on_tick` is called on that thread, some fifty times a second, and must not throw.
+  StopWatcher(const RunSettings& settings, std::function<void()> on_tick);
+  ~StopWatcher();
+
+  // What was seen first. Cheap and thread-safe.
+  std::optional<StopReason> seen() const { return seen_.load(std::memory_order_relaxed); }
+  // The same, after looking afresh.
+  std::optional<StopReason> look();
+
+ private:
+  void watch();
+
+  const std::filesystem::path stop_file_;
+  const std::uint64_t most_resident_;
+  const std::function<void()> on_tick_;
+  std::atomic<std::optional<StopReason>> seen_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  bool ending_ = false;
+  std::thread thread_;
+};
+
+}  // namespace drop7

@@ -1,0 +1,109 @@
+#include "train/validation.h"
+
+#include <fmt/core.h>
+
+#include "screen/block.h"
+#include "screen/luck.h"
+#include "screen/statistics.h"
+#include "store/document.h"
+#include "store/file.h"
+#include "store/text.h"
+
+namespace drop7 {
+namespace {
+
+constexpr const char* kReferenceName = "reference.json";
+constexpr const char* kReferenceFormat = "drop7-validation-reference";
+constexpr int kReferenceVersion = 1;
+
+std::vector<double> read_scores(const Node& list, std::uint64_t games) {
+  if (list.items().size() != games) list.fail(fmt::format("there must be {} scores", games));
+  std::vector<double> scores;
+  scores.reserve(games);
+  for (const Node& score : list.items()) scores.push_back(score.real());
+  return scores;
+}
+
+}  // namespace
+
+Validator::Validator(const RunSettings& settings) : settings_(settings) {
+  const ValidationSettings& validation = settings.validation;
+  if (validation.seeds.count == 0) return;
+  const std::string search = fmt::format("d{}s{}", validation.depth, kDefaultStrata);
+  fair_ = make_policy({.policy = "fair-" + search});
+  description_ = fmt::format("against fair-{} on {}, move cap {}", search,
+                             to_text(validation.seeds), settings.move_cap);
+  if (validation.luck) {
+    judge_ = load_leaf({.policy = "value"});
+    model_beta_ = default_beta("value-" + search);
+    fair_beta_ = default_beta("fair-" + search);
+    description_ += fmt::format(", luck-adjusted with betas {} and {} by the judge {}", model_beta_,
+                                fair_beta_, judge_.info.model_sha256);
+  }
+  reference_ = load_reference();
+}
+
+std::optional<ValidationPoint> Validator::measure(std::shared_ptr<const Leaf> leaf,
+                                                  std::uint64_t moves,
+                                                  const std::function<bool()>& should_stop) {
+  if (!reference_) {
+    reference_ = play(*fair_, "Playing the fair leaf", fair_beta_, should_stop);
+    if (!reference_) return std::nullopt;
+    save_reference();
+  }
+  const auto policy =
+      make_reference_policy({std::move(leaf), {"model"}}, settings_.validation.depth);
+  const auto model = play(*policy, "Validating", model_beta_, should_stop);
+  if (!model) return std::nullopt;
+  const std::vector<double> differences = differences_of(model->deciding, reference_->deciding);
+  return ValidationPoint{.moves = moves,
+                         .mean = mean_of(model->raw),
+                         .reference_mean = mean_of(reference_->raw),
+                         .raw_margin = mean_of(differences_of(model->raw, reference_->raw)),
+                         .margin = mean_of(differences),
+                         .standard_error = standard_error_of(differences)};
+}
+
+std::optional<Validator::Scores> Validator::play(const Policy& policy, const std::string& label,
+                                                 double beta,
+                                                 const std::function<bool()>& should_stop) const {
+  const SeedRange& seeds = settings_.validation.seeds;
+  const std::vector<GameRecord> games =
+      play_block(policy, seeds,
+                 {.game = {.move_cap = settings_.move_cap,
+                           .judge = judge_.leaf.get(),
+                           .allow_protected_seeds = settings_.allow_protected_seeds,
+                           .should_stop = should_stop},
+                  .threads = settings_.threads,
+                  .progress_label = label});
+  if (games.size() != seeds.count) return std::nullopt;
+  if (totals_of(games).forfeited() != 0) {
+    throw UserError("the model failed to choose a move in validation: its values are not finite");
+  }
+  return Scores{scores_of(games), scores_of(games, beta)};
+}
+
+std::optional<Validator::Scores> Validator::load_reference() const {
+  const std::filesystem::path file = settings_.folder / kReferenceName;
+  if (!std::filesystem::exists(file)) return std::nullopt;
+  const std::string text = read_text_file(file);
+  return reading(file.string(), [&]() -> std::optional<Scores> {
+    const Node root = parse_json(text);
+    root.require_format(kReferenceFormat, kReferenceVersion);
+    if (root.at("validation").text() != description_) return std::nullopt;
+    const std::uint64_t games = settings_.validation.seeds.count;
+    return Scores{read_scores(root.at("scores"), games),
+                  read_scores(root.at("deciding_scores"), games)};
+  });
+}
+
+void Validator::save_reference() const {
+  write_file(settings_.folder / kReferenceName,
+             to_json(Node::table({{"format", kReferenceFormat},
+                                  {"version", kReferenceVersion},
+                                  {"validation", description_},
+                                  {"scores", Node::list(reference_->raw)},
+                                  {"deciding_scores", Node::list(reference_->deciding)}})));
+}
+
+}  // namespace drop7

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "search/policies.h"
+#include "train/run_settings.h"
+#include "train/run_state.h"
+
+namespace drop7 {
+
+// Measures a model against the fair leaf, whose games are played once and kept in the run's folder.
+class Validator {
+ public:
+  // Throws UserError if the search or the judge cannot be made.
+  explicit Validator(const RunSettings& settings);
+
+  // All that a margin depends on besides the model. Empty for a run that does not validate.
+  const std::string& description() const { return description_; }
+
+  // Nothing if it is stopped.
+  std::optional<ValidationPoint> measure(std::shared_ptr<const Leaf> leaf, std::uint64_t moves,
+                                         const std::function<bool()>& should_stop);
+
+ private:
+  struct Scores {
+    std::vector<double> raw;
+    std::vector<double> deciding;  // the same, or luck-adjusted
+  };
+
+  std::optional<Scores> play(const Policy& policy, const std::string& label, double beta,
+                             const std::function<bool()>& should_stop) const;
+  std::optional<Scores> load_reference() const;
+  void save_reference() const;
+
+  const RunSettings& settings_;
+  std::shared_ptr<const Policy> fair_;
+  LoadedLeaf judge_;
+  double model_beta_ = 0;
+  double fair_beta_ = 0;
+  std::string description_;
+  std::optional<Scores> reference_;
+};
+
+}  // namespace drop7
