@@ -6,6 +6,7 @@
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
 #include "gates/policy_gates.h"
+#include "gates/table_gates.h"
 #include "search/registry.h"
 
 namespace drop7 {
@@ -15,6 +16,7 @@ namespace {
 std::vector<GateSuite> suites() {
   std::vector<GateSuite> all;
   all.push_back(fair_suite());
+  all.push_back(table_suite());
   return all;
 }
 
