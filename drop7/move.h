@@ -51,13 +51,8 @@ inline constexpr auto kWavePoints = [] {
 template <RevealSource Reveals>
 constexpr void reveal_covers(Board& board, CellSet cells, Reveals& reveals) {
   while (cells != 0) {
-    CellSet levels = cells | cells >> 32;
-    levels |= levels >> 16;
-    levels |= levels >> 8;
-    const CellSet row = cells & (kFloorCells << (std::bit_width((levels & 0x7f) | 1) - 1));
-    const CellSet cell = row & -row;
+    const CellSet cell = take_first_cell(cells);
     const int column = std::countr_zero(cell) / 8;
-    cells ^= cell;
     board.planes[0] &= ~cell;
     board.planes[3] &= ~cell;
     const int covers_above = std::popcount(board.covers() & column_cells(column) & -cell);

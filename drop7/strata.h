@@ -38,27 +38,53 @@ constexpr std::uint32_t node_seed(const Position& position, std::uint32_t depth)
                    depth);
 }
 
+// One chance event of a node, such as a move's second reveal: a number for each of its samples.
+class ChanceEvent {
+ public:
+  constexpr ChanceEvent() = default;
+
+  // `index` counts a move's reveals from 0.
+  static constexpr ChanceEvent reveal(std::uint32_t node, std::uint32_t index,
+                                      std::uint32_t strata) {
+    return {mix(node ^ kRevealDomain ^ ((index + 1) * kEventStep)), strata};
+  }
+  static constexpr ChanceEvent next_disc(std::uint32_t node, std::uint32_t strata) {
+    constexpr std::uint32_t kDiscDomain = 0x44495343;
+    return {mix(node ^ kDiscDomain ^ kEventStep), strata};
+  }
+
+  // 1 to 7, for a sample below the number of strata.
+  constexpr int operator()(std::uint32_t sample) const {
+    const std::uint32_t turned = sample + offset_;
+    const std::uint32_t stratum = turned < strata_ ? turned : turned - strata_;
+    // Seven strata are the seven numbers, wherever in its stratum a sample falls.
+    if (strata_ == kDiscs) return 1 + static_cast<int>(stratum);
+    const double jitter = mix(bits_ ^ ((sample + 1) * kGoldenStep)) * 0x1p-32;
+    return 1 + static_cast<int>(((stratum + jitter) / strata_) * kDiscs);
+  }
+
+ private:
+  constexpr ChanceEvent(std::uint32_t bits, std::uint32_t strata)
+      : bits_(bits), offset_(strata == kDiscs ? bits % kDiscs : bits % strata), strata_(strata) {}
+
+  std::uint32_t bits_ = 0;
+  std::uint32_t offset_ = 0;
+  std::uint32_t strata_ = 1;
+};
+
 // One of a node's `strata` samples: a RevealSource for one move, and the disc that follows it.
 class ChanceSample {
  public:
   constexpr ChanceSample(std::uint32_t node, std::uint32_t sample, std::uint32_t strata)
       : node_(node), sample_(sample), strata_(strata) {}
 
-  constexpr int operator()(Cover /*cover*/) { return draw(kRevealDomain, reveals_++); }
-
-  constexpr int next_disc() const {
-    constexpr std::uint32_t kDiscDomain = 0x44495343;
-    return draw(kDiscDomain, 0);
+  constexpr int operator()(Cover /*cover*/) {
+    return ChanceEvent::reveal(node_, reveals_++, strata_)(sample_);
   }
+
+  constexpr int next_disc() const { return ChanceEvent::next_disc(node_, strata_)(sample_); }
 
  private:
-  constexpr int draw(std::uint32_t domain, std::uint32_t event) const {
-    const std::uint32_t e = mix(node_ ^ domain ^ ((event + 1) * kEventStep));
-    const std::uint32_t stratum = (sample_ + e % strata_) % strata_;
-    const double jitter = mix(e ^ ((sample_ + 1) * kGoldenStep)) * 0x1p-32;
-    return 1 + static_cast<int>(((stratum + jitter) / strata_) * kDiscs);
-  }
-
   std::uint32_t node_;
   std::uint32_t sample_;
   std::uint32_t strata_;

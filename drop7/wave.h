@@ -55,6 +55,18 @@ struct Wave {
   Cells revealed;  // covers that give way
 };
 
+// Among `covers`, the cracked ones are those in `odd`.
+template <class Cells>
+[[gnu::always_inline]] constexpr Wave<Cells> wave_of(const Cells& popped, const Cells& covers,
+                                                     const Cells& odd) {
+  const Cells vertical = (popped << 1) | (popped >> 1);
+  const Cells horizontal = (popped << 8) | (popped >> 8);
+  const Cells once = vertical | horizontal;
+  const Cells twice =
+      (vertical & horizontal) | ((popped << 1) & (popped >> 1)) | ((popped << 8) & (popped >> 8));
+  return {popped, once, covers & (twice | (once & odd))};
+}
+
 template <class Cells>
 [[gnu::always_inline]] constexpr Wave<Cells> next_wave(const std::array<Cells, 4>& planes) {
   const Cells occupied = planes[0] | planes[1] | planes[2] | planes[3];
@@ -63,14 +75,7 @@ template <class Cells>
   const Cells off_row = (planes[0] ^ row[0]) | (planes[1] ^ row[1]) | (planes[2] ^ row[2]);
   const Cells off_column =
       (planes[0] ^ column[0]) | (planes[1] ^ column[1]) | (planes[2] ^ column[2]);
-  const Cells popped = occupied & ~planes[3] & ~(off_row & off_column);
-
-  const Cells vertical = (popped << 1) | (popped >> 1);
-  const Cells horizontal = (popped << 8) | (popped >> 8);
-  const Cells once = vertical | horizontal;
-  const Cells twice =
-      (vertical & horizontal) | ((popped << 1) & (popped >> 1)) | ((popped << 8) & (popped >> 8));
-  return {popped, once, planes[3] & (twice | (once & planes[0]))};
+  return wave_of<Cells>(occupied & ~planes[3] & ~(off_row & off_column), planes[3], planes[0]);
 }
 
 // One step of gravity: the lowest of `gaps` in each column closes, and all above it falls a level.
@@ -90,6 +95,17 @@ struct Fall {
 constexpr void rise(Board& board) {
   for (CellSet& plane : board.planes) plane <<= 1;
   board.planes[3] |= kFloorCells;
+}
+
+// Removes and returns the first of `cells` in text order: from the top row, left to right.
+constexpr CellSet take_first_cell(CellSet& cells) {
+  CellSet levels = cells | cells >> 32;
+  levels |= levels >> 16;
+  levels |= levels >> 8;
+  const CellSet row = cells & (kFloorCells << (std::bit_width((levels & 0x7f) | 1) - 1));
+  const CellSet cell = row & -row;
+  cells ^= cell;
+  return cell;
 }
 
 // The cell where a disc dropped in an open column lands.

@@ -27,8 +27,8 @@ Gate search_gate(const LoadedLeaf& leaf, const SearchShape& shape, std::size_t c
 
 Gate search_thread_gate(const LoadedLeaf& leaf, int depth, std::size_t count) {
   constexpr int kThreads = 3;
-  return thread_gate(make_reference_policy(leaf, depth, 1),
-                     make_reference_policy(leaf, depth, 1, kThreads), count);
+  return thread_gate(make_reference_policy(leaf, depth),
+                     make_reference_policy(leaf, depth, kDefaultStrata, kThreads), count);
 }
 
 Gates gates_for_spec(const PolicySpec& spec, Thoroughness thoroughness) {

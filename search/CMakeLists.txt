@@ -4,3 +4,5 @@ drop7_library(search USES
   $<TARGET_NAME_IF_EXISTS:drop7_ntuple>
   $<TARGET_NAME_IF_EXISTS:drop7_nnue>
   hwy::hwy)
+# Wide vectors pass only between inlined functions, so their calling convention does not matter.
+target_compile_options(drop7_search PRIVATE -Wno-psabi)

@@ -1,6 +1,8 @@
 #include "search/fair_leaf.h"
 
-#include "search/plain_fair_leaf.h"
+#include <algorithm>
+
+#include "search/fair_terms.h"
 #include "store/file.h"
 #include "store/sha256.h"
 #include "store/text.h"
@@ -15,8 +17,20 @@ class FairLeaf final : public Leaf {
   explicit FairLeaf(const FairWeights& weights) : weights_(weights) {}
 
   void evaluate(std::span<const Position> positions, std::span<double> values) const override {
-    for (std::size_t i = 0; i < positions.size(); ++i)
-      values[i] = plain_fair_leaf(positions[i], weights_);
+    std::array<DiscValues, 256> by_disc;
+    for (std::size_t first = 0; first < positions.size(); first += by_disc.size()) {
+      const auto batch =
+          positions.subspan(first, std::min(by_disc.size(), positions.size() - first));
+      fair_values(weights_, batch, by_disc);
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        values[first + i] = by_disc[i][batch[i].next_disc - 1];
+      }
+    }
+  }
+
+  void evaluate_discs(std::span<const Position> positions, std::span<const DiscSet> /*wanted*/,
+                      std::span<DiscValues> values) const override {
+    fair_values(weights_, positions, values);
   }
 
   bool reads_next_disc() const override { return true; }

@@ -24,9 +24,12 @@ struct SearchCounts {
   std::uint64_t simulated = 0;  // once for a move that reveals nothing, else once a stratum
   std::uint64_t leaves = 0;     // samples of the last ply that end in a leaf
   std::uint64_t valued = 0;     // boards handed to the leaf
+
+  SearchCounts& operator+=(const SearchCounts& more);
 };
 
-// One decision, shared among `threads`. Adds to `counts`.
+// One decision, shared among `threads`, in at most 30 MB for each ply and each thread. Adds to
+// `counts`. A search that has run for about a second throws Interrupted if an interrupt is caught.
 Decision reference_search(const Leaf& leaf, const SearchShape& shape, int threads,
                           const Position& position, ColumnSet allowed, SearchCounts& counts);
 

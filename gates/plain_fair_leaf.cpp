@@ -1,4 +1,4 @@
-#include "search/plain_fair_leaf.h"
+#include "gates/plain_fair_leaf.h"
 
 #include <algorithm>
 #include <cmath>

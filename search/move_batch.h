@@ -1,0 +1,63 @@
+#pragma once
+
+// Plays hundreds of a search's moves together. A move is played once until it first reveals a
+// cover, and only then parts into its samples.
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "search/wave_queue.h"
+
+namespace drop7 {
+
+// A canonical position whose moves are to be played. Its move in column c has slot 7 × index + c.
+struct Node {
+  const Position* parent;  // whose own next disc is not read
+  std::uint32_t seed;
+  std::uint8_t disc;
+  ColumnSet columns;      // the open columns to play
+  DiscSet next_discs;     // those that any of its samples deals
+  bool flipped;           // whether it has been mirrored an odd number of times since the root
+  ColumnSet sampled = 0;  // set by play: the columns whose moves reveal something
+  // Set by play for those columns: sample s has this slot plus s, and the move's own is unused.
+  std::array<std::uint32_t, kColumns> first_sample{};
+};
+
+class MoveBatch {
+ public:
+  // Begins a ply of `nodes`, which must outlive the calls that follow.
+  void start(std::span<Node> nodes, int moves_until_rise, int strata);
+
+  // Plays the moves of the next few nodes; false if there are none left.
+  bool play();
+
+  // How those moves and samples ended, in canonical form. Like boards lie near each other.
+  const BoardQueue& endings() const { return queue_.settled; }
+
+  std::uint32_t slots_used() const { return next_slot_; }
+
+ private:
+  // Where a sample has got to in its reveals.
+  struct Draws {
+    std::uint32_t seed;
+    std::uint16_t sample;
+    std::uint16_t taken;
+  };
+
+  void drop_discs(std::size_t first, std::size_t last);
+  void reveal(std::size_t index);
+  void part_into_samples(std::size_t index);
+
+  WaveQueue queue_;
+  std::array<Draws, BoardQueue::kCapacity> draws_;  // by slot, from first_slot_
+
+  std::span<Node> nodes_;
+  std::size_t played_;
+  std::uint32_t first_slot_;
+  std::uint32_t next_slot_;
+  std::uint32_t strata_;
+  bool rises_;
+};
+
+}  // namespace drop7
