@@ -4,6 +4,7 @@ project(drop7 VERSION 1.0.0 LANGUAGES CXX)
 option(DROP7_TESTS "Build the tests" ON)
 option(DROP7_WERROR "Treat warnings as errors" OFF)
 option(DROP7_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(DROP7_FUZZ "Build the libFuzzer target, under those sanitizers; needs clang" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
@@ -15,6 +16,8 @@ foreach(folder drop7 store ntuple nnue search d7p screen train gates study tools
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+include(cmake/install.cmake)
 
 if(DROP7_TESTS)
   enable_testing()

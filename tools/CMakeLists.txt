@@ -1,8 +1,8 @@
 # What both programs share. Every other file here is part of `drop7`, or of `query_move` by its name.
-file(GLOB shared CONFIGURE_DEPENDS command.cpp input.cpp version.cpp *_options.cpp)
+file(GLOB shared CONFIGURE_DEPENDS board_drawing.cpp command.cpp input.cpp version.cpp *_options.cpp)
 file(GLOB query_sources CONFIGURE_DEPENDS query_move*.cpp)
 file(GLOB commands CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM commands ${shared} ${query_sources})
+list(REMOVE_ITEM commands ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp ${shared} ${query_sources})
 
 # Nothing here is in an inner loop, and CLI11 is slow to optimise.
 add_compile_options($<$<CONFIG:Release>:-O1>)
@@ -16,8 +16,12 @@ foreach(library study gates train screen d7p search nnue ntuple store)
   target_link_libraries(drop7_tools PUBLIC $<TARGET_NAME_IF_EXISTS:drop7_${library}>)
 endforeach()
 
-add_executable(drop7 ${commands})
-target_link_libraries(drop7 PRIVATE drop7_tools)
+add_library(drop7_commands STATIC ${commands})
+target_link_libraries(drop7_commands PUBLIC drop7_tools)
+
+add_executable(drop7 main.cpp)
+# Commands enter themselves, so nothing refers to them and the linker must be told to keep them.
+target_link_libraries(drop7 PRIVATE -Wl,--whole-archive drop7_commands -Wl,--no-whole-archive)
 if(query_sources)
   add_executable(query_move ${query_sources})
   target_link_libraries(query_move PRIVATE drop7_tools)

@@ -8,6 +8,12 @@ Option add_ledger_option(Command& command, std::filesystem::path& ledger) {
       .default_text("$DROP7_LEDGER, or ~/.local/share/drop7/ledger.sqlite");
 }
 
+Option add_seed_option(Command& command, const std::string& name, const std::string& help,
+                       std::optional<std::uint32_t>& seed) {
+  return command.custom(name, help, [&seed](const std::string& typed) { seed = parse_seed(typed); })
+      .value_name("SEED");
+}
+
 Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds) {
   return command
       .custom("--seeds", "The seeds to play, like 0xa52f2580:64",

@@ -15,6 +15,8 @@ namespace drop7 {
 // --ledger. The path stays empty for the default one.
 Option add_ledger_option(Command& command, std::filesystem::path& ledger);
 
+Option add_seed_option(Command& command, const std::string& name, const std::string& help,
+                       std::optional<std::uint32_t>& seed);
 Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds);
 Option add_move_cap_option(Command& command, int& move_cap);
 

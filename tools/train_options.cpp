@@ -8,6 +8,7 @@
 #include "store/interrupt.h"
 #include "store/progress.h"
 #include "store/text.h"
+#include "study/report_training.h"
 #include "tools/shared_options.h"
 #include "tools/study_options.h"
 
@@ -65,10 +66,7 @@ void add_budget_options(Command& command, RunSettings& run) {
 
 void add_validation_options(Command& command, TrainOptions& options) {
   ValidationSettings& validation = options.run.validation;
-  command
-      .custom("--validate-start", "The first validation seed",
-              [&options](const std::string& text) { options.validate_start = parse_seed(text); })
-      .value_name("SEED")
+  add_seed_option(command, "--validate-start", "The first validation seed", options.validate_start)
       .default_text(seed_text(kUsualValidation.start));
   command
       .option("--validate-games", options.validate_games, "Games in a validation point", 0,
@@ -165,7 +163,7 @@ void train_and_report(TrainOptions& options, const MakeLearner& make_learner) {
         record_read(options.ledger, seeds, std::string(role),
                     run.subject + " in " + run.folder.string());
       });
-  const std::filesystem::path report = run.folder / "report.html";
+  const std::filesystem::path report = write_training_report(run.folder);
   print(options.format == "json" ? summary_json(result, report) : summary_text(result, report));
   if (result.reason == StopReason::kInterrupt)
     throw Interrupted("interrupted; add --resume to go on");

@@ -1,0 +1,87 @@
+#include "tests/support/program.h"
+
+#include <doctest/doctest.h>
+
+#include "store/text.h"
+
+namespace drop7::testing {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Returns how many commands it saw.
+int check_help_below(Words words) {
+  CAPTURE(join(words, " "));
+  words.emplace_back("--help");
+  const Outcome help = run(words);
+  CHECK(help.status == 0);
+  CHECK(contains(help.out, "Examples:\n  "));
+  const std::size_t list = help.out.find("Commands:\n");
+  if (list == std::string::npos) return 1;
+  int commands = 0;
+  for (const Line& line :
+       content_lines(help.out.substr(list, help.out.find("\n\n", list) - list))) {
+    words.back() = split(line.text).front();
+    if (line.number > 1) commands += check_help_below(words);
+  }
+  return commands;
+}
+
+TEST_CASE("every command has help with an example") {
+  CHECK(check_help_below({"drop7"}) >= 6);
+  CHECK(contains(run({"drop7", "--version"}).out, "vector target"));
+}
+
+TEST_CASE("a mistyped command line gets one line that names the cause") {
+  CHECK(run({"drop7"}).refused("name a command"));
+  CHECK(run({"drop7", "paly"}).refused("did you mean 'play'?"));
+  CHECK(run({"drop7", "play", "--polcy=best"}).refused("did you mean '--policy'?"));
+  CHECK(run({"drop7", "play"}).refused("--policy is required"));
+  const auto play_with = [](const std::string& option, const std::string& value) {
+    return run({"drop7", "play", "--policy", "fair-d1", "--seeds", "0x01000000:1", option, value});
+  };
+  CHECK(play_with("--threads", "0").refused("--threads: '0' is not a whole number from 1 to"));
+  CHECK(play_with("--threads", "4294967297").refused("--threads"));
+  CHECK(play_with("--format", "jsno").refused("did you mean 'json'?"));
+  CHECK(play_with("--set", "roughness").refused("NAME=NUMBER"));
+  CHECK(play_with("--weights", "two\nlines").refused("two lines"));
+  CHECK(play_with("--format", "JSON").status == 0);
+  CHECK(play_with("--move-cap", "1_000").status == 0);
+}
+
+TEST_CASE("results that cannot be written are a failure") {
+  const Outcome full =
+      run({"sh", "-c", shell_word(program_path("drop7")) + " --version >/dev/full"});
+  CHECK(full.refused("cannot write standard output"));
+}
+
+TEST_CASE("a person can play, ask for a hint and replay the game") {
+  const TempFolder home;
+  std::string replies = "H\r\n9\n\n";
+  for (int move = 0; move < 100; ++move) replies += "0\n1\n2\n3\n4\n5\n6\n";
+  const Outcome game =
+      run(home, {"drop7", "human", "--policy", "fair-d1", "--seed", "0x01000000"}, replies);
+  REQUIRE(game.status == 0);
+  CHECK(contains(game.out, "<- its choice"));
+  CHECK(contains(game.out, "'9' is not a column"));
+  const std::size_t ending = game.out.find("Game over. You scored ");
+  REQUIRE(ending != std::string::npos);
+
+  REQUIRE(run(home, split(game.out.substr(game.out.find("drop7 replay")), " \n")).status == 0);
+  const std::string score = split(game.out.substr(ending))[4];
+  CHECK(contains(home.read("game.html"), "valued by fair-d1s7: " + score + " points"));
+}
+
+TEST_CASE("a replay refuses an impossible game, and does not replace a file unasked") {
+  const TempFolder home;
+  Words words = {"drop7",   "replay",      "--policy", "fair-d1",
+                 "--round", "gauntlet-01", "--out",    "page"};
+  home.write("page", "mine");
+  CHECK(run(home, words).refused("--overwrite"));
+  words.insert(words.end(), {"--overwrite", "--columns", std::string(40, '0')});
+  CHECK(run(home, words).refused("column 0 is full"));
+  CHECK(home.read("page") == "mine");
+}
+
+}  // namespace
+}  // namespace drop7::testing

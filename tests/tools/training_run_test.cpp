@@ -1,0 +1,46 @@
+#include <doctest/doctest.h>
+
+#include <csignal>
+
+#include "store/text.h"
+#include "tests/support/program.h"
+
+namespace drop7::testing {
+namespace {
+
+std::vector<std::string> train(const std::string& more) {
+  return split(
+      "drop7 train tables --layout cols --seeds-start 0x01000000 --seeds-count 1_000 --threads 1 "
+      "--out run " +
+      more);
+}
+
+TEST_CASE("SIGINT leaves a checkpoint and a report, and the run goes on from there") {
+  const TempFolder home;
+  Process first(home,
+                train("--moves 1e12 --validate-every 2000 --validate-games 4 --validate-depth 1"));
+  REQUIRE(eventually([&] { return std::filesystem::exists(home / "run/best.d7t"); }));
+  CHECK(run(home, train("--moves 1 --resume")).refused("another run is using"));
+  first.signal(SIGINT);
+  const Outcome interrupted = first.wait();
+  CHECK(interrupted.status == 128 + SIGINT);
+  CHECK(interrupted.out.starts_with("Stopped after"));
+  CHECK(contains(home.read("run/report.html"), "it was interrupted"));
+
+  CHECK(run(home, train("--moves 1")).refused("add --resume"));
+  CHECK(run(home, train("--moves 1 --resume")).refused("resume it with the same options"));
+  const Outcome resumed =
+      run(home, train("--moves 1 --resume --validate-games 4 --validate-depth 1 --format json"));
+  CHECK(resumed.status == 0);
+  CHECK(contains(resumed.out, "\"finished\": true"));
+}
+
+TEST_CASE("a run validates only if asked") {
+  const TempFolder home;
+  CHECK(run(home, train("--games 5")).status == 0);
+  CHECK(std::filesystem::exists(home / "run/final.d7t"));
+  CHECK_FALSE(std::filesystem::exists(home / "run/best.d7t"));
+}
+
+}  // namespace
+}  // namespace drop7::testing

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "drop7/position.h"
+
+namespace drop7 {
+
+// The board for a terminal, with the column numbers below it and the next disc and rise beside it.
+// A solid cover is #, a cracked one %. In colour if standard output is a terminal and NO_COLOR is
+// not set.
+std::string drawn_position(const Position& position);
+
+}  // namespace drop7

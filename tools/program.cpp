@@ -1,0 +1,22 @@
+#include "tools/program.h"
+
+#include "tools/command.h"
+
+namespace drop7 {
+namespace {
+
+void define(Command& command) {
+  command.example("drop7 play --policy best --seeds 0xa52f2580:8");
+  command.example("drop7 screen --help");
+}
+
+const Subcommand kTrain("train", "Train an evaluator by self-play");
+
+}  // namespace
+
+int drop7_main(int argc, char** argv) {
+  return run_program("drop7", "Train Drop7 evaluators, search with them, and compare policies",
+                     define, argc, argv);
+}
+
+}  // namespace drop7
