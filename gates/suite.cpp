@@ -5,6 +5,7 @@
 #include "gates/fair_gates.h"
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
+#include "gates/network_gates.h"
 #include "gates/policy_gates.h"
 #include "gates/table_gates.h"
 #include "search/registry.h"
@@ -17,6 +18,7 @@ std::vector<GateSuite> suites() {
   std::vector<GateSuite> all;
   all.push_back(fair_suite());
   all.push_back(table_suite());
+  all.push_back(network_suite());
   return all;
 }
 

@@ -1,6 +1,7 @@
 #include "search/fair_leaf.h"
 #include "search/registry.h"
 #include "search/table_leaf.h"
+#include "search/value_policies.h"
 
 namespace drop7 {
 
@@ -8,6 +9,9 @@ Registry built_in_names() {
   Registry names;
   names.leaves.push_back(fair_family());
   names.leaves.push_back(table_family());
+  names.leaves.push_back(value_family());
+  names.policies.push_back(selective_policy("best", "value"));
+  names.policies.push_back(selective_policy("ntuple-selective", "ntuple"));
   return names;
 }
 

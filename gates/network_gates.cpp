@@ -1,0 +1,209 @@
+#include "gates/network_gates.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "drop7/random.h"
+#include "gates/leaf_gates.h"
+#include "gates/plain_network.h"
+#include "gates/policy_gates.h"
+#include "gates/samples.h"
+#include "nnue/network_file.h"
+#include "search/network_leaf.h"
+#include "train/value_learner.h"
+
+namespace drop7 {
+namespace {
+
+constexpr NetworkShape kSmallShape{kWidthStep, kPairStep};
+
+using Inspect = std::function<void(const Position&, const Activations&)>;
+
+Gate traced_gate(const char* name, const SharedNetwork& network, const Trace& run,
+                 std::size_t count, const Inspect& inspect) {
+  return {std::string("value: ") + name, [=] {
+            Activations activations;
+            for (const Position& position : sample_positions(count)) {
+              run(*network, position, activations);
+              inspect(position, activations);
+            }
+            return fmt::format("{} positions", count);
+          }};
+}
+
+// A hidden unit is rounded twice, and each of an output's products once.
+double rounding_bound(const Network& network) {
+  const NetworkShape& shape = network.shape();
+  double bound = 0.5 * shape.output_inputs() / kOutputScale + 1e-5;
+  for (int pair = 0; pair < shape.pairs; ++pair) {
+    bound += 4.0 / kActivationScale * std::abs(network.output_weights[shape.width + pair]) /
+             kOutputWeightScale;
+  }
+  return bound;
+}
+
+// Compares `slope` with the finite differences of `loss` on both sides of `number`. Where they
+// disagree with each other a unit is at its corner, and either will do.
+bool matches_differences(double slope, double& number, const std::function<double()>& loss) {
+  constexpr double kStep = 1e-6;
+  const double centre = loss();
+  const double kept = number;
+  return std::ranges::any_of(std::array{kStep, -kStep}, [&](double step) {
+    number = kept + step;
+    const double difference = (loss() - centre) / step;
+    number = kept;
+    return std::abs(slope - difference) <= 0.01 * std::abs(difference) + 0.004;
+  });
+}
+
+// Returns false, having checked nothing, for a position that is no fair test.
+bool check_gradient(const ValueWeights& weights, const Position& position,
+                    const Backpropagate& run) {
+  const NetworkShape& shape = weights.layout().shape;
+  Activations activations;
+  trace(*weights.network(), position, activations);
+  // Rounding can put a hidden unit on the other side of its corner.
+  for (const auto& half : activations.hidden) {
+    if (std::any_of(half.begin(), half.begin() + shape.pairs,
+                    [](int h) { return std::abs(h) < 3; })) {
+      return false;
+    }
+  }
+  const std::array<float, kOutputs> slopes = {1, -0.5, 0.25, 0.75, -1, 0.5, -0.25, 0.125};
+  std::vector<float> head(weights.layout().size());
+  std::vector<float> rows(kRowUses * shape.width);
+  run(weights, activations, slopes, head.data(), rows.data());
+
+  PlainPass pass = plain_pass(*weights.network(), position);
+  const auto loss = [&] {
+    const auto outputs = plain_outputs(shape, pass);
+    return std::inner_product(outputs.begin(), outputs.end(), slopes.begin(), 0.0);
+  };
+  for (std::size_t i = 0; i < head.size(); ++i) {
+    require_at(matches_differences(head[i], pass.head[i], loss), "a head weight's slope is wrong",
+               position);
+  }
+  for (int i = 0; i < shape.width; ++i) {
+    const float on_board = rows[kOnBoard * shape.width + i];
+    const float on_mirror = rows[kOnMirror * shape.width + i];
+    require_at(matches_differences(on_board, pass.accumulators[0][i], loss) &&
+                   matches_differences(on_mirror, pass.accumulators[1][i], loss) &&
+                   rows[kOnBoth * shape.width + i] == on_board + on_mirror,
+               "a row's slope is wrong", position);
+  }
+  return true;
+}
+
+Gates model_only_gates(const PolicySpec& spec, Thoroughness thoroughness) {
+  const auto file = load_network(spec.weights);
+  const SharedNetwork network(file, &file->network);
+  const std::size_t count = thoroughness == Thoroughness::kFull ? 2000 : 50;
+  return {network_rounding_gate(network, trace, count), network_mirror_gate(network, trace, count)};
+}
+
+Gates built_in_gates() {
+  Gates gates = {network_features_gate(trace, 2000), network_gradient_gate(backpropagate),
+                 network_training_gate(train_briefly)};
+  append(gates, model_only_gates({}, Thoroughness::kFull));
+  append(gates, model_gates(load_leaf({"value"}), Thoroughness::kFull));
+  const auto extreme = std::make_shared<Network>(extreme_network({192, 32}, true));
+  gates.push_back(leaf_vector_gate(
+      {std::make_shared<NetworkLeaf>(extreme), {"value with weights at their limits"}}, 200));
+  append(gates, policy_gates(make_policy({"value-direct"}), 400));
+  const PolicySpec best{.policy = "best", .effort = "quick"};
+  append(gates, policy_gates(make_policy(best), 30));
+  gates.push_back(thread_gate(make_policy(best), make_policy(best), 30));
+  return gates;
+}
+
+}  // namespace
+
+Gate network_features_gate(const Trace& run, std::size_t count) {
+  return traced_gate(
+      "features against a plain reference", std::make_shared<Network>(kSmallShape), run, count,
+      [](const Position& position, const Activations& activations) {
+        std::vector<Feature> found(activations.slots.begin(), activations.slots.end());
+        std::erase(found, 0);
+        std::ranges::sort(found);
+        require_at(found == plain_features(position), "the features differ", position);
+      });
+}
+
+Gate network_rounding_gate(const SharedNetwork& network, const Trace& run, std::size_t count) {
+  return traced_gate(
+      "integer against floating-point values", network, run, count,
+      [network](const Position& position, const Activations& activations) {
+        const double plain = plain_outputs(network->shape(), plain_pass(*network, position))[0];
+        require_at(std::abs(activations.outputs[0] - plain) <= rounding_bound(*network),
+                   "the values differ by more than rounding", position);
+      });
+}
+
+Gate network_mirror_gate(const SharedNetwork& network, const Trace& run, std::size_t count) {
+  return traced_gate("the network's mirror symmetry", network, run, count,
+                     [=](const Position& position, const Activations& activations) {
+                       Activations other;
+                       run(*network, mirrored(position), other);
+                       require_at(other.outputs == activations.outputs,
+                                  "the mirror image has another value", position);
+                     });
+}
+
+Gate network_gradient_gate(const Backpropagate& run) {
+  return {"value: gradient against finite differences", [=] {
+            const ValueWeights weights(initial_network(kSmallShape, 1));
+            int checked = 0;
+            for (const Position& position : sample_positions(40)) {
+              if (checked < 8 && check_gradient(weights, position, run)) ++checked;
+            }
+            if (checked == 0) throw GateFailure("no position was clear of the corners");
+            return fmt::format("every head weight and row slope on {} positions", checked);
+          }};
+}
+
+Gate network_training_gate(const TrainBriefly& train) {
+  return {"value: the same training on any threads and vector target", [=] {
+            const std::string expected = train(1);
+            if (train(3) != expected) throw GateFailure("three threads train other weights");
+            return "1 and 3 threads; " + for_each_vector_target([&](const std::string& target) {
+                     if (train(2) != expected) throw GateFailure(target + " trains other weights");
+                   });
+          }};
+}
+
+std::string train_briefly(int threads) {
+  const auto learner = make_value_learner({.shape = kSmallShape,
+                                           .seeds = {0x01000000, 4096},
+                                           .move_cap = 6,
+                                           .batch = 256,
+                                           .pool = 128});
+  learner->train(
+      {2560, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
+  const std::vector<Position> positions = sample_positions(200);
+  std::vector<double> values(positions.size() + 1, learner->totals().error);
+  learner->leaf()->evaluate(positions, values);
+  return std::string(text_of(std::as_bytes(std::span(values))));
+}
+
+Network extreme_network(const NetworkShape& shape, bool mixed) {
+  Network network(shape);
+  Mulberry32 random(1);
+  const auto push = [&](auto&& weights, int most) {
+    for (auto& weight : weights) weight = mixed && random.next() % 2 == 0 ? -most : most;
+  };
+  push(network.rows.span().subspan(shape.width), kMostRowWeight);
+  push(network.sum_weights, shape.most_hidden_weight());
+  push(network.difference_weights, shape.most_hidden_weight());
+  push(network.hidden_bias, mixed ? kMostActivation : kMostBias);
+  push(network.output_weights, kMostOutputWeight);
+  push(network.output_bias, kMostBias);
+  network.revise();
+  return network;
+}
+
+GateSuite network_suite() { return {"value", is_network_file, built_in_gates, model_only_gates}; }
+
+}  // namespace drop7

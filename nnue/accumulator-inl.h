@@ -1,0 +1,193 @@
+// Sums a position's rows, starting from the most similar board that the thread saw lately. Sums
+// wrap, so the result does not depend on where they start. Compiled once a target.
+
+#if defined(DROP7_NNUE_ACCUMULATOR_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_ACCUMULATOR_INL_H
+#undef DROP7_NNUE_ACCUMULATOR_INL_H
+#else
+#define DROP7_NNUE_ACCUMULATOR_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <memory>
+
+#include "nnue/features-inl.h"
+#include "nnue/network.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace drop7::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Accumulators = std::array<std::array<std::int16_t, kMostWidth>, 2>;
+
+struct Accumulated {
+  alignas(64) FeatureSlots slots{};
+  alignas(64) Accumulators accumulators{};
+};
+
+struct RecentBoards {
+  static constexpr int kCount = 8;
+
+  std::array<Accumulated, kCount> entries;
+  std::array<Board, kCount> boards;
+  Accumulated nothing;
+  int filled = 0;
+  int next = 0;
+  std::uint64_t revision = 0;
+  const Feature* mirror = mirror_features().data();
+};
+
+inline RecentBoards& recent_boards(const Network& network) {
+  thread_local const auto recent = std::make_unique<RecentBoards>();
+  if (recent->revision != network.revision()) {
+    recent->revision = network.revision();
+    recent->filled = recent->next = 0;
+  }
+  return *recent;
+}
+
+// The recent board that differs in the fewest cells, unless starting from nothing is less work.
+HWY_INLINE const Accumulated& nearest(const RecentBoards& recent, const Board& board) {
+  constexpr int kNone = RecentBoards::kCount;
+  int best = (board.disc_count() / 4 + 1) * 16 + kNone;  // distance, then entry
+  for (int i = 0; i < recent.filled; ++i) {
+    CellSet differing = 0;
+    for (int k = 0; k < 4; ++k) differing |= board.planes[k] ^ recent.boards[i].planes[k];
+    if (i != recent.next) best = std::min(best, std::popcount(differing) * 16 + i);
+  }
+  return best % 16 == kNone ? recent.nothing : recent.entries[best % 16];
+}
+
+// Bit i says whether a[i] and b[i] differ, for 64 slots.
+HWY_INLINE std::uint64_t differing_slots(const Feature* a, const Feature* b) {
+  std::uint64_t bits = 0;
+#if HWY_TARGET == HWY_SCALAR
+  for (int i = 0; i < 64; ++i) bits |= std::uint64_t{a[i] != b[i]} << i;
+#else
+  const hn::CappedTag<Feature, 32> d;
+  for (std::size_t i = 0; i < 64; i += hn::Lanes(d)) {
+    std::uint64_t part = 0;
+    hn::StoreMaskBits(d, hn::Ne(hn::Load(d, a + i), hn::Load(d, b + i)),
+                      reinterpret_cast<std::uint8_t*>(&part));
+    bits |= part << i;
+  }
+#endif
+  return bits;
+}
+
+// The features that came and went, slot by slot; sided ones first.
+struct FeatureChanges {
+  FeatureSlots added;
+  FeatureSlots removed;
+  int sided = 0;
+  int count = 0;
+};
+
+HWY_INLINE void list_changes(const FeatureSlots& now, const FeatureSlots& before,
+                             FeatureChanges& changes) {
+  int count = 0;
+#pragma GCC unroll 7
+  for (int first = 0; first < kSlots; first += 64) {
+    if (first == kSidedSlots) changes.sided = count;
+    auto bits = differing_slots(&now[first], &before[first]);
+    const int end = count + std::popcount(bits);
+    // Eight at a time, past the end if need be: a loop whose length varies less is foreseen better.
+    do {
+#pragma GCC unroll 8
+      for (int i = 0; i < 8; ++i, ++count, bits &= bits - 1) {
+        const int slot = first + std::countr_zero(bits | std::uint64_t{1} << 63);
+        changes.added[count] = now[slot];
+        changes.removed[count] = before[slot];
+      }
+    } while (bits != 0);
+    count = end;
+  }
+  changes.count = count;
+}
+
+// Changes `Span` lanes of both accumulators, from `first` on. The lanes are unsigned, whose
+// wrapping is defined. `Removes` is false when starting from nothing.
+template <bool Removes, int Span>
+HWY_INLINE void apply_span(const Network& network, const FeatureChanges& changes,
+                           const Feature* mirror, int first, const Accumulators& before,
+                           Accumulators& after) {
+  constexpr hn::CappedTag<std::uint16_t, 32> d;
+  constexpr int kLanes = hn::MaxLanes(d);
+  constexpr int kVectors = Span / kLanes;
+  const auto* rows = reinterpret_cast<const std::uint16_t*>(network.rows.span().data()) + first;
+  const std::size_t width = network.shape().width;
+  hn::Vec<decltype(d)> sums[kVectors];
+  const auto change = [&](Feature added, Feature removed) HWY_ATTR {
+    for (int v = 0; v < kVectors; ++v) {
+      sums[v] = hn::Add(sums[v], hn::Load(d, rows + added * width + v * kLanes));
+      if (Removes) sums[v] = hn::Sub(sums[v], hn::Load(d, rows + removed * width + v * kLanes));
+    }
+  };
+  const auto lanes_of = [&](int side, int v) {
+    return reinterpret_cast<std::uint16_t*>(&after[side][first + v * kLanes]);
+  };
+  const auto old_lanes = [&](int side, int v) HWY_ATTR {
+    return hn::Load(d, reinterpret_cast<const std::uint16_t*>(&before[side][first + v * kLanes]));
+  };
+
+  for (auto& sum : sums) sum = hn::Zero(d);
+  for (int i = changes.sided; i < changes.count; ++i) change(changes.added[i], changes.removed[i]);
+  for (int v = 0; v < kVectors; ++v) {
+    hn::Store(hn::Add(sums[v], old_lanes(1, v)), d, lanes_of(1, v));
+    sums[v] = hn::Add(sums[v], old_lanes(0, v));
+  }
+  for (int i = 0; i < changes.sided; ++i) change(changes.added[i], changes.removed[i]);
+  for (int v = 0; v < kVectors; ++v) {
+    hn::Store(sums[v], d, lanes_of(0, v));
+    sums[v] = hn::Load(d, lanes_of(1, v));
+  }
+  for (int i = 0; i < changes.sided; ++i) {
+    change(mirror[changes.added[i]], mirror[changes.removed[i]]);
+  }
+  for (int v = 0; v < kVectors; ++v) hn::Store(sums[v], d, lanes_of(1, v));
+}
+
+template <bool Removes>
+HWY_INLINE void apply_changes(const Network& network, const FeatureChanges& changes,
+                              const Feature* mirror, const Accumulators& before,
+                              Accumulators& after) {
+  // As many lanes as eight registers hold, while the width lasts.
+  constexpr int kLong = std::min<int>(2 * kWidthStep, 8 * hn::MaxLanes(hn::ScalableTag<Feature>()));
+  const int width = network.shape().width;
+  int first = 0;
+  for (; first + kLong <= width; first += kLong) {
+    apply_span<Removes, kLong>(network, changes, mirror, first, before, after);
+  }
+  if constexpr (kLong > kWidthStep) {
+    if (first < width) {
+      apply_span<Removes, kWidthStep>(network, changes, mirror, first, before, after);
+    }
+  }
+}
+
+// The result stays valid until the thread's next call.
+inline const Accumulated& accumulate(const Network& network, Position position,
+                                     RecentBoards& recent) {
+  position.moves_until_rise = std::clamp<std::uint8_t>(position.moves_until_rise, 1, kMovesPerRise);
+  const Accumulated& before = nearest(recent, position.board);
+  Accumulated& after = recent.entries[recent.next];
+  read_features(position, after.slots);
+  FeatureChanges changes;
+  list_changes(after.slots, before.slots, changes);
+  if (&before == &recent.nothing) {
+    apply_changes<false>(network, changes, recent.mirror, before.accumulators, after.accumulators);
+  } else {
+    apply_changes<true>(network, changes, recent.mirror, before.accumulators, after.accumulators);
+  }
+  recent.boards[recent.next] = position.board;
+  recent.filled = std::max(recent.filled, recent.next + 1);
+  recent.next = (recent.next + 1) % RecentBoards::kCount;
+  return after;
+}
+
+}  // namespace drop7::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

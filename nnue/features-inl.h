@@ -1,0 +1,287 @@
+// Reads a position's features, a cell to a vector lane. Compiled once a target.
+
+#if defined(DROP7_NNUE_FEATURES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_FEATURES_INL_H
+#undef DROP7_NNUE_FEATURES_INL_H
+#else
+#define DROP7_NNUE_FEATURES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "drop7/position.h"
+#include "nnue/features.h"
+#include "nnue/probes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace drop7::HWY_NAMESPACE {
+
+// Comparing these gives masks: -1 for true, 0 for false.
+using Levels = std::int16_t __attribute__((vector_size(16)));
+constexpr int kGroup = HWY_MAX_BYTES >= 32 ? 2 : 1;  // columns that are read at once
+using GroupLevels = std::int16_t __attribute__((vector_size(16 * kGroup)));
+
+// Where each group of slots begins. A cell's slot is 8 × column + level further on.
+constexpr int kCellSlots = 8 * kColumns;
+constexpr int kDiscSlots = 0;
+constexpr int kRunSlots = kCellSlots;
+constexpr int kGapsSlots = 2 * kCellSlots;
+constexpr int kPairSlots = 3 * kCellSlots;
+constexpr int kColumnSlots = 4 * kCellSlots;
+constexpr int kDropSlots = kColumnSlots + 8;
+constexpr int kRisenSlots = kDropSlots + 8;
+constexpr int kSettingSlots = kSidedSlots;
+constexpr int kStackSlots = kSettingSlots + kCellSlots;
+constexpr int kReachSlots = kStackSlots + kCellSlots;
+constexpr int kDropYieldSlots = kReachSlots + kCellSlots;
+constexpr int kBoardSlots = kDropYieldSlots + 8;
+
+// A number for each cell, at 8 × column + level.
+class CellArray {
+ public:
+  // Makes the cells all round the board read as 0.
+  HWY_INLINE void clear_border() {
+    store(-8, Levels{});
+    store(kCellSlots, Levels{});
+  }
+
+  HWY_INLINE GroupLevels operator[](int cell) const {
+    GroupLevels lanes;
+    std::memcpy(&lanes, &numbers_[8 + cell], sizeof lanes);
+    return lanes;
+  }
+  template <class Lanes>
+  HWY_INLINE void store(int cell, Lanes lanes) {
+    std::memcpy(&numbers_[8 + cell], &lanes, sizeof lanes);
+  }
+
+ private:
+  alignas(16) std::array<std::int16_t, kCellSlots + 16> numbers_;
+};
+
+// The last group overlaps the one before it.
+constexpr int kGroups = (kColumns + kGroup - 1) / kGroup;
+constexpr int first_cell(int group) { return 8 * std::min(group * kGroup, kColumns - kGroup); }
+
+HWY_INLINE GroupLevels lane_numbers() {
+  constexpr std::array<std::int16_t, 16> kNumbers = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                     8, 9, 10, 11, 12, 13, 14, 15};
+  GroupLevels lanes;
+  std::memcpy(&lanes, kNumbers.data(), sizeof lanes);
+  return lanes;
+}
+
+// The mask of the group's cells that are in `cells`.
+HWY_INLINE GroupLevels group_mask(CellSet cells, int first) {
+  constexpr std::array<std::uint16_t, 16> kBits = {1,   2,   4,    8,    16,   32,   64,    128,
+                                                   256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+  GroupLevels bits;
+  std::memcpy(&bits, kBits.data(), sizeof bits);
+  return (bits & static_cast<std::int16_t>(cells >> first)) == bits;
+}
+
+template <class Lanes>
+HWY_INLINE Lanes repeated(int value) {
+  return Lanes{} + static_cast<std::int16_t>(value);
+}
+
+template <class Lanes>
+HWY_INLINE Lanes capped(Lanes values, int most) {
+  const auto cap = repeated<Lanes>(most);
+  return values < cap ? values : cap;
+}
+
+// The feature with these digits in each lane of `where`, and 0 elsewhere.
+template <class Lanes, std::size_t Digits, class... Digit>
+HWY_INLINE Lanes features_at(Lanes where, const FeatureKind<Digits>& kind, Digit... digits) {
+  static_assert(sizeof...(Digit) == Digits);
+  // Unsigned, since features pass 32,767.
+  typedef Feature Features __attribute__((vector_size(sizeof(Lanes))));
+  Features offset{};
+  std::size_t place = 0;
+  ((offset = offset * static_cast<Feature>(kind.radix[place++]) + Features(digits)), ...);
+  return where & Lanes(offset + static_cast<Feature>(kind.first));
+}
+
+template <class Lanes>
+HWY_INLINE void store_slots(FeatureSlots& slots, int first, Lanes features) {
+  std::memcpy(&slots[first], &features, sizeof features);
+}
+
+// What lies to one side of each cell.
+struct RowSide {
+  CellArray run;  // unbroken discs
+  CellArray gap;  // what ends them, as in feature::kGaps
+};
+
+struct CellSurvey {
+  CellArray content;
+  CellArray tally;  // sums of these count solid, cracked and numbered discs, three bits each
+  CellArray height;
+  std::array<RowSide, 2> sides;  // left, right
+};
+
+HWY_INLINE void survey_cells(const Board& board, CellSurvey& survey) {
+  survey.content.clear_border();
+  survey.tally.clear_border();
+#pragma GCC unroll 7
+  for (int group = 0; group < kGroups; ++group) {
+    const int first = first_cell(group);
+    GroupLevels content{};
+    for (int k = 3; k >= 0; --k) content = content + content - group_mask(board.planes[k], first);
+    survey.content.store(first, content);
+    survey.tally.store(first, content > kDiscs ? content * 7 - 55 : (content > 0) & 64);
+  }
+  std::array<Levels, kColumns> missing;  // the discs that a column lacks to reach each level
+#pragma GCC unroll 7
+  for (int column = 0; column < kColumns; ++column) {
+    const auto height = repeated<Levels>(board.height(column));
+    survey.height.store(8 * column, height);
+    missing[column] = Levels{1, 2, 3, 4, 5, 6, 7, 8} - height;
+  }
+#pragma GCC unroll 2
+  for (int side = 0; side < 2; ++side) {
+    Levels run{};
+    Levels gap{};
+#pragma GCC unroll 7
+    for (int step = 0; step < kColumns; ++step) {
+      const int column = side == 0 ? step : kColumns - 1 - step;
+      survey.sides[side].run.store(8 * column, run);
+      survey.sides[side].gap.store(8 * column, gap);
+      const Levels open = missing[column] > 0;
+      gap = open ? capped(missing[column], 3) * 4 - 3 + capped(run, 3) : gap;
+      run = (run + 1) & ~open;
+    }
+  }
+}
+
+HWY_INLINE void read_cell_features(const Position& position, const CellSurvey& survey,
+                                   const Probes& probes, FeatureSlots& slots) {
+  CellSet once = 0;
+  CellSet twice = 0;
+  CellSet thrice = 0;
+  for (int column = 0; column < kColumns; ++column) {
+    thrice |= twice & probes.reached[column];
+    twice |= once & probes.reached[column];
+    once |= probes.reached[column];
+  }
+  const auto counter = repeated<GroupLevels>(position.moves_until_rise);
+  const GroupLevels level = lane_numbers() & 7;
+  const RowSide& left = survey.sides[0];
+  const RowSide& right = survey.sides[1];
+
+#pragma GCC unroll 4
+  for (int group = 0; group < kGroups; ++group) {
+    const int at = first_cell(group);
+    const GroupLevels column = (lane_numbers() + static_cast<std::int16_t>(at)) >> 3;
+    const GroupLevels here = survey.content[at];
+    const GroupLevels height = survey.height[at];
+    const GroupLevels disc = here > 0;
+    const GroupLevels cover = here > kDiscs;
+    const GroupLevels numbered = disc & ~cover;
+    const GroupLevels placed = numbered | ((level == height) & (level < kRows));
+    const GroupLevels others = left.run[at] + right.run[at];
+    const auto pairs_with = [&](GroupLevels other) HWY_ATTR {
+      return disc & (other > 0) & ~(cover & (other > kDiscs));
+    };
+
+    using namespace feature;
+    store_slots(slots, kDiscSlots + at, features_at(disc, kDisc, column, level, here, height));
+    store_slots(slots, kRunSlots + at,
+                features_at(placed, kRun, column, left.run[at], right.run[at], level, here));
+    store_slots(slots, kGapsSlots + at,
+                features_at(numbered & (here > others + 1), kGaps, left.gap[at], right.gap[at],
+                            capped(here - others - 2, 4), -(here > height) - (here > height + 1)));
+    const GroupLevels beside = survey.content[at + 8];
+    store_slots(slots, kPairSlots + at,
+                features_at(pairs_with(beside), kPair, here, beside, others));
+    const GroupLevels upper = survey.content[at + 1];
+    store_slots(slots, kStackSlots + at,
+                features_at(pairs_with(upper), kStack, here, upper, height));
+
+    const GroupLevels above = (height - level - 1) & disc;
+    const GroupLevels near =
+        survey.tally[at - 8] + survey.tally[at - 1] + survey.tally[at + 1] + survey.tally[at + 8];
+    store_slots(
+        slots, kSettingSlots + at,
+        features_at(placed, kSetting, here, height, others, capped(near & 7, 2),
+                    capped((near >> 3) & 7, 2), capped(above, 3)) |
+            features_at(cover & (near > 63), kCover, here & 1, level, (near >> 6) - 1, above));
+
+    const GroupLevels drops =
+        -group_mask(once, at) - group_mask(twice, at) - group_mask(thrice, at);
+    const GroupLevels by_rise = group_mask(probes.reached[kRiseProbe] >> 1, at) & counter;
+    store_slots(slots, kReachSlots + at,
+                features_at(disc & ((drops | by_rise) > 0), kReach, here, drops, by_rise, level));
+  }
+}
+
+// Here a lane is a column.
+HWY_INLINE void read_column_features(const Position& position, const Probes& probes,
+                                     FeatureSlots& slots) {
+  const Board& board = position.board;
+  const CellSet risen_pops = (probes.reached[kRiseProbe] >> 1) & board.numbered();
+  Levels height{};
+  Levels popped{};
+  Levels cracked{};
+  Levels revealed{};
+  Levels risen{};
+#pragma GCC unroll 7
+  for (int column = 0; column < kColumns; ++column) {
+    height[column] = board.height(column);
+    popped[column] = std::popcount(probes.reached[column] & board.numbered());
+    cracked[column] = std::popcount(probes.cracked[column] & board.solid());
+    revealed[column] = std::popcount(probes.reached[column] & board.covers());
+    risen[column] = std::popcount(risen_pops & column_cells(column));
+  }
+  const Levels column = {0, 1, 2, 3, 4, 5, 6, 7};
+  const Levels phase = repeated<Levels>(position.moves_until_rise - 1);
+  const Levels yields = (popped > 0) & (height < kRows);
+  popped = capped(popped, 7);
+  revealed = capped(revealed, 3);
+
+  using namespace feature;
+  store_slots(slots, kColumnSlots, features_at(column < kColumns, kColumn, column, height, phase));
+  store_slots(slots, kDropSlots,
+              features_at(yields, kDrop, column, popped, capped(cracked, 2), revealed));
+  store_slots(slots, kRisenSlots,
+              features_at(risen > 0, kRisen, column, capped(risen, 3), height, phase));
+  store_slots(slots, kRisenSlots + 8, Levels{});
+  store_slots(slots, kDropYieldSlots,
+              features_at(yields, kDropYield, popped, revealed, height, phase));
+}
+
+HWY_INLINE void read_board_features(const Position& position, const Probes& probes,
+                                    FeatureSlots& slots) {
+  const Board& board = position.board;
+  const auto count = [](CellSet cells, int most) { return std::min(std::popcount(cells), most); };
+  const CellSet reached = probes.reached[kRiseProbe];
+  const int phase = position.moves_until_rise - 1;
+  const std::array<Feature, 16> features = {
+      feature::kBias(0),
+      feature::kRiseYield(count(reached & (board.numbered() << 1), 11),
+                          count(probes.cracked[kRiseProbe] & (board.solid() << 1 | kFloorCells), 4),
+                          count(reached & (board.covers() << 1 | kFloorCells), 4), phase),
+      feature::kFill(board.disc_count(), phase),
+      feature::kMix(count(board.numbered(), 31), count(board.covers(), 31))};
+  store_slots(slots, kBoardSlots, features);
+}
+
+// The rise counter must be 1 to 5.
+HWY_INLINE void read_features(const Position& position, FeatureSlots& slots) {
+  // The probes come between the survey's stores and the shifted loads that would stall on them.
+  CellSurvey survey;
+  survey_cells(position.board, survey);
+  const Probes probes = run_probes(position.board);
+  read_cell_features(position, survey, probes, slots);
+  read_column_features(position, probes, slots);
+  read_board_features(position, probes, slots);
+}
+
+}  // namespace drop7::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,51 @@
+#include "nnue/features.h"
+
+#include <numeric>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "drop7/board.h"
+
+namespace drop7 {
+namespace {
+
+template <std::size_t Digits, class Mirror>
+void mirror_kind(std::vector<Feature>& table, const FeatureKind<Digits>& kind, Mirror mirror) {
+  for (int offset = 0; offset < kind.count(); ++offset) {
+    std::array<int, Digits> digits{};
+    int rest = offset;
+    for (std::size_t place = Digits; place-- > 0; rest /= kind.radix[place]) {
+      digits[place] = rest % kind.radix[place];
+    }
+    mirror(digits);
+    table[kind.first + offset] = std::apply(kind, digits);
+  }
+}
+
+std::vector<Feature> make_mirror_table() {
+  std::vector<Feature> table(kFeatureCount);
+  std::iota(table.begin(), table.end(), Feature{0});
+  const auto flip_column = [](auto& digits) { digits[0] = kColumns - 1 - digits[0]; };
+  const auto swap_sides = [](auto& digits) { std::swap(digits[0], digits[1]); };
+  mirror_kind(table, feature::kDisc, flip_column);
+  mirror_kind(table, feature::kRun, [&](auto& digits) {
+    flip_column(digits);
+    std::swap(digits[1], digits[2]);
+  });
+  mirror_kind(table, feature::kGaps, swap_sides);
+  mirror_kind(table, feature::kPair, swap_sides);
+  mirror_kind(table, feature::kColumn, flip_column);
+  mirror_kind(table, feature::kDrop, flip_column);
+  mirror_kind(table, feature::kRisen, flip_column);
+  return table;
+}
+
+}  // namespace
+
+std::span<const Feature, kFeatureCount> mirror_features() {
+  static const std::vector<Feature> table = make_mirror_table();
+  return std::span<const Feature, kFeatureCount>(table);
+}
+
+}  // namespace drop7

@@ -1,0 +1,104 @@
+// From the accumulators to the outputs (see network.h). Compiled once a target.
+
+#if defined(DROP7_NNUE_HEAD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_HEAD_INL_H
+#undef DROP7_NNUE_HEAD_INL_H
+#else
+#define DROP7_NNUE_HEAD_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "nnue/accumulator-inl.h"
+#include "nnue/inference.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace drop7::HWY_NAMESPACE {
+
+// The dot products of `inputs` with the weights of kPairStep pairs, from `first_pair` on.
+HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weights,
+                               const std::int16_t* inputs, int first_pair, std::int32_t* products) {
+  const int width = network.shape().width;
+#if HWY_TARGET == HWY_SCALAR
+  for (int j = 0; j < kPairStep; ++j) {
+    products[j] = 0;
+    for (int i = 0; i < width; ++i) {
+      products[j] += inputs[i] * weights[network.hidden_index(first_pair + j, i)];
+    }
+  }
+#else
+  constexpr hn::CappedTag<std::int32_t, kPairStep> wide;
+  constexpr hn::Repartition<std::int16_t, decltype(wide)> narrow;
+  constexpr int kLanes = hn::MaxLanes(wide);
+  constexpr int kVectors = kPairStep / kLanes;
+  hn::Vec<decltype(wide)> sums[kVectors][2];
+  for (auto& sum : sums) sum[0] = sum[1] = hn::Zero(wide);
+  const int stride = 2 * network.shape().pairs;
+  weights += 2 * first_pair;
+#pragma GCC unroll 4
+  for (int i = 0; i < width; i += 2, weights += stride) {
+    std::int32_t two_inputs = 0;
+    std::memcpy(&two_inputs, inputs + i, sizeof two_inputs);
+    const auto repeated = hn::BitCast(narrow, hn::Set(wide, two_inputs));
+    for (int v = 0; v < kVectors; ++v) {
+      sums[v][0] = hn::ReorderWidenMulAccumulate(
+          wide, repeated, hn::LoadU(narrow, weights + 2 * kLanes * v), sums[v][0], sums[v][1]);
+    }
+  }
+  for (int v = 0; v < kVectors; ++v) {
+    hn::StoreU(hn::RearrangeToOddPlusEven(sums[v][0], sums[v][1]), wide, products + kLanes * v);
+  }
+#endif
+}
+
+// Fills the sums, differences and hidden units of `out`.
+HWY_INLINE void run_hidden_layer(const Network& network, const Accumulators& accumulators,
+                                 Activations& out) {
+  const NetworkShape shape = network.shape();
+  const hn::CappedTag<std::int16_t, 32> d;
+  const auto clipped = [&](const std::int16_t& first) HWY_ATTR {
+    return hn::Min(hn::Max(hn::Load(d, &first), hn::Zero(d)), hn::Set(d, kMostActivation));
+  };
+  for (int i = 0; i < shape.width; i += static_cast<int>(hn::Lanes(d))) {
+    const auto a = clipped(accumulators[0][i]);
+    const auto b = clipped(accumulators[1][i]);
+    hn::Store(hn::Add(a, b), d, &out.sums[i]);
+    hn::Store(hn::Sub(a, b), d, &out.differences[i]);
+  }
+
+  for (int first = 0; first < shape.pairs; first += kPairStep) {
+    std::array<std::int32_t, kPairStep> even;
+    std::array<std::int32_t, kPairStep> odd;
+    std::array<std::int32_t, kPairStep> bias;
+    multiply_block(network, network.sum_weights.data(), out.sums.data(), first, even.data());
+    multiply_block(network, network.difference_weights.data(), out.differences.data(), first,
+                   odd.data());
+    std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
+    for (int j = 0; j < kPairStep; ++j) {
+      // Division rounds towards zero, so a mirror image gets exactly the opposite.
+      const std::int32_t lean = odd[j] / kHiddenScale;
+      const std::int32_t centre = (even[j] >> kHiddenShift) + bias[j];
+      out.hidden[0][first + j] = centre + lean;
+      out.hidden[1][first + j] = centre - lean;
+      out.sums[shape.width + first + j] =
+          static_cast<std::int16_t>(std::min(std::max(centre + lean, 0), kMostActivation) +
+                                    std::min(std::max(centre - lean, 0), kMostActivation));
+    }
+  }
+}
+
+// Output k, times kOutputScale.
+HWY_INLINE std::int32_t output_sum(const Network& network, const Activations& activations, int k) {
+  const int count = network.shape().output_inputs();
+  const std::int16_t* weights = &network.output_weights[k * count];
+  std::int32_t sum = network.output_bias[k];
+  for (int i = 0; i < count; ++i) {
+    sum += (activations.sums[i] * weights[i] + (1 << (kOutputShift - 1))) >> kOutputShift;
+  }
+  return sum;
+}
+
+}  // namespace drop7::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

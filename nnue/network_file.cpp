@@ -1,0 +1,154 @@
+#include "nnue/network_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "drop7/error.h"
+#include "store/compression.h"
+#include "store/file.h"
+#include "store/sha256.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::string_view kMagic = "D7NETWRK";
+constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kValueFeatures = 1;  // the feature set and layers of network.h
+constexpr std::array<std::int32_t, 3> kScales = {kActivationScale, kHiddenScale,
+                                                 kOutputWeightScale};
+constexpr std::size_t kLongestRecipe = 1 << 20;
+constexpr std::uint32_t kMostSeedRanges = 1 << 16;
+
+void write_weights(ByteSink& out, const Network& network) {
+  // Most features cannot occur, so only rows with a weight in them are stored.
+  for (int feature = 1; feature < kFeatureCount; ++feature) {
+    const auto row = network.row(feature);
+    const bool used = std::ranges::any_of(row, [](int weight) { return weight != 0; });
+    out.write<std::uint8_t>(used ? 1 : 0);
+    if (used) out.write_bytes(std::as_bytes(row));
+  }
+  out.write_bytes(std::as_bytes(std::span(network.sum_weights)));
+  out.write_bytes(std::as_bytes(std::span(network.difference_weights)));
+  out.write_bytes(std::as_bytes(std::span(network.hidden_bias)));
+  out.write_bytes(std::as_bytes(std::span(network.output_weights)));
+  out.write_bytes(std::as_bytes(std::span(network.output_bias)));
+}
+
+template <class Weights>
+void read_within(ByteSource& in, Weights&& weights, int most) {
+  in.read_exactly(std::as_writable_bytes(std::span(weights)));
+  if (std::ranges::any_of(weights, [&](int weight) { return weight > most || weight < -most; })) {
+    throw UserError(in.name() + " holds a weight past its limit");
+  }
+}
+
+void read_weights(ByteSource& in, Network& network) {
+  for (int feature = 1; feature < kFeatureCount; ++feature) {
+    if (in.read<std::uint8_t>() != 0) read_within(in, network.row(feature), kMostRowWeight);
+  }
+  read_within(in, network.sum_weights, network.shape().most_hidden_weight());
+  read_within(in, network.difference_weights, network.shape().most_hidden_weight());
+  read_within(in, network.hidden_bias, kMostBias);
+  read_within(in, network.output_weights, kMostOutputWeight);
+  read_within(in, network.output_bias, kMostBias);
+}
+
+// Checks the frame of the file, and returns what lies between its version and its digest.
+Bytes checked_contents(Bytes bytes, const std::string& name) {
+  if (!text_of(bytes).starts_with(kMagic)) throw UserError(name + " is not a network (.d7n) file");
+  MemorySource in(bytes.subspan(kMagic.size()), name);
+  if (const auto version = in.read<std::uint32_t>(); version != kVersion) {
+    throw UserError(fmt::format("{} has network format version {}, and this program reads up to {}",
+                                name, version, kVersion));
+  }
+  constexpr std::size_t kDigestSize = std::tuple_size_v<Digest>;
+  if (in.rest().size() < kDigestSize ||
+      sha256_of(bytes.first(bytes.size() - kDigestSize)) != to_hex(bytes.last(kDigestSize))) {
+    throw UserError(name + " is damaged or cut short: its checksum does not match");
+  }
+  return in.rest().first(in.rest().size() - kDigestSize);
+}
+
+NetworkShape read_shape(ByteSource& in) {
+  bool known = in.read<std::uint32_t>() == kValueFeatures;
+  NetworkShape shape;
+  shape.width = in.read<std::int32_t>();
+  shape.pairs = in.read<std::int32_t>();
+  for (const std::int32_t scale : kScales) known &= in.read<std::int32_t>() == scale;
+  if (!known) throw UserError(in.name() + " holds a kind of network that this program cannot read");
+  try {
+    require_valid(shape);
+  } catch (const UserError& error) {
+    throw UserError(in.name() + ": " + error.what());
+  }
+  return shape;
+}
+
+}  // namespace
+
+void write_history(ByteSink& out, const NetworkHistory& history) {
+  out.write(history.moves);
+  out.write(static_cast<std::uint32_t>(history.seeds_read.size()));
+  for (const SeedRange& seeds : history.seeds_read) {
+    out.write(seeds.start);
+    out.write(seeds.count);
+  }
+  out.write_string(history.recipe);
+}
+
+NetworkHistory read_history(ByteSource& in) {
+  NetworkHistory history;
+  history.moves = in.read<std::uint64_t>();
+  const auto ranges = in.read<std::uint32_t>();
+  if (ranges > kMostSeedRanges) throw UserError(in.name() + " claims too many seed ranges");
+  for (std::uint32_t i = 0; i < ranges; ++i) {
+    const auto start = in.read<std::uint32_t>();
+    history.seeds_read.push_back(make_seed_range(start, in.read<std::uint64_t>()));
+  }
+  history.recipe = in.read_string(kLongestRecipe);
+  return history;
+}
+
+bool is_network_file(const std::filesystem::path& path) {
+  return InputFile(path).starts_with(kMagic);
+}
+
+NetworkFile parse_network(Bytes bytes, const std::string& name) {
+  auto in = std::make_unique<MemorySource>(checked_contents(bytes, name), name);
+  const NetworkShape shape = read_shape(*in);
+  NetworkFile file{Network(shape), read_history(*in), {}, sha256_of(bytes)};
+  const auto body = decompress(std::move(in));
+  read_weights(*body, file.network);
+  file.training_state = body->read_rest(kLargestWholeFile);
+  return file;
+}
+
+NetworkFile read_network(const std::filesystem::path& path) {
+  // Looking first spares reading gigabytes of tables that were named by mistake.
+  InputFile in(path);
+  const std::string contents = in.starts_with(kMagic) ? in.read_rest(kLargestWholeFile) : "";
+  return parse_network(bytes_of(contents), path.string());
+}
+
+std::string network_bytes(const Network& network, const NetworkHistory& history,
+                          std::string_view training_state) {
+  StringSink file;
+  Sha256 out(&file);
+  out.write_text(kMagic);
+  out.write(kVersion);
+  out.write(kValueFeatures);
+  out.write<std::int32_t>(network.shape().width);
+  out.write<std::int32_t>(network.shape().pairs);
+  for (const std::int32_t scale : kScales) out.write(scale);
+  write_history(out, history);
+  ZstdSink body(out, 1);
+  write_weights(body, network);
+  body.write_text(training_state);
+  body.finish();
+  file.write_bytes(out.digest());
+  return std::move(file.contents);
+}
+
+}  // namespace drop7

@@ -1,0 +1,93 @@
+// The eight probes of a board (see features.h), one to a vector lane. Compiled once a target.
+
+#if defined(DROP7_NNUE_PROBES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_PROBES_INL_H
+#undef DROP7_NNUE_PROBES_INL_H
+#else
+#define DROP7_NNUE_PROBES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstring>
+
+#include "drop7/wave.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace drop7::HWY_NAMESPACE {
+
+constexpr int kProbes = kColumns + 1;
+constexpr int kRiseProbe = kColumns;
+
+// Cells are where the discs stood when the cascade began: a level up, for the rise.
+struct Probes {
+  std::array<CellSet, kProbes> reached;
+  std::array<CellSet, kProbes> cracked;  // covers that end up cracked, or already were
+};
+
+constexpr int kProbeLanes = HWY_MAX_BYTES >= 32 ? 4 : 2;
+using ProbeCells = CellSet __attribute__((vector_size(8 * kProbeLanes)));
+
+HWY_INLINE bool any_cell(const ProbeCells& cells) {
+  CellSet all = 0;
+  for (int lane = 0; lane < kProbeLanes; ++lane) all |= cells[lane];
+  return all != 0;
+}
+
+// An inert disc is a cover with plane 1 set: it never pops, and hits mean nothing to it.
+HWY_INLINE void cascade_inert(std::array<ProbeCells, 4> planes, CellSet* reached_out,
+                              CellSet* cracked_out) {
+  // Each step of gravity, to undo afterwards. Every step pops a disc in some lane.
+  std::array<ProbeCells, kCells * kProbeLanes> still_cells;
+  int steps = 0;
+  for (auto wave = next_wave(planes); any_cell(wave.popped); wave = next_wave(planes)) {
+    planes[0] |= wave.hit & planes[3];
+    planes[1] |= wave.revealed;
+    ProbeCells gaps = wave.popped;
+    do {
+      const Fall<ProbeCells> fall(gaps);
+      for (ProbeCells& plane : planes) fall.carry(plane);
+      fall.carry(gaps);
+      still_cells[steps++] = fall.still;
+    } while (any_cell(gaps));
+  }
+  ProbeCells reached = planes[3] & planes[1];
+  ProbeCells cracked = planes[3] & planes[0] & ~planes[1];
+  while (steps-- > 0) {
+    const ProbeCells still = still_cells[steps];
+    reached = ((reached & still) | ((reached & ~still) << 1) | (still + kFloorCells)) & kAllCells;
+    cracked = (cracked & still) | ((cracked & ~still) << 1);
+  }
+  std::memcpy(reached_out, &reached, sizeof reached);
+  std::memcpy(cracked_out, &cracked, sizeof cracked);
+}
+
+// A full column takes no disc. A rise that would end the game reaches nothing.
+HWY_INLINE Probes run_probes(const Board& board) {
+  const CellSet landings = (board.occupied() + kFloorCells) & kAllCells;
+  const CellSet rises = (board.occupied() & kTopCells) == 0 ? ~CellSet{0} : 0;
+  Probes probes;
+  for (int first = 0; first < kProbes; first += kProbeLanes) {
+    ProbeCells dropped{};
+    ProbeCells rising{};
+    for (int lane = 0; lane < kProbeLanes; ++lane) {
+      dropped[lane] = column_cells(first + lane);
+      rising[lane] = first + lane == kRiseProbe ? ~CellSet{0} : 0;
+    }
+    dropped &= landings;
+    rising &= rises;
+    std::array<ProbeCells, 4> planes;
+    for (int k = 0; k < 4; ++k) planes[k] = board.planes[k] + (rising & board.planes[k]);
+    planes[1] |= dropped;
+    planes[3] |= dropped | (rising & kFloorCells);
+    cascade_inert(planes, &probes.reached[first], &probes.cracked[first]);
+  }
+  probes.reached[kRiseProbe] &= rises;
+  probes.cracked[kRiseProbe] &= rises;
+  return probes;
+}
+
+}  // namespace drop7::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

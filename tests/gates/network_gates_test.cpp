@@ -1,0 +1,61 @@
+#include "gates/network_gates.h"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "gates/leaf_gates.h"
+#include "search/network_leaf.h"
+
+namespace drop7 {
+namespace {
+
+bool passes(const Gate& gate) { return run_gate(gate).passed; }
+
+Trace trace_then(const std::function<void(const Position&, Activations&)>& spoil) {
+  return [=](const Network& network, const Position& position, Activations& activations) {
+    trace(network, position, activations);
+    spoil(position, activations);
+  };
+}
+
+}  // namespace
+
+TEST_CASE("each network gate passes, and fails on a planted fault") {
+  const auto network = std::make_shared<Network>(initial_network({64, 16}, 7));
+
+  CHECK(passes(network_features_gate(trace, 100)));
+  const Trace loses_a_feature = trace_then([](const Position&, Activations& activations) {
+    *std::ranges::max_element(activations.slots) = 0;
+  });
+  CHECK_FALSE(passes(network_features_gate(loses_a_feature, 100)));
+
+  const Trace leans_left = trace_then([](const Position& position, Activations& activations) {
+    activations.outputs[0] += 0.01F * static_cast<float>(position.board.height(0));
+  });
+  CHECK(passes(network_rounding_gate(network, trace, 100)));
+  CHECK_FALSE(passes(network_rounding_gate(network, leans_left, 100)));
+  CHECK(passes(network_mirror_gate(network, trace, 100)));
+  CHECK_FALSE(passes(network_mirror_gate(network, leans_left, 100)));
+
+  CHECK_FALSE(
+      passes(network_gradient_gate([](const ValueWeights& weights, const Activations& activations,
+                                      auto slopes, float* head, float* rows) {
+        slopes[0] *= 1.1F;
+        backpropagate(weights, activations, slopes, head, rows);
+      })));
+  CHECK_FALSE(passes(network_training_gate([](int threads) { return std::to_string(threads); })));
+}
+
+TEST_CASE("weights at their limits give the same values on every target, in any batch") {
+  for (const bool mixed : {false, true}) {
+    const auto network =
+        std::make_shared<Network>(extreme_network({kMostWidth, kMostPairs}, mixed));
+    for (const Gate& gate : leaf_gates({std::make_shared<NetworkLeaf>(network), {"extreme"}}, 20)) {
+      CHECK(passes(gate));
+    }
+    CHECK(passes(network_mirror_gate(network, trace, 20)));
+  }
+}
+
+}  // namespace drop7

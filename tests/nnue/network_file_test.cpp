@@ -1,0 +1,95 @@
+#include "nnue/network_file.h"
+
+#include <doctest/doctest.h>
+
+#include <ostream>
+
+#include "drop7/error.h"
+#include "nnue/inference.h"
+#include "store/file.h"
+#include "store/sha256.h"
+#include "tests/support/golden.h"
+#include "tests/support/temp_folder.h"
+
+namespace drop7 {
+namespace {
+
+// Its value is 17,000 points for each disc on the board.
+Network counting_network() {
+  Network network({64, 16});
+  for (int f = feature::kDisc.first; f < feature::kDisc.end(); ++f) network.row(f)[0] = 32;
+  network.output_weights[0] = static_cast<int>(0.8 * kOutputWeightScale);
+  network.revise();
+  return network;
+}
+
+double opening_value(const Network& network) {
+  const Position opening = opening_position();
+  double points = 0;
+  evaluate(network, {&opening, 1}, {&points, 1});
+  return points;
+}
+
+std::string refusal(const std::string& bytes) {
+  try {
+    parse_network(bytes_of(bytes), "model");
+  } catch (const UserError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+// With one byte changed, and the checksum made to fit.
+std::string altered(std::string bytes, std::size_t at, char value) {
+  bytes[at] = value;
+  bytes.resize(bytes.size() - sizeof(Digest));
+  Sha256 digest;
+  digest.write_text(bytes);
+  return bytes + std::string(text_of(digest.digest()));
+}
+
+}  // namespace
+
+TEST_CASE("a network comes back from its file with its values and its history") {
+  const std::string bytes = network_bytes(counting_network(), {99, {{0x01000000, 5}}, "a recipe"});
+  const NetworkFile file = parse_network(bytes_of(bytes), "model");
+  CHECK(opening_value(file.network) == doctest::Approx(7 * kRisePoints).epsilon(1e-3));
+  CHECK(file.history.moves == 99);
+  CHECK(file.history.seeds_read == std::vector<SeedRange>{{0x01000000, 5}});
+  CHECK(file.sha256 == sha256_of(bytes_of(bytes)));
+  CHECK(network_bytes(file.network, file.history) == bytes);
+}
+
+TEST_CASE("a damaged, short, newer or outsized network is refused") {
+  const std::string bytes = network_bytes(counting_network(), {});
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    std::string flipped = bytes;
+    flipped[at] ^= 1;
+    CHECK(refusal(flipped) != "accepted");
+    CHECK(refusal(bytes.substr(0, at)) != "accepted");
+  }
+  CHECK(testing::contains(refusal(altered(bytes, 8, 2)), "version 2"));
+  CHECK(testing::contains(refusal(altered(bytes, 12, 9)), "kind of network"));
+  CHECK(testing::contains(refusal(altered(bytes, 19, 64)), "width"));
+
+  Network heavy = counting_network();
+  heavy.sum_weights[0] = static_cast<std::int16_t>(heavy.shape().most_hidden_weight() + 1);
+  CHECK(testing::contains(refusal(network_bytes(heavy, {})), "past its limit"));
+}
+
+TEST_CASE("a version 1 network keeps its values") {
+  const NetworkFile file = read_network(testing::source_path("tests/formats/value-v1.d7n"));
+  CHECK(opening_value(file.network) == doctest::Approx(148'099).epsilon(5e-6));
+}
+
+TEST_CASE("the built-in network is the one that its page describes") {
+  const auto file = load_network({});
+  CHECK(file->sha256 == sha256_of_file(testing::source_path("models/value.d7n")));
+  const std::string page = read_file(testing::source_path("models/README.md"));
+  CHECK(testing::contains(page, file->sha256));
+  for (const SeedRange& seeds : file->history.seeds_read) {
+    CHECK(testing::contains(page, to_text(seeds)));
+  }
+}
+
+}  // namespace drop7

@@ -1,0 +1,84 @@
+#include "train/value_learner.h"
+
+#include <doctest/doctest.h>
+
+#include <ostream>
+
+#include "drop7/error.h"
+#include "nnue/network_file.h"
+#include "tests/support/golden.h"
+#include "tests/support/temp_folder.h"
+
+namespace drop7 {
+namespace {
+
+constexpr ValueSettings kSmall{
+    .shape = {64, 16}, .seeds = {0x01000000, 4096}, .move_cap = 3, .batch = 128, .pool = 128};
+
+void train_until(Learner& learner, std::uint64_t moves, int threads = 1) {
+  learner.train(
+      {moves, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
+}
+
+}  // namespace
+
+TEST_CASE("a resumed value run ends as an unbroken one, on other threads too") {
+  const testing::TempFolder folder;
+  const auto unbroken = make_value_learner(kSmall);
+  train_until(*unbroken, 1024);
+  unbroken->save_checkpoint(folder / "checkpoint.d7n", {{}, "the loop's own"});
+  unbroken->save_model(folder / "midway.d7n", {});
+  train_until(*unbroken, 2048);
+
+  const auto resumed = make_value_learner(kSmall);
+  CHECK(resumed->resume(folder / "checkpoint.d7n") == "the loop's own");
+  train_until(*resumed, 2048, 3);
+  CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
+  CHECK_FALSE(read_network(folder / "a.d7n").network.output_bias ==
+              read_network(folder / "midway.d7n").network.output_bias);
+
+  ValueSettings other = kSmall;
+  other.lambda = 0.9;
+  CHECK_THROWS_AS(make_value_learner(other)->resume(folder / "checkpoint.d7n"), UserError);
+  CHECK_THROWS_AS(resumed->resume(folder / "midway.d7n"), UserError);
+}
+
+TEST_CASE("a warm start keeps the network's values, shape and seeds") {
+  const testing::TempFolder folder;
+  const auto first = make_value_learner(kSmall);
+  train_until(*first, 1024);
+  first->save_model(folder / "first.d7n", {{{0x01100000, 8}}, ""});
+
+  const auto second = make_value_learner({.seeds = {0x01200000, 64}}, folder / "first.d7n");
+  CHECK(second->leaf()->value_of(opening_position()) ==
+        first->leaf()->value_of(opening_position()));
+  second->save_model(folder / "second.d7n", {});
+  const NetworkHistory history = read_network(folder / "second.d7n").history;
+  CHECK(history.moves == 1024);
+  CHECK(history.seeds_read ==
+        std::vector<SeedRange>{{0x01000000, 384}, {0x01100000, 8}, {0x01200000, 64}});
+}
+
+TEST_CASE("training improves play") {
+  const auto learner = make_value_learner(
+      {.shape = {64, 16}, .seeds = {0x01000000, 1 << 16}, .batch = 256, .pool = 4096});
+  const auto moves_a_game = [&](std::uint64_t from, std::uint64_t to) {
+    train_until(*learner, from, 2);
+    const TrainingTotals before = learner->totals();
+    train_until(*learner, to, 2);
+    return static_cast<double>(to - from) /
+           static_cast<double>(learner->totals().games - before.games);
+  };
+  const double untrained = moves_a_game(4096, 12288);
+  CHECK(moves_a_game(49152, 65536) > 1.2 * untrained);
+}
+
+TEST_CASE("a version 1 checkpoint resumes") {
+  const auto learner = make_value_learner(kSmall);
+  learner->resume(testing::source_path("tests/formats/value-checkpoint-v1.d7n"));
+  CHECK(learner->totals().moves == 512);
+  train_until(*learner, 1024);
+  CHECK(learner->totals().games == 256);
+}
+
+}  // namespace drop7

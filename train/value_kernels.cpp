@@ -1,0 +1,167 @@
+#include "train/value_kernels.h"
+
+#include <algorithm>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "train/value_kernels.cpp"
+#include <hwy/foreach_target.h>
+// Highway's own header must follow.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace drop7::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::CappedTag<float, kPairStep>;
+constexpr int kLanes = hn::MaxLanes(Floats());
+
+// Back through one unit that weighs `inputs`. `count` is a multiple of kPairStep.
+HWY_INLINE void through_unit(float slope, const float* inputs, const float* weights, int count,
+                             float* weight_gradient, float* input_slopes) {
+  if (slope == 0) return;
+  const Floats d;
+  const auto add_scaled = [&](const float* from, float* to) HWY_ATTR {
+    hn::StoreU(hn::Add(hn::LoadU(d, to), hn::Mul(hn::Set(d, slope), hn::LoadU(d, from))), d, to);
+  };
+#pragma GCC unroll 2
+  for (int i = 0; i < count; i += kLanes) {
+    add_scaled(inputs + i, weight_gradient + i);
+    add_scaled(weights + i, input_slopes + i);
+  }
+}
+
+// 1 where clipping lets a change through, else 0.
+HWY_INLINE float is_live(int activation) {
+  return static_cast<float>(static_cast<unsigned>(activation - 1) < kMostActivation - 1);
+}
+
+void backpropagate_sample(const ValueWeights& weights, const Activations& activations,
+                          const std::array<float, kOutputs>& slopes, float* head_gradient,
+                          float* row_gradients) {
+  const HeadLayout layout = weights.layout();
+  const int width = layout.shape.width;
+  const int inputs = layout.shape.output_inputs();
+  const float* head = weights.head().data();
+  alignas(64) std::array<float, kMostWidth + kMostPairs> sums;
+  alignas(64) std::array<float, kMostWidth + kMostPairs> sum_slopes;
+  alignas(64) std::array<float, kMostWidth> differences;
+  alignas(64) std::array<float, kMostWidth> difference_slopes;
+  constexpr float kStep = 1.0F / kActivationScale;
+  for (int i = 0; i < inputs; ++i) sums[i] = activations.sums[i] * kStep;
+  for (int i = 0; i < width; ++i) differences[i] = activations.differences[i] * kStep;
+  std::fill_n(sum_slopes.begin(), inputs, 0.0F);
+  std::fill_n(difference_slopes.begin(), width, 0.0F);
+
+  for (int k = 0; k < kOutputs; ++k) {
+    const int at = layout.output_weights(k);
+    through_unit(slopes[k], sums.data(), head + at, inputs, head_gradient + at, sum_slopes.data());
+    head_gradient[layout.output_bias(k)] += slopes[k];
+  }
+  for (int pair = 0; pair < layout.shape.pairs; ++pair) {
+    const float plus = sum_slopes[width + pair] * is_live(activations.hidden[0][pair]);
+    const float minus = sum_slopes[width + pair] * is_live(activations.hidden[1][pair]);
+    int at = layout.sum_weights(pair);
+    through_unit(plus + minus, sums.data(), head + at, width, head_gradient + at,
+                 sum_slopes.data());
+    at = layout.difference_weights(pair);
+    through_unit(plus - minus, differences.data(), head + at, width, head_gradient + at,
+                 difference_slopes.data());
+    head_gradient[layout.hidden_bias(pair)] += plus + minus;
+  }
+  float* HWY_RESTRICT on_board = row_gradients + kOnBoard * width;
+  float* HWY_RESTRICT on_mirror = row_gradients + kOnMirror * width;
+  float* HWY_RESTRICT on_both = row_gradients + kOnBoth * width;
+  for (int i = 0; i < width; ++i) {
+    const float a =
+        (sum_slopes[i] + difference_slopes[i]) * is_live(activations.accumulators[0][i]);
+    const float b =
+        (sum_slopes[i] - difference_slopes[i]) * is_live(activations.accumulators[1][i]);
+    on_board[i] = a;
+    on_mirror[i] = b;
+    on_both[i] = a + b;
+  }
+}
+
+void sum_chosen(const float* vectors, int width, std::span<const std::uint16_t> chosen,
+                float* sum) {
+  const Floats d;
+  constexpr int kVectors = std::min(8, kWidthStep / kLanes);
+  for (int first = 0; first < width; first += kVectors * kLanes) {
+    hn::Vec<Floats> sums[kVectors];
+    for (auto& lanes : sums) lanes = hn::Zero(d);
+    for (const int index : chosen) {
+      const float* from = vectors + index * width + first;
+      for (int v = 0; v < kVectors; ++v)
+        sums[v] = hn::Add(sums[v], hn::LoadU(d, from + v * kLanes));
+    }
+    for (int v = 0; v < kVectors; ++v) hn::StoreU(sums[v], d, sum + first + v * kLanes);
+  }
+}
+
+void step_weights(const AdamState& state, const float* HWY_RESTRICT gradient, int count,
+                  float step_size) {
+  // Keeps the moments of an idle unit from decaying into subnormal numbers, which are slow.
+  constexpr float kTiny = 1e-20F;
+  constexpr float kEpsilon = 1e-7F;
+  float* HWY_RESTRICT weights = state.weights;
+  float* HWY_RESTRICT first = state.first_moments;
+  float* HWY_RESTRICT second = state.second_moments;
+  for (int i = 0; i < count; ++i) {
+    const float g = gradient[i];
+    first[i] = kFirstMomentDecay * first[i] + ((1 - kFirstMomentDecay) * g + kTiny);
+    second[i] = kSecondMomentDecay * second[i] + ((1 - kSecondMomentDecay) * g * g + kTiny);
+    weights[i] -= step_size * first[i] / (std::sqrt(second[i]) + kEpsilon);
+  }
+}
+
+void round_weights(float* weights, std::span<std::int16_t> row) {
+  const Floats d;
+  const hn::Rebind<std::int16_t, Floats> narrow;
+  const auto scale = hn::Set(d, kActivationScale);
+  const auto most = hn::Set(d, static_cast<float>(kMostRowWeight) / kActivationScale);
+  for (std::size_t i = 0; i < row.size(); i += kLanes) {
+    const auto held = hn::Min(hn::Max(hn::LoadU(d, weights + i), hn::Neg(most)), most);
+    hn::StoreU(held, d, weights + i);
+    // Adding 1.5 × 2^23 rounds to a whole number, in the same way on every target.
+    const auto shift = hn::Set(d, 0x1.8p23F);
+    const auto whole = hn::Sub(hn::Add(hn::Mul(held, scale), shift), shift);
+    hn::StoreU(hn::DemoteTo(narrow, hn::ConvertTo(hn::RebindToSigned<Floats>(), whole)), narrow,
+               &row[i]);
+  }
+}
+
+}  // namespace drop7::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace drop7 {
+
+HWY_EXPORT(backpropagate_sample);
+HWY_EXPORT(sum_chosen);
+HWY_EXPORT(step_weights);
+HWY_EXPORT(round_weights);
+
+void backpropagate(const ValueWeights& weights, const Activations& activations,
+                   const std::array<float, kOutputs>& slopes, float* head_gradient,
+                   float* row_gradients) {
+  const auto kernel = HWY_DYNAMIC_DISPATCH(backpropagate_sample);
+  kernel(weights, activations, slopes, head_gradient, row_gradients);
+}
+
+void sum_vectors(const float* vectors, int width, std::span<const std::uint16_t> chosen,
+                 float* sum) {
+  HWY_DYNAMIC_DISPATCH(sum_chosen)(vectors, width, chosen, sum);
+}
+
+void adam_step(const AdamState& state, const float* gradient, int count, float step_size) {
+  HWY_DYNAMIC_DISPATCH(step_weights)(state, gradient, count, step_size);
+}
+
+void round_row(float* weights, std::span<std::int16_t> row) {
+  HWY_DYNAMIC_DISPATCH(round_weights)(weights, row);
+}
+
+}  // namespace drop7
+#endif

@@ -1,0 +1,42 @@
+#pragma once
+
+// The value trainer's inner loops. Each works element by element, in one order and without fused
+// multiply-add, so every vector target gives the same bits.
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "nnue/inference.h"
+#include "train/value_weights.h"
+
+namespace drop7 {
+
+constexpr float kFirstMomentDecay = 0.9F;
+constexpr float kSecondMomentDecay = 0.999F;
+
+// A sample's gradient for a row that it reads: on the board, on the mirror image, or (an even
+// feature) on both.
+enum RowUse { kOnBoard, kOnMirror, kOnBoth, kRowUses };
+
+// Given the loss's slope in each output, adds to the head's gradient and writes the three row
+// gradients, one after another.
+void backpropagate(const ValueWeights& weights, const Activations& activations,
+                   const std::array<float, kOutputs>& slopes, float* head_gradient,
+                   float* row_gradients);
+
+// The sum, in order, of the chosen vectors of `width` floats.
+void sum_vectors(const float* vectors, int width, std::span<const std::uint16_t> chosen,
+                 float* sum);
+
+struct AdamState {
+  float* weights;
+  float* first_moments;
+  float* second_moments;
+};
+void adam_step(const AdamState& state, const float* gradient, int count, float step_size);
+
+// Holds a row's weights within their limit, and rounds them into `row`.
+void round_row(float* weights, std::span<std::int16_t> row);
+
+}  // namespace drop7

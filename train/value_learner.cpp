@@ -1,0 +1,174 @@
+#include "train/value_learner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "drop7/error.h"
+#include "nnue/network_file.h"
+#include "search/network_leaf.h"
+#include "store/file.h"
+#include "store/parallel.h"
+#include "store/sha256.h"
+#include "train/value_gradient.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::uint32_t kStateVersion = 1;
+constexpr std::size_t kLongestText = std::size_t{1} << 28;
+
+class ValueLearner final : public Learner {
+ public:
+  ValueLearner(const ValueSettings& settings, Network network, NetworkHistory before)
+      : settings_(settings),
+        before_(std::move(before)),
+        weights_(std::move(network)),
+        gradient_(settings.shape, settings.batch) {
+    for (int lane = 0; lane < kSelfPlayLanes; ++lane) lanes_.emplace_back(settings, lane);
+  }
+
+  void train(const Chunk& chunk) override {
+    for (TrainingTotals done = totals();
+         done.moves < chunk.until_moves && done.games < chunk.until_games && !chunk.should_stop();
+         done = totals()) {
+      step(chunk.threads, learning_rate(chunk.share_spent(done.moves)));
+    }
+  }
+
+  TrainingTotals totals() const override {
+    TrainingTotals sum;
+    for (const SelfPlay& lane : lanes_) {
+      sum.moves += lane.totals().moves;
+      sum.games += lane.totals().games;
+      sum.points += lane.totals().points;
+      sum.error += lane.totals().error;
+    }
+    return sum;
+  }
+
+  std::shared_ptr<const Leaf> leaf() const override {
+    return std::make_shared<NetworkLeaf>(weights_.network());
+  }
+
+  std::string file_extension() const override { return ".d7n"; }
+
+  std::string save_model(const std::filesystem::path& file,
+                         const Provenance& provenance) const override {
+    const std::string bytes = network_bytes(*weights_.network(), history(provenance));
+    write_file(file, bytes);
+    return sha256_of(bytes_of(bytes));
+  }
+
+  void save_checkpoint(const std::filesystem::path& file,
+                       const Provenance& provenance) const override {
+    StringSink state;
+    state.write(kStateVersion);
+    state.write_string(to_flags(settings_));
+    state.write_string(provenance.run_state);
+    write_history(state, before_);
+    state.write(steps_);
+    weights_.write_state(state);
+    for (const SelfPlay& lane : lanes_) lane.write_state(state);
+    write_file(file, network_bytes(*weights_.network(), history(provenance), state.contents));
+  }
+
+  std::string resume(const std::filesystem::path& file) override {
+    NetworkFile saved = read_network(file);
+    MemorySource state(bytes_of(saved.training_state), file.string());
+    if (saved.training_state.empty() || state.read<std::uint32_t>() != kStateVersion) {
+      throw UserError(file.string() + " is not a checkpoint that this program can resume");
+    }
+    const std::string flags = state.read_string(kLongestText);
+    if (flags != to_flags(settings_) || saved.network.shape() != settings_.shape) {
+      throw UserError(fmt::format("{} was made with other settings: {}", file.string(), flags));
+    }
+    std::string run_state = state.read_string(kLongestText);
+    before_ = read_history(state);
+    steps_ = state.read<std::uint64_t>();
+    weights_ = ValueWeights(std::move(saved.network));
+    weights_.read_state(state);
+    for (SelfPlay& lane : lanes_) lane.read_state(state);
+    state.require_end();
+    return run_state;
+  }
+
+ private:
+  // Level, then falling in a straight line to 2%. It rises over the first steps, in which Adam's
+  // estimates are too rough to trust with a trained network.
+  float learning_rate(double share_spent) const {
+    const double left = std::clamp((1 - share_spent) / settings_.decay_share, 0.0, 1.0);
+    const double warmth = std::min(1.0, static_cast<double>(steps_ + 1) / 100);
+    return static_cast<float>(settings_.learning_rate * warmth * (0.02 + 0.98 * left));
+  }
+
+  void step(int threads, float rate) {
+    const int share = settings_.batch / kSelfPlayLanes;
+    const NetworkLeaf network_leaf(weights_.network());
+    parallel_for(threads, kSelfPlayLanes, [&](std::uint64_t index) {
+      SelfPlay& lane = lanes_[index];
+      OnePly one_ply(network_leaf);
+      for (int i = 0; i < share; ++i) lane.play_move(*weights_.network(), one_ply);
+      std::vector<ValueSample> samples(lane.can_draw(share) ? share : 0);
+      for (ValueSample& sample : samples) sample = lane.draw();
+      gradient_.gather(static_cast<int>(index), weights_, samples);
+    });
+    ++steps_;
+    parallel_for(threads, gradient_.parts(), [&](std::uint64_t part) {
+      gradient_.apply(static_cast<int>(part), weights_, rate, steps_);
+    });
+    weights_.network()->revise();
+  }
+
+  NetworkHistory history(const Provenance& provenance) const {
+    NetworkHistory all = before_;
+    const std::uint64_t moves = totals().moves;
+    all.moves += moves;
+    all.recipe += fmt::format("{} --moves {}\n", to_flags(settings_), moves);
+    std::uint64_t rounds = 0;
+    for (const SelfPlay& lane : lanes_) rounds = std::max(rounds, lane.totals().games + 1);
+    all.seeds_read.push_back(
+        {settings_.seeds.start, std::min(settings_.seeds.count, rounds * kSelfPlayLanes)});
+    all.seeds_read.insert(all.seeds_read.end(), provenance.seeds_read.begin(),
+                          provenance.seeds_read.end());
+    return all;
+  }
+
+  ValueSettings settings_;
+  NetworkHistory before_;  // of the network that this run started from
+  ValueWeights weights_;
+  BatchGradient gradient_;
+  std::vector<SelfPlay> lanes_;
+  std::uint64_t steps_ = 0;
+};
+
+}  // namespace
+
+std::string to_flags(const ValueSettings& settings) {
+  return fmt::format(
+      "--width {} --hidden-pairs {} --seeds-start {} --seeds-count {} --move-cap {} --batch {} "
+      "--pool {} "
+      "--learning-rate {} --decay-share {} --lambda {}",
+      settings.shape.width, settings.shape.pairs, seed_text(settings.seeds.start),
+      settings.seeds.count, settings.move_cap, settings.batch, settings.pool,
+      settings.learning_rate, settings.decay_share, settings.lambda);
+}
+
+std::unique_ptr<Learner> make_value_learner(ValueSettings settings,
+                                            const std::filesystem::path& init_from) {
+  if (settings.batch <= 0 || settings.batch > kMostBatch || settings.batch % kSelfPlayLanes != 0) {
+    throw UserError(fmt::format("the batch must be a multiple of {} up to {}, not {}",
+                                kSelfPlayLanes, kMostBatch, settings.batch));
+  }
+  if (settings.seeds.count == 0) throw UserError("training needs at least one seed");
+  if (init_from.empty()) {
+    return std::make_unique<ValueLearner>(
+        settings, initial_network(settings.shape, settings.seeds.start), NetworkHistory{});
+  }
+  NetworkFile start = read_network(init_from);
+  settings.shape = start.network.shape();
+  return std::make_unique<ValueLearner>(settings, std::move(start.network),
+                                        std::move(start.history));
+}
+
+}  // namespace drop7

@@ -1,0 +1,65 @@
+#pragma once
+
+// One lane of self-play: it plays its games one ply deep, and pools their boards with their
+// targets.
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "drop7/seeded_game.h"
+#include "search/one_ply.h"
+#include "store/stream.h"
+#include "train/learner.h"
+#include "train/value_settings.h"
+
+namespace drop7 {
+
+struct ValueSample {
+  Position position;
+  float target;  // for value_with_disc, in the network's units
+};
+
+// The value of a board once its disc is known, and that value's slope in each output.
+float value_with_disc(const std::array<float, kOutputs>& outputs, int disc);
+std::array<float, kOutputs> value_with_disc_slopes(int disc);
+
+class SelfPlay {
+ public:
+  // Lane i plays the seeds i, i + kSelfPlayLanes, … of the block, starting over when it runs out.
+  SelfPlay(const ValueSettings& settings, int lane);
+
+  // `one_ply` must value boards with `network`.
+  void play_move(const Network& network, OnePly& one_ply);
+
+  // Whether the pool is full enough to give `count` samples that are well shuffled.
+  bool can_draw(int count) const;
+  ValueSample draw();
+
+  const TrainingTotals& totals() const { return totals_; }
+
+  void write_state(ByteSink& out) const;
+  void read_state(ByteSource& in);
+
+ private:
+  struct Step {
+    ValueSample sample;  // whose target is, so far, the network's own estimate
+    float surprise;      // how much more the chosen column was worth than that
+    std::uint8_t column;
+  };
+
+  std::uint32_t seed() const;
+  std::uint32_t random_bits();
+  void finish_game();
+
+  ValueSettings settings_;
+  int lane_;
+  TrainingTotals totals_;
+  SeededGame game_;
+  std::uint64_t score_ = 0;
+  std::uint32_t draws_ = 0;
+  std::vector<Step> steps_;
+  std::vector<ValueSample> pool_;
+};
+
+}  // namespace drop7

@@ -1,0 +1,162 @@
+#include "train/value_weights.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "drop7/error.h"
+#include "drop7/random.h"
+#include "train/value_kernels.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::uint32_t kWarmSteps = 8192;  // past this, Adam's bias corrections are all but 1
+
+// Adam's step size, over the learning rate. Products, where pow() might differ between libraries.
+float bias_correction(std::uint64_t step) {
+  static const std::vector<float> corrections = [] {
+    std::vector<float> table(kWarmSteps + 1);
+    double first = 1;
+    double second = 1;
+    for (std::uint32_t i = 1; i <= kWarmSteps; ++i) {
+      first *= kFirstMomentDecay;
+      second *= kSecondMomentDecay;
+      table[i] = static_cast<float>(std::sqrt(1 - second) / (1 - first));
+    }
+    return table;
+  }();
+  return corrections[std::min<std::uint64_t>(step, kWarmSteps)];
+}
+
+// Calls visit(the integer for the head's weight `index`, its scale, its limit).
+template <class Visit>
+void visit_head(Network& network, const HeadLayout& layout, int index, Visit visit) {
+  const NetworkShape& shape = layout.shape;
+  if (index >= layout.output_bias(0)) {
+    visit(network.output_bias[index - layout.output_bias(0)], kOutputScale, kMostBias);
+  } else if (index >= layout.output_weights(0)) {
+    visit(network.output_weights[index - layout.output_weights(0)], kOutputWeightScale,
+          kMostOutputWeight);
+  } else if (index >= layout.hidden_bias(0)) {
+    visit(network.hidden_bias[index - layout.hidden_bias(0)], kActivationScale, kMostBias);
+  } else {
+    auto& weights =
+        index < layout.difference_weights(0) ? network.sum_weights : network.difference_weights;
+    visit(weights[network.hidden_index(index / shape.width % shape.pairs, index % shape.width)],
+          kHiddenScale, shape.most_hidden_weight());
+  }
+}
+
+void read_finite(ByteSource& in, std::span<float> numbers) {
+  in.read_exactly(std::as_writable_bytes(numbers));
+  if (!std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); })) {
+    throw UserError(in.name() + " holds an optimiser state that is not finite");
+  }
+}
+
+}  // namespace
+
+ValueWeights::ValueWeights(Network network)
+    : network_(std::make_shared<Network>(std::move(network))),
+      layout_{network_->shape()},
+      rows_(std::size_t{3} * kFeatureCount * layout_.shape.width),
+      row_steps_(kFeatureCount),
+      head_(layout_.size()),
+      head_moments_{head_, head_} {
+  for (int feature = 0; feature < kFeatureCount; ++feature) {
+    std::ranges::transform(network_->row(feature), row_state(feature).begin(),
+                           [](float weight) { return weight / kActivationScale; });
+  }
+  for (int i = 0; i < layout_.size(); ++i) {
+    visit_head(*network_, layout_, i, [&](auto weight, int scale, int /*most*/) {
+      head_[i] = static_cast<float>(weight) / static_cast<float>(scale);
+    });
+  }
+}
+
+std::span<float> ValueWeights::row_state(int feature) {
+  const std::size_t size = std::size_t{3} * layout_.shape.width;
+  return rows_.span().subspan(feature * size, size);
+}
+
+std::span<const float> ValueWeights::row_state(int feature) const {
+  return const_cast<ValueWeights*>(this)->row_state(feature);
+}
+
+void ValueWeights::prefetch_row(int feature) const {
+  const auto state = row_state(feature);
+  for (std::size_t i = 0; i < state.size(); i += 16) __builtin_prefetch(&state[i], 1);
+}
+
+void ValueWeights::update_row(int feature, const float* gradient, float rate) {
+  const int width = layout_.shape.width;
+  float* weights = row_state(feature).data();
+  row_steps_[feature] = std::min(row_steps_[feature] + 1, kWarmSteps);
+  adam_step({weights, weights + width, weights + 2 * width}, gradient, width,
+            rate * bias_correction(row_steps_[feature]));
+  round_row(weights, network_->row(feature));
+}
+
+void ValueWeights::update_head(int first, std::span<const float> gradient, float rate,
+                               std::uint64_t step) {
+  const int count = static_cast<int>(gradient.size());
+  adam_step({&head_[first], &head_moments_[0][first], &head_moments_[1][first]}, gradient.data(),
+            count, rate * bias_correction(step));
+  for (int i = first; i < first + count; ++i) {
+    visit_head(*network_, layout_, i, [&]<class Integer>(Integer& weight, float scale, float most) {
+      head_[i] = std::clamp(head_[i], -most / scale, most / scale);
+      weight = static_cast<Integer>(std::lrint(head_[i] * scale));
+    });
+  }
+}
+
+void ValueWeights::write_state(ByteSink& out) const {
+  for (int feature = 1; feature < kFeatureCount; ++feature) {
+    out.write(row_steps_[feature]);
+    if (row_steps_[feature] != 0) out.write_bytes(std::as_bytes(row_state(feature)));
+  }
+  out.write_bytes(std::as_bytes(std::span(head_)));
+  for (const auto& moments : head_moments_) out.write_bytes(std::as_bytes(std::span(moments)));
+}
+
+void ValueWeights::read_state(ByteSource& in) {
+  for (int feature = 1; feature < kFeatureCount; ++feature) {
+    row_steps_[feature] = std::min(in.read<std::uint32_t>(), kWarmSteps);
+    if (row_steps_[feature] != 0) read_finite(in, row_state(feature));
+  }
+  read_finite(in, head_);
+  for (auto& moments : head_moments_) read_finite(in, moments);
+}
+
+Network initial_network(const NetworkShape& shape, std::uint32_t seed) {
+  Network network(shape);
+  Mulberry32 random(seed);
+  const auto scatter = [&](std::span<std::int16_t> weights, double reach) {
+    const auto most = static_cast<int>(reach);
+    for (auto& weight : weights) {
+      weight =
+          static_cast<std::int16_t>(static_cast<int>(below(2 * most + 1, random.next())) - most);
+    }
+  };
+  // Only two kinds start at random: a rare feature is better left at 0 until it is seen.
+  const auto scatter_kind = [&](const auto& kind) {
+    for (int f = kind.first; f < kind.end(); ++f) scatter(network.row(f), 0.02 * kActivationScale);
+  };
+  scatter_kind(feature::kDisc);
+  scatter_kind(feature::kColumn);
+  std::ranges::fill(network.row(feature::kBias(0)), kActivationScale / 16);
+  scatter(network.sum_weights, kHiddenScale / std::sqrt(shape.width));
+  scatter(network.difference_weights, kHiddenScale / std::sqrt(shape.width));
+  std::ranges::fill(network.hidden_bias, kActivationScale / 8);
+  for (int k = 0; k < kOutputs; ++k) {
+    scatter(std::span(network.output_weights)
+                .subspan(k * shape.output_inputs() + shape.width, shape.pairs),
+            (k == 0 ? 0.5 : 0.1) * kOutputWeightScale / std::sqrt(shape.pairs));
+  }
+  network.output_bias[0] = kOutputScale;  // an optimistic 20 rises
+  network.revise();
+  return network;
+}
+
+}  // namespace drop7
