@@ -12,18 +12,38 @@ namespace drop7 {
 // The order in which searches try columns. Only a strictly greater value replaces the best.
 constexpr std::array<int, kColumns> kColumnOrder = {3, 2, 4, 1, 5, 0, 6};
 
-// The part of a node's seed that depends on the board alone.
-constexpr std::uint32_t board_hash(const Board& board) {
-  std::uint32_t hash = 0x811c9dc5;
-  for (int level = kRows - 1; level >= 0; --level) {
-    std::uint64_t row = kFloorCells;  // a byte a column, holding the cell's content plus one
-    for (int k = 0; k < 4; ++k) row += ((board.planes[k] >> level) & kFloorCells) << k;
-    for (int column = 0; column < kColumns; ++column, row >>= 8) {
-      hash = (hash ^ static_cast<std::uint8_t>(row)) * 0x01000193;
+// The part of a node's seed that depends on the board alone, for several boards side by side.
+template <std::size_t kCount>
+constexpr std::array<std::uint32_t, kCount> board_hashes(const std::array<Board, kCount>& boards) {
+  constexpr std::uint32_t kPrime = 0x01000193;
+  // The hash after each number of empty rows.
+  constexpr auto kAfterEmptyRows = [] {
+    std::array<std::uint32_t, kRows + 1> hashes{0x811c9dc5};
+    for (int rows = 1; rows <= kRows; ++rows) {
+      hashes[rows] = hashes[rows - 1];
+      for (int column = 0; column < kColumns; ++column) hashes[rows] = (hashes[rows] ^ 1) * kPrime;
+    }
+    return hashes;
+  }();
+  CellSet levels = 0;
+  for (const Board& board : boards) levels |= board.occupied();
+  for (int shift = 32; shift >= 8; shift /= 2) levels |= levels >> shift;
+  const int tallest = std::popcount(levels & 0x7f);
+  std::array<std::uint32_t, kCount> hashes{};
+  hashes.fill(kAfterEmptyRows[kRows - tallest]);
+  for (int level = tallest - 1; level >= 0; --level) {
+    for (std::size_t i = 0; i < kCount; ++i) {
+      std::uint64_t row = kFloorCells;  // a byte a column, holding the cell's content plus one
+      for (int k = 0; k < 4; ++k) row += ((boards[i].planes[k] >> level) & kFloorCells) << k;
+      for (int column = 0; column < kColumns; ++column, row >>= 8) {
+        hashes[i] = (hashes[i] ^ static_cast<std::uint8_t>(row)) * kPrime;
+      }
     }
   }
-  return hash;
+  return hashes;
 }
+
+constexpr std::uint32_t board_hash(const Board& board) { return board_hashes<1>({board})[0]; }
 
 // `depth` is the plies left at the node.
 constexpr std::uint32_t node_seed(std::uint32_t hash_of_board, std::uint32_t next_disc,

@@ -29,6 +29,8 @@ using Line = std::array<Bytes, kColumns>;  // a row, or a column from the floor
 
 // Cells by their index in text order, so that the bits come in the order that terms are summed.
 using TextCells = std::uint64_t;
+constexpr TextCells kLeftEdge = 0x40810204081;
+constexpr TextCells kRightEdge = kLeftEdge << (kColumns - 1);
 constexpr int text_index(int column, int level) { return (kRows - 1 - level) * kColumns + column; }
 
 HWY_INLINE Bytes all(int value) { return hn::Set(kBytes, static_cast<std::uint8_t>(value)); }
@@ -43,35 +45,47 @@ HWY_INLINE Bytes greater(Bytes a, Bytes b) {  // of numbers below 128
 HWY_INLINE Bytes choose(Bytes where, Bytes yes, Bytes no) {
   return hn::IfThenElse(hn::MaskFromVec(where), yes, no);
 }
-HWY_INLINE bool any(Bytes where) { return !hn::AllFalse(kBytes, hn::MaskFromVec(where)); }
+
+// Where in a block something holds.
+struct Places {
+  TextCells cells;                          // on any board; like boards keep this small
+  std::array<std::uint64_t, kCells> lanes;  // for each of those cells, a bit for each board
+
+  HWY_INLINE void set(int cell, Bytes where) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(kBytes, hn::MaskFromVec(where), reinterpret_cast<std::uint8_t*>(&bits));
+    lanes[cell] = bits;
+    cells |= TextCells{bits != 0} << cell;
+  }
+};
 
 // A sum of squares that is too large for one byte.
 struct SquareSum {
   Bytes quarters;
   Bytes odds;
 
-  HWY_INLINE void add(Bytes where, int root) {
-    quarters += where & all(root * root / 4);
-    odds += where & all(root % 2);
+  HWY_INLINE void add(Bytes count, int root) {
+    for (int i = 0; i < root * root / 4; ++i) quarters += count;
+    if (root % 2 != 0) odds += count;
   }
 };
 
 // A block of boards. Arrays of cells are in text order, and hold only the cells that matter.
 struct Cells {
-  // The cells that are so on any board of the block. Like boards keep these small.
-  TextCells any_numbered;
-  TextCells any_solid;
-  TextCells any_cracked;
-  TextCells any_dead;
+  Places numbered;
+  Places solid;
+  Places cracked;
+  Places ones;
+  Places twos;
+  Places dead;
 
-  std::array<Bytes, kCells> solid;  // these three are all ones or zero
-  std::array<Bytes, kCells> cracked;
-  std::array<Bytes, kCells> dead;
   std::array<Bytes, kCells> number;  // 0 unless numbered
   std::array<Bytes, kCells> grow_rank;
+  std::array<Bytes, kCells> row_too_long;
   // Where kAxisValues holds each disc's grow or shrink along its row, and along its column.
-  std::array<std::array<std::uint16_t, kBlock>, kCells> row_code;
-  std::array<std::array<std::uint16_t, kBlock>, kCells> column_code;
+  using Codes = std::array<std::uint16_t, kBlock>;
+  std::array<Codes, kCells> row_code;
+  std::array<Codes, kCells> column_code;
 
   Line heights;
   Bytes solid_count;
@@ -91,7 +105,8 @@ HWY_INLINE void exchange_bits(Bytes& a, Bytes& b, int mask) {
 }
 
 // Returns the cells' contents, column by column. Lanes past the last position repeat it.
-inline void unpack(std::span<const Position> positions, std::array<Line, kColumns>& contents) {
+HWY_NOINLINE inline void unpack(std::span<const Position> positions,
+                                std::array<Line, kColumns>& contents) {
   HWY_ALIGN std::uint32_t halves[4][2][kBlock];
   for (std::size_t lane = 0; lane < kBlock; ++lane) {
     const Board& board = positions[std::min(lane, positions.size() - 1)].board;
@@ -117,38 +132,48 @@ inline void unpack(std::span<const Position> positions, std::array<Line, kColumn
   }
 }
 
-// Sorts the cells into their kinds, and counts them.
-inline void count_cells(const std::array<Line, kColumns>& contents, Cells& cells) {
+// Sorts a row's cells into their kinds and counts them. Returns false if it is empty.
+HWY_INLINE bool count_row(const std::array<Line, kColumns>& contents, int level, Cells& cells) {
+  Bytes solids = all(0);
+  Bytes cracks = all(0);
+  Bytes discs = all(0);
+  Bytes lows = all(0);
+#pragma GCC unroll 7
+  for (int column = 0; column < kColumns; ++column) {
+    const int cell = text_index(column, level);
+    const Bytes content = contents[column][level];
+    const Bytes solid = equal(content, all(kSolid));
+    const Bytes cracked = equal(content, all(kCracked));
+    const Bytes number = hn::AndNot(solid | cracked, content);
+    const Bytes numbered = greater(number, all(0));
+    cells.number[cell] = number;
+    cells.numbered.set(cell, numbered);
+    cells.solid.set(cell, solid);
+    cells.cracked.set(cell, cracked);
+    cells.heights[column] -= greater(content, all(0));
+    solids -= solid;
+    cracks -= cracked;
+    discs -= numbered;
+    lows -= numbered & greater(all(3), number);
+  }
+  cells.solid_count += solids;
+  cells.cracked_count += cracks;
+  cells.numbered_count += discs;
+  cells.height_load.add(solids + cracks + discs, level + 1);
+  cells.low_height_risk.add(lows, std::max(level - 1, 0));
+  if (level >= 4) cells.high_low_count += lows;
+  return !hn::AllTrue(kBytes, solids + cracks + discs == all(0));
+}
+
+HWY_NOINLINE inline void count_cells(const std::array<Line, kColumns>& contents, Cells& cells) {
   const Bytes zero = all(0);
-  cells.any_numbered = cells.any_solid = cells.any_cracked = 0;
+  cells.numbered.cells = cells.solid.cells = cells.cracked.cells = 0;
   cells.solid_count = cells.cracked_count = cells.numbered_count = cells.high_low_count = zero;
   cells.height_load = cells.low_height_risk = {zero, zero};
   cells.heights.fill(zero);
+#pragma GCC unroll 7
   for (int level = 0; level < kRows; ++level) {
-    for (int column = 0; column < kColumns; ++column) {
-      const int cell = text_index(column, level);
-      const Bytes content = contents[column][level];
-      const Bytes occupied = greater(content, zero);
-      const Bytes number = hn::AndNot(greater(content, all(kDiscs)), content);
-      const Bytes numbered = greater(number, zero);
-      const Bytes solid = equal(content, all(kSolid));
-      const Bytes cracked = equal(content, all(kCracked));
-      cells.number[cell] = number;
-      cells.solid[cell] = solid;
-      cells.cracked[cell] = cracked;
-      cells.grow_rank[cell] = all(kNoGrowRank);
-      cells.any_numbered |= TextCells{any(numbered)} << cell;
-      cells.any_solid |= TextCells{any(solid)} << cell;
-      cells.any_cracked |= TextCells{any(cracked)} << cell;
-      cells.heights[column] -= occupied;
-      cells.solid_count -= solid;
-      cells.cracked_count -= cracked;
-      cells.numbered_count -= numbered;
-      cells.height_load.add(occupied, level + 1);
-      const Bytes low = numbered & greater(all(3), number);
-      if (level >= 2) cells.low_height_risk.add(low, level - 1);
-      if (level >= 4) cells.high_low_count -= low;
-    }
+    if (!count_row(contents, level, cells)) break;
   }
 }
 
@@ -215,7 +240,7 @@ constexpr std::array<std::array<int, 2>, 16> kSortingNetwork = {{{0, 6},
 // Stores a disc's code along one axis, and returns where its run is too long. The run lies from
 // `start` to before `end` in `sorted`, greatest grow first.
 HWY_INLINE Bytes store_code(const Line& sorted, Bytes start, Bytes end, Bytes number, Bytes rank,
-                            Bytes halvings, std::array<std::uint16_t, kBlock>& codes) {
+                            Bytes halvings, Cells::Codes& codes) {
   const Bytes place = hn::AndNot(is_zero(number), hn::SaturatedSub(end, number));
   const Bytes excess = hn::SaturatedSub(place, start);
   Bytes with_self = sorted[0];
@@ -234,7 +259,7 @@ HWY_INLINE Bytes store_code(const Line& sorted, Bytes start, Bytes end, Bytes nu
 }
 
 // Ranks the grows of a row's discs, and stores their codes along it.
-inline void code_row(Cells& cells, int level) {
+HWY_NOINLINE inline void code_row(Cells& cells, int level) {
   const int first = text_index(0, level);
   Line halvings;
   row_halvings(cells, level, halvings);
@@ -260,17 +285,16 @@ inline void code_row(Cells& cells, int level) {
     sorted[right] = hn::Max(sorted[right], hn::AndNot(apart, sorted[left]));
     sorted[left] = least;
   }
-  for (TextCells discs = cells.any_numbered >> first & 0x7f; discs != 0; discs &= discs - 1) {
+  for (TextCells discs = cells.numbered.cells >> first & 0x7f; discs != 0; discs &= discs - 1) {
     const int x = std::countr_zero(discs);
     const int cell = first + x;
-    cells.dead[cell] = store_code(sorted, starts[x], ends[x], cells.number[cell],
-                                  cells.grow_rank[cell], halvings[x], cells.row_code[cell]);
+    cells.row_too_long[cell] = store_code(sorted, starts[x], ends[x], cells.number[cell],
+                                          cells.grow_rank[cell], halvings[x], cells.row_code[cell]);
   }
 }
 
 // Stores the codes along a column, once every row has been through code_row.
-inline void code_column(Cells& cells, int column) {
-  constexpr TextCells kFirstColumn = 0x40810204081;
+HWY_NOINLINE inline void code_column(Cells& cells, int column) {
   Line sorted;
   for (int level = 0; level < kRows; ++level) {
     sorted[level] = cells.grow_rank[text_index(column, level)];
@@ -282,26 +306,32 @@ inline void code_column(Cells& cells, int column) {
     sorted[low] = least;
   }
   const Bytes height = cells.heights[column];
-  for (TextCells discs = cells.any_numbered & kFirstColumn << column; discs != 0;
+  for (TextCells discs = cells.numbered.cells & kLeftEdge << column; discs != 0;
        discs &= discs - 1) {
     const int cell = std::countr_zero(discs);
     const Bytes number = cells.number[cell];
     const Bytes too_long = store_code(sorted, all(0), height, number, cells.grow_rank[cell],
                                       column_halvings(number, height), cells.column_code[cell]);
-    cells.dead[cell] &= too_long & greater(all(3), number);
-    cells.any_dead |= TextCells{any(cells.dead[cell])} << cell;
+    cells.dead.set(cell, cells.row_too_long[cell] & too_long & greater(all(3), number));
+    cells.ones.set(cell, equal(number, all(1)));
+    cells.twos.set(cell, equal(number, all(2)));
   }
 }
 
 // Takes from 1 to kBlock positions.
-inline void read_cells(std::span<const Position> positions, Cells& cells) {
+HWY_NOINLINE inline void read_cells(std::span<const Position> positions, Cells& cells) {
   std::array<Line, kColumns> contents;
   unpack(positions, contents);
   count_cells(contents, cells);
   for (int level = 0; level < kRows; ++level) {
-    if ((cells.any_numbered >> text_index(0, level) & 0x7f) != 0) code_row(cells, level);
+    const int first = text_index(0, level);
+    if ((cells.numbered.cells >> first & 0x7f) != 0) {
+      code_row(cells, level);
+    } else {
+      std::fill_n(&cells.grow_rank[first], kColumns, all(kNoGrowRank));
+    }
   }
-  cells.any_dead = 0;
+  cells.dead.cells = cells.ones.cells = cells.twos.cells = 0;
   for (int column = 0; column < kColumns; ++column) code_column(cells, column);
 }
 

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "drop7/wave.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "search/fair_terms.cpp"
 #include <hwy/foreach_target.h>  // must come before the other Highway headers
@@ -47,10 +45,20 @@ HWY_INLINE Reals reals_of(const SquareSum& sum, std::size_t group) {
   return hn::PromoteTo(kReals, hn::ShiftLeft<2>(quarters) + odds);
 }
 
-// The values of a group's boards where `where` is set, and 0 elsewhere.
-HWY_INLINE Reals only(const Bytes& where, std::size_t group, Reals values) {
-  const hn::RebindToSigned<decltype(kReals)> masks;
-  return hn::BitCast(kReals, widened(masks, group_of(where, group))) & values;
+// For each set of lanes, all ones in those.
+alignas(64) constexpr auto kLaneMasks = [] {
+  std::array<std::array<std::uint64_t, kLanes>, 1 << kLanes> masks{};
+  for (std::size_t set = 0; set < masks.size(); ++set) {
+    for (std::size_t lane = 0; lane < kLanes; ++lane) masks[set][lane] = -(set >> lane & 1);
+  }
+  return masks;
+}();
+
+// The values of a group's boards that are in `lanes`, and 0 for the others.
+HWY_INLINE Reals only(std::uint64_t lanes, std::size_t group, Reals values) {
+  const auto& mask = kLaneMasks[(lanes >> (group * kLanes)) % kLaneMasks.size()];
+  return hn::BitCast(kReals, hn::Load(hn::RebindToUnsigned<decltype(kReals)>(), mask.data())) &
+         values;
 }
 
 // Plain loads: the gather instructions are slower on most processors.
@@ -64,7 +72,7 @@ HWY_INLINE Reals axis_values(const std::uint16_t* codes, std::index_sequence<kLa
 }
 
 struct Terms {
-  std::array<BlockReals, kCells> supports;  // of the cells in any_numbered
+  std::array<BlockReals, kCells> supports;  // of the cells in numbered.cells
   BlockReals zeros;
   BlockReals direct_potential;
   BlockReals latent_potential;
@@ -82,12 +90,12 @@ HWY_INLINE int take_first(TextCells& cells) {
   return cell;
 }
 
-void sum_potentials(const Cells& cells, Terms& terms) {
+HWY_NOINLINE void sum_potentials(const Cells& cells, Terms& terms) {
   constexpr auto kEachLane = std::make_index_sequence<kLanes>();
   const Reals zero = real(0);
   const Reals one = real(1);
   terms.direct_potential = terms.latent_potential = terms.zeros;
-  for (TextCells discs = cells.any_numbered; discs != 0;) {
+  for (TextCells discs = cells.numbered.cells; discs != 0;) {
     const int cell = take_first(discs);
     for (std::size_t g = 0; g < kGroups; ++g) {
       const Reals row = axis_values(&cells.row_code[cell][g * kLanes], kEachLane);
@@ -103,31 +111,28 @@ void sum_potentials(const Cells& cells, Terms& terms) {
   }
 }
 
-void sum_dead_numbers(const Cells& cells, Terms& terms) {
+HWY_NOINLINE void sum_dead_numbers(const Cells& cells, Terms& terms) {
   BlockReals sums = terms.zeros;
-  for (TextCells discs = cells.any_dead; discs != 0;) {
+  for (TextCells discs = cells.dead.cells; discs != 0;) {
     const int cell = take_first(discs);
     for (std::size_t g = 0; g < kGroups; ++g) {
-      sums[g] += only(cells.dead[cell], g, real(1) - terms.supports[cell][g]);
+      sums[g] += only(cells.dead.lanes[cell], g, real(1) - terms.supports[cell][g]);
     }
   }
   terms.dead_low_numbers = sums;
 }
 
-constexpr TextCells kLeftEdge = 0x40810204081;
-constexpr TextCells kRightEdge = kLeftEdge << (kColumns - 1);
-
-// For each of `covers` that has a numbered neighbour, adds `exposure` of the four supports.
+// For each cover of `where` that has a numbered neighbour, adds `exposure` of the four supports.
 template <class Exposure>
-HWY_INLINE void sum_exposure(const Cells& cells, const Terms& terms, TextCells covers,
-                             const std::array<Bytes, kCells>& where, BlockReals& result,
-                             Exposure exposure) {
+HWY_INLINE void sum_exposure(const Cells& cells, const Terms& terms, const Places& where,
+                             BlockReals& result, Exposure exposure) {
   constexpr std::array<int, 4> kSteps = {-kColumns, -1, 1, kColumns};
-  const TextCells discs = cells.any_numbered;
+  const TextCells discs = cells.numbered.cells;
   const std::array<TextCells, 4> beside = {discs << kColumns, (discs & ~kRightEdge) << 1,
                                            (discs & ~kLeftEdge) >> 1, discs >> kColumns};
   BlockReals sums = terms.zeros;
-  for (covers &= beside[0] | beside[1] | beside[2] | beside[3]; covers != 0;) {
+  TextCells covers = where.cells & (beside[0] | beside[1] | beside[2] | beside[3]);
+  while (covers != 0) {
     const int cell = take_first(covers);
     std::array<const Reals*, 4> near;
     for (int i = 0; i < 4; ++i) {
@@ -141,7 +146,7 @@ HWY_INLINE void sum_exposure(const Cells& cells, const Terms& terms, TextCells c
       const Reals low_b = hn::Min(near[2][g], near[3][g]);
       const Reals lesser_high = hn::Min(high_a, high_b);
       const Reals greater_low = hn::Max(low_a, low_b);
-      sums[g] += only(where[cell], g,
+      sums[g] += only(where.lanes[cell], g,
                       exposure(hn::Max(high_a, high_b), hn::Max(lesser_high, greater_low),
                                hn::Min(lesser_high, greater_low), hn::Min(low_a, low_b)));
     }
@@ -149,11 +154,11 @@ HWY_INLINE void sum_exposure(const Cells& cells, const Terms& terms, TextCells c
   result = sums;
 }
 
-void sum_exposures(const Cells& cells, Terms& terms) {
-  sum_exposure(cells, terms, cells.any_solid, cells.solid, terms.solid_exposure,
+HWY_NOINLINE void sum_exposures(const Cells& cells, Terms& terms) {
+  sum_exposure(cells, terms, cells.solid, terms.solid_exposure,
                [](Reals best, Reals second, Reals /*third*/, Reals /*last*/)
                    HWY_ATTR { return real(0.35) * best + real(0.65) * second; });
-  sum_exposure(cells, terms, cells.any_cracked, cells.cracked, terms.cracked_exposure,
+  sum_exposure(cells, terms, cells.cracked, terms.cracked_exposure,
                [](Reals best, Reals second, Reals third, Reals last) HWY_ATTR {
                  const Reals one = real(1);
                  return one - (one - best) * (one - second) * (one - third) * (one - last);
@@ -169,92 +174,86 @@ constexpr auto kCoverRisks = [] {
   return risks;
 }();
 
-void sum_covered_risk(const Cells& cells, Terms& terms) {
+HWY_NOINLINE void sum_covered_risk(const Cells& cells, Terms& terms) {
   BlockReals sums = terms.zeros;
-  for (TextCells covers = cells.any_solid | cells.any_cracked; covers != 0;) {
+  for (TextCells covers = cells.solid.cells | cells.cracked.cells; covers != 0;) {
     const int cell = take_first(covers);
     const double risk = kCoverRisks[cell];
     for (std::size_t g = 0; g < kGroups; ++g) {
-      sums[g] +=
-          only(cells.solid[cell], g, real(risk)) | only(cells.cracked[cell], g, real(risk * 0.72));
+      sums[g] += only(cells.solid.lanes[cell], g, real(risk)) |
+                 only(cells.cracked.lanes[cell], g, real(risk * 0.72));
     }
   }
   terms.covered_risk = sums;
 }
 
-// Few boards have these two terms, so each is summed on its own.
-class LowRuns {
- public:
-  LowRuns(const Cells& cells, std::size_t lane) : cells_(cells), lane_(lane) {}
+// The way along a row or down a column, and the codes of the supports across it.
+struct Axis {
+  int step;
+  TextCells inner;  // the cells that have a next one
+  const std::array<Cells::Codes, kCells>& across;
 
-  double adjacent_ones(CellSet ones) const {
-    double sum = 0;
-    for (CellSet firsts = ones & (ones >> 8 | ones << 1); firsts != 0;) {
-      const CellSet cell = take_first_cell(firsts);
-      if ((ones & cell << 8) != 0) sum += lacking(cells_.column_code, cell | cell << 8);
-      if ((ones & cell >> 1) != 0) sum += lacking(cells_.row_code, cell | cell >> 1);
-    }
-    return sum;
-  }
-
-  double triple_twos(CellSet twos) const {
-    double sum = 0;
-    const auto add = [&](const Codes& codes, CellSet line) HWY_ATTR {
-      const int over = std::popcount(line) - 2;
-      sum += over * over * lacking(codes, line);
-    };
-    for (CellSet firsts = twos & twos >> 8 & twos >> 16 & ~(twos << 8); firsts != 0;) {
-      CellSet line = take_first_cell(firsts);
-      while ((line << 8 & twos & ~line) != 0) line |= line << 8;
-      add(cells_.column_code, line);
-    }
-    const CellSet tops = twos & twos << 1 & twos << 2 & ~(twos >> 1);
-    for (int column = 0; column < kColumns; ++column) {
-      for (CellSet firsts = tops & column_cells(column); firsts != 0;) {
-        CellSet line = take_first_cell(firsts);
-        while ((line >> 1 & twos & ~line) != 0) line |= line >> 1;
-        add(cells_.row_code, line);
-      }
-    }
-    return sum;
-  }
-
- private:
-  using Codes = decltype(Cells::row_code);
-
-  // 1 less the greatest support that any of `discs` has along an axis.
-  double lacking(const Codes& codes, CellSet discs) const {
-    double greatest = 0;
-    for (; discs != 0; discs &= discs - 1) {
-      const int bit = std::countr_zero(discs);
-      const double support = std::abs(kAxisValues[codes[text_index(bit / 8, bit % 8)][lane_]]);
-      greatest = std::max(greatest, support);
-    }
-    return 1 - greatest;
-  }
-
-  const Cells& cells_;
-  std::size_t lane_;
+  double support(int cell, int lane) const { return std::abs(kAxisValues[across[cell][lane]]); }
+  // Those of `cells` whose next one is in `next`.
+  TextCells before(TextCells cells, TextCells next) const { return cells & inner & next >> step; }
 };
 
-void sum_low_runs(std::span<const Position> positions, const Cells& cells, Terms& terms) {
-  terms.adjacent_ones.fill(0);
-  terms.triple_twos.fill(0);
-  for (std::size_t lane = 0; lane < positions.size(); ++lane) {
-    const auto& planes = positions[lane].board.planes;
-    const CellSet small = ~(planes[2] | planes[3]);
-    const CellSet ones = small & planes[0] & ~planes[1];
-    const CellSet twos = small & planes[1] & ~planes[0];
-    terms.adjacent_ones[lane] = LowRuns(cells, lane).adjacent_ones(ones);
-    if ((twos & ((twos >> 8 & twos >> 16) | (twos >> 1 & twos >> 2))) != 0) {
-      terms.triple_twos[lane] = LowRuns(cells, lane).triple_twos(twos);
+// Few boards have these two terms, so they are added a lane at a time.
+void sum_adjacent_ones(const Places& ones, const std::array<Axis, 2>& axes, Terms& terms) {
+  const std::array<TextCells, 2> pairs = {axes[0].before(ones.cells, ones.cells),
+                                          axes[1].before(ones.cells, ones.cells)};
+  for (TextCells firsts = pairs[0] | pairs[1]; firsts != 0;) {
+    const int cell = take_first(firsts);
+    for (int i = 0; i < 2; ++i) {
+      if ((pairs[i] >> cell & 1) == 0) continue;
+      const int next = cell + axes[i].step;
+      for (std::uint64_t lanes = ones.lanes[cell] & ones.lanes[next]; lanes != 0;) {
+        const int lane = take_first(lanes);
+        terms.adjacent_ones[lane] +=
+            1 - std::max(axes[i].support(cell, lane), axes[i].support(next, lane));
+      }
     }
   }
 }
 
+// Adds the lines of three or more twos that begin within `region`.
+void sum_triple_twos(const Places& twos, const Axis& axis, TextCells region, Terms& terms) {
+  const TextCells pairs = axis.before(twos.cells, twos.cells);
+  const auto continuing = [&](int cell) HWY_ATTR {
+    return cell >= 0 && (pairs >> cell & 1) != 0 ? twos.lanes[cell] & twos.lanes[cell + axis.step]
+                                                 : 0;
+  };
+  for (TextCells firsts = axis.before(pairs, pairs) & region; firsts != 0;) {
+    const int first = take_first(firsts);
+    std::uint64_t lanes = continuing(first) & continuing(first + axis.step);
+    for (lanes &= ~continuing(first - axis.step); lanes != 0;) {
+      const int lane = take_first(lanes);
+      double greatest = axis.support(first, lane);
+      int count = 1;
+      for (int cell = first; (continuing(cell) >> lane & 1) != 0; cell += axis.step, ++count) {
+        greatest = std::max(greatest, axis.support(cell + axis.step, lane));
+      }
+      terms.triple_twos[lane] += (count - 2) * (count - 2) * (1 - greatest);
+    }
+  }
+}
+
+HWY_NOINLINE void sum_low_runs(const Cells& cells, Terms& terms) {
+  constexpr TextCells kAnywhere = ~TextCells{0};
+  const std::array<Axis, 2> axes = {
+      {{1, ~kRightEdge, cells.column_code}, {kColumns, kAnywhere, cells.row_code}}};
+  terms.adjacent_ones.fill(0);
+  terms.triple_twos.fill(0);
+  sum_adjacent_ones(cells.ones, axes, terms);
+  sum_triple_twos(cells.twos, axes[0], kAnywhere, terms);
+  for (int column = 0; column < kColumns; ++column) {
+    sum_triple_twos(cells.twos, axes[1], kLeftEdge << column, terms);
+  }
+}
+
 // The weighted sum of every term but the last, which alone reads the next disc.
-void add_up(const FairWeights& weights, std::span<const Position> positions, const Cells& cells,
-            const Terms& terms, double* sums) {
+HWY_NOINLINE void add_up(const FairWeights& weights, std::span<const Position> positions,
+                         const Cells& cells, const Terms& terms, double* sums) {
   Bytes open = all(0);
   Bytes tallest = all(0);
   Bytes roughness = all(0);
@@ -304,8 +303,8 @@ void add_up(const FairWeights& weights, std::span<const Position> positions, con
   }
 }
 
-void add_vertical_options(double weight, const Cells& cells, const double* sums,
-                          std::span<DiscValues> values) {
+HWY_NOINLINE void add_vertical_options(double weight, const Cells& cells, const double* sums,
+                                       std::span<DiscValues> values) {
   Line options;  // by disc
   for (int index = 0; index < kDiscs; ++index) {
     options[index] = all(0);
@@ -343,7 +342,7 @@ void fair_blocks(const FairWeights& weights, std::span<const Position> positions
     sum_dead_numbers(cells, terms);
     sum_exposures(cells, terms);
     sum_covered_risk(cells, terms);
-    sum_low_runs(block, cells, terms);
+    sum_low_runs(cells, terms);
     add_up(weights, block, cells, terms, sums.data());
     add_vertical_options(weights[kNextDiscVerticalOptions], cells, sums.data(),
                          values.subspan(first, block.size()));

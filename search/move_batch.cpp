@@ -11,6 +11,10 @@ namespace {
 // Samples to a batch if every move revealed: its queues then stay in the first-level cache.
 constexpr std::size_t kBatchSamples = 2048;
 
+void put_number(BoardQueue& boards, std::size_t index, CellSet cell, CellSet number) {
+  for (int k = 0; k < 3; ++k) boards.planes[k][index] |= cell * (number >> k & 1);
+}
+
 }  // namespace
 
 void MoveBatch::start(std::span<Node> nodes, int moves_until_rise, int strata) {
@@ -19,26 +23,6 @@ void MoveBatch::start(std::span<Node> nodes, int moves_until_rise, int strata) {
   next_slot_ = static_cast<std::uint32_t>(nodes.size() * kColumns);
   strata_ = strata;
   rises_ = moves_until_rise == 1;
-}
-
-bool MoveBatch::play() {
-  if (played_ == nodes_.size()) return false;
-  const std::size_t first = played_;
-  const std::size_t most = std::max<std::size_t>(1, kBatchSamples / (kColumns * strata_));
-  played_ = std::min(nodes_.size(), first + most);
-  first_slot_ = next_slot_;
-  drop_discs(first, played_);
-  queue_.settled.size = 0;
-  for (int wave = 1;; ++wave) {
-    queue_.start_wave(wave);
-    if (queue_.playing.size == 0) break;
-    for (const std::size_t index : std::span(queue_.revealing).first(queue_.revealing_count)) {
-      Tag{queue_.playing.tags[index]}.has(Tag::kSample) ? reveal(index) : part_into_samples(index);
-    }
-    queue_.finish_wave();
-  }
-  queue_.finish_settled();
-  return true;
 }
 
 void MoveBatch::drop_discs(std::size_t first, std::size_t last) {
@@ -52,57 +36,96 @@ void MoveBatch::drop_discs(std::size_t first, std::size_t last) {
       Board board = before;
       board.fill(landing_cell(before, column), node.disc);
       queue_.playing.set(size, board, tag + Tag::of(column, 0));
+      nodes_[index].first_slots[column] = index * kColumns + column;
       size += (node.columns >> column) & 1;
     }
   }
   queue_.playing.size = size;
 }
 
-void MoveBatch::reveal(std::size_t index) {
+// Numbers the first of a sample's revealed covers.
+inline void MoveBatch::reveal(std::size_t index, auto strata) {
   const Tag tag{queue_.playing.tags[index]};
-  Draws& draws = draws_[tag.slot() - first_slot_];
-  Board board = queue_.playing.board(index);
-  for (CellSet cells = queue_.revealed[index]; cells != 0;) {
-    const int number = ChanceEvent::reveal(draws.seed, draws.taken++, strata_)(draws.sample);
-    board.fill(take_first_cell(cells), number);
-  }
-  queue_.playing.set(index, board, tag.bits);
+  const std::uint32_t place = tag.slot() - first_slot_;
+  const ChanceEvent event = ChanceEvent::reveal(seeds_[place / strata], tag.reveals(), strata);
+  put_number(queue_.playing, index, take_first_cell(queue_.revealed[index]), event(place % strata));
+  queue_.playing.tags[index] += 1 << Tag::kRevealsShift;
 }
 
-void MoveBatch::part_into_samples(std::size_t index) {
+// Replaces a move by its samples, and numbers their revealed covers.
+inline void MoveBatch::part_into_samples(std::size_t index, auto strata) {
   BoardQueue& playing = queue_.playing;
   const Tag tag{playing.tags[index]};
-  const std::uint32_t strata = strata_;
   const std::uint32_t slot = next_slot_;
-  Node& node = nodes_[tag.slot() / kColumns];
-  node.sampled |= 1 << (tag.slot() % kColumns);
-  node.first_sample[tag.slot() % kColumns] = slot;
   next_slot_ += strata;
+  Node& node = nodes_[tag.slot() / kColumns];
+  const std::uint32_t seed = seeds_[(slot - first_slot_) / strata] = node.seed;
+  node.sampled |= 1 << (tag.slot() % kColumns);
+  node.first_slots[tag.slot() % kColumns] = slot;
 
   const Board board = playing.board(index);
   const CellSet popped = queue_.popped[index];
-  const auto taken = static_cast<std::uint16_t>(std::popcount(queue_.revealed[index]));
-  const std::uint64_t shared = (tag.bits ^ Tag::of(tag.slot(), tag.next_discs())) | Tag::kSample;
-  const ChanceEvent next_disc = ChanceEvent::next_disc(node.seed, strata);
-  // The last sample takes the move's own place, once it has been filled in beside the others.
-  const std::size_t first = playing.size;
+  CellSet cells = queue_.revealed[index];
+  const std::uint64_t shared = (tag.bits ^ Tag::of(tag.slot(), tag.next_discs())) | Tag::kSample |
+                               std::popcount(cells) << Tag::kRevealsShift;
+  // The first sample takes the move's place in the queue, and the others go at its end.
+  const std::size_t others = playing.size - 1;
+  playing.size += strata - 1;
+  const auto place_of = [&](std::uint32_t sample) { return sample == 0 ? index : others + sample; };
+  const ChanceEvent next_disc = ChanceEvent::next_disc(seed, strata);
   for (std::uint32_t sample = 0; sample < strata; ++sample) {
-    playing.set(first + sample, board,
-                shared | Tag::of(slot + sample, 1 << (next_disc(sample) - 1)));
-    queue_.popped[first + sample] = popped;
-    draws_[slot - first_slot_ + sample] = {node.seed, static_cast<std::uint16_t>(sample), taken};
+    const std::uint64_t own = Tag::of(slot + sample, 1 << (next_disc(sample) - 1));
+    playing.set(place_of(sample), board, shared | own);
+    queue_.popped[place_of(sample)] = popped;
   }
-  std::uint32_t count = 0;
-  for (CellSet cells = queue_.revealed[index]; cells != 0;) {
-    const ChanceEvent event = ChanceEvent::reveal(node.seed, count++, strata);
+  for (std::uint32_t count = 0; cells != 0; ++count) {
+    const ChanceEvent event = ChanceEvent::reveal(seed, count, strata);
     const CellSet cell = take_first_cell(cells);
     for (std::uint32_t sample = 0; sample < strata; ++sample) {
-      const CellSet number = event(sample);
-      for (int k = 0; k < 3; ++k) playing.planes[k][first + sample] |= cell & -(number >> k & 1);
+      put_number(playing, place_of(sample), cell, event(sample));
     }
   }
-  playing.size = first + strata - 1;
-  playing.set(index, playing.board(playing.size), playing.tags[playing.size]);
+}
+
+void MoveBatch::number_reveals(auto strata) {
+  std::size_t moves = 0;
+  std::size_t samples = 0;
+  for (std::size_t i = 0; i < queue_.playing.size; ++i) {
+    const std::size_t reveals = queue_.revealed[i] != 0 ? 1 : 0;
+    const std::size_t sample = Tag{queue_.playing.tags[i]}.has(Tag::kSample) ? 1 : 0;
+    moves_[moves] = samples_[samples] = static_cast<std::uint16_t>(i);
+    moves += reveals & ~sample;
+    samples += reveals & sample;
+  }
+  for (std::size_t i = 0; i < moves; ++i) part_into_samples(moves_[i], strata);
+  // A cover a turn: a loop over each board's covers would mispredict its end.
+  while (samples != 0) {
+    std::size_t left = 0;
+    for (std::size_t i = 0; i < samples; ++i) {
+      const std::uint16_t index = samples_[left] = samples_[i];
+      reveal(index, strata);
+      left += queue_.revealed[index] != 0 ? 1 : 0;
+    }
+    samples = left;
+  }
+}
+
+bool MoveBatch::play() {
+  if (played_ == nodes_.size()) return false;
+  const std::size_t first = played_;
+  const std::size_t most = std::max<std::size_t>(1, kBatchSamples / (kColumns * strata_));
+  played_ = std::min(nodes_.size(), first + most);
+  first_slot_ = next_slot_;
+  drop_discs(first, played_);
+  queue_.settled.size = 0;
+  for (int wave = 1;; ++wave) {
+    queue_.start_wave(wave);
+    if (queue_.playing.size == 0) break;
+    with_strata(strata_, [this](auto strata) { number_reveals(strata); });
+    queue_.finish_wave();
+  }
+  queue_.finish_settled();
+  return true;
 }
 
 }  // namespace drop7

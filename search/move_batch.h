@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 #include "search/wave_queue.h"
 
@@ -20,9 +21,17 @@ struct Node {
   DiscSet next_discs;     // those that any of its samples deals
   bool flipped;           // whether it has been mirrored an odd number of times since the root
   ColumnSet sampled = 0;  // set by play: the columns whose moves reveal something
-  // Set by play for those columns: sample s has this slot plus s, and the move's own is unused.
-  std::array<std::uint32_t, kColumns> first_sample{};
+  // Set by play: each move's slot, or that of the first of its samples, which follow in order.
+  std::array<std::uint32_t, kColumns> first_slots{};
 };
+
+// Calls `work` with the number of strata: as a constant if it is the usual one, so that loops over
+// samples unroll and divisions turn into products.
+template <class Work>
+void with_strata(std::uint32_t strata, const Work& work) {
+  strata == kDefaultStrata ? work(std::integral_constant<std::uint32_t, kDefaultStrata>())
+                           : work(strata);
+}
 
 class MoveBatch {
  public:
@@ -38,19 +47,17 @@ class MoveBatch {
   std::uint32_t slots_used() const { return next_slot_; }
 
  private:
-  // Where a sample has got to in its reveals.
-  struct Draws {
-    std::uint32_t seed;
-    std::uint16_t sample;
-    std::uint16_t taken;
-  };
-
   void drop_discs(std::size_t first, std::size_t last);
-  void reveal(std::size_t index);
-  void part_into_samples(std::size_t index);
+  void number_reveals(auto strata);
+  void reveal(std::size_t index, auto strata);
+  void part_into_samples(std::size_t index, auto strata);
 
   WaveQueue queue_;
-  std::array<Draws, BoardQueue::kCapacity> draws_;  // by slot, from first_slot_
+  // Where in the queue moves and samples reveal something in the wave in hand.
+  std::array<std::uint16_t, BoardQueue::kCapacity + 1> moves_;
+  std::array<std::uint16_t, BoardQueue::kCapacity + 1> samples_;
+  // The node seed of each move that has parted, in the order of their slots.
+  std::array<std::uint32_t, BoardQueue::kCapacity> seeds_;
 
   std::span<Node> nodes_;
   std::size_t played_;

@@ -22,7 +22,7 @@ void require_within_limits(const SearchShape& shape);
 struct SearchCounts {
   std::uint64_t moves = 0;      // (position, column) pairs
   std::uint64_t simulated = 0;  // once for a move that reveals nothing, else once a stratum
-  std::uint64_t leaves = 0;     // samples of the last ply that end in a leaf
+  std::uint64_t leaves = 0;     // samples in the last ply: what an ordinary memo would leave
   std::uint64_t valued = 0;     // boards handed to the leaf
 
   SearchCounts& operator+=(const SearchCounts& more);

@@ -50,6 +50,37 @@ HWY_INLINE bool any(Lanes lanes) { return !hn::AllTrue(kTag, is_zero(lanes)); }
 // All ones in the lanes that are zero.
 HWY_INLINE Lanes where_zero(Lanes lanes) { return lanes_of(hn::VecFromMask(kTag, is_zero(lanes))); }
 
+// A bit for each lane that is zero.
+HWY_INLINE unsigned zero_lanes(Lanes lanes) {
+  std::array<std::uint8_t, 8> bits{};
+  hn::StoreMaskBits(kTag, is_zero(lanes), bits.data());
+  return bits[0];
+}
+
+// For each set of lanes, those lanes in order.
+constexpr auto kPackings = [] {
+  std::array<std::array<std::int64_t, kLanes>, 1 << kLanes> packings{};
+  for (unsigned set = 0; set < packings.size(); ++set) {
+    for (unsigned rest = set, i = 0; rest != 0; rest &= rest - 1) {
+      packings[set][i++] = std::countr_zero(rest);
+    }
+  }
+  return packings;
+}();
+
+// Moves a set of lanes to the front. Under GCC, Highway's Compress builds its table on every call.
+struct Packer {
+  HWY_INLINE explicit Packer(unsigned set)
+      : order(hn::SetTableIndices(kTag, kPackings[set].data())), count(std::popcount(set)) {}
+
+  HWY_INLINE Lanes operator()(Lanes lanes) const {
+    return lanes_of(hn::TableLookupLanes(vector_of(lanes), order));
+  }
+
+  decltype(hn::SetTableIndices(kTag, kPackings[0].data())) order;
+  std::size_t count;
+};
+
 HWY_INLINE Lanes occupied(const Planes& planes) {
   return planes[0] | planes[1] | planes[2] | planes[3];
 }
@@ -77,21 +108,18 @@ void part_settled(WaveQueue& queue) {
     if (any(tags & Tag::kRiseToCome) && rise_settled(planes, tags, popped)) {
       popped = next_wave(planes).popped;
     }
-    const Mask done = is_zero(popped);
-    const Mask real = hn::FirstN(kTag, std::min(kLanes, size - i));
-    const Mask leaving = hn::And(done, real);
-    const Mask staying = hn::AndNot(done, real);
-    const auto pack = [](Lanes lanes, Mask mask, std::uint64_t& to)
-                          HWY_ATTR { hn::StoreU(hn::Compress(vector_of(lanes), mask), kTag, &to); };
+    const unsigned real = (1U << std::min(kLanes, size - i)) - 1;
+    const Packer leaving(real & zero_lanes(popped));
+    const Packer staying(real & ~zero_lanes(popped));
     for (int k = 0; k < 4; ++k) {
-      pack(planes[k], leaving, queue.settled.planes[k][settled]);
-      pack(planes[k], staying, queue.playing.planes[k][playing]);
+      store(leaving(planes[k]), queue.settled.planes[k], settled);
+      store(staying(planes[k]), queue.playing.planes[k], playing);
     }
-    pack(tags, leaving, queue.settled.tags[settled]);
-    pack(tags, staying, queue.playing.tags[playing]);
-    pack(popped, staying, queue.popped[playing]);
-    settled += hn::CountTrue(kTag, leaving);
-    playing += hn::CountTrue(kTag, staying);
+    store(leaving(tags), queue.settled.tags, settled);
+    store(staying(tags), queue.playing.tags, playing);
+    store(staying(popped), queue.popped, playing);
+    settled += leaving.count;
+    playing += staying.count;
   }
   queue.playing.size = playing;
   queue.settled.size = settled;
@@ -114,12 +142,6 @@ void start_wave(WaveQueue& queue, int wave) {
     store(load(boards.tags, i) + count * static_cast<std::uint32_t>(kWavePoints[wave]), boards.tags,
           i);
   }
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < size; ++i) {
-    queue.revealing[count] = static_cast<std::uint16_t>(i);
-    count += queue.revealed[i] != 0 ? 1 : 0;
-  }
-  queue.revealing_count = count;
 }
 
 void finish_wave(WaveQueue& queue) {

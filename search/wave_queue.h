@@ -12,7 +12,8 @@ namespace drop7 {
 
 // All that travels with a board in play, in one lane.
 struct Tag {
-  static constexpr int kSlotShift = 32;  // the points are below
+  static constexpr int kRevealsShift = 24;  // the points are below
+  static constexpr int kSlotShift = 32;
   static constexpr int kSlotBits = 20;
   static constexpr int kDiscsShift = 52;
   static constexpr std::uint64_t kFlipped = std::uint64_t{1} << 60;
@@ -24,7 +25,8 @@ struct Tag {
     return slot << kSlotShift | next_discs << kDiscsShift;
   }
 
-  constexpr std::int32_t points() const { return static_cast<std::int32_t>(bits); }
+  constexpr std::int32_t points() const { return bits & ((1 << kRevealsShift) - 1); }
+  constexpr std::uint32_t reveals() const { return (bits >> kRevealsShift) & 0xff; }  // so far
   constexpr std::uint32_t slot() const { return (bits >> kSlotShift) & ((1 << kSlotBits) - 1); }
   constexpr DiscSet next_discs() const { return (bits >> kDiscsShift) & kEveryDisc; }
   constexpr bool has(std::uint64_t flag) const { return (bits & flag) != 0; }
@@ -65,8 +67,6 @@ struct WaveQueue {
   BoardQueue settled;
   alignas(64) BoardQueue::Field popped;  // these two go with `playing`
   BoardQueue::Field revealed;
-  std::array<std::uint16_t, BoardQueue::kCapacity + 8> revealing;  // where `revealed` has cells
-  std::size_t revealing_count;
 };
 
 }  // namespace drop7
