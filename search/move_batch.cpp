@@ -17,7 +17,7 @@ void put_number(BoardQueue& boards, std::size_t index, CellSet cell, CellSet num
 
 }  // namespace
 
-void MoveBatch::start(std::span<Node> nodes, int moves_until_rise, int strata) {
+void MoveBatch::start(std::span<SearchNode> nodes, int moves_until_rise, int strata) {
   nodes_ = nodes;
   played_ = 0;
   next_slot_ = static_cast<std::uint32_t>(nodes.size() * kColumns);
@@ -28,7 +28,7 @@ void MoveBatch::start(std::span<Node> nodes, int moves_until_rise, int strata) {
 void MoveBatch::drop_discs(std::size_t first, std::size_t last) {
   std::size_t size = 0;
   for (std::size_t index = first; index < last; ++index) {
-    const Node node = nodes_[index];
+    const SearchNode node = nodes_[index];
     const Board before = node.parent->board;
     const std::uint64_t tag = Tag::of(index * kColumns, node.next_discs) |
                               (node.flipped ? Tag::kFlipped : 0) | (rises_ ? Tag::kRiseToCome : 0);
@@ -58,7 +58,7 @@ inline void MoveBatch::part_into_samples(std::size_t index, auto strata) {
   const Tag tag{playing.tags[index]};
   const std::uint32_t slot = next_slot_;
   next_slot_ += strata;
-  Node& node = nodes_[tag.slot() / kColumns];
+  SearchNode& node = nodes_[tag.slot() / kColumns];
   const std::uint32_t seed = seeds_[(slot - first_slot_) / strata] = node.seed;
   node.sampled |= 1 << (tag.slot() % kColumns);
   node.first_slots[tag.slot() % kColumns] = slot;

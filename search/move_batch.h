@@ -13,7 +13,7 @@
 namespace drop7 {
 
 // A canonical position whose moves are to be played. Its move in column c has slot 7 × index + c.
-struct Node {
+struct SearchNode {
   const Position* parent;  // whose own next disc is not read
   std::uint32_t seed;
   std::uint8_t disc;
@@ -36,7 +36,7 @@ void with_strata(std::uint32_t strata, const Work& work) {
 class MoveBatch {
  public:
   // Begins a ply of `nodes`, which must outlive the calls that follow.
-  void start(std::span<Node> nodes, int moves_until_rise, int strata);
+  void start(std::span<SearchNode> nodes, int moves_until_rise, int strata);
 
   // Plays the moves of the next few nodes; false if there are none left.
   bool play();
@@ -59,7 +59,7 @@ class MoveBatch {
   // The node seed of each move that has parted, in the order of their slots.
   std::array<std::uint32_t, BoardQueue::kCapacity> seeds_;
 
-  std::span<Node> nodes_;
+  std::span<SearchNode> nodes_;
   std::size_t played_;
   std::uint32_t first_slot_;
   std::uint32_t next_slot_;

@@ -34,7 +34,7 @@ void Ply::list_nodes(const Frontier& parents, ColumnSet columns, int depth) {
     }
     const Position& parent = parents.positions[i];
     for (unsigned discs = parents.wanted[i]; discs != 0; discs &= discs - 1) {
-      Node& node = nodes_.emplace_back();
+      SearchNode& node = nodes_.emplace_back();
       node.parent = &parent;
       node.disc = static_cast<std::uint8_t>(std::countr_zero(discs) + 1);
       node.seed = node_seed(hashes[i % kTogether], node.disc, parent.moves_until_rise, depth);
@@ -47,7 +47,7 @@ void Ply::list_nodes(const Frontier& parents, ColumnSet columns, int depth) {
 void Ply::deal(auto strata) {
   grow_to(next_discs_, nodes_.size() * strata);
   std::uint8_t* dealt = next_discs_.data();
-  for (Node& node : nodes_) {
+  for (SearchNode& node : nodes_) {
     const ChanceEvent next_disc = ChanceEvent::next_disc(node.seed, strata);
     DiscSet discs = 0;
     for (std::uint32_t sample = 0; sample < strata; ++sample) {
@@ -74,7 +74,7 @@ Frontier Ply::expand(const Frontier& parents, ColumnSet columns, const SearchSha
   }
   const Frontier children = children_.frontier();
   std::uint64_t moves = 0;
-  for (const Node& node : nodes_) moves += std::popcount(node.columns);
+  for (const SearchNode& node : nodes_) moves += std::popcount(node.columns);
   counts.moves += moves;
   if (shape.depth == 1) {
     counts.leaves += moves * strata_;
@@ -85,7 +85,7 @@ Frontier Ply::expand(const Frontier& parents, ColumnSet columns, const SearchSha
 
 // The samples are added in order even where they share a board: each addition rounds.
 inline double Ply::total(std::size_t index, int column, auto strata) const {
-  const Node& node = nodes_[index];
+  const SearchNode& node = nodes_[index];
   const std::uint8_t* discs = &next_discs_[index * strata];
   const DiscValues* values = children_.values();
   const Edge* edge = &edges_[node.first_slots[column]];
@@ -104,7 +104,7 @@ double Ply::action(std::size_t node, int column) const {
 void Ply::back_up(const Frontier& parents) const {
   with_strata(strata_, [&](auto strata) {
     for (std::size_t index = 0; index < nodes_.size(); ++index) {
-      const Node& node = nodes_[index];
+      const SearchNode& node = nodes_[index];
       // Division keeps the order, so only the greatest total needs it.
       double best = -std::numeric_limits<double>::infinity();
       for (int column = 0; column < kColumns; ++column) {

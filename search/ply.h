@@ -30,7 +30,7 @@ class Ply {
   double total(std::size_t node, int column, auto strata) const;
 
   std::uint32_t strata_ = 1;
-  std::vector<Node> nodes_;
+  std::vector<SearchNode> nodes_;
   std::vector<std::uint8_t> next_discs_;  // less one, by node and sample
   std::vector<Edge> edges_;               // by slot
   MoveBatch batch_;
