@@ -16,6 +16,51 @@ constexpr const char* kArtifactFormat = "drop7-games";
 constexpr int kArtifactVersion = 1;
 constexpr std::int64_t kLargestScore = std::int64_t{1} << 50;
 
+Node arm_node(const ArmGames& arm) {
+  Node node = Node::table({{"name", arm.name}});
+  if (arm.beta) node.add("beta", arm.beta);
+  Node& games = node.add("games", Node::list());
+  for (const GameRecord& game : arm.games) games.push(game_node(game, arm.beta));
+  const BlockTotals totals = totals_of(arm.games);
+  node.add("numberedClearsPerMove", totals.clears_per_move);
+  node.add("coverRevealsPerMove", totals.reveals_per_move);
+  node.add("censoredGames", totals.censored);
+  node.add("incompleteDecisions", totals.incomplete_decisions);
+  node.add("illegalDecisions", totals.illegal_decisions);
+  return node;
+}
+
+// What the arm's total claims beyond its games' own counts.
+std::uint64_t surplus(const Node& arm, const char* key, std::uint64_t in_games) {
+  const Node* total = arm.find(key);
+  const std::uint64_t claimed = total != nullptr ? total->integer(0, INT32_MAX) : 0;
+  return claimed - std::min(claimed, in_games);
+}
+
+ArmGames read_arm(const Node& node) {
+  node.allow_only({"name", "beta", "games", "numberedClearsPerMove", "coverRevealsPerMove",
+                   "censoredGames", "incompleteDecisions", "illegalDecisions"});
+  ArmGames arm{node.at("name").text()};
+  if (const Node* beta = node.find("beta")) arm.beta = beta->real(0, kMaxBeta);
+  std::vector<std::pair<std::uint32_t, const Node*>> by_seed;
+  for (const Node& game : node.at("games").items()) {
+    by_seed.emplace_back(game.at("seedHex").parsed(parse_seed), &game);
+  }
+  std::sort(by_seed.begin(), by_seed.end());
+  for (const auto& [seed, game] : by_seed) {
+    if (!arm.games.empty() && arm.games.back().seed == seed) {
+      game->fail(fmt::format("{} has two games on {}", in_quotes(arm.name), seed_text(seed)));
+    }
+    arm.games.push_back(read_game(*game, arm.beta.has_value()));
+  }
+  const BlockTotals totals = totals_of(arm.games);
+  arm.unplaced_forfeits = surplus(node, "illegalDecisions", totals.illegal_decisions) +
+                          surplus(node, "incompleteDecisions", totals.incomplete_decisions);
+  return arm;
+}
+
+}  // namespace
+
 Node game_node(const GameRecord& game, const std::optional<double>& beta) {
   Node node = Node::table({{"seedHex", seed_text(game.seed)},
                            {"score", game.score},
@@ -34,20 +79,6 @@ Node game_node(const GameRecord& game, const std::optional<double>& beta) {
     node.add("luck", game.luck);
     node.add("adjustedScore", game.adjusted_score(*beta));
   }
-  return node;
-}
-
-Node arm_node(const ArmGames& arm) {
-  Node node = Node::table({{"name", arm.name}});
-  if (arm.beta) node.add("beta", arm.beta);
-  Node& games = node.add("games", Node::list());
-  for (const GameRecord& game : arm.games) games.push(game_node(game, arm.beta));
-  const BlockTotals totals = totals_of(arm.games);
-  node.add("numberedClearsPerMove", totals.clears_per_move);
-  node.add("coverRevealsPerMove", totals.reveals_per_move);
-  node.add("censoredGames", totals.censored);
-  node.add("incompleteDecisions", totals.incomplete_decisions);
-  node.add("illegalDecisions", totals.illegal_decisions);
   return node;
 }
 
@@ -84,37 +115,6 @@ GameRecord read_game(const Node& node, bool judged) {
   if (judged) game.luck = node.at("luck").real(-kLargestScore, kLargestScore);
   return game;
 }
-
-// What the arm's total claims beyond its games' own counts.
-std::uint64_t surplus(const Node& arm, const char* key, std::uint64_t in_games) {
-  const Node* total = arm.find(key);
-  const std::uint64_t claimed = total != nullptr ? total->integer(0, INT32_MAX) : 0;
-  return claimed - std::min(claimed, in_games);
-}
-
-ArmGames read_arm(const Node& node) {
-  node.allow_only({"name", "beta", "games", "numberedClearsPerMove", "coverRevealsPerMove",
-                   "censoredGames", "incompleteDecisions", "illegalDecisions"});
-  ArmGames arm{node.at("name").text()};
-  if (const Node* beta = node.find("beta")) arm.beta = beta->real(0, kMaxBeta);
-  std::vector<std::pair<std::uint32_t, const Node*>> by_seed;
-  for (const Node& game : node.at("games").items()) {
-    by_seed.emplace_back(game.at("seedHex").parsed(parse_seed), &game);
-  }
-  std::sort(by_seed.begin(), by_seed.end());
-  for (const auto& [seed, game] : by_seed) {
-    if (!arm.games.empty() && arm.games.back().seed == seed) {
-      game->fail(fmt::format("{} has two games on {}", in_quotes(arm.name), seed_text(seed)));
-    }
-    arm.games.push_back(read_game(*game, arm.beta.has_value()));
-  }
-  const BlockTotals totals = totals_of(arm.games);
-  arm.unplaced_forfeits = surplus(node, "illegalDecisions", totals.illegal_decisions) +
-                          surplus(node, "incompleteDecisions", totals.incomplete_decisions);
-  return arm;
-}
-
-}  // namespace
 
 std::string artifact_json(Node config, std::uint32_t first_seed,
                           const std::vector<ArmGames>& arms) {

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "drop7/strata.h"
+#include "screen/block.h"
+#include "screen/statistics.h"
 
 namespace drop7 {
 namespace {
@@ -148,6 +150,12 @@ double fit_beta(std::span<const GameRecord> games) {
     variance += (game.luck - mean_luck) * (game.luck - mean_luck);
   }
   return variance > 0 ? covariance / variance : 0;
+}
+
+double variance_ratio(std::span<const GameRecord> games, double beta) {
+  const double adjusted_sd = sd_of(scores_of(games, beta));
+  const double ratio = adjusted_sd > 0 ? sd_of(scores_of(games)) / adjusted_sd : 1;
+  return ratio * ratio;
 }
 
 }  // namespace drop7

@@ -31,4 +31,7 @@ double default_beta(std::string_view policy);
 // varies.
 double fit_beta(std::span<const GameRecord> games);
 
+// The raw scores' variance over the adjusted ones'; 1 if those never vary.
+double variance_ratio(std::span<const GameRecord> games, double beta);
+
 }  // namespace drop7

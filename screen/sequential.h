@@ -42,6 +42,7 @@ class SequentialTest {
   const StageRule& rule() const { return rule_; }
   StageOutcome outcome() const { return outcome_; }
   bool decided() const { return outcome_ != StageOutcome::kInconclusive; }
+  bool passed() const { return outcome_ == StageOutcome::kPassed; }
   std::uint64_t games() const { return games_; }
   double mean() const { return mean_; }
   double log_likelihood_ratio() const;

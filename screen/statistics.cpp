@@ -124,8 +124,8 @@ Contrast contrast_of(std::span<const double> differences, const BootstrapSetting
   return contrast;
 }
 
-Gate gate_of(const Contrast& contrast, std::span<const double> candidate,
-             std::span<const double> reference, std::uint64_t forfeited) {
+CandidateGate gate_of(const Contrast& contrast, std::span<const double> candidate,
+                      std::span<const double> reference, std::uint64_t forfeited) {
   const auto lower_quartile = [](std::span<const double> scores) {
     return quantile_of({scores.begin(), scores.end()}, 0.25);
   };

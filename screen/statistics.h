@@ -70,7 +70,7 @@ struct Contrast {
 Contrast contrast_of(std::span<const double> differences, const BootstrapSettings& bootstrap = {},
                      std::size_t family = 1);
 
-struct Gate {
+struct CandidateGate {
   bool lower_bounds = false;
   bool halves = false;
   bool lower_quartile = false;
@@ -81,8 +81,8 @@ struct Gate {
 
 // `candidate` and `reference` are raw scores, even if the contrast is of adjusted ones: the
 // quartile is there to guard the real bad games. `forfeited` counts those of every arm.
-Gate gate_of(const Contrast& contrast, std::span<const double> candidate,
-             std::span<const double> reference, std::uint64_t forfeited);
+CandidateGate gate_of(const Contrast& contrast, std::span<const double> candidate,
+                      std::span<const double> reference, std::uint64_t forfeited);
 
 // The games that show a true difference of `effect` four times in five, and the reverse.
 double games_needed(double sd, double effect);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "screen/block.h"
+#include "screen/luck.h"
 #include "store/text.h"
 
 namespace drop7 {
@@ -111,9 +112,9 @@ std::string block_summary_text(std::span<const GameRecord> games,
       {"mean score", mean_and_error_text(scores)}};
   if (beta) {
     const std::vector<double> adjusted = scores_of(games, *beta);
-    const double ratio = sd_of(adjusted) > 0 ? sd_of(scores) / sd_of(adjusted) : 1;
     rows.push_back({"adjusted", fmt::format("{} (beta {}, variance divided by {:.2f})",
-                                            mean_and_error_text(adjusted), *beta, ratio * ratio)});
+                                            mean_and_error_text(adjusted), *beta,
+                                            variance_ratio(games, *beta))});
   }
   rows.push_back({"mean moves", fmt::format("{:.2f}", totals.moves_per_game)});
   rows.push_back({"CPU ms a decision", fmt::format("{:.4g}", totals.cpu_ms_per_move)});
@@ -126,7 +127,7 @@ std::string mean_and_error_text(std::span<const double> values) {
   return values.size() < 2 ? mean : mean + " ± " + with_commas(standard_error_of(values));
 }
 
-Node contrast_node(const Contrast& contrast, const Gate& gate) {
+Node contrast_node(const Contrast& contrast, const CandidateGate& gate) {
   const auto given = [&](double value) { return contrast.bounds ? Node(value) : Node(); };
   Node node = Node::table({{"games", contrast.games},
                            {"mean", contrast.games > 0 ? Node(contrast.mean) : Node()},
@@ -148,7 +149,7 @@ Node contrast_node(const Contrast& contrast, const Gate& gate) {
   return node;
 }
 
-std::string to_text(const Gate& gate) {
+std::string to_text(const CandidateGate& gate) {
   std::vector<std::string> unmet;
   if (!gate.lower_bounds) unmet.emplace_back("bounds");
   if (!gate.halves) unmet.emplace_back("halves");

@@ -29,14 +29,14 @@ std::string block_summary_text(std::span<const GameRecord> games,
 std::string mean_and_error_text(std::span<const double> values);
 
 // A figure that the games are too few to define is null.
-Node contrast_node(const Contrast& contrast, const Gate& gate);
+Node contrast_node(const Contrast& contrast, const CandidateGate& gate);
 // "passes", or "fails" and why.
-std::string to_text(const Gate& gate);
+std::string to_text(const CandidateGate& gate);
 
 struct NamedContrast {
   std::string name;
   Contrast contrast;
-  Gate gate;
+  CandidateGate gate;
 };
 std::string contrast_table(const std::vector<NamedContrast>& contrasts);
 

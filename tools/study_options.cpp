@@ -14,9 +14,10 @@ Option add_seed_option(Command& command, const std::string& name, const std::str
       .value_name("SEED");
 }
 
-Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds) {
+Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds,
+                        const std::string& help) {
   return command
-      .custom("--seeds", "The seeds to play, like 0xa52f2580:64",
+      .custom("--seeds", help,
               [&seeds](const std::string& typed) { seeds = parse_seed_range(typed); })
       .value_name("START:COUNT");
 }

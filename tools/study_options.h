@@ -17,7 +17,8 @@ Option add_ledger_option(Command& command, std::filesystem::path& ledger);
 
 Option add_seed_option(Command& command, const std::string& name, const std::string& help,
                        std::optional<std::uint32_t>& seed);
-Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds);
+Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds,
+                        const std::string& help = "The seeds to play, like 0xa52f2580:64");
 Option add_move_cap_option(Command& command, int& move_cap);
 
 // --judge and --judge-weights, which default to the built-in value network.

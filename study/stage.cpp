@@ -1,0 +1,82 @@
+#include "study/stage.h"
+
+#include <fmt/core.h>
+
+namespace drop7 {
+
+StageProgress::StageProgress(const Plan& plan, std::size_t stage, const GameTable& table,
+                             const Shard& shard)
+    : plan_(plan), table_(table), shard_(shard), seeds_(plan.stages().at(stage)) {
+  if (plan.design.sequential_effect)
+    test_.emplace(kStages.at(stage), *plan.design.sequential_effect);
+  catch_up();
+}
+
+void StageProgress::catch_up() {
+  for (; !finished(); ++counted_) {
+    const std::uint32_t seed = seeds_[counted_];
+    if (!shard_.holds(plan_.seeds, seed)) continue;
+    if (!table_.has_all_arms(seed)) return;
+    if (test_) test_->add(table_.difference(plan_.design.contrasts.front(), seed));
+  }
+}
+
+std::vector<StageProgress> finished_stages(const Plan& plan, const GameTable& table) {
+  std::vector<StageProgress> stages;
+  do {
+    const StageProgress& stage = stages.emplace_back(plan, stages.size(), table);
+    if (!stage.finished()) {
+      throw UserError("a game is missing on the seed " + seed_text(stage.counted().end()));
+    }
+  } while (stages.back().passed() && stages.size() < plan.stages().size());
+  return stages;
+}
+
+std::vector<SeedRange> counted_seeds(const std::vector<StageProgress>& stages) {
+  std::vector<SeedRange> ranges;
+  ranges.reserve(stages.size());
+  for (const StageProgress& stage : stages) ranges.push_back(stage.counted());
+  return ranges;
+}
+
+StageQueue::StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, GameTable& table,
+                       Journal& journal)
+    : table_(table),
+      journal_(journal),
+      progress_(plan, stage, table, shard),
+      abandoned_(progress_.finished()) {
+  const SeedRange seeds = plan.stages().at(stage);
+  for (std::uint64_t i = 0; i < seeds.count; ++i) {
+    if (!shard.holds(plan.seeds, seeds[i])) continue;
+    for (Job job{0, seeds[i]}; job.arm < plan.arms.size(); ++job.arm) {
+      if (table.has(job)) {
+        ++done_;
+      } else {
+        missing_.push_back(job);
+      }
+    }
+  }
+  meter_.emplace(
+      progress_.test() ? fmt::format("The {} stage, at most", kStages.at(stage).name) : "Screening",
+      done_ + missing_.size(), "games", done_);
+}
+
+std::optional<Job> StageQueue::take() {
+  const std::lock_guard lock(mutex_);
+  if (abandoned_ || taken_ == missing_.size()) return std::nullopt;
+  return missing_[taken_++];
+}
+
+void StageQueue::finish(std::size_t arm, const GameRecord& game) {
+  const std::lock_guard lock(mutex_);
+  journal_.append({arm, game});
+  table_.put(arm, game);
+  progress_.catch_up();
+  if (progress_.finished()) abandon();
+  const std::optional<SequentialTest>& test = progress_.test();
+  meter_->update(
+      ++done_,
+      test ? fmt::format("log-likelihood ratio {:+.2f}", test->log_likelihood_ratio()) : "");
+}
+
+}  // namespace drop7
