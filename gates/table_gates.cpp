@@ -21,14 +21,9 @@ namespace {
 
 constexpr std::size_t kSamples = 500;
 
-Tables trainable(Tables tables) {
-  for (SparseTable& table : tables.own) table = table.trainable_copy(false);
-  return tables;
-}
-
 // Tables in which the first `count` sampled positions read weights that all differ.
 Tables scrambled_tables(const Layout& layout, std::size_t count) {
-  Tables tables = trainable(Tables(layout));
+  Tables tables = SharedTables(Tables(layout)).tables();
   Mulberry32 random(1);
   for (const Position& position : sample_positions(count)) {
     const std::vector<std::uint64_t> entries = plain_entries(layout.text(), position);
@@ -99,16 +94,16 @@ Gates gates_without_file() {
 
 // After one update of `position`, its entries have moved and their copies in other buckets have
 // not.
-void require_separated(const Tables& before, const Position& position) {
-  SharedTables shared(trainable(before));
+void require_separated(const Tables& before, const Layout& layout, const Position& position) {
+  SharedTables shared(before);
   TableUpdater updater(shared, {});
   Position finished = position;
   finished.moves_until_rise = 0;
   updater.begin_game(position);
   updater.learn(fast_value(before, position) + 1, finished);
-  const std::vector<std::uint64_t> entries = plain_entries(before.layout.text(), position);
-  for (int table = 0; table < before.layout.table_count(); ++table) {
-    const TableShape& shape = before.layout.tables()[table];
+  const std::vector<std::uint64_t> entries = plain_entries(layout.text(), position);
+  for (int table = 0; table < layout.table_count(); ++table) {
+    const TableShape& shape = layout.tables()[table];
     const std::uint64_t read = entries[table] - shape.offset;
     const std::uint32_t step = shape.entries_per_bucket();
     for (std::uint32_t index = read % step; index < shape.entries; index += step) {
@@ -182,7 +177,7 @@ Gate promotion_gate(const Layout& layout,
               require_at(identical(fast_value(result, position), fast_value(source, position)),
                          "promotion changes the value", position);
               if (!std::exchange(updated[layout.fill_bucket(position.board)], true)) {
-                require_separated(result, position);
+                require_separated(result, layout, position);
               }
             }
             return fmt::format("{} values kept, and an update in each of {} buckets", kSamples,

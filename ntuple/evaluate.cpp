@@ -21,7 +21,8 @@ constexpr int kBatch = 64;
 constexpr int kMostReads = kBatch * kMostTables;
 constexpr int kPrefetchAhead = 48;
 
-// For each set of lanes that begin a run of equal keys, the run that each lane lies in.
+// For each set of lanes, after the first, that begin a run of equal keys: the run that each lane
+// lies in.
 constexpr auto kRunOfLane = [] {
   std::array<std::array<std::int32_t, kLanes>, 1 << (kLanes - 1)> runs{};
   for (unsigned starts = 0; starts < runs.size(); ++starts) {
@@ -60,10 +61,19 @@ HWY_INLINE unsigned mask_bits(Mask mask) {
 // load.
 HWY_INLINE unsigned slot_in_group(const SlotGroup& group, std::uint32_t key) {
   unsigned matches = 1U << kGroupSlots;
+  if constexpr (HWY_IS_TSAN) {  // which does not know that
+    for (int i = 0; i < kGroupSlots; ++i)
+      matches |= (load_relaxed(group.keys[i]) == key ? 1U : 0U) << i;
+    return std::countr_zero(matches);
+  }
   for (int first = 0; first < kGroupSlots; first += kLanes) {
     matches |= mask_bits(hn::Load(Words(), &group.keys[first]) == hn::Set(Words(), key)) << first;
   }
   return std::countr_zero(matches);
+}
+
+HWY_INLINE std::uint64_t address_of(const SlotGroup* group) {
+  return std::bit_cast<std::uint64_t>(group);
 }
 
 // The entries that a batch reads, table by table.
@@ -71,8 +81,13 @@ struct Reads {
   int count = 0;
   std::array<int, kMostTables> table_ends;
   std::uint32_t keys[kMostReads + kLanes];
-  const SlotGroup* homes[kMostReads + kLanes + kPrefetchAhead];
+  std::uint64_t
+      homes[kMostReads + kLanes + kPrefetchAhead];  // numbers, so that vectors can write them
   std::uint32_t bits[kMostReads + kLanes];
+
+  const SlotGroup* home(std::ptrdiff_t i) const {
+    return std::bit_cast<const SlotGroup*>(homes[i]);
+  }
 
   template <class Visit>
   HWY_INLINE void for_each(int tables, const Visit& visit) const {
@@ -87,12 +102,13 @@ struct Reads {
 HWY_INLINE void fetch(const SparseTable* layer, Reads& reads, std::uint32_t* bits) {
   const int count = reads.count;
   std::fill_n(reads.homes + count, kPrefetchAhead, reads.homes[0]);
+  for (int i = 0; i < kPrefetchAhead; ++i) __builtin_prefetch(reads.home(i));
   std::uint16_t missing[kMostReads];
   std::size_t misses = 0;
 #pragma GCC unroll 4
   for (std::ptrdiff_t i = 0; i < count; ++i) {
-    __builtin_prefetch(reads.homes[i + kPrefetchAhead]);
-    const SlotGroup& group = *reads.homes[i];
+    __builtin_prefetch(reads.home(i + kPrefetchAhead));
+    const SlotGroup& group = *reads.home(i);
     const unsigned slot = slot_in_group(group, reads.keys[i]);
     bits[i] = load_relaxed(group.bits[slot % kGroupSlots]);
     missing[misses] = static_cast<std::uint16_t>(i);
@@ -102,8 +118,8 @@ HWY_INLINE void fetch(const SparseTable* layer, Reads& reads, std::uint32_t* bit
   for (const int i : std::span(missing, misses)) {
     bits[i] = 0;
     missing[overflows] = static_cast<std::uint16_t>(i);
-    const bool full = reads.homes[i]->is_full();
-    __builtin_prefetch(reads.homes[i] + (full ? 1 : 0));
+    const bool full = reads.home(i)->is_full();
+    __builtin_prefetch(reads.home(i) + (full ? 1 : 0));
     overflows += full ? 1 : 0;
   }
   int table = 0;
@@ -125,30 +141,30 @@ HWY_INLINE void fetch_weights(const Tables& tables, Reads& reads) {
   if (tables.inherited.empty()) return;
   reads.for_each(table_count, [&](int table, int i) {
     reads.keys[i] = (reads.keys[i] - 1) % tables.layout.tables()[table].entries_per_bucket() + 1;
-    reads.homes[i] = tables.inherited[table].home(reads.keys[i]);
+    reads.homes[i] = address_of(tables.inherited[table].home(reads.keys[i]));
   });
   std::uint32_t inherited[kMostReads];
   fetch(tables.inherited.data(), reads, inherited);
   for (int i = 0; i < reads.count; ++i) reads.bits[i] ^= inherited[i];
 }
 
-// SparseTable::home for every lane.
+// The address of SparseTable::home for every lane.
 HWY_INLINE void store_homes(WordVector keys, std::span<const SlotGroup> groups,
-                            const SlotGroup** homes) {
+                            std::uint64_t* homes) {
   const WordVector hashes = keys * hn::Set(Words(), SparseTable::kHashFactor);
 #if HWY_TARGET == HWY_SCALAR
-  *homes = groups.data() + ((std::uint64_t{hn::GetLane(hashes)} * groups.size()) >> 32);
+  *homes = address_of(&groups[(std::uint64_t{hn::GetLane(hashes)} * groups.size()) >> 32]);
 #else
   const hn::Repartition<std::uint64_t, Words> wide;
   const hn::Half<Words> half;
   const auto size = hn::Set(Words(), static_cast<std::uint32_t>(groups.size()));
-  const auto first = hn::Set(wide, reinterpret_cast<std::uintptr_t>(groups.data()));
-  for (const auto part : {hn::LowerHalf(half, hashes), hn::UpperHalf(half, hashes)}) {
-    const auto product = hn::MulEven(hn::BitCast(Words(), hn::PromoteTo(wide, part)), size);
-    const auto addresses = first + hn::ShiftLeft<6>(hn::ShiftRight<32>(product));
-    std::memcpy(homes, &addresses, sizeof(addresses));
-    homes += kLanes / 2;
-  }
+  const auto first = hn::Set(wide, address_of(groups.data()));
+  const auto low =
+      hn::MulEven(hn::BitCast(Words(), hn::PromoteTo(wide, hn::LowerHalf(half, hashes))), size);
+  const auto high =
+      hn::MulEven(hn::BitCast(Words(), hn::PromoteTo(wide, hn::UpperHalf(half, hashes))), size);
+  hn::StoreU(first + hn::ShiftLeft<6>(hn::ShiftRight<32>(low)), wide, homes);
+  hn::StoreU(first + hn::ShiftLeft<6>(hn::ShiftRight<32>(high)), wide, homes + kLanes / 2);
 #endif
 }
 
@@ -192,8 +208,7 @@ class Batch {
       for (int v = 0; v < vectors; ++v, keys += kLanes, starts = 0) {
         const WordVector these = hn::LoadU(d, keys);
         starts |= mask_bits(these != hn::LoadU(d, keys - 1));
-        *runs++ = {static_cast<std::uint16_t>(count - 1 + (starts & 1)),
-                   static_cast<std::uint16_t>(starts >> 1)};
+        *runs++ = {static_cast<std::uint16_t>(count), static_cast<std::uint16_t>(starts)};
         const WordVector distinct = pick_lanes(these, kLanesInSet[starts]);
         hn::StoreU(distinct, d, reads.keys + count);
         store_homes(distinct, groups, reads.homes + count);
@@ -211,9 +226,10 @@ class Batch {
       auto sum = hn::Zero(d);
       for (int table = 0; table < layout_.table_count(); ++table) {
         const Runs& runs = runs_[table * vectors_ + v];
-        const WordVector bits = hn::LoadU(Words(), reads.bits + runs.first_read);
+        const WordVector bits =
+            hn::LoadU(Words(), reads.bits + runs.reads_before - 1 + runs.starts % 2);
         const WordVector weights =
-            pick_lanes(bits, kRunOfLane[runs.starts]) ^ hn::Set(Words(), blank);
+            pick_lanes(bits, kRunOfLane[runs.starts / 2]) ^ hn::Set(Words(), blank);
         sum = sum + hn::BitCast(d, weights);
       }
       hn::StoreU(sum, d, sums + v * kLanes);
@@ -224,8 +240,8 @@ class Batch {
  private:
   // How one vector of keys maps to the list of reads.
   struct Runs {
-    std::uint16_t first_read;
-    std::uint16_t starts;  // a bit for each lane but the first
+    std::uint16_t reads_before;
+    std::uint16_t starts;  // a bit for each lane whose key differs from the one before
   };
 
   const Layout& layout_;
@@ -268,6 +284,8 @@ void find_board_entries(const Tables& tables, const Position& position, BoardEnt
       entries.slots[table] = own[table].at(home * kGroupSlots + slot);
     } else {
       entries.slots[table] = group.is_full() ? own[table].find(key) : Slot{};
+      __builtin_prefetch(own[table].at(home * kGroupSlots).accumulators,
+                         1);  // for when it is claimed
     }
   }
   entries.underlying.fill(tables.blanks.front());

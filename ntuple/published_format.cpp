@@ -21,18 +21,24 @@ void write_header(ByteSink& sink, const Layout& layout, bool with_accumulators) 
   sink.write(static_cast<std::uint8_t>(with_accumulators));
 }
 
-// Boyer and Moore's vote: the value that most of a sample have, if there is one.
-class Vote {
+// Guesses what a class's untouched entries hold, from a sample of its weights: the starting value
+// if that is among them, or else the one that most of them have (Boyer and Moore's vote).
+class BlankVote {
  public:
-  void add(std::uint32_t bits) {
-    if (lead_ == 0) leader_ = bits;
+  void add(std::uint32_t bits, std::uint32_t start) {
+    if (settled_) return;
+    settled_ = bits == start;
+    if (lead_ == 0 || settled_) leader_ = bits;
     lead_ += bits == leader_ ? 1 : -1;
   }
-  std::uint32_t winner_or(std::uint32_t usual) const { return lead_ > 2 ? leader_ : usual; }
+  std::uint32_t winner_or(std::uint32_t usual) const {
+    return settled_ || lead_ > 2 ? leader_ : usual;
+  }
 
  private:
   std::uint32_t leader_ = 0;
   int lead_ = 0;
+  bool settled_ = false;
 };
 
 class PublishedReader {
@@ -70,15 +76,14 @@ class PublishedReader {
     }
   }
 
-  // Each class's blank is the commonest of its weights in `words_`. A wrong guess costs only
-  // memory.
+  // From the weights in `words_`. A wrong guess costs only memory.
   void choose_blanks(int table, int phase) {
     constexpr std::uint32_t kStride = 97;
-    std::array<Vote, kMostPatternCells + 1> votes;
+    std::array<BlankVote, kMostPatternCells + 1> votes;
     for (std::uint32_t pattern = 0; pattern < words_.size();
          pattern += pattern < kDenseBlock ? 1 : kStride) {
       votes[discs_in_block()[pattern % kDenseBlock] + discs_in_block()[pattern / kDenseBlock]].add(
-          words_[pattern]);
+          words_[pattern], float_bits(tables_.starting_value));
     }
     for (int discs = kMostPatternCells; discs >= 0; --discs) {
       usual_blank_ = votes[discs].winner_or(usual_blank_);

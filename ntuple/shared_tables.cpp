@@ -13,6 +13,10 @@ Tables copy_under(std::mutex& mutex, const Tables& tables) {
 
 }  // namespace
 
+SharedTables::SharedTables(Tables tables, bool keep_accumulators) : tables_(std::move(tables)) {
+  for (SparseTable& table : tables_.own) table = table.trainable_copy(keep_accumulators);
+}
+
 TableUpdater::TableUpdater(SharedTables& shared, CoherenceRule rule)
     : shared_(shared), rule_(rule), tables_(copy_under(shared.handles_, shared.tables_)) {}
 
@@ -78,25 +82,34 @@ void TableUpdater::claim_slots(Visit& visit) {
 
 float TableUpdater::update(const BoardEntries& entries, float target,
                            const BoardEntries& next) const {
+  // Three loops, so that the compiler can vectorise the arithmetic between the loads and the
+  // stores.
   const int count = entries.count;
-  const float error = target - entries.value();
-  const float delta = std::clamp(error, -rule_.delta_clamp, rule_.delta_clamp);
-  const float step = rule_.alpha * delta / static_cast<float>(count);
+  std::array<float, kMostTables> weights;
+  std::array<Accumulators, kMostTables> sums;
+  float value = 0;
   for (int table = 0; table < count; ++table) {
     __builtin_prefetch(next.slots[table].accumulators, 1);
-    const auto [bits, sums] = entries.slots[table];
-    const std::uint32_t underlying = entries.underlying[table];
-    const float sum = load_relaxed(sums->error);
-    const float absolute = load_relaxed(sums->absolute);
-    // |E| never exceeds A on one thread, but a race can leave them from different updates. The
-    // order of the arguments also turns the 0 / 0 of an untouched entry into 1.
-    const float beta = std::min(1.0F, std::abs(sum) / absolute);
-    const float weight = float_from_bits(load_relaxed(*bits) ^ underlying);
-    store_relaxed(*bits, float_bits(weight + beta * step) ^ underlying);
-    store_relaxed(sums->error, sum + delta);
-    store_relaxed(sums->absolute, absolute + std::abs(delta));
+    const Slot& slot = entries.slots[table];
+    weights[table] = float_from_bits(load_relaxed(*slot.bits) ^ entries.underlying[table]);
+    sums[table] = load_relaxed(*slot.accumulators);
+    value += weights[table];
   }
-  return std::abs(error);
+  const float delta = std::clamp(target - value, -rule_.delta_clamp, rule_.delta_clamp);
+  const float step = rule_.alpha * delta / static_cast<float>(count);
+  for (int table = 0; table < count; ++table) {
+    // With the arguments in this order, the 0 / 0 of an untouched entry gives 1.
+    const float beta = std::min(1.0F, std::abs(sums[table].error) / sums[table].absolute);
+    weights[table] += beta * step;
+    sums[table].error += delta;
+    sums[table].absolute += std::abs(delta);
+  }
+  for (int table = 0; table < count; ++table) {
+    const Slot slot = entries.slots[table];
+    store_relaxed(*slot.bits, float_bits(weights[table]) ^ entries.underlying[table]);
+    store_relaxed(*slot.accumulators, sums[table]);
+  }
+  return std::abs(target - value);
 }
 
 }  // namespace drop7

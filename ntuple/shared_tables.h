@@ -17,8 +17,8 @@ namespace drop7 {
 
 class SharedTables {
  public:
-  // Each of `tables.own` must be a trainable copy.
-  explicit SharedTables(Tables tables) : tables_(std::move(tables)) {}
+  // Copies `tables.own`, which may be a mapped file's, a table at a time.
+  explicit SharedTables(Tables tables, bool keep_accumulators = false);
 
   // Only while no TableUpdater exists.
   const Tables& tables() const { return tables_; }

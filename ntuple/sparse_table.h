@@ -34,10 +34,10 @@ struct alignas(64) SlotGroup {
 };
 static_assert(sizeof(SlotGroup) == 64);
 
-// Temporal coherence's E and A.
-struct Accumulators {
-  float error = 0;
-  float absolute = 0;
+// Temporal coherence's E and A. They are read and written as one word, so |E| never exceeds A.
+struct alignas(8) Accumulators {
+  float error;
+  float absolute;
 };
 
 struct StoredEntry {
@@ -103,10 +103,7 @@ class SparseTable {
       const std::uint32_t key = load_relaxed(key_at(place));
       if (key == 0) continue;
       StoredEntry entry{key - 1, at(place).stored_bits()};
-      if (accumulators_) {
-        entry.accumulators = {load_relaxed(accumulators_[place].error),
-                              load_relaxed(accumulators_[place].absolute)};
-      }
+      if (accumulators_ != nullptr) entry.accumulators = load_relaxed(accumulators_[place]);
       visit(entry);
     }
   }

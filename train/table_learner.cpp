@@ -35,20 +35,14 @@ TableLearner::TableLearner(TableTraining settings) : settings_(std::move(setting
   if (settings_.seeds.count == 0) throw UserError("training needs at least one seed");
   const Layout layout(settings_.layout.empty() ? kBaseLayout : settings_.layout);
   if (settings_.init_from.empty()) {
-    adopt(Tables(layout, settings_.optimistic_rises), false);
+    shared_.emplace(Tables(layout, settings_.optimistic_rises));
     return;
   }
   TableModel model = read_tables(settings_.init_from).model;
   earlier_ = std::move(model.history);
   const bool as_it_is = settings_.layout.empty() || layout == model.tables.layout;
   if (!as_it_is) model.tables = promoted(model.tables, layout);
-  adopt(std::move(model.tables), false);
-}
-
-// Each table is let go as soon as it is copied.
-void TableLearner::adopt(Tables tables, bool keep_accumulators) {
-  for (SparseTable& table : tables.own) table = table.trainable_copy(keep_accumulators);
-  shared_.emplace(std::move(tables));
+  shared_.emplace(std::move(model.tables));
 }
 
 void TableLearner::train(const Chunk& chunk) {
@@ -152,7 +146,7 @@ std::string TableLearner::resume(const std::filesystem::path& file) {
              state.read<double>()};
   earlier_ = std::move(model.history);
   earlier_.moves -= totals_.moves;
-  adopt(std::move(model.tables), true);
+  shared_.emplace(std::move(model.tables), /*keep_accumulators=*/true);
   return std::move(model.run_state);
 }
 

@@ -42,7 +42,6 @@ class TableLearner final : public Learner {
   const Tables& tables() const { return shared_->tables(); }
 
  private:
-  void adopt(Tables tables, bool keep_accumulators);
   TrainingTotals play_game(std::uint64_t number, TableUpdater& updater, DirectPlayer& player) const;
   TableModel snapshot(const Provenance& provenance) const;
   // Those that must not change when a run is resumed, a line each, as they are typed.
