@@ -1,0 +1,82 @@
+#include <doctest/doctest.h>
+
+#include <csignal>
+
+#include "search/registry.h"
+#include "store/document.h"
+#include "store/text.h"
+#include "study/experiment.h"
+#include "tests/support/golden.h"
+#include "tests/support/program.h"
+
+namespace drop7::testing {
+namespace {
+
+const std::string kTrain =
+    "train tables --layout win23 --seeds-start 0x01000000 --seeds-count 1e5 --threads 1 ";
+
+Outcome drop7(const TempFolder& home, const std::string& words) {
+  return run(home, split("drop7 " + words));
+}
+
+Node info_of(const TempFolder& home, const std::string& file) {
+  return parse_json(drop7(home, "tables info --format json " + file).out);
+}
+
+TEST_CASE("a run that is killed, and then finds the disk full, ends as an unbroken one does") {
+  const TempFolder home;
+  Process killed(home,
+                 split("drop7 " + kTrain + "--moves 1e12 --checkpoint-every 500 --out broken"));
+  REQUIRE(eventually([&] { return std::filesystem::exists(home / "broken/checkpoint.d7t"); }));
+  killed.signal(SIGKILL);
+  killed.wait();
+  const std::int64_t reached = info_of(home, "broken/checkpoint.d7t").at("moves_trained").integer();
+  const std::string rest = kTrain + "--moves " + std::to_string(reached + 3000);
+
+  const std::string cramped = "ulimit -f 64; exec \"$0\" " + rest + " --resume --out broken";
+  const Outcome full = run(home, {"sh", "-c", cramped, program_path("drop7")});
+  CHECK(full.status == 2);
+  CHECK(contains(full.err, "cannot write"));
+
+  CHECK(drop7(home, rest + " --resume --out broken").status == 0);
+  CHECK(drop7(home, rest + " --out unbroken").status == 0);
+  CHECK((home.read("broken/final.d7t") == home.read("unbroken/final.d7t")));
+}
+
+TEST_CASE("tables are converted, promoted and edited, and no file is replaced unasked") {
+  const TempFolder home;
+  std::filesystem::copy_file(source_path("tests/formats/tables-v1.d7t"), home / "a.d7t");
+  const Node source = info_of(home, "a.d7t");
+  CHECK(drop7(home, "tables convert a.d7t --out a.zst")
+            .out.starts_with(source.at("published_sha256").text()));
+  CHECK(drop7(home, "tables convert a.d7t --out a.zst").refused("--force"));
+  CHECK(drop7(home, "tables convert a.d7t --out a.txt").refused("--to"));
+  CHECK(drop7(home, "tables convert a.d7t --out b.d7t --accumulators").refused("no accumulators"));
+
+  CHECK(drop7(home, "tables promote a.d7t --fill occ5 --out b.d7t").status == 0);
+  CHECK(drop7(home, "tables promote b.d7t --fill hgt5 --out c.d7t").refused("cannot be promoted"));
+  CHECK(drop7(home, "tables edit b.d7t --out c.d7t").refused("--edit or --price"));
+  CHECK(drop7(home, "tables edit b.d7t --price 2 --out c.d7t").refused("--price"));
+  CHECK(drop7(home, "tables edit b.d7t --price 0 --out c.d7t").status == 0);
+  CHECK(drop7(home, "tables edit b.d7t --edit zeroed --out d.d7t").status == 0);
+  CHECK((home.read("c.d7t") == home.read("d.d7t")));
+  const Node edited = info_of(home, "c.d7t");
+  CHECK(edited.at("layout").text() == "win23,phase=none,fill=occ5");
+  CHECK(edited.at("stored").integer() <= source.at("stored").integer());
+  CHECK(edited.at("seeds_read").items().at(0).text() == "0x01000000:1");
+  CHECK(drop7(home, "tables fill a.d7t").refused("neither row nor column"));
+}
+
+TEST_CASE("the published experiments read, and name the runs that their page makes") {
+  const std::string page = read_text_file(source_path("experiments/README.md"));
+  for (const std::string name : {"six-arm.toml", "depth-step.toml", "fill-buckets.toml"}) {
+    CHECK(contains(page, name));
+    for (const ArmSpec& arm : read_experiment(source_path("experiments/" + name)).arms) {
+      if (policy_kind(arm.policy.policy).leaf != "ntuple") continue;
+      CHECK(contains(page, "--out runs/" + arm.policy.weights.parent_path().filename().string()));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace drop7::testing
