@@ -60,7 +60,7 @@ std::size_t term_named(std::string_view typed) {
 
 // `set_at` holds the line that set each term, or 0.
 void read_line(const Line& line, FairWeights& weights, std::array<int, kFairTerms>& set_at) {
-  const std::vector<std::string> words = split(line.text);
+  const std::vector<std::string> words = split(line.text, " \t=:");
   if (words.size() != 2) {
     throw UserError(
         fmt::format("expected a term of the fair leaf and its weight, like 'roughness -10', not {}",

@@ -15,6 +15,8 @@ namespace {
 
 // Shorter searches finish, so that their callers can stop between moves.
 constexpr std::uint64_t kUninterruptedSimulations = 10'000'000;
+// Nodes times strata. Less is not worth waking a thread for.
+constexpr std::size_t kSmallestShare = 400;
 
 // A ply borrowed from those that this thread has used before, whose pages are already mapped.
 class BorrowedPly {
@@ -48,11 +50,12 @@ struct Search {
   int strata;
   int threads;
 
-  std::vector<Frontier> parts_of(const Frontier& frontier, std::size_t fewest) const {
+  std::vector<Frontier> parts_of(const Frontier& frontier, std::size_t sharing) const {
     std::size_t nodes = 0;
     for (const DiscSet discs : frontier.wanted) nodes += std::popcount(discs);
     const std::size_t most = Ply::kMostSamples / (std::size_t{kColumns} * strata);
-    const std::size_t count = std::max(fewest, nodes / most + 1);
+    const std::size_t count =
+        std::max(std::min(sharing, nodes * strata / kSmallestShare), nodes / most + 1);
     const std::size_t limit = std::min(most, nodes / count + kDiscs);
     std::vector<Frontier> parts;
     for (std::size_t first = 0, last = 0; first < frontier.wanted.size(); first = last) {

@@ -6,6 +6,9 @@
 #include <array>
 #include <cstdlib>
 
+#include "screen/summary.h"
+#include "store/text.h"
+
 namespace drop7 {
 namespace {
 
@@ -33,6 +36,16 @@ std::string drawn_position(const Position& position) {
     text += "\n";
   }
   return text + "+---------------+\n  0 1 2 3 4 5 6\n";
+}
+
+std::string drawn_decision(const Decision& decision) {
+  std::vector<std::vector<std::string>> rows = {{"column", "value", ""}};
+  for (int column = 0; column < kColumns; ++column) {
+    const auto& value = decision.values[column];
+    rows.push_back({std::to_string(column), value ? with_commas(*value) : "-",
+                    column == decision.column ? "<- its choice" : ""});
+  }
+  return text_table(rows, "rrl");
 }
 
 }  // namespace drop7

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "drop7/position.h"
+#include "search/policy.h"
 
 namespace drop7 {
 
@@ -10,5 +10,8 @@ namespace drop7 {
 // A solid cover is #, a cracked one %. In colour if standard output is a terminal and NO_COLOR is
 // not set.
 std::string drawn_position(const Position& position);
+
+// A table of each column's value, with the choice marked.
+std::string drawn_decision(const Decision& decision);
 
 }  // namespace drop7

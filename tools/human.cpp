@@ -39,16 +39,6 @@ struct Player {
   }
 };
 
-std::string hint(const Decision& decision) {
-  std::vector<std::vector<std::string>> rows = {{"column", "value", ""}};
-  for (int column = 0; column < kColumns; ++column) {
-    const auto& value = decision.values[column];
-    rows.push_back({std::to_string(column), value ? with_commas(*value) : "-",
-                    column == decision.column ? "<- its choice" : ""});
-  }
-  return text_table(rows, "rrl");
-}
-
 // kNoColumn if the person gives up.
 int ask_for_column(const Position& position, const Policy& policy) {
   while (true) {
@@ -57,7 +47,7 @@ int ask_for_column(const Position& position, const Policy& policy) {
     if (reply == "q" || reply == "quit") return kNoColumn;
     const std::uint64_t column = parse_unsigned(reply).value_or(kColumns);
     if (reply == "h" || reply == "hint") {
-      print(hint(policy.decide(position)));
+      print(drawn_decision(policy.decide(position)));
     } else if (column >= kColumns) {
       print(in_quotes(reply) + " is not a column.\n");
     } else if (!position.board.is_open(static_cast<int>(column))) {
