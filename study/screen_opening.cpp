@@ -89,6 +89,10 @@ std::vector<std::string> readers_outside_ledger(const Plan& plan) {
   };
   for (const ArmPlan& arm : plan.arms) add_model("the model of " + in_quotes(arm.name), arm.policy);
   if (plan.judge) add_model("the judge", *plan.judge);
+  // Its seeds lie below those that are handed out, so most screens need not load it.
+  if (readers.empty() && plan.seeds.start < kFirstAllocatedSeed) {
+    add_model("the built-in network", load_leaf({"value"}).info);
+  }
   return readers;
 }
 
