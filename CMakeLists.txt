@@ -12,9 +12,7 @@ include(cmake/library.cmake)
 
 # Each folder is a library that uses only those before it.
 foreach(folder drop7 store ntuple nnue search d7p screen train gates study tools)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 include(cmake/install.cmake)

@@ -1,3 +1,3 @@
-drop7_library(gates COLD USES drop7_search $<TARGET_NAME_IF_EXISTS:drop7_train>)
+drop7_library(gates COLD USES drop7_search drop7_train)
 # The simulator is inlined there to be timed.
 set_source_files_properties(bench.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

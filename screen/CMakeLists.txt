@@ -1,1 +1,1 @@
-drop7_library(screen USES drop7_store $<TARGET_NAME_IF_EXISTS:drop7_search> SQLite::SQLite3)
+drop7_library(screen USES drop7_store drop7_search SQLite::SQLite3)

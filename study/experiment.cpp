@@ -96,9 +96,12 @@ Experiment interpret(const Node& root, const fs::path& file) {
 
 }  // namespace
 
-Experiment read_experiment(const fs::path& file) {
-  const std::string text = read_text_file(file, kLargestExperimentFile);
+Experiment parse_experiment(std::string_view text, const fs::path& file) {
   return reading(file.string(), [&] { return interpret(parse_toml(text), file); });
+}
+
+Experiment read_experiment(const fs::path& file) {
+  return parse_experiment(read_text_file(file, kLargestExperimentFile), file);
 }
 
 }  // namespace drop7

@@ -30,5 +30,6 @@ struct Experiment {
 
 // Paths in the file are taken from its folder. Throws UserError, naming the file and the line.
 Experiment read_experiment(const std::filesystem::path& file);
+Experiment parse_experiment(std::string_view text, const std::filesystem::path& file);
 
 }  // namespace drop7

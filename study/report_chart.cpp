@@ -63,7 +63,8 @@ Axis::Axis(const std::vector<double>& values) {
     if (span / step_ <= kMostTicks) break;
   }
   least_ = step_ * std::floor(least / step_);
-  most_ = std::max(step_ * std::ceil(most / step_), least_ + step_);
+  // A run that passes a round number by a few moves gets no extra tick.
+  most_ = std::max(step_ * std::ceil(most / step_ - 0.02), least_ + step_);
 }
 
 std::vector<double> Axis::ticks() const {

@@ -8,6 +8,7 @@
 #include "store/sha256.h"
 #include "store/text.h"
 #include "study/register.h"
+#include "study/report_screen.h"
 
 namespace drop7 {
 namespace {
@@ -84,6 +85,7 @@ std::string conclude(const Run& run, const fs::path& folder, const fs::path& led
   const RunFiles files{plan_json(run.plan), opening_json(run.opening), games_json(run),
                        to_json(summary)};
   write_file(folder / kGamesFile, files.games);
+  write_file(folder / kReportFile, screen_report(run, result));
   write_file(folder / kResultFile, files.result);  // last, since it marks the run as finished
   try {
     Register(ledger).enter(files, run.opening, folder);

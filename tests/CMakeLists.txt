@@ -22,6 +22,8 @@ foreach(folder drop7 store ntuple nnue search d7p screen train gates study tools
   add_test(NAME ${folder} COMMAND test_${folder})
 endforeach()
 
+add_subdirectory(fuzz)
+
 # These run the built programs.
 if(TARGET test_tools)
   add_dependencies(test_tools drop7)

@@ -11,10 +11,7 @@ set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS DROP7_VERSION="${PROJECT_VERSION}")
 
 add_library(drop7_tools STATIC ${shared})
-target_link_libraries(drop7_tools PRIVATE CLI11::CLI11 hwy::hwy)
-foreach(library study gates train screen d7p search nnue ntuple store)
-  target_link_libraries(drop7_tools PUBLIC $<TARGET_NAME_IF_EXISTS:drop7_${library}>)
-endforeach()
+target_link_libraries(drop7_tools PUBLIC drop7_study PRIVATE CLI11::CLI11 hwy::hwy)
 
 add_library(drop7_commands STATIC ${commands})
 target_link_libraries(drop7_commands PUBLIC drop7_tools)

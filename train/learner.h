@@ -29,6 +29,9 @@ struct Chunk {
   // The share of the run's budget that is spent, 0 to 1, once this many moves are made in total.
   // Thread-safe. For learning-rate schedules.
   std::function<double(std::uint64_t moves)> share_spent;
+  // Asked before an allocation so large that it could jump the memory limit. If false, do without:
+  // the run is about to stop. Thread-safe, and not cheap.
+  std::function<bool(std::uint64_t bytes)> may_allocate = [](std::uint64_t) { return true; };
 };
 
 // What a saved model records beside its weights.

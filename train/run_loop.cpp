@@ -120,7 +120,8 @@ class Run {
          .share_spent =
              [&](std::uint64_t moves) {
                return budget_.share_spent(moves, before.games, seconds());
-             }});
+             },
+         .may_allocate = [&](std::uint64_t bytes) { return watcher_.may_allocate(bytes); }});
     training_ = false;
     ChunkRecord record = chunk_between(before, learner_.totals(), stopwatch.seconds());
     record.seconds = seconds();

@@ -15,8 +15,7 @@ constexpr double kUsableShareOfMemory = 0.9;
 
 StopWatcher::StopWatcher(const RunSettings& settings, std::function<void()> on_tick)
     : stop_file_(settings.folder / kStopFileName),
-      most_resident_(static_cast<std::uint64_t>(kUsableShareOfMemory *
-                                                settings.max_memory.value_or(memory_limit()))),
+      memory_limit_(settings.max_memory.value_or(memory_limit())),
       on_tick_(std::move(on_tick)),
       thread_([this] { watch(); }) {}
 
@@ -36,10 +35,16 @@ std::optional<StopReason> StopWatcher::look() {
     seen_ = StopReason::kInterrupt;
   } else if (std::filesystem::exists(stop_file_, unreadable)) {
     seen_ = StopReason::kStopFile;
-  } else if (resident_memory() > most_resident_) {
+  } else if (resident_memory() > kUsableShareOfMemory * memory_limit_) {
     seen_ = StopReason::kMemory;
   }
   return seen();
+}
+
+bool StopWatcher::may_allocate(std::uint64_t bytes) {
+  if (resident_memory() + bytes <= memory_limit_) return true;
+  if (!seen()) seen_ = StopReason::kMemory;
+  return false;
 }
 
 void StopWatcher::watch() {

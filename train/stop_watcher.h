@@ -28,12 +28,14 @@ class StopWatcher {
   std::optional<StopReason> seen() const { return seen_.load(std::memory_order_relaxed); }
   // The same, after looking afresh.
   std::optional<StopReason> look();
+  // Whether so much more fits under the memory limit. If not, that is a reason to stop.
+  bool may_allocate(std::uint64_t bytes);
 
  private:
   void watch();
 
   const std::filesystem::path stop_file_;
-  const std::uint64_t most_resident_;
+  const std::uint64_t memory_limit_;
   const std::function<void()> on_tick_;
   std::atomic<std::optional<StopReason>> seen_;
   std::mutex mutex_;

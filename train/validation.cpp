@@ -7,6 +7,7 @@
 #include "screen/statistics.h"
 #include "store/document.h"
 #include "store/file.h"
+#include "store/interrupt.h"
 #include "store/text.h"
 
 namespace drop7 {
@@ -68,14 +69,18 @@ std::optional<Validator::Scores> Validator::play(const Policy& policy, const std
                                                  double beta,
                                                  const std::function<bool()>& should_stop) const {
   const SeedRange& seeds = settings_.validation.seeds;
-  const std::vector<GameRecord> games =
-      play_block(policy, seeds,
-                 {.game = {.move_cap = settings_.move_cap,
-                           .judge = judge_.leaf.get(),
-                           .allow_protected_seeds = settings_.allow_protected_seeds,
-                           .should_stop = should_stop},
-                  .threads = settings_.threads,
-                  .progress_label = label});
+  std::vector<GameRecord> games;
+  try {
+    games = play_block(policy, seeds,
+                       {.game = {.move_cap = settings_.move_cap,
+                                 .judge = judge_.leaf.get(),
+                                 .allow_protected_seeds = settings_.allow_protected_seeds,
+                                 .should_stop = should_stop},
+                        .threads = settings_.threads,
+                        .progress_label = label});
+  } catch (const Interrupted&) {
+    return std::nullopt;  // A long search gave up, and the run has yet to save its checkpoint.
+  }
   if (games.size() != seeds.count) return std::nullopt;
   if (totals_of(games).forfeited() != 0) {
     throw UserError("the model failed to choose a move in validation: its values are not finite");

@@ -211,6 +211,12 @@ TEST_CASE_FIXTURE(Fixture, "the clock and the memory limit stop a run with a che
   CHECK(train().reason == StopReason::kMemory);
 
   settings.max_memory.reset();
+  const RunResult refused = resume({.after_game = [](auto, const Chunk& chunk) {
+    CHECK(chunk.may_allocate(1));
+    CHECK_FALSE(chunk.may_allocate(std::uint64_t{1} << 50));
+  }});
+  CHECK(refused.reason == StopReason::kMemory);
+
   settings.wall_seconds = 0.2;
   const RunResult paused =
       resume({.after_game = [](auto, const Chunk& chunk) { wait_for_stop(chunk); }});

@@ -1,0 +1,182 @@
+#include "tests/fuzz/parsers.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "d7p/engine.h"
+#include "d7p/protocol.h"
+#include "nnue/network_file.h"
+#include "ntuple/mapped_format.h"
+#include "ntuple/published_format.h"
+#include "screen/artifact.h"
+#include "screen/game.h"
+#include "search/fair_weights.h"
+#include "search/network_leaf.h"
+#include "search/registry.h"
+#include "search/table_leaf.h"
+#include "store/compression.h"
+#include "store/file.h"
+#include "store/text.h"
+#include "study/experiment.h"
+#include "train/run_state.h"
+
+namespace drop7::testing {
+namespace {
+
+const std::string kName = "input";
+// In the input for a network, what follows this is compressed for it.
+constexpr std::string_view kBodyMark = "<body>";
+
+const Policy& quick_policy() {
+  static const auto policy = make_policy({.policy = "fair-d1s1"});
+  return *policy;
+}
+
+void play_over(std::shared_ptr<const Leaf> leaf) {
+  play_game(*make_reference_policy({std::move(leaf), {kName}}, 1, 1), 0x01000000, {.move_cap = 6});
+}
+
+void board(std::string_view input) {
+  const std::vector<std::string> words = split(input);
+  if (words.size() == 3) quick_policy().decide(parse_position(words[0], words[1], words[2]));
+}
+
+void layout(std::string_view input) {
+  const std::string text = Layout(input).text();
+  if (Layout(text).text() != text)
+    throw std::logic_error("canonical text must read back as itself");
+}
+
+void typed_word(std::string_view input) {
+  parse_integer(input);
+  parse_byte_count(input);
+  if (input.starts_with("0")) {
+    parse_seed_range(input);
+  } else {
+    policy_kind(input);
+  }
+}
+
+void weights(std::string_view input) { parse_fair_weights(clean_text(input, kName), kName); }
+
+void round(std::string_view input) {
+  play_round(quick_policy(), parse_round(clean_text(input, kName)), {.move_cap = 20});
+}
+
+void games(std::string_view input) { parse_artifact(clean_text(input, kName)); }
+
+void experiment(std::string_view input) { parse_experiment(clean_text(input, kName), kName); }
+
+void run_state(std::string_view input) { parse_run_state(clean_text(input, kName), kName); }
+
+void d7p(std::string_view input) {
+  Engine engine(quick_policy());
+  Decision decision;
+  for (const std::string& line : split(input, "\n")) {
+    engine.answer(line);
+    read_decision_line(line, decision);
+  }
+}
+
+// Puts the digest of the bytes before `offset` there, so that damage gets past the checksum.
+void seal(std::string& file, std::size_t offset) {
+  if (offset > file.size() || file.size() - offset < sizeof(Digest)) return;
+  Sha256 hash;
+  hash.write_text(std::string_view(file).substr(0, offset));
+  file.replace(offset, sizeof(Digest), text_of(hash.digest()));
+}
+
+void tables(std::string_view input) {
+  constexpr std::size_t kHeaderStart = 16;
+  std::string file(input);
+  if (file.size() >= kHeaderStart) {
+    MemorySource size(bytes_of(input.substr(kHeaderStart - 4)), kName);
+    seal(file, kHeaderStart + size.read<std::uint32_t>());
+  }
+  seal(file, file.size() - sizeof(Digest));
+  const auto aligned =
+      std::make_shared<std::vector<SlotGroup>>(file.size() / sizeof(SlotGroup) + 1);
+  const auto bytes = std::as_writable_bytes(std::span(*aligned)).first(file.size());
+  std::ranges::copy(bytes_of(file), bytes.begin());
+  TableFile read = read_mapped(bytes, aligned, kName, TableReading::kWithAccumulators);
+  stored_weights(read.model.tables, 0);
+  play_over(make_table_leaf(std::make_shared<Tables>(std::move(read.model.tables))));
+}
+
+std::string tables_sample() {
+  StringSink file;
+  Sha256 sink(&file);
+  write_mapped(sink, {Tables(Layout("cols")), {{{0x01000000, 5}}, 100, 0}}, false);
+  return file.contents;
+}
+
+void published_tables(std::string_view input) {
+  std::unique_ptr<ByteSource> source = std::make_unique<MemorySource>(bytes_of(input), kName);
+  if (!input.starts_with(kPublishedFamily)) source = decompress(std::move(source));
+  read_published(*source, true);
+}
+
+std::string published_sample() {
+  const Layout shape("win23");
+  StringSink file;
+  file.write_text(kPublishedMagic);
+  file.write_string(shape.text());
+  file.write(shape.entries());
+  file.write<std::uint8_t>(0);
+  for (int entry = 0; entry < 16; ++entry) file.write(0.5F * entry);
+  return file.contents;
+}
+
+void network(std::string_view input) {
+  const std::size_t mark = input.find(kBodyMark);
+  StringSink file;
+  Sha256 sink(&file);
+  sink.write_text(input.substr(0, mark));
+  if (mark != std::string_view::npos) {
+    ZstdSink body(sink, 1);
+    body.write_text(input.substr(mark + kBodyMark.size()));
+    body.finish();
+  }
+  file.write_bytes(sink.digest());
+  NetworkFile read = parse_network(bytes_of(file.contents), kName);
+  play_over(std::make_shared<NetworkLeaf>(std::make_shared<Network>(std::move(read.network))));
+}
+
+std::string network_sample() {
+  std::string file =
+      network_bytes(Network({kWidthStep, kPairStep}), {100, {{0x01000000, 5}}, "recipe"});
+  file.resize(file.size() - sizeof(Digest));
+  const std::size_t body = file.find("\x28\xb5\x2f\xfd");
+  const auto packed = bytes_of(file).subspan(body);
+  return file.substr(0, body).append(kBodyMark) +
+         decompress(std::make_unique<MemorySource>(packed, kName))->read_rest(kLargestWholeFile);
+}
+
+std::string source_file(const char* name) {
+  return read_file(std::filesystem::path(DROP7_SOURCE_DIR) / name);
+}
+
+}  // namespace
+
+const std::vector<Parser>& parsers() {
+  static const std::vector<Parser> all = {
+      {"board", board, "0000000000000000000000000000000500000293008888888 4 2"},
+      {"layout", layout, "win32, Rows,phase=cols,fill=occ5"},
+      {"word", typed_word, "fair-d3s7"},
+      {"weights", weights, "# a comment\nroughness -1_0.5\nopen_columns 2e2\n"},
+      {"round", round, source_file("tests/formats/round-v1.json")},
+      {"games", games, artifact_json(Node::table(), 1, {{"arm", 1.0, {{.seed = 1}, {.seed = 2}}}})},
+      {"experiment", experiment, source_file("experiments/demo.toml")},
+      {"run-state", run_state,
+       to_text(RunState{.validation = "text", .points = {{}}, .best_sha256 = "ab"})},
+      {"d7p", d7p,
+       "d7p\nisready\nposition startpos next 3 rise 5\ngo\n" + position_line(opening_position()) +
+           "info depth 2 work 9 column 3 value 1.5\nbestmove 3\nquit\n"},
+      {"tables", tables, tables_sample()},
+      {"published-tables", published_tables, published_sample(), false},
+      {"network", network, network_sample()},
+  };
+  return all;
+}
+
+}  // namespace drop7::testing
