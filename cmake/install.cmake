@@ -2,13 +2,9 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-foreach(program drop7 query_move)
-  if(TARGET ${program})
-    install(TARGETS ${program})
-  endif()
-endforeach()
+install(TARGETS drop7 query_move)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
-install(DIRECTORY examples experiments DESTINATION ${CMAKE_INSTALL_DATADIR}/drop7 OPTIONAL)
+install(DIRECTORY examples experiments DESTINATION ${CMAKE_INSTALL_DATADIR}/drop7)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
 # All that an outside leaf or policy needs. These include no other header of ours.

@@ -157,6 +157,8 @@ void AtomicFile::write_bytes(Bytes bytes) {
   if (buffer_.size() + bytes.size() > kBufferBytes) flush();
   if (bytes.size() >= kBufferBytes) {
     write_all(descriptor_, size_, bytes, path_);
+    // Only a hint, so that the disk works while the rest is prepared; commit() reports any failure.
+    ::sync_file_range(descriptor_.get(), size_, bytes.size(), SYNC_FILE_RANGE_WRITE);
   } else {
     buffer_ += text_of(bytes);
   }

@@ -12,9 +12,6 @@ target_compile_definitions(test_support PRIVATE
 # tests/FOLDER holds one program that tests the library of that name.
 foreach(folder drop7 store ntuple nnue search d7p screen train gates study tools)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    continue()
-  endif()
   add_executable(test_${folder} ${sources})
   set_target_properties(test_${folder} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
@@ -25,9 +22,4 @@ endforeach()
 add_subdirectory(fuzz)
 
 # These run the built programs.
-if(TARGET test_tools)
-  add_dependencies(test_tools drop7)
-  if(TARGET query_move)
-    add_dependencies(test_tools query_move)
-  endif()
-endif()
+add_dependencies(test_tools drop7 query_move)

@@ -19,7 +19,6 @@ target_link_libraries(drop7_commands PUBLIC drop7_tools)
 add_executable(drop7 main.cpp)
 # Commands enter themselves, so nothing refers to them and the linker must be told to keep them.
 target_link_libraries(drop7 PRIVATE -Wl,--whole-archive drop7_commands -Wl,--no-whole-archive)
-if(query_sources)
-  add_executable(query_move ${query_sources})
-  target_link_libraries(query_move PRIVATE drop7_tools)
-endif()
+
+add_executable(query_move ${query_sources})
+target_link_libraries(query_move PRIVATE drop7_tools)
