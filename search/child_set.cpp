@@ -12,14 +12,6 @@ constexpr int kIndexBits = 18;
 constexpr std::uint32_t kIndexMask = (1 << kIndexBits) - 1;
 static_assert(2 * ChildSet::kMostChildren < kIndexMask);
 
-std::uint32_t hash_of(const Board& board) {
-  const std::uint64_t sum =
-      board.planes[0] * 0x9e3779b97f4a7c15 + board.planes[1] * 0xc2b2ae3d27d4eb4f +
-      board.planes[2] * 0xd6e8feb86659fd93 + board.planes[3] * 0xff51afd7ed558ccd;
-  // The last columns reach only the top bits of the sum, so those are folded down.
-  return static_cast<std::uint32_t>((sum ^ sum >> 29) * 0x9e3779b97f4a7c15 >> 32);
-}
-
 template <class T>
 hwy::AlignedFreeUniquePtr<T[]> allocate(std::size_t size) {
   auto items = hwy::AllocateAligned<T>(size);
@@ -60,8 +52,9 @@ Frontier ChildSet::frontier() {
 
 // Whether a board is new is a coin toss, and looking it up misses the cache. So the work is done in
 // short loops that do not branch on it, where the misses overlap.
-void ChildSet::add(const BoardQueue& endings, std::span<Edge> edges) {
-  guess_children(endings);
+void ChildSet::add(const WaveQueue& queue, std::span<Edge> edges) {
+  const BoardQueue& endings = queue.settled;
+  guess_children(endings, queue.hashes);
   copy_new_boards(endings);
   correct_guesses(endings);
   DiscSet* const wanted = wanted_.data();
@@ -73,14 +66,11 @@ void ChildSet::add(const BoardQueue& endings, std::span<Edge> edges) {
 }
 
 // Takes boards with the same hash to be the same.
-void ChildSet::guess_children(const BoardQueue& endings) {
+void ChildSet::guess_children(const BoardQueue& endings, const BoardQueue::Field& hashes) {
   std::uint32_t* const table = table_.data();
   const std::size_t last_place = table_.size() - 1;
   const std::size_t size = endings.size;
-  for (std::size_t i = 0; i < size; ++i) {
-    children_[i] = hash_of(endings.board(i)) | 1U << 31;  // so that it matches no empty entry
-    __builtin_prefetch(&table[children_[i] & last_place]);
-  }
+  for (std::size_t i = 0; i < size; ++i) __builtin_prefetch(&table[hashes[i] & last_place]);
   std::uint32_t below = first_ - 1;
   std::uint32_t above = end_;
   std::size_t new_count = 0;
@@ -91,8 +81,8 @@ void ChildSet::guess_children(const BoardQueue& endings) {
       children_[i] = kGameOver;
       continue;
     }
-    const std::uint32_t check = children_[i] & ~kIndexMask;
-    std::uint32_t& entry = table[children_[i] & last_place];
+    const std::uint32_t check = (hashes[i] & ~kIndexMask) | 1U << 31;  // matches no empty entry
+    std::uint32_t& entry = table[hashes[i] & last_place];
     const std::uint32_t known = entry ^ check;
     const std::uint32_t is_new = known > kIndexMask ? 1 : 0;
     const std::uint32_t flipped = tag.has(Tag::kFlipped) ? 1 : 0;

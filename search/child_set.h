@@ -34,8 +34,8 @@ class ChildSet {
   // Empties the set, and makes room for `most` endings.
   void reset(std::size_t most, int moves_until_rise);
 
-  // Adds each ending's board, and writes its edge at its slot.
-  void add(const BoardQueue& endings, std::span<Edge> edges);
+  // Adds each settled board, and writes its edge at its slot.
+  void add(const WaveQueue& queue, std::span<Edge> edges);
 
   Frontier frontier();
 
@@ -44,7 +44,7 @@ class ChildSet {
 
  private:
   std::uint32_t middle() const { return static_cast<std::uint32_t>(reach_ + 1); }
-  void guess_children(const BoardQueue& endings);
+  void guess_children(const BoardQueue& endings, const BoardQueue::Field& hashes);
   void copy_new_boards(const BoardQueue& endings);
   void correct_guesses(const BoardQueue& endings);
 

@@ -105,8 +105,7 @@ HWY_INLINE void exchange_bits(Bytes& a, Bytes& b, int mask) {
 }
 
 // Returns the cells' contents, column by column. Lanes past the last position repeat it.
-HWY_NOINLINE inline void unpack(std::span<const Position> positions,
-                                std::array<Line, kColumns>& contents) {
+inline void unpack(std::span<const Position> positions, std::array<Line, kColumns>& contents) {
   HWY_ALIGN std::uint32_t halves[4][2][kBlock];
   for (std::size_t lane = 0; lane < kBlock; ++lane) {
     const Board& board = positions[std::min(lane, positions.size() - 1)].board;
@@ -165,7 +164,7 @@ HWY_INLINE bool count_row(const std::array<Line, kColumns>& contents, int level,
   return !hn::AllTrue(kBytes, solids + cracks + discs == all(0));
 }
 
-HWY_NOINLINE inline void count_cells(const std::array<Line, kColumns>& contents, Cells& cells) {
+inline void count_cells(const std::array<Line, kColumns>& contents, Cells& cells) {
   const Bytes zero = all(0);
   cells.numbered.cells = cells.solid.cells = cells.cracked.cells = 0;
   cells.solid_count = cells.cracked_count = cells.numbered_count = cells.high_low_count = zero;
@@ -259,7 +258,7 @@ HWY_INLINE Bytes store_code(const Line& sorted, Bytes start, Bytes end, Bytes nu
 }
 
 // Ranks the grows of a row's discs, and stores their codes along it.
-HWY_NOINLINE inline void code_row(Cells& cells, int level) {
+inline void code_row(Cells& cells, int level) {
   const int first = text_index(0, level);
   Line halvings;
   row_halvings(cells, level, halvings);
@@ -294,7 +293,7 @@ HWY_NOINLINE inline void code_row(Cells& cells, int level) {
 }
 
 // Stores the codes along a column, once every row has been through code_row.
-HWY_NOINLINE inline void code_column(Cells& cells, int column) {
+inline void code_column(Cells& cells, int column) {
   Line sorted;
   for (int level = 0; level < kRows; ++level) {
     sorted[level] = cells.grow_rank[text_index(column, level)];
@@ -319,7 +318,7 @@ HWY_NOINLINE inline void code_column(Cells& cells, int column) {
 }
 
 // Takes from 1 to kBlock positions.
-HWY_NOINLINE inline void read_cells(std::span<const Position> positions, Cells& cells) {
+inline void read_cells(std::span<const Position> positions, Cells& cells) {
   std::array<Line, kColumns> contents;
   unpack(positions, contents);
   count_cells(contents, cells);

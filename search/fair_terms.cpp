@@ -90,7 +90,7 @@ HWY_INLINE int take_first(TextCells& cells) {
   return cell;
 }
 
-HWY_NOINLINE void sum_potentials(const Cells& cells, Terms& terms) {
+void sum_potentials(const Cells& cells, Terms& terms) {
   constexpr auto kEachLane = std::make_index_sequence<kLanes>();
   const Reals zero = real(0);
   const Reals one = real(1);
@@ -111,7 +111,7 @@ HWY_NOINLINE void sum_potentials(const Cells& cells, Terms& terms) {
   }
 }
 
-HWY_NOINLINE void sum_dead_numbers(const Cells& cells, Terms& terms) {
+void sum_dead_numbers(const Cells& cells, Terms& terms) {
   BlockReals sums = terms.zeros;
   for (TextCells discs = cells.dead.cells; discs != 0;) {
     const int cell = take_first(discs);
@@ -154,7 +154,7 @@ HWY_INLINE void sum_exposure(const Cells& cells, const Terms& terms, const Place
   result = sums;
 }
 
-HWY_NOINLINE void sum_exposures(const Cells& cells, Terms& terms) {
+void sum_exposures(const Cells& cells, Terms& terms) {
   sum_exposure(cells, terms, cells.solid, terms.solid_exposure,
                [](Reals best, Reals second, Reals /*third*/, Reals /*last*/)
                    HWY_ATTR { return real(0.35) * best + real(0.65) * second; });
@@ -174,11 +174,15 @@ constexpr auto kCoverRisks = [] {
   return risks;
 }();
 
-HWY_NOINLINE void sum_covered_risk(const Cells& cells, Terms& terms) {
+void sum_covered_risk(const Cells& cells, Terms& terms) {
   BlockReals sums = terms.zeros;
   for (TextCells covers = cells.solid.cells | cells.cracked.cells; covers != 0;) {
     const int cell = take_first(covers);
     const double risk = kCoverRisks[cell];
+    if (cells.solid.lanes[cell] == ~std::uint64_t{0} >> (64 - kBlock)) {  // as most covers are
+      for (Reals& sum : sums) sum += real(risk);
+      continue;
+    }
     for (std::size_t g = 0; g < kGroups; ++g) {
       sums[g] += only(cells.solid.lanes[cell], g, real(risk)) |
                  only(cells.cracked.lanes[cell], g, real(risk * 0.72));
@@ -238,7 +242,7 @@ void sum_triple_twos(const Places& twos, const Axis& axis, TextCells region, Ter
   }
 }
 
-HWY_NOINLINE void sum_low_runs(const Cells& cells, Terms& terms) {
+void sum_low_runs(const Cells& cells, Terms& terms) {
   constexpr TextCells kAnywhere = ~TextCells{0};
   const std::array<Axis, 2> axes = {
       {{1, ~kRightEdge, cells.column_code}, {kColumns, kAnywhere, cells.row_code}}};
@@ -252,8 +256,8 @@ HWY_NOINLINE void sum_low_runs(const Cells& cells, Terms& terms) {
 }
 
 // The weighted sum of every term but the last, which alone reads the next disc.
-HWY_NOINLINE void add_up(const FairWeights& weights, std::span<const Position> positions,
-                         const Cells& cells, const Terms& terms, double* sums) {
+void add_up(const FairWeights& weights, std::span<const Position> positions, const Cells& cells,
+            const Terms& terms, double* sums) {
   Bytes open = all(0);
   Bytes tallest = all(0);
   Bytes roughness = all(0);
@@ -303,8 +307,8 @@ HWY_NOINLINE void add_up(const FairWeights& weights, std::span<const Position> p
   }
 }
 
-HWY_NOINLINE void add_vertical_options(double weight, const Cells& cells, const double* sums,
-                                       std::span<DiscValues> values) {
+void add_vertical_options(double weight, const Cells& cells, const double* sums,
+                          std::span<DiscValues> values) {
   Line options;  // by disc
   for (int index = 0; index < kDiscs; ++index) {
     options[index] = all(0);

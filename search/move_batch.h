@@ -41,8 +41,8 @@ class MoveBatch {
   // Plays the moves of the next few nodes; false if there are none left.
   bool play();
 
-  // How those moves and samples ended, in canonical form. Like boards lie near each other.
-  const BoardQueue& endings() const { return queue_.settled; }
+  // Its settled boards are how those moves and samples ended. Like boards lie near each other.
+  const WaveQueue& endings() const { return queue_; }
 
   std::uint32_t slots_used() const { return next_slot_; }
 

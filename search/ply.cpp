@@ -70,7 +70,7 @@ Frontier Ply::expand(const Frontier& parents, ColumnSet columns, const SearchSha
   for (batch_.start(nodes_, moves_until_rise, shape.strata); batch_.play();) {
     grow_to(edges_, batch_.slots_used());
     children_.add(batch_.endings(), edges_);
-    counts.simulated += batch_.endings().size;
+    counts.simulated += batch_.endings().settled.size;
   }
   const Frontier children = children_.frontier();
   std::uint64_t moves = 0;
@@ -89,10 +89,12 @@ inline double Ply::total(std::size_t index, int column, auto strata) const {
   const std::uint8_t* discs = &next_discs_[index * strata];
   const DiscValues* values = children_.values();
   const Edge* edge = &edges_[node.first_slots[column]];
-  const std::size_t step = (node.sampled >> column) & 1;
   double sum = 0;
-  for (std::uint32_t sample = 0; sample < strata; ++sample, edge += step) {
-    sum += edge->points + values[edge->child][discs[sample]];
+  if (contains(node.sampled, column)) {
+    for (std::uint32_t s = 0; s < strata; ++s)
+      sum += edge[s].points + values[edge[s].child][discs[s]];
+  } else {
+    for (std::uint32_t s = 0; s < strata; ++s) sum += edge->points + values[edge->child][discs[s]];
   }
   return sum;
 }
@@ -107,8 +109,10 @@ void Ply::back_up(const Frontier& parents) const {
       const SearchNode& node = nodes_[index];
       // Division keeps the order, so only the greatest total needs it.
       double best = -std::numeric_limits<double>::infinity();
-      for (int column = 0; column < kColumns; ++column) {
-        if (contains(node.columns, column)) best = std::max(best, total(index, column, strata));
+      for (unsigned columns : {node.columns & ~node.sampled, +node.sampled}) {
+        for (; columns != 0; columns &= columns - 1) {
+          best = std::max(best, total(index, std::countr_zero(columns), strata));
+        }
       }
       parents.values[node.parent - parents.positions.data()][node.disc - 1] = best / strata_;
     }

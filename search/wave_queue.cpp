@@ -185,6 +185,13 @@ HWY_INLINE Lanes where_canonical(const Planes& planes, const Planes& mirror) {
   return where_zero(row & -row & greater);
 }
 
+HWY_INLINE Lanes hash_of(const Planes& planes) {
+  const Lanes sum = planes[0] + planes[1] * 0xc2b2ae3d27d4eb4f + planes[2] * 0xd6e8feb86659fd93 +
+                    planes[3] * 0xff51afd7ed558ccd;
+  // The last columns reach only the top bits of the sum, so those are folded down.
+  return (sum ^ sum >> 29) * 0x9e3779b97f4a7c15 >> 32;
+}
+
 void finish_settled(WaveQueue& queue) {
   BoardQueue& boards = queue.settled;
   const std::size_t size = boards.size;
@@ -195,8 +202,10 @@ void finish_settled(WaveQueue& queue) {
     for (int k = 0; k < 4; ++k) mirror[k] = mirror_of(planes[k]);
     const Lanes flip = ~where_canonical(planes, mirror);
     for (int k = 0; k < 4; ++k) {
-      store(planes[k] ^ ((planes[k] ^ mirror[k]) & flip), boards.planes[k], i);
+      planes[k] ^= (planes[k] ^ mirror[k]) & flip;
+      store(planes[k], boards.planes[k], i);
     }
+    store(hash_of(planes), queue.hashes, i);
     const Lanes discs = occupied(planes);
     Lanes tags = load(boards.tags, i) + (where_zero(discs) & kClearPoints);
     // A rise that is still to come found no room.

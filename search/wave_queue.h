@@ -60,13 +60,14 @@ struct WaveQueue {
   void start_wave(int wave);
   // Takes the popped discs away and lets the others fall.
   void finish_wave();
-  // Pays for cleared boards, marks finished games and makes the boards canonical.
+  // Pays for cleared boards, marks finished games, makes the boards canonical and hashes them.
   void finish_settled();
 
   BoardQueue playing;
   BoardQueue settled;
   alignas(64) BoardQueue::Field popped;  // these two go with `playing`
   BoardQueue::Field revealed;
+  BoardQueue::Field hashes;  // 32 bits for each of `settled`
 };
 
 }  // namespace drop7

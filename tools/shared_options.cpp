@@ -37,7 +37,8 @@ Option add_policy_options(Command& command, PolicySpec& spec, const std::string&
           .value_name("POLICY");
   command.option("--weights", spec.weights, "The policy's model or weights file")
       .value_name("FILE");
-  command.option("--blend", spec.blend, "A survival network's share beside the fair leaf", 0, 1);
+  command.option("--blend", spec.blend, "The model's share of a leaf mixed with the fair one", 0,
+                 1);
   command.choice("--effort", spec.effort, "How hard `best` thinks", {"quick", "normal", "deep"})
       .default_text("normal");
   command
