@@ -18,29 +18,34 @@
 namespace drop7 {
 namespace {
 
-constexpr NetworkShape kSmallShape{kWidthStep, kPairStep};
+constexpr NetworkShape small_shape(NetworkKind kind) { return {kWidthStep, kPairStep, kind}; }
 
 using Inspect = std::function<void(const Position&, const Activations&)>;
 
+std::string gate_name(NetworkKind kind, const char* name) {
+  return std::string(kind == NetworkKind::kValue ? "value: " : "survival: ") + name;
+}
+
 Gate traced_gate(const char* name, const SharedNetwork& network, const Trace& run,
-                 std::size_t count, const Inspect& inspect) {
-  return {std::string("value: ") + name, [=] {
+                 const std::vector<Position>& positions, const Inspect& inspect) {
+  return {gate_name(network->shape().kind, name), [=] {
             Activations activations;
-            for (const Position& position : sample_positions(count)) {
+            for (const Position& position : positions) {
               run(*network, position, activations);
               inspect(position, activations);
             }
-            return fmt::format("{} positions", count);
+            return fmt::format("{} positions", positions.size());
           }};
 }
 
-// A hidden unit is rounded twice, and each of an output's products once.
-double rounding_bound(const Network& network) {
+// A hidden unit is rounded at most twice, and each of an output's products once.
+double rounding_bound(const Network& network, int output) {
   const NetworkShape& shape = network.shape();
+  const double pair_error = (shape.is_two_sided() ? 4.0 : 1.0) / kActivationScale;
   double bound = 0.5 * shape.output_inputs() / kOutputScale + 1e-5;
-  for (int pair = 0; pair < shape.pairs; ++pair) {
-    bound += 4.0 / kActivationScale * std::abs(network.output_weights[shape.width + pair]) /
-             kOutputWeightScale;
+  for (int pair = 1; pair <= shape.pairs; ++pair) {
+    const int weight = network.output_weights[(output + 1) * shape.output_inputs() - pair];
+    bound += pair_error * std::abs(weight) / kOutputWeightScale;
   }
   return bound;
 }
@@ -60,19 +65,20 @@ bool matches_differences(double slope, double& number, const std::function<doubl
 }
 
 // Returns false, having checked nothing, for a position that is no fair test.
-bool check_gradient(const ValueWeights& weights, const Position& position,
+bool check_gradient(const NetworkWeights& weights, const Position& position,
                     const Backpropagate& run) {
   const NetworkShape& shape = weights.layout().shape;
   Activations activations;
   trace(*weights.network(), position, activations);
   // Rounding can put a hidden unit on the other side of its corner.
-  for (const auto& half : activations.hidden) {
+  for (const auto& half : std::span(activations.hidden).first(shape.is_two_sided() ? 2 : 1)) {
     if (std::any_of(half.begin(), half.begin() + shape.pairs,
                     [](int h) { return std::abs(h) < 3; })) {
       return false;
     }
   }
-  const std::array<float, kOutputs> slopes = {1, -0.5, 0.25, 0.75, -1, 0.5, -0.25, 0.125};
+  const Outputs slopes = {1,   -0.5, 0.25, 0.75, -1,   0.5,  -0.25, 0.125,
+                          0.5, -1,   0.25, 1,    -0.5, 0.75, 1};
   std::vector<float> head(weights.layout().size());
   std::vector<float> rows(kRowUses * shape.width);
   run(weights, activations, slopes, head.data(), rows.data());
@@ -89,10 +95,12 @@ bool check_gradient(const ValueWeights& weights, const Position& position,
   for (int i = 0; i < shape.width; ++i) {
     const float on_board = rows[kOnBoard * shape.width + i];
     const float on_mirror = rows[kOnMirror * shape.width + i];
-    require_at(matches_differences(on_board, pass.accumulators[0][i], loss) &&
-                   matches_differences(on_mirror, pass.accumulators[1][i], loss) &&
-                   rows[kOnBoth * shape.width + i] == on_board + on_mirror,
+    require_at(matches_differences(on_board, pass.accumulators[0][i], loss),
                "a row's slope is wrong", position);
+    if (!shape.is_two_sided()) continue;
+    require_at(matches_differences(on_mirror, pass.accumulators[1][i], loss) &&
+                   rows[kOnBoth * shape.width + i] == on_board + on_mirror,
+               "a mirrored row's slope is wrong", position);
   }
   return true;
 }
@@ -101,11 +109,13 @@ Gates model_only_gates(const PolicySpec& spec, Thoroughness thoroughness) {
   const auto file = load_network(spec.weights);
   const SharedNetwork network(file, &file->network);
   const std::size_t count = thoroughness == Thoroughness::kFull ? 2000 : 50;
-  return {network_rounding_gate(network, trace, count), network_mirror_gate(network, trace, count)};
+  return {network_rounding_gate(network, trace, sample_positions(count)),
+          network_mirror_gate(network, trace, count)};
 }
 
 Gates built_in_gates() {
-  Gates gates = {network_features_gate(trace, 2000), network_gradient_gate(backpropagate),
+  Gates gates = {network_features_gate(NetworkKind::kValue, trace, 2000),
+                 network_gradient_gate(NetworkKind::kValue, backpropagate),
                  network_training_gate(train_briefly)};
   append(gates, model_only_gates({}, Thoroughness::kFull));
   append(gates, model_gates(load_leaf({"value"}), Thoroughness::kFull));
@@ -121,29 +131,32 @@ Gates built_in_gates() {
 
 }  // namespace
 
-Gate network_features_gate(const Trace& run, std::size_t count) {
-  return traced_gate(
-      "features against a plain reference", std::make_shared<Network>(kSmallShape), run, count,
-      [](const Position& position, const Activations& activations) {
-        std::vector<Feature> found(activations.slots.begin(), activations.slots.end());
-        std::erase(found, 0);
-        std::ranges::sort(found);
-        require_at(found == plain_features(position), "the features differ", position);
-      });
+Gate network_features_gate(NetworkKind kind, const Trace& run, std::size_t count) {
+  const auto inspect = [kind](const Position& position, const Activations& activations) {
+    std::vector<Feature> found(activations.slots.begin(), activations.slots.end());
+    std::erase(found, 0);
+    std::ranges::sort(found);
+    require_at(found == plain_features(kind, position), "the features differ", position);
+  };
+  return traced_gate("features against a plain reference",
+                     std::make_shared<Network>(small_shape(kind)), run, sample_positions(count),
+                     inspect);
 }
 
-Gate network_rounding_gate(const SharedNetwork& network, const Trace& run, std::size_t count) {
-  return traced_gate(
-      "integer against floating-point values", network, run, count,
-      [network](const Position& position, const Activations& activations) {
-        const double plain = plain_outputs(network->shape(), plain_pass(*network, position))[0];
-        require_at(std::abs(activations.outputs[0] - plain) <= rounding_bound(*network),
-                   "the values differ by more than rounding", position);
-      });
+Gate network_rounding_gate(const SharedNetwork& network, const Trace& run,
+                           const std::vector<Position>& positions) {
+  const auto inspect = [network](const Position& position, const Activations& activations) {
+    const auto plain = plain_outputs(network->shape(), plain_pass(*network, position));
+    for (int k = 0; k < network->shape().outputs(); ++k) {
+      require_at(std::abs(activations.outputs[k] - plain[k]) <= rounding_bound(*network, k),
+                 "the values differ by more than rounding", position);
+    }
+  };
+  return traced_gate("integer against floating-point values", network, run, positions, inspect);
 }
 
 Gate network_mirror_gate(const SharedNetwork& network, const Trace& run, std::size_t count) {
-  return traced_gate("the network's mirror symmetry", network, run, count,
+  return traced_gate("the network's mirror symmetry", network, run, sample_positions(count),
                      [=](const Position& position, const Activations& activations) {
                        Activations other;
                        run(*network, mirrored(position), other);
@@ -152,9 +165,9 @@ Gate network_mirror_gate(const SharedNetwork& network, const Trace& run, std::si
                      });
 }
 
-Gate network_gradient_gate(const Backpropagate& run) {
-  return {"value: gradient against finite differences", [=] {
-            const ValueWeights weights(initial_network(kSmallShape, 1));
+Gate network_gradient_gate(NetworkKind kind, const Backpropagate& run) {
+  return {gate_name(kind, "gradient against finite differences"), [=] {
+            const NetworkWeights weights(initial_network(small_shape(kind), 1));
             int checked = 0;
             for (const Position& position : sample_positions(40)) {
               if (checked < 8 && check_gradient(weights, position, run)) ++checked;
@@ -175,7 +188,7 @@ Gate network_training_gate(const TrainBriefly& train) {
 }
 
 std::string train_briefly(int threads) {
-  const auto learner = make_value_learner({.shape = kSmallShape,
+  const auto learner = make_value_learner({.shape = small_shape(NetworkKind::kValue),
                                            .seeds = {0x01000000, 4096},
                                            .move_cap = 6,
                                            .batch = 256,
@@ -204,6 +217,11 @@ Network extreme_network(const NetworkShape& shape, bool mixed) {
   return network;
 }
 
-GateSuite network_suite() { return {"value", is_network_file, built_in_gates, model_only_gates}; }
+GateSuite value_suite() {
+  const auto recognises = [](const std::filesystem::path& file) {
+    return is_network_file(file, NetworkKind::kValue);
+  };
+  return {"value", recognises, built_in_gates, model_only_gates};
+}
 
 }  // namespace drop7

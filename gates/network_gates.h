@@ -1,13 +1,13 @@
 #pragma once
 
-// The value network's own gates. Each is handed the code that it checks.
+// The networks' own gates. Each is handed the code that it checks.
 
 #include <functional>
 #include <memory>
 
 #include "gates/suite.h"
 #include "train/learner.h"
-#include "train/value_kernels.h"
+#include "train/network_kernels.h"
 
 namespace drop7 {
 
@@ -17,15 +17,16 @@ using Backpropagate = std::function<decltype(backpropagate)>;
 // What a short run on this many threads has learned, as bytes.
 using TrainBriefly = std::function<std::string(int threads)>;
 
-Gate network_features_gate(const Trace& run, std::size_t count);
+Gate network_features_gate(NetworkKind kind, const Trace& run, std::size_t count);
 
-// Integer values lie within the worst case of their rounding from floating-point ones.
-Gate network_rounding_gate(const SharedNetwork& network, const Trace& run, std::size_t count);
+// Every integer output lies within the worst case of its rounding from the floating-point one.
+Gate network_rounding_gate(const SharedNetwork& network, const Trace& run,
+                           const std::vector<Position>& positions);
 
 // A board and its mirror image have the very same outputs.
 Gate network_mirror_gate(const SharedNetwork& network, const Trace& run, std::size_t count);
 
-Gate network_gradient_gate(const Backpropagate& run);
+Gate network_gradient_gate(NetworkKind kind, const Backpropagate& run);
 
 // Training gives the same weights on one thread and on several, and on every vector target.
 Gate network_training_gate(const TrainBriefly& train);
@@ -35,6 +36,6 @@ std::string train_briefly(int threads);
 // largest. With `mixed` false they are all at the upper one.
 Network extreme_network(const NetworkShape& shape, bool mixed);
 
-GateSuite network_suite();
+GateSuite value_suite();
 
 }  // namespace drop7

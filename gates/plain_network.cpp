@@ -1,8 +1,9 @@
 #include "gates/plain_network.h"
 
 #include <algorithm>
+#include <numeric>
 
-#include "train/value_weights.h"
+#include "train/network_weights.h"
 
 namespace drop7 {
 namespace {
@@ -18,6 +19,7 @@ std::vector<double> plain_head(const Network& network) {
     for (int i = 0; i < layout.shape.width; ++i) {
       const int at = network.hidden_index(pair, i);
       head[layout.sum_weights(pair) + i] = 1.0 * network.sum_weights[at] / kHiddenScale;
+      if (!layout.shape.is_two_sided()) continue;
       head[layout.difference_weights(pair) + i] =
           1.0 * network.difference_weights[at] / kHiddenScale;
     }
@@ -37,7 +39,9 @@ PlainPass plain_pass(const Network& network, const Position& position) {
   for (int side = 0; side < 2; ++side) {
     std::vector<double>& sums = pass.accumulators[side];
     sums.resize(network.shape().width);
-    for (const Feature feature : plain_features(side == 0 ? position : mirrored(position))) {
+    if (side == 1 && !network.shape().is_two_sided()) break;
+    for (const Feature feature :
+         plain_features(network.shape().kind, side == 0 ? position : mirrored(position))) {
       const auto row = network.row(feature);
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += 1.0 * row[i] / kActivationScale;
     }
@@ -45,29 +49,32 @@ PlainPass plain_pass(const Network& network, const Position& position) {
   return pass;
 }
 
-std::array<double, kOutputs> plain_outputs(const NetworkShape& shape, const PlainPass& pass) {
+std::vector<double> plain_outputs(const NetworkShape& shape, const PlainPass& pass) {
   const HeadLayout layout{shape};
-  std::vector<double> sums(shape.output_inputs());
+  std::vector<double> sums(shape.width + shape.pairs);
   std::vector<double> differences(shape.width);
   for (int i = 0; i < shape.width; ++i) {
     sums[i] = clipped(pass.accumulators[0][i]) + clipped(pass.accumulators[1][i]);
     differences[i] = clipped(pass.accumulators[0][i]) - clipped(pass.accumulators[1][i]);
   }
-  const auto dot = [&](int first, const std::vector<double>& inputs, int count) {
-    double sum = 0;
-    for (int i = 0; i < count; ++i) sum += pass.head[first + i] * inputs[i];
-    return sum;
+  const auto dot = [&](int first, const double* inputs, int count) {
+    return std::inner_product(inputs, inputs + count, &pass.head[first], 0.0);
   };
   for (int pair = 0; pair < shape.pairs; ++pair) {
-    const double centre =
-        dot(layout.sum_weights(pair), sums, shape.width) + pass.head[layout.hidden_bias(pair)];
-    const double lean = dot(layout.difference_weights(pair), differences, shape.width);
-    sums[shape.width + pair] = clipped(centre + lean) + clipped(centre - lean);
+    const double centre = dot(layout.sum_weights(pair), sums.data(), shape.width) +
+                          pass.head[layout.hidden_bias(pair)];
+    if (shape.is_two_sided()) {
+      const double lean = dot(layout.difference_weights(pair), differences.data(), shape.width);
+      sums[shape.width + pair] = clipped(centre + lean) + clipped(centre - lean);
+    } else {
+      sums[shape.width + pair] = clipped(centre);
+    }
   }
-  std::array<double, kOutputs> outputs{};
-  for (int k = 0; k < kOutputs; ++k) {
-    outputs[k] = dot(layout.output_weights(k), sums, shape.output_inputs()) +
-                 pass.head[layout.output_bias(k)];
+  std::vector<double> outputs(shape.outputs());
+  for (int k = 0; k < shape.outputs(); ++k) {
+    outputs[k] =
+        dot(layout.output_weights(k), &sums[shape.first_output_input()], shape.output_inputs()) +
+        pass.head[layout.output_bias(k)];
   }
   return outputs;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The value network as it is described, slowly: features from a grid, and arithmetic in doubles.
+// The networks as they are described, slowly: features from a grid, and arithmetic in doubles.
 
 #include <array>
 #include <vector>
@@ -10,7 +10,7 @@
 namespace drop7 {
 
 // In ascending order, a feature as often as it occurs.
-std::vector<Feature> plain_features(const Position& position);
+std::vector<Feature> plain_features(NetworkKind kind, const Position& position);
 
 struct PlainPass {
   std::array<std::vector<double>, 2> accumulators;  // the board's and its mirror image's
@@ -20,7 +20,6 @@ struct PlainPass {
 // The accumulators are exact, but do not wrap.
 PlainPass plain_pass(const Network& network, const Position& position);
 
-// In the network's units.
-std::array<double, kOutputs> plain_outputs(const NetworkShape& shape, const PlainPass& pass);
+std::vector<double> plain_outputs(const NetworkShape& shape, const PlainPass& pass);
 
 }  // namespace drop7

@@ -173,9 +173,7 @@ void add_probes(const Grid& grid, int counter, std::vector<Feature>& out) {
   }
 }
 
-}  // namespace
-
-std::vector<Feature> plain_features(const Position& position) {
+std::vector<Feature> value_features(const Position& position) {
   Grid grid;
   int discs = 0;
   int covers = 0;
@@ -195,8 +193,34 @@ std::vector<Feature> plain_features(const Position& position) {
     }
   }
   add_probes(grid, counter, out);
-  std::ranges::sort(out);
   return out;
+}
+
+std::vector<Feature> survival_features(const Position& position) {
+  namespace kinds = survival_feature;
+  std::vector<Feature> out = {kinds::kBias(0), kinds::kNextDisc(position.next_disc - 1),
+                              kinds::kCounter(position.moves_until_rise - 1)};
+  const Board& board = position.board;
+  for (int cell = 0; cell < kCells; ++cell) {
+    const int column = cell / kRows;
+    const int level = cell % kRows;
+    const int content = board.at(column, level);
+    out.push_back(kinds::kCell(cell, content));
+    if (column + 1 < kColumns)
+      out.push_back(kinds::kAcross(cell, content, board.at(column + 1, level)));
+    if (level + 1 < kRows)
+      out.push_back(kinds::kUpward(6 * column + level, content, board.at(column, level + 1)));
+  }
+  return out;
+}
+
+}  // namespace
+
+std::vector<Feature> plain_features(NetworkKind kind, const Position& position) {
+  std::vector<Feature> features =
+      kind == NetworkKind::kValue ? value_features(position) : survival_features(position);
+  std::ranges::sort(features);
+  return features;
 }
 
 }  // namespace drop7

@@ -7,6 +7,7 @@
 #include "gates/leaf_gates.h"
 #include "gates/network_gates.h"
 #include "gates/policy_gates.h"
+#include "gates/survival_gates.h"
 #include "gates/table_gates.h"
 #include "search/registry.h"
 
@@ -18,7 +19,8 @@ std::vector<GateSuite> suites() {
   std::vector<GateSuite> all;
   all.push_back(fair_suite());
   all.push_back(table_suite());
-  all.push_back(network_suite());
+  all.push_back(value_suite());
+  all.push_back(survival_suite());
   return all;
 }
 

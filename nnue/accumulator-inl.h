@@ -12,8 +12,9 @@
 
 #include <memory>
 
-#include "nnue/features-inl.h"
 #include "nnue/network.h"
+#include "nnue/survival_features-inl.h"
+#include "nnue/value_features-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
@@ -85,11 +86,12 @@ struct FeatureChanges {
   int count = 0;
 };
 
+template <bool TwoSided>
 HWY_INLINE void list_changes(const FeatureSlots& now, const FeatureSlots& before,
                              FeatureChanges& changes) {
   int count = 0;
 #pragma GCC unroll 7
-  for (int first = 0; first < kSlots; first += 64) {
+  for (int first = TwoSided ? 0 : kSidedSlots; first < kSlots; first += 64) {
     if (first == kSidedSlots) changes.sided = count;
     auto bits = differing_slots(&now[first], &before[first]);
     const int end = count + std::popcount(bits);
@@ -109,7 +111,7 @@ HWY_INLINE void list_changes(const FeatureSlots& now, const FeatureSlots& before
 
 // Changes `Span` lanes of both accumulators, from `first` on. The lanes are unsigned, whose
 // wrapping is defined. `Removes` is false when starting from nothing.
-template <bool Removes, int Span>
+template <bool TwoSided, bool Removes, int Span>
 HWY_INLINE void apply_span(const Network& network, const FeatureChanges& changes,
                            const Feature* mirror, int first, const Accumulators& before,
                            Accumulators& after) {
@@ -134,6 +136,11 @@ HWY_INLINE void apply_span(const Network& network, const FeatureChanges& changes
 
   for (auto& sum : sums) sum = hn::Zero(d);
   for (int i = changes.sided; i < changes.count; ++i) change(changes.added[i], changes.removed[i]);
+  if constexpr (!TwoSided) {
+    for (int v = 0; v < kVectors; ++v)
+      hn::Store(hn::Add(sums[v], old_lanes(0, v)), d, lanes_of(0, v));
+    return;
+  }
   for (int v = 0; v < kVectors; ++v) {
     hn::Store(hn::Add(sums[v], old_lanes(1, v)), d, lanes_of(1, v));
     sums[v] = hn::Add(sums[v], old_lanes(0, v));
@@ -149,7 +156,7 @@ HWY_INLINE void apply_span(const Network& network, const FeatureChanges& changes
   for (int v = 0; v < kVectors; ++v) hn::Store(sums[v], d, lanes_of(1, v));
 }
 
-template <bool Removes>
+template <bool TwoSided, bool Removes>
 HWY_INLINE void apply_changes(const Network& network, const FeatureChanges& changes,
                               const Feature* mirror, const Accumulators& before,
                               Accumulators& after) {
@@ -158,28 +165,34 @@ HWY_INLINE void apply_changes(const Network& network, const FeatureChanges& chan
   const int width = network.shape().width;
   int first = 0;
   for (; first + kLong <= width; first += kLong) {
-    apply_span<Removes, kLong>(network, changes, mirror, first, before, after);
+    apply_span<TwoSided, Removes, kLong>(network, changes, mirror, first, before, after);
   }
   if constexpr (kLong > kWidthStep) {
     if (first < width) {
-      apply_span<Removes, kWidthStep>(network, changes, mirror, first, before, after);
+      apply_span<TwoSided, Removes, kWidthStep>(network, changes, mirror, first, before, after);
     }
   }
 }
 
-// The result stays valid until the thread's next call.
-inline const Accumulated& accumulate(const Network& network, Position position,
-                                     RecentBoards& recent) {
+// The result stays valid until the thread's next call. It leaves out the next disc.
+template <bool TwoSided>
+const Accumulated& accumulate(const Network& network, Position position, RecentBoards& recent) {
   position.moves_until_rise = std::clamp<std::uint8_t>(position.moves_until_rise, 1, kMovesPerRise);
   const Accumulated& before = nearest(recent, position.board);
   Accumulated& after = recent.entries[recent.next];
-  read_features(position, after.slots);
-  FeatureChanges changes;
-  list_changes(after.slots, before.slots, changes);
-  if (&before == &recent.nothing) {
-    apply_changes<false>(network, changes, recent.mirror, before.accumulators, after.accumulators);
+  if constexpr (TwoSided) {
+    read_value_features(position, after.slots);
   } else {
-    apply_changes<true>(network, changes, recent.mirror, before.accumulators, after.accumulators);
+    read_survival_features(position, after.slots);
+  }
+  FeatureChanges changes;
+  list_changes<TwoSided>(after.slots, before.slots, changes);
+  if (&before == &recent.nothing) {
+    apply_changes<TwoSided, false>(network, changes, recent.mirror, before.accumulators,
+                                   after.accumulators);
+  } else {
+    apply_changes<TwoSided, true>(network, changes, recent.mirror, before.accumulators,
+                                  after.accumulators);
   }
   recent.boards[recent.next] = position.board;
   recent.filled = std::max(recent.filled, recent.next + 1);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The value network's sparse features. Each kind is a tuple of small numbers, its digits; a count
-// that outgrows its digit is capped. None reads the next disc.
+// The networks' sparse features. Each kind is a tuple of small numbers, its digits; a count
+// that outgrows its digit is capped. None of the value network's reads the next disc.
 //
 // A *probe* is the cascade that an inert disc would start in a column, or that the next rise would
 // start, with the covers that it reveals left inert. A probe *reaches* the discs that it pops or
@@ -84,17 +84,35 @@ constexpr FeatureKind<2> kMix{kFill.end(), {32, 32}};
 
 }  // namespace feature
 
+// The survival network's features, in a numbering of their own: the published 8,902, and a bias. A
+// cell is 7 × column + level.
+namespace survival_feature {
+
+constexpr FeatureKind<1> kBias{1, {1}};
+constexpr FeatureKind<1> kNextDisc{kBias.end(), {7}};
+constexpr FeatureKind<1> kCounter{kNextDisc.end(), {5}};
+// Cell, content.
+constexpr FeatureKind<2> kCell{kCounter.end(), {49, 10}};
+// Cell, its content, the content to its right.
+constexpr FeatureKind<3> kAcross{kCell.end(), {42, 10, 10}};
+// 6 × column + level, that cell's content, the content above it.
+constexpr FeatureKind<3> kUpward{kAcross.end(), {42, 10, 10}};
+static_assert(kUpward.end() - kBias.end() == 8902);
+
+}  // namespace survival_feature
+
 constexpr int kFirstEvenFeature = feature::kBias.first;
 constexpr int kFeatureCount = feature::kMix.end();
 static_assert(kFeatureCount <= 1 << 16);
 
 // A position's features, each always in the same slot, so that two positions are compared slot by
-// slot. Sided features come first. Unused slots hold 0.
+// slot. Sided features come first. Unused slots hold 0. The survival network has only the slots
+// past the sided ones.
 constexpr int kSidedSlots = 256;
 constexpr int kSlots = 448;
 using FeatureSlots = std::array<Feature, kSlots>;
 
-// For each feature, what it becomes on the mirror image.
+// For each of the value network's features, what it becomes on the mirror image.
 std::span<const Feature, kFeatureCount> mirror_features();
 
 }  // namespace drop7

@@ -87,13 +87,42 @@ HWY_INLINE void run_hidden_layer(const Network& network, const Accumulators& acc
   }
 }
 
+// The survival network's: adds the next disc's row to the board's accumulator, and fills that
+// accumulator, the sums and the hidden units of `out`.
+HWY_INLINE void run_one_sided_layer(const Network& network, const Accumulators& accumulators,
+                                    int next_disc, Activations& out) {
+  const NetworkShape shape = network.shape();
+  const hn::CappedTag<std::int16_t, 32> d;
+  const hn::RebindToUnsigned<decltype(d)> wrapping;
+  const std::int16_t* row = network.row(survival_feature::kNextDisc(next_disc - 1)).data();
+  for (int i = 0; i < shape.width; i += static_cast<int>(hn::Lanes(d))) {
+    const auto sum = hn::BitCast(d, hn::Add(hn::BitCast(wrapping, hn::Load(d, &accumulators[0][i])),
+                                            hn::BitCast(wrapping, hn::Load(d, row + i))));
+    hn::Store(sum, d, &out.accumulators[0][i]);
+    hn::Store(hn::Min(hn::Max(sum, hn::Zero(d)), hn::Set(d, kMostActivation)), d, &out.sums[i]);
+  }
+  for (int first = 0; first < shape.pairs; first += kPairStep) {
+    std::array<std::int32_t, kPairStep> units;
+    std::array<std::int32_t, kPairStep> bias;
+    multiply_block(network, network.sum_weights.data(), out.sums.data(), first, units.data());
+    std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
+    for (int j = 0; j < kPairStep; ++j) {
+      const std::int32_t unit = (units[j] >> kHiddenShift) + bias[j];
+      out.hidden[0][first + j] = unit;
+      out.sums[shape.width + first + j] =
+          static_cast<std::int16_t>(std::min(std::max(unit, 0), kMostActivation));
+    }
+  }
+}
+
 // Output k, times kOutputScale.
 HWY_INLINE std::int32_t output_sum(const Network& network, const Activations& activations, int k) {
   const int count = network.shape().output_inputs();
   const std::int16_t* weights = &network.output_weights[k * count];
+  const std::int16_t* inputs = &activations.sums[network.shape().first_output_input()];
   std::int32_t sum = network.output_bias[k];
   for (int i = 0; i < count; ++i) {
-    sum += (activations.sums[i] * weights[i] + (1 << (kOutputShift - 1))) >> kOutputShift;
+    sum += (inputs[i] * weights[i] + (1 << (kOutputShift - 1))) >> kOutputShift;
   }
   return sum;
 }

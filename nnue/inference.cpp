@@ -1,5 +1,7 @@
 #include "nnue/inference.h"
 
+#include "nnue/exponential.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nnue/inference.cpp"
 #include <hwy/foreach_target.h>
@@ -17,21 +19,48 @@ void evaluate_batch(const Network& network, std::span<const Position> positions,
   RecentBoards& recent = recent_boards(network);
   Activations activations;
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    const Accumulated& board = accumulate(network, positions[i], recent);
+    const Accumulated& board = accumulate<true>(network, positions[i], recent);
     run_hidden_layer(network, board.accumulators, activations);
     points[i] = output_sum(network, activations, 0) * (kPointsPerUnit / kOutputScale);
   }
 }
 
-void trace_one(const Network& network, const Position& position, Activations& activations) {
-  const Accumulated& board = accumulate(network, position, recent_boards(network));
-  activations.slots = board.slots;
-  for (int side = 0; side < 2; ++side) {
-    std::copy_n(board.accumulators[side].begin(), network.shape().width,
-                activations.accumulators[side].begin());
+void predict_batch(const Network& network, std::span<const Position> positions,
+                   std::span<const std::uint8_t> discs,
+                   std::span<std::array<double, kDiscs>> moves) {
+  RecentBoards& recent = recent_boards(network);
+  Activations activations;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    const Accumulated& board = accumulate<false>(network, positions[i], recent);
+    for (unsigned left = discs[i]; left != 0; left &= left - 1) {
+      const int index = std::countr_zero(left);
+      run_one_sided_layer(network, board.accumulators, index + 1, activations);
+      const double log_moves =
+          output_sum(network, activations, kLifetimeOutput) * (1.0 / kOutputScale);
+      moves[i][index] = exponential(log_moves) - 1;
+    }
   }
-  run_hidden_layer(network, board.accumulators, activations);
-  for (int k = 0; k < kOutputs; ++k) {
+}
+
+void trace_one(const Network& network, const Position& position, Activations& activations) {
+  RecentBoards& recent = recent_boards(network);
+  if (network.shape().is_two_sided()) {
+    const Accumulated& board = accumulate<true>(network, position, recent);
+    activations.slots = board.slots;
+    for (int side = 0; side < 2; ++side) {
+      std::copy_n(board.accumulators[side].begin(), network.shape().width,
+                  activations.accumulators[side].begin());
+    }
+    run_hidden_layer(network, board.accumulators, activations);
+  } else {
+    const Accumulated& board = accumulate<false>(network, position, recent);
+    activations.slots = board.slots;
+    std::fill_n(activations.slots.begin(), kSidedSlots, 0);
+    activations.slots[kNextDiscSlot] = survival_feature::kNextDisc(position.next_disc - 1);
+    run_one_sided_layer(network, board.accumulators, position.next_disc, activations);
+  }
+  activations.outputs = {};
+  for (int k = 0; k < network.shape().outputs(); ++k) {
     activations.outputs[k] = static_cast<float>(output_sum(network, activations, k)) / kOutputScale;
   }
 }
@@ -43,11 +72,18 @@ HWY_AFTER_NAMESPACE();
 namespace drop7 {
 
 HWY_EXPORT(evaluate_batch);
+HWY_EXPORT(predict_batch);
 HWY_EXPORT(trace_one);
 
 void evaluate(const Network& network, std::span<const Position> positions,
               std::span<double> points) {
   HWY_DYNAMIC_DISPATCH(evaluate_batch)(network, positions, points);
+}
+
+void predict_moves_left(const Network& network, std::span<const Position> positions,
+                        std::span<const std::uint8_t> discs,
+                        std::span<std::array<double, kDiscs>> moves) {
+  HWY_DYNAMIC_DISPATCH(predict_batch)(network, positions, discs, moves);
 }
 
 void trace(const Network& network, const Position& position, Activations& activations) {

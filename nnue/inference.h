@@ -12,10 +12,17 @@
 
 namespace drop7 {
 
-// The points to come from each position. Fastest when similar boards are neighbours, within a call
-// or from one call to the next: a thread updates the accumulators of a board that it saw lately.
+// A value network's points to come from each position. Fastest when similar boards are neighbours,
+// within a call or from one call to the next: a thread updates the accumulators of a board that it
+// saw lately.
 void evaluate(const Network& network, std::span<const Position> positions,
               std::span<double> points);
+
+// A survival network's moves left from each position, at index d - 1 for each next disc d whose bit
+// d - 1 is in `discs`. The discs share one accumulator.
+void predict_moves_left(const Network& network, std::span<const Position> positions,
+                        std::span<const std::uint8_t> discs,
+                        std::span<std::array<double, kDiscs>> moves);
 
 // Everything that a forward pass computes. Arrays are filled as far as the shape goes.
 struct Activations {
@@ -25,7 +32,7 @@ struct Activations {
   alignas(64) std::array<std::int16_t, kMostWidth + kMostPairs> sums;  // the outputs' inputs
   alignas(64) std::array<std::int16_t, kMostWidth> differences;
   alignas(64) std::array<std::array<std::int32_t, kMostPairs>, 2> hidden;  // not clipped
-  std::array<float, kOutputs> outputs;                                     // in units
+  Outputs outputs;
 };
 
 void trace(const Network& network, const Position& position, Activations& activations);

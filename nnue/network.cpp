@@ -11,7 +11,7 @@ namespace {
 
 std::size_t row_weight_count(const NetworkShape& shape) {
   require_valid(shape);
-  return std::size_t{kFeatureCount} * shape.width;
+  return std::size_t{1} * shape.features() * shape.width;
 }
 
 }  // namespace
@@ -30,9 +30,10 @@ void require_valid(const NetworkShape& shape) {
 Network::Network(const NetworkShape& shape)
     : rows(row_weight_count(shape)),
       sum_weights(shape.pairs * shape.width),
-      difference_weights(shape.pairs * shape.width),
+      difference_weights(shape.is_two_sided() ? shape.pairs * shape.width : 0),
       hidden_bias(shape.pairs),
-      output_weights(kOutputs * shape.output_inputs()),
+      output_weights(shape.outputs() * shape.output_inputs()),
+      output_bias(shape.outputs()),
       shape_(shape) {
   revise();
 }

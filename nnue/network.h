@@ -1,12 +1,15 @@
 #pragma once
 
-// The value network's integer weights. With `a` and `b` the clipped accumulators of a board and of
-// its mirror image:
+// A network's integer weights. In the value network, with `a` and `b` the clipped accumulators of a
+// board and of its mirror image:
 //
 //   hidden pair j = clip(sum_weights[j]·(a + b) ± difference_weights[j]·(a - b) + hidden_bias[j])
 //   output k      = output_weights[k]·(a + b, the sum of each hidden pair) + output_bias[k]
 //
 // Mirroring the board swaps a with b and the halves of each pair, so it changes no output.
+//
+// The survival network is the same with one side: it has no b, a "pair" is one hidden unit, and its
+// outputs weigh those units alone.
 
 #include <array>
 #include <cstdint>
@@ -19,11 +22,25 @@
 
 namespace drop7 {
 
-// Output 0 is the value. Output d, for disc d, is trained so that its excess over the mean of the
-// seven is that disc's luck.
-constexpr int kOutputs = 1 + kDiscs;
+// The numbers are those in the file.
+enum class NetworkKind : std::uint32_t { kValue = 1, kSurvival = 2 };
+
+// The value network's output 0 is the value. Output d, for disc d, is trained so that its excess
+// over the mean of the seven is that disc's luck.
+constexpr int kValueOutputs = 1 + kDiscs;
 constexpr double kRisesPerUnit = 20;
 constexpr double kPointsPerUnit = kRisesPerUnit * kRisePoints;
+
+// The survival network's outputs: the log-odds of surviving 1 to 12 more rises, then
+// log(1 + moves left), then the discs that the next move clears and the covers that it reveals.
+constexpr int kHorizons = 12;
+constexpr int kLifetimeOutput = kHorizons;
+constexpr int kClearsOutput = kHorizons + 1;
+constexpr int kRevealsOutput = kHorizons + 2;
+constexpr int kSurvivalOutputs = kHorizons + 3;
+
+// As many as the network has; any others are 0.
+using Outputs = std::array<float, kSurvivalOutputs>;
 
 // The integer that stands for 1.
 constexpr int kActivationScale = 1024;  // also of the rows and the hidden biases
@@ -47,12 +64,21 @@ struct NetworkShape {
   int width = 128;  // of each of the two accumulators
   int pairs = 32;   // of hidden units
 
-  int output_inputs() const { return width + pairs; }
+  NetworkKind kind = NetworkKind::kValue;
+
+  bool is_two_sided() const { return kind == NetworkKind::kValue; }
+  int features() const { return is_two_sided() ? kFeatureCount : survival_feature::kUpward.end(); }
+  int outputs() const { return is_two_sided() ? kValueOutputs : kSurvivalOutputs; }
+  int output_inputs() const { return is_two_sided() ? width + pairs : pairs; }
+  // Where those begin among the accumulators' sums and the hidden pairs.
+  int first_output_input() const { return is_two_sided() ? 0 : width; }
   // The greatest hidden weight with which a 32-bit sum cannot overflow.
   int most_hidden_weight() const { return INT32_MAX / (2 * kMostActivation * width); }
 
   friend bool operator==(const NetworkShape&, const NetworkShape&) = default;
 };
+
+constexpr NetworkShape kSurvivalShape{64, 32, NetworkKind::kSurvival};
 
 // Throws UserError unless both sizes are multiples of their steps, and within their limits.
 void require_valid(const NetworkShape& shape);
@@ -85,7 +111,7 @@ class Network {
   std::vector<std::int16_t> difference_weights;
   std::vector<std::int32_t> hidden_bias;
   std::vector<std::int16_t> output_weights;  // output by output
-  std::array<std::int32_t, kOutputs> output_bias{};
+  std::vector<std::int32_t> output_bias;
 
  private:
   NetworkShape shape_;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view kMagic = "D7NETWRK";
 constexpr std::uint32_t kVersion = 1;
-constexpr std::uint32_t kValueFeatures = 1;  // the feature set and layers of network.h
+
 constexpr std::array<std::int32_t, 3> kScales = {kActivationScale, kHiddenScale,
                                                  kOutputWeightScale};
 constexpr std::size_t kLongestRecipe = 1 << 20;
@@ -23,7 +23,7 @@ constexpr std::uint32_t kMostSeedRanges = 1 << 16;
 
 void write_weights(ByteSink& out, const Network& network) {
   // Most features cannot occur, so only rows with a weight in them are stored.
-  for (int feature = 1; feature < kFeatureCount; ++feature) {
+  for (int feature = 1; feature < network.shape().features(); ++feature) {
     const auto row = network.row(feature);
     const bool used = std::ranges::any_of(row, [](int weight) { return weight != 0; });
     out.write<std::uint8_t>(used ? 1 : 0);
@@ -45,7 +45,7 @@ void read_within(ByteSource& in, Weights&& weights, int most) {
 }
 
 void read_weights(ByteSource& in, Network& network) {
-  for (int feature = 1; feature < kFeatureCount; ++feature) {
+  for (int feature = 1; feature < network.shape().features(); ++feature) {
     if (in.read<std::uint8_t>() != 0) read_within(in, network.row(feature), kMostRowWeight);
   }
   read_within(in, network.sum_weights, network.shape().most_hidden_weight());
@@ -72,8 +72,8 @@ Bytes checked_contents(Bytes bytes, const std::string& name) {
 }
 
 NetworkShape read_shape(ByteSource& in) {
-  bool known = in.read<std::uint32_t>() == kValueFeatures;
-  NetworkShape shape;
+  NetworkShape shape{.kind = NetworkKind{in.read<std::uint32_t>()}};
+  bool known = shape.kind == NetworkKind::kValue || shape.kind == NetworkKind::kSurvival;
   shape.width = in.read<std::int32_t>();
   shape.pairs = in.read<std::int32_t>();
   for (const std::int32_t scale : kScales) known &= in.read<std::int32_t>() == scale;
@@ -111,8 +111,15 @@ NetworkHistory read_history(ByteSource& in) {
   return history;
 }
 
-bool is_network_file(const std::filesystem::path& path) {
-  return InputFile(path).starts_with(kMagic);
+bool is_network_file(const std::filesystem::path& path, NetworkKind kind) {
+  InputFile in(path);
+  if (!in.starts_with(kMagic)) return false;
+  StringSink survival;
+  survival.write_text(kMagic);
+  survival.write(kVersion);
+  survival.write(static_cast<std::uint32_t>(NetworkKind::kSurvival));
+  // One that is neither is left for the value network's reader to refuse.
+  return in.starts_with(survival.contents) == (kind == NetworkKind::kSurvival);
 }
 
 NetworkFile parse_network(Bytes bytes, const std::string& name) {
@@ -125,11 +132,17 @@ NetworkFile parse_network(Bytes bytes, const std::string& name) {
   return file;
 }
 
-NetworkFile read_network(const std::filesystem::path& path) {
+NetworkFile read_network(const std::filesystem::path& path, NetworkKind kind) {
   // Looking first spares reading gigabytes of tables that were named by mistake.
   InputFile in(path);
   const std::string contents = in.starts_with(kMagic) ? in.read_rest(kLargestWholeFile) : "";
-  return parse_network(bytes_of(contents), path.string());
+  NetworkFile file = parse_network(bytes_of(contents), path.string());
+  if (file.network.shape().kind != kind) {
+    throw UserError(path.string() + (kind == NetworkKind::kValue
+                                         ? " is a survival network, not a value network"
+                                         : " is a value network, not a survival network"));
+  }
+  return file;
 }
 
 std::string network_bytes(const Network& network, const NetworkHistory& history,
@@ -138,7 +151,7 @@ std::string network_bytes(const Network& network, const NetworkHistory& history,
   Sha256 out(&file);
   out.write_text(kMagic);
   out.write(kVersion);
-  out.write(kValueFeatures);
+  out.write(static_cast<std::uint32_t>(network.shape().kind));
   out.write<std::int32_t>(network.shape().width);
   out.write<std::int32_t>(network.shape().pairs);
   for (const std::int32_t scale : kScales) out.write(scale);

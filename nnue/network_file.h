@@ -30,17 +30,17 @@ struct NetworkFile {
   std::string sha256;          // of the whole file
 };
 
-// Whether the file begins as a network does.
-bool is_network_file(const std::filesystem::path& path);
+// Whether the file begins as a network of this kind does.
+bool is_network_file(const std::filesystem::path& path, NetworkKind kind);
 
 // These throw UserError for anything but a whole network whose weights are within their limits.
 NetworkFile parse_network(Bytes bytes, const std::string& name);
-NetworkFile read_network(const std::filesystem::path& path);
+NetworkFile read_network(const std::filesystem::path& path, NetworkKind kind = NetworkKind::kValue);
 
 std::string network_bytes(const Network& network, const NetworkHistory& history,
                           std::string_view training_state = {});
 
-// The network in `path`, or the one built into the program if that is empty.
+// The value network in `path`, or the one built into the program if that is empty.
 std::shared_ptr<const NetworkFile> load_network(const std::filesystem::path& path);
 
 }  // namespace drop7

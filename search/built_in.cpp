@@ -1,5 +1,6 @@
 #include "search/fair_leaf.h"
 #include "search/registry.h"
+#include "search/survival_leaf.h"
 #include "search/table_leaf.h"
 #include "search/value_policies.h"
 
@@ -10,6 +11,7 @@ Registry built_in_names() {
   names.leaves.push_back(fair_family());
   names.leaves.push_back(table_family());
   names.leaves.push_back(value_family());
+  names.leaves.push_back(survival_family());
   names.policies.push_back(selective_policy("best", "value"));
   names.policies.push_back(selective_policy("ntuple-selective", "ntuple"));
   return names;

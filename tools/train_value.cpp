@@ -17,7 +17,7 @@ void add_learner_options(Command& command, ValueSettings& value) {
                  "Pairs of hidden units, a multiple of 16; --init-from brings its own", kPairStep,
                  kMostPairs);
   command.option("--batch", value.batch, "Moves played and learned in a step, a multiple of 128",
-                 kSelfPlayLanes, kMostBatch);
+                 kBatchLanes, kMostBatch);
   command.option("--pool", value.pool, "Samples that wait, shuffled, before any is learned", 0,
                  1 << 22);
   command.option("--learning-rate", value.learning_rate, "Adam's rate, before it falls", 0.0, 0.1);

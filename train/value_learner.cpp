@@ -8,9 +8,8 @@
 #include "nnue/network_file.h"
 #include "search/network_leaf.h"
 #include "store/file.h"
-#include "store/parallel.h"
 #include "store/sha256.h"
-#include "train/value_gradient.h"
+#include "train/value_self_play.h"
 
 namespace drop7 {
 namespace {
@@ -25,7 +24,7 @@ class ValueLearner final : public Learner {
         before_(std::move(before)),
         weights_(std::move(network)),
         gradient_(settings.shape, settings.batch) {
-    for (int lane = 0; lane < kSelfPlayLanes; ++lane) lanes_.emplace_back(settings, lane);
+    for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.emplace_back(settings, lane);
   }
 
   void train(const Chunk& chunk) override {
@@ -86,7 +85,7 @@ class ValueLearner final : public Learner {
     std::string run_state = state.read_string(kLongestText);
     before_ = read_history(state);
     steps_ = state.read<std::uint64_t>();
-    weights_ = ValueWeights(std::move(saved.network));
+    weights_ = NetworkWeights(std::move(saved.network));
     weights_.read_state(state);
     for (SelfPlay& lane : lanes_) lane.read_state(state);
     state.require_end();
@@ -103,21 +102,27 @@ class ValueLearner final : public Learner {
   }
 
   void step(int threads, float rate) {
-    const int share = settings_.batch / kSelfPlayLanes;
     const NetworkLeaf network_leaf(weights_.network());
-    parallel_for(threads, kSelfPlayLanes, [&](std::uint64_t index) {
+    const Network& network = *weights_.network();
+    const int share = gradient_.lane_size();
+    gradient_.step(weights_, {rate, rate / 2}, ++steps_, threads, [&](int index) {
       SelfPlay& lane = lanes_[index];
       OnePly one_ply(network_leaf);
-      for (int i = 0; i < share; ++i) lane.play_move(*weights_.network(), one_ply);
-      std::vector<ValueSample> samples(lane.can_draw(share) ? share : 0);
-      for (ValueSample& sample : samples) sample = lane.draw();
-      gradient_.gather(static_cast<int>(index), weights_, samples);
+      for (int i = 0; i < share; ++i) lane.play_move(network, one_ply);
+      if (!lane.can_draw(share)) return;
+      for (int i = 0; i < share; ++i) learn(index, lane.draw());
     });
-    ++steps_;
-    parallel_for(threads, gradient_.parts(), [&](std::uint64_t part) {
-      gradient_.apply(static_cast<int>(part), weights_, rate, steps_);
-    });
-    weights_.network()->revise();
+  }
+
+  // The loss is half the squared error.
+  void learn(int lane, const ValueSample& sample) {
+    Activations activations;
+    trace(*weights_.network(), sample.position, activations);
+    const int disc = sample.position.next_disc;
+    const float error = value_with_disc(activations.outputs, disc) - sample.target;
+    Outputs slopes = value_with_disc_slopes(disc);
+    for (float& slope : slopes) slope *= error;
+    gradient_.add(lane, weights_, activations, slopes);
   }
 
   NetworkHistory history(const Provenance& provenance) const {
@@ -128,7 +133,7 @@ class ValueLearner final : public Learner {
     std::uint64_t rounds = 0;
     for (const SelfPlay& lane : lanes_) rounds = std::max(rounds, lane.totals().games + 1);
     all.seeds_read.push_back(
-        {settings_.seeds.start, std::min(settings_.seeds.count, rounds * kSelfPlayLanes)});
+        {settings_.seeds.start, std::min(settings_.seeds.count, rounds * kBatchLanes)});
     all.seeds_read.insert(all.seeds_read.end(), provenance.seeds_read.begin(),
                           provenance.seeds_read.end());
     return all;
@@ -136,7 +141,7 @@ class ValueLearner final : public Learner {
 
   ValueSettings settings_;
   NetworkHistory before_;  // of the network that this run started from
-  ValueWeights weights_;
+  NetworkWeights weights_;
   BatchGradient gradient_;
   std::vector<SelfPlay> lanes_;
   std::uint64_t steps_ = 0;
@@ -156,10 +161,6 @@ std::string to_flags(const ValueSettings& settings) {
 
 std::unique_ptr<Learner> make_value_learner(ValueSettings settings,
                                             const std::filesystem::path& init_from) {
-  if (settings.batch <= 0 || settings.batch > kMostBatch || settings.batch % kSelfPlayLanes != 0) {
-    throw UserError(fmt::format("the batch must be a multiple of {} up to {}, not {}",
-                                kSelfPlayLanes, kMostBatch, settings.batch));
-  }
   if (settings.seeds.count == 0) throw UserError("training needs at least one seed");
   if (init_from.empty()) {
     return std::make_unique<ValueLearner>(

@@ -1,5 +1,6 @@
 #include "train/value_self_play.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "drop7/error.h"
@@ -26,18 +27,18 @@ ValueSample read_sample(ByteSource& in) {
 
 }  // namespace
 
-std::array<float, kOutputs> value_with_disc_slopes(int disc) {
-  std::array<float, kOutputs> slopes{};
-  slopes.fill(-1.0F / kDiscs);
+Outputs value_with_disc_slopes(int disc) {
+  Outputs slopes{};
+  std::fill_n(slopes.begin(), kValueOutputs, -1.0F / kDiscs);
   slopes[0] = 1;
   slopes[disc] += 1;
   return slopes;
 }
 
-float value_with_disc(const std::array<float, kOutputs>& outputs, int disc) {
+float value_with_disc(const Outputs& outputs, int disc) {
   const auto slopes = value_with_disc_slopes(disc);
   float value = 0;
-  for (int k = 0; k < kOutputs; ++k) value += slopes[k] * outputs[k];
+  for (int k = 0; k < kValueOutputs; ++k) value += slopes[k] * outputs[k];
   return value;
 }
 
@@ -45,7 +46,7 @@ SelfPlay::SelfPlay(const ValueSettings& settings, int lane)
     : settings_(settings), lane_(lane), game_(seed()) {}
 
 std::uint32_t SelfPlay::seed() const {
-  return settings_.seeds[(totals_.games * kSelfPlayLanes + lane_) % settings_.seeds.count];
+  return settings_.seeds[(totals_.games * kBatchLanes + lane_) % settings_.seeds.count];
 }
 
 std::uint32_t SelfPlay::random_bits() {
@@ -90,7 +91,7 @@ void SelfPlay::finish_game() {
 }
 
 bool SelfPlay::can_draw(int count) const {
-  return std::ssize(pool_) >= settings_.pool / kSelfPlayLanes + count;
+  return std::ssize(pool_) >= settings_.pool / kBatchLanes + count;
 }
 
 ValueSample SelfPlay::draw() {

@@ -21,12 +21,12 @@ struct ValueSample {
 };
 
 // The value of a board once its disc is known, and that value's slope in each output.
-float value_with_disc(const std::array<float, kOutputs>& outputs, int disc);
-std::array<float, kOutputs> value_with_disc_slopes(int disc);
+float value_with_disc(const Outputs& outputs, int disc);
+Outputs value_with_disc_slopes(int disc);
 
 class SelfPlay {
  public:
-  // Lane i plays the seeds i, i + kSelfPlayLanes, … of the block, starting over when it runs out.
+  // Lane i plays the seeds i, i + kBatchLanes, … of the block, starting over when it runs out.
   SelfPlay(const ValueSettings& settings, int lane);
 
   // `one_ply` must value boards with `network`.

@@ -3,20 +3,15 @@
 #include <string>
 
 #include "drop7/seeds.h"
-#include "nnue/network.h"
+#include "train/batch_gradient.h"
 
 namespace drop7 {
-
-// Self-play is split into this many lanes whatever the thread count, so that any number of threads
-// trains the same network.
-constexpr int kSelfPlayLanes = 128;
-constexpr int kMostBatch = 16384;
 
 struct ValueSettings {
   NetworkShape shape;
   SeedRange seeds{0x40000000, 0x08000000};
   int move_cap = kDefaultMoveCap;
-  int batch = 2048;  // moves played, and samples learned, in a step; a multiple of kSelfPlayLanes
+  int batch = 2048;  // moves played, and samples learned, in a step; a multiple of kBatchLanes
   int pool = 32768;  // samples that wait, shuffled, before any is learned
   double learning_rate = 5e-4;
   double decay_share = 0.7;  // the rate falls over this last share of the budget

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gates/leaf_gates.h"
+#include "gates/samples.h"
 #include "search/network_leaf.h"
 
 namespace drop7 {
@@ -24,23 +25,23 @@ Trace trace_then(const std::function<void(const Position&, Activations&)>& spoil
 TEST_CASE("each network gate passes, and fails on a planted fault") {
   const auto network = std::make_shared<Network>(initial_network({64, 16}, 7));
 
-  CHECK(passes(network_features_gate(trace, 100)));
+  CHECK(passes(network_features_gate(NetworkKind::kValue, trace, 100)));
   const Trace loses_a_feature = trace_then([](const Position&, Activations& activations) {
     *std::ranges::max_element(activations.slots) = 0;
   });
-  CHECK_FALSE(passes(network_features_gate(loses_a_feature, 100)));
+  CHECK_FALSE(passes(network_features_gate(NetworkKind::kValue, loses_a_feature, 100)));
 
   const Trace leans_left = trace_then([](const Position& position, Activations& activations) {
     activations.outputs[0] += 0.01F * static_cast<float>(position.board.height(0));
   });
-  CHECK(passes(network_rounding_gate(network, trace, 100)));
-  CHECK_FALSE(passes(network_rounding_gate(network, leans_left, 100)));
+  CHECK(passes(network_rounding_gate(network, trace, sample_positions(100))));
+  CHECK_FALSE(passes(network_rounding_gate(network, leans_left, sample_positions(100))));
   CHECK(passes(network_mirror_gate(network, trace, 100)));
   CHECK_FALSE(passes(network_mirror_gate(network, leans_left, 100)));
 
-  CHECK_FALSE(
-      passes(network_gradient_gate([](const ValueWeights& weights, const Activations& activations,
-                                      auto slopes, float* head, float* rows) {
+  CHECK_FALSE(passes(network_gradient_gate(
+      NetworkKind::kValue, [](const NetworkWeights& weights, const Activations& activations,
+                              auto slopes, float* head, float* rows) {
         slopes[0] *= 1.1F;
         backpropagate(weights, activations, slopes, head, rows);
       })));

@@ -1,31 +1,24 @@
-// Reads a position's features, a cell to a vector lane. Compiled once a target.
+// Reads the value network's features, a cell to a vector lane. Compiled once a target.
 
-#if defined(DROP7_NNUE_FEATURES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef DROP7_NNUE_FEATURES_INL_H
-#undef DROP7_NNUE_FEATURES_INL_H
+#if defined(DROP7_NNUE_VALUE_FEATURES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_VALUE_FEATURES_INL_H
+#undef DROP7_NNUE_VALUE_FEATURES_INL_H
 #else
-#define DROP7_NNUE_FEATURES_INL_H
+#define DROP7_NNUE_VALUE_FEATURES_INL_H
 #endif
 
 #include <hwy/highway.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "drop7/position.h"
-#include "nnue/features.h"
+#include "nnue/cell_lanes-inl.h"
 #include "nnue/probes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
-// Comparing these gives masks: -1 for true, 0 for false.
-using Levels = std::int16_t __attribute__((vector_size(16)));
-constexpr int kGroup = HWY_MAX_BYTES >= 32 ? 2 : 1;  // columns that are read at once
-using GroupLevels = std::int16_t __attribute__((vector_size(16 * kGroup)));
-
 // Where each group of slots begins. A cell's slot is 8 × column + level further on.
-constexpr int kCellSlots = 8 * kColumns;
 constexpr int kDiscSlots = 0;
 constexpr int kRunSlots = kCellSlots;
 constexpr int kGapsSlots = 2 * kCellSlots;
@@ -38,78 +31,6 @@ constexpr int kStackSlots = kSettingSlots + kCellSlots;
 constexpr int kReachSlots = kStackSlots + kCellSlots;
 constexpr int kDropYieldSlots = kReachSlots + kCellSlots;
 constexpr int kBoardSlots = kDropYieldSlots + 8;
-
-// A number for each cell, at 8 × column + level.
-class CellArray {
- public:
-  // Makes the cells all round the board read as 0.
-  HWY_INLINE void clear_border() {
-    store(-8, Levels{});
-    store(kCellSlots, Levels{});
-  }
-
-  HWY_INLINE GroupLevels operator[](int cell) const {
-    GroupLevels lanes;
-    std::memcpy(&lanes, &numbers_[8 + cell], sizeof lanes);
-    return lanes;
-  }
-  template <class Lanes>
-  HWY_INLINE void store(int cell, Lanes lanes) {
-    std::memcpy(&numbers_[8 + cell], &lanes, sizeof lanes);
-  }
-
- private:
-  alignas(16) std::array<std::int16_t, kCellSlots + 16> numbers_;
-};
-
-// The last group overlaps the one before it.
-constexpr int kGroups = (kColumns + kGroup - 1) / kGroup;
-constexpr int first_cell(int group) { return 8 * std::min(group * kGroup, kColumns - kGroup); }
-
-HWY_INLINE GroupLevels lane_numbers() {
-  constexpr std::array<std::int16_t, 16> kNumbers = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                     8, 9, 10, 11, 12, 13, 14, 15};
-  GroupLevels lanes;
-  std::memcpy(&lanes, kNumbers.data(), sizeof lanes);
-  return lanes;
-}
-
-// The mask of the group's cells that are in `cells`.
-HWY_INLINE GroupLevels group_mask(CellSet cells, int first) {
-  constexpr std::array<std::uint16_t, 16> kBits = {1,   2,   4,    8,    16,   32,   64,    128,
-                                                   256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-  GroupLevels bits;
-  std::memcpy(&bits, kBits.data(), sizeof bits);
-  return (bits & static_cast<std::int16_t>(cells >> first)) == bits;
-}
-
-template <class Lanes>
-HWY_INLINE Lanes repeated(int value) {
-  return Lanes{} + static_cast<std::int16_t>(value);
-}
-
-template <class Lanes>
-HWY_INLINE Lanes capped(Lanes values, int most) {
-  const auto cap = repeated<Lanes>(most);
-  return values < cap ? values : cap;
-}
-
-// The feature with these digits in each lane of `where`, and 0 elsewhere.
-template <class Lanes, std::size_t Digits, class... Digit>
-HWY_INLINE Lanes features_at(Lanes where, const FeatureKind<Digits>& kind, Digit... digits) {
-  static_assert(sizeof...(Digit) == Digits);
-  // Unsigned, since features pass 32,767.
-  typedef Feature Features __attribute__((vector_size(sizeof(Lanes))));
-  Features offset{};
-  std::size_t place = 0;
-  ((offset = offset * static_cast<Feature>(kind.radix[place++]) + Features(digits)), ...);
-  return where & Lanes(offset + static_cast<Feature>(kind.first));
-}
-
-template <class Lanes>
-HWY_INLINE void store_slots(FeatureSlots& slots, int first, Lanes features) {
-  std::memcpy(&slots[first], &features, sizeof features);
-}
 
 // What lies to one side of each cell.
 struct RowSide {
@@ -130,8 +51,7 @@ HWY_INLINE void survey_cells(const Board& board, CellSurvey& survey) {
 #pragma GCC unroll 7
   for (int group = 0; group < kGroups; ++group) {
     const int first = first_cell(group);
-    GroupLevels content{};
-    for (int k = 3; k >= 0; --k) content = content + content - group_mask(board.planes[k], first);
+    const GroupLevels content = group_content(board, first);
     survey.content.store(first, content);
     survey.tally.store(first, content > kDiscs ? content * 7 - 55 : (content > 0) & 64);
   }
@@ -271,7 +191,7 @@ HWY_INLINE void read_board_features(const Position& position, const Probes& prob
 }
 
 // The rise counter must be 1 to 5.
-HWY_INLINE void read_features(const Position& position, FeatureSlots& slots) {
+HWY_INLINE void read_value_features(const Position& position, FeatureSlots& slots) {
   // The probes come between the survey's stores and the shifted loads that would stall on them.
   CellSurvey survey;
   survey_cells(position.board, survey);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The value trainer's inner loops. Each works element by element, in one order and without fused
+// The network trainers' inner loops. Each works element by element, in one order and without fused
 // multiply-add, so every vector target gives the same bits.
 
 #include <array>
@@ -8,7 +8,7 @@
 #include <span>
 
 #include "nnue/inference.h"
-#include "train/value_weights.h"
+#include "train/network_weights.h"
 
 namespace drop7 {
 
@@ -20,10 +20,9 @@ constexpr float kSecondMomentDecay = 0.999F;
 enum RowUse { kOnBoard, kOnMirror, kOnBoth, kRowUses };
 
 // Given the loss's slope in each output, adds to the head's gradient and writes the three row
-// gradients, one after another.
-void backpropagate(const ValueWeights& weights, const Activations& activations,
-                   const std::array<float, kOutputs>& slopes, float* head_gradient,
-                   float* row_gradients);
+// gradients, one after another; for a one-sided network, only the first.
+void backpropagate(const NetworkWeights& weights, const Activations& activations,
+                   const Outputs& slopes, float* head_gradient, float* row_gradients);
 
 // The sum, in order, of the chosen vectors of `width` floats.
 void sum_vectors(const float* vectors, int width, std::span<const std::uint16_t> chosen,
@@ -34,7 +33,9 @@ struct AdamState {
   float* first_moments;
   float* second_moments;
 };
-void adam_step(const AdamState& state, const float* gradient, int count, float step_size);
+// Each weight is multiplied by `kept` before its step.
+void adam_step(const AdamState& state, const float* gradient, int count, float step_size,
+               float kept);
 
 // Holds a row's weights within their limit, and rounds them into `row`.
 void round_row(float* weights, std::span<std::int16_t> row);

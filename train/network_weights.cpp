@@ -1,4 +1,4 @@
-#include "train/value_weights.h"
+#include "train/network_weights.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include "drop7/error.h"
 #include "drop7/random.h"
-#include "train/value_kernels.h"
+#include "train/network_kernels.h"
 
 namespace drop7 {
 namespace {
@@ -57,14 +57,14 @@ void read_finite(ByteSource& in, std::span<float> numbers) {
 
 }  // namespace
 
-ValueWeights::ValueWeights(Network network)
+NetworkWeights::NetworkWeights(Network network)
     : network_(std::make_shared<Network>(std::move(network))),
       layout_{network_->shape()},
-      rows_(std::size_t{3} * kFeatureCount * layout_.shape.width),
-      row_steps_(kFeatureCount),
+      rows_(std::size_t{3} * layout_.shape.features() * layout_.shape.width),
+      row_steps_(layout_.shape.features()),
       head_(layout_.size()),
       head_moments_{head_, head_} {
-  for (int feature = 0; feature < kFeatureCount; ++feature) {
+  for (int feature = 0; feature < layout_.shape.features(); ++feature) {
     std::ranges::transform(network_->row(feature), row_state(feature).begin(),
                            [](float weight) { return weight / kActivationScale; });
   }
@@ -75,34 +75,34 @@ ValueWeights::ValueWeights(Network network)
   }
 }
 
-std::span<float> ValueWeights::row_state(int feature) {
+std::span<float> NetworkWeights::row_state(int feature) {
   const std::size_t size = std::size_t{3} * layout_.shape.width;
   return rows_.span().subspan(feature * size, size);
 }
 
-std::span<const float> ValueWeights::row_state(int feature) const {
-  return const_cast<ValueWeights*>(this)->row_state(feature);
+std::span<const float> NetworkWeights::row_state(int feature) const {
+  return const_cast<NetworkWeights*>(this)->row_state(feature);
 }
 
-void ValueWeights::prefetch_row(int feature) const {
+void NetworkWeights::prefetch_row(int feature) const {
   const auto state = row_state(feature);
   for (std::size_t i = 0; i < state.size(); i += 16) __builtin_prefetch(&state[i], 1);
 }
 
-void ValueWeights::update_row(int feature, const float* gradient, float rate) {
+void NetworkWeights::update_row(int feature, const float* gradient, const Rates& rates) {
   const int width = layout_.shape.width;
   float* weights = row_state(feature).data();
   row_steps_[feature] = std::min(row_steps_[feature] + 1, kWarmSteps);
   adam_step({weights, weights + width, weights + 2 * width}, gradient, width,
-            rate * bias_correction(row_steps_[feature]));
+            rates.rows * bias_correction(row_steps_[feature]), 1 - rates.rows * rates.decay);
   round_row(weights, network_->row(feature));
 }
 
-void ValueWeights::update_head(int first, std::span<const float> gradient, float rate,
-                               std::uint64_t step) {
+void NetworkWeights::update_head(int first, std::span<const float> gradient, const Rates& rates,
+                                 std::uint64_t step) {
   const int count = static_cast<int>(gradient.size());
   adam_step({&head_[first], &head_moments_[0][first], &head_moments_[1][first]}, gradient.data(),
-            count, rate * bias_correction(step));
+            count, rates.head * bias_correction(step), 1 - rates.head * rates.decay);
   for (int i = first; i < first + count; ++i) {
     visit_head(*network_, layout_, i, [&]<class Integer>(Integer& weight, float scale, float most) {
       head_[i] = std::clamp(head_[i], -most / scale, most / scale);
@@ -111,8 +111,8 @@ void ValueWeights::update_head(int first, std::span<const float> gradient, float
   }
 }
 
-void ValueWeights::write_state(ByteSink& out) const {
-  for (int feature = 1; feature < kFeatureCount; ++feature) {
+void NetworkWeights::write_state(ByteSink& out) const {
+  for (int feature = 1; feature < layout_.shape.features(); ++feature) {
     out.write(row_steps_[feature]);
     if (row_steps_[feature] != 0) out.write_bytes(std::as_bytes(row_state(feature)));
   }
@@ -120,8 +120,8 @@ void ValueWeights::write_state(ByteSink& out) const {
   for (const auto& moments : head_moments_) out.write_bytes(std::as_bytes(std::span(moments)));
 }
 
-void ValueWeights::read_state(ByteSource& in) {
-  for (int feature = 1; feature < kFeatureCount; ++feature) {
+void NetworkWeights::read_state(ByteSource& in) {
+  for (int feature = 1; feature < layout_.shape.features(); ++feature) {
     row_steps_[feature] = std::min(in.read<std::uint32_t>(), kWarmSteps);
     if (row_steps_[feature] != 0) read_finite(in, row_state(feature));
   }
@@ -139,22 +139,29 @@ Network initial_network(const NetworkShape& shape, std::uint32_t seed) {
           static_cast<std::int16_t>(static_cast<int>(below(2 * most + 1, random.next())) - most);
     }
   };
-  // Only two kinds start at random: a rare feature is better left at 0 until it is seen.
   const auto scatter_kind = [&](const auto& kind) {
     for (int f = kind.first; f < kind.end(); ++f) scatter(network.row(f), 0.02 * kActivationScale);
   };
-  scatter_kind(feature::kDisc);
-  scatter_kind(feature::kColumn);
-  std::ranges::fill(network.row(feature::kBias(0)), kActivationScale / 16);
+  // Only common kinds start at random: a rare feature is better left at 0 until it is seen.
+  if (shape.is_two_sided()) {
+    scatter_kind(feature::kDisc);
+    scatter_kind(feature::kColumn);
+    std::ranges::fill(network.row(feature::kBias(0)), kActivationScale / 16);
+    network.output_bias[0] = kOutputScale;  // an optimistic 20 rises
+  } else {
+    scatter_kind(survival_feature::kCell);
+    std::ranges::fill(network.row(survival_feature::kBias(0)), kActivationScale / 2);
+    network.output_bias[kLifetimeOutput] = 3 * kOutputScale;
+  }
   scatter(network.sum_weights, kHiddenScale / std::sqrt(shape.width));
   scatter(network.difference_weights, kHiddenScale / std::sqrt(shape.width));
   std::ranges::fill(network.hidden_bias, kActivationScale / 8);
-  for (int k = 0; k < kOutputs; ++k) {
-    scatter(std::span(network.output_weights)
-                .subspan(k * shape.output_inputs() + shape.width, shape.pairs),
-            (k == 0 ? 0.5 : 0.1) * kOutputWeightScale / std::sqrt(shape.pairs));
+  for (int k = 0; k < shape.outputs(); ++k) {
+    const int on_hidden = (k + 1) * shape.output_inputs() - shape.pairs;
+    const bool minor = shape.is_two_sided() && k != 0;
+    scatter(std::span(network.output_weights).subspan(on_hidden, shape.pairs),
+            (minor ? 0.1 : 0.5) * kOutputWeightScale / std::sqrt(shape.pairs));
   }
-  network.output_bias[0] = kOutputScale;  // an optimistic 20 rises
   network.revise();
   return network;
 }

@@ -1,10 +1,10 @@
-#include "train/value_kernels.h"
+#include "train/network_kernels.h"
 
 #include <algorithm>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "train/value_kernels.cpp"
+#define HWY_TARGET_INCLUDE "train/network_kernels.cpp"
 #include <hwy/foreach_target.h>
 // Highway's own header must follow.
 #include <hwy/highway.h>
@@ -37,47 +37,59 @@ HWY_INLINE float is_live(int activation) {
   return static_cast<float>(static_cast<unsigned>(activation - 1) < kMostActivation - 1);
 }
 
-void backpropagate_sample(const ValueWeights& weights, const Activations& activations,
-                          const std::array<float, kOutputs>& slopes, float* head_gradient,
-                          float* row_gradients) {
-  const HeadLayout layout = weights.layout();
-  const int width = layout.shape.width;
-  const int inputs = layout.shape.output_inputs();
-  const float* head = weights.head().data();
-  alignas(64) std::array<float, kMostWidth + kMostPairs> sums;
-  alignas(64) std::array<float, kMostWidth + kMostPairs> sum_slopes;
-  alignas(64) std::array<float, kMostWidth> differences;
-  alignas(64) std::array<float, kMostWidth> difference_slopes;
-  constexpr float kStep = 1.0F / kActivationScale;
-  for (int i = 0; i < inputs; ++i) sums[i] = activations.sums[i] * kStep;
-  for (int i = 0; i < width; ++i) differences[i] = activations.differences[i] * kStep;
-  std::fill_n(sum_slopes.begin(), inputs, 0.0F);
-  std::fill_n(difference_slopes.begin(), width, 0.0F);
+// A layer's inputs as floats, and the loss's slope in each.
+struct LayerInputs {
+  alignas(64) std::array<float, kMostWidth + kMostPairs> values;
+  alignas(64) std::array<float, kMostWidth + kMostPairs> slopes;
+};
 
-  for (int k = 0; k < kOutputs; ++k) {
-    const int at = layout.output_weights(k);
-    through_unit(slopes[k], sums.data(), head + at, inputs, head_gradient + at, sum_slopes.data());
+HWY_INLINE void load_inputs(const std::int16_t* activations, int count, LayerInputs& inputs) {
+  for (int i = 0; i < count; ++i) inputs.values[i] = activations[i] * (1.0F / kActivationScale);
+  std::fill_n(inputs.slopes.begin(), count, 0.0F);
+}
+
+void backpropagate_sample(const NetworkWeights& weights, const Activations& activations,
+                          const Outputs& slopes, float* head_gradient, float* row_gradients) {
+  const HeadLayout layout = weights.layout();
+  const NetworkShape shape = layout.shape;
+  const int width = shape.width;
+  const auto through = [&](float slope, int at, LayerInputs& inputs, int first, int count)
+                           HWY_ATTR {
+                             through_unit(slope, &inputs.values[first], &weights.head()[at], count,
+                                          head_gradient + at, &inputs.slopes[first]);
+                           };
+  LayerInputs sums;
+  LayerInputs differences;
+  load_inputs(activations.sums.data(), width + shape.pairs, sums);
+  if (shape.is_two_sided()) load_inputs(activations.differences.data(), width, differences);
+
+  for (int k = 0; k < shape.outputs(); ++k) {
+    through(slopes[k], layout.output_weights(k), sums, shape.first_output_input(),
+            shape.output_inputs());
     head_gradient[layout.output_bias(k)] += slopes[k];
   }
-  for (int pair = 0; pair < layout.shape.pairs; ++pair) {
-    const float plus = sum_slopes[width + pair] * is_live(activations.hidden[0][pair]);
-    const float minus = sum_slopes[width + pair] * is_live(activations.hidden[1][pair]);
-    int at = layout.sum_weights(pair);
-    through_unit(plus + minus, sums.data(), head + at, width, head_gradient + at,
-                 sum_slopes.data());
-    at = layout.difference_weights(pair);
-    through_unit(plus - minus, differences.data(), head + at, width, head_gradient + at,
-                 difference_slopes.data());
+  for (int pair = 0; pair < shape.pairs; ++pair) {
+    const float plus = sums.slopes[width + pair] * is_live(activations.hidden[0][pair]);
+    float minus = 0;
+    if (shape.is_two_sided()) {
+      minus = sums.slopes[width + pair] * is_live(activations.hidden[1][pair]);
+      through(plus - minus, layout.difference_weights(pair), differences, 0, width);
+    }
+    through(plus + minus, layout.sum_weights(pair), sums, 0, width);
     head_gradient[layout.hidden_bias(pair)] += plus + minus;
   }
+
   float* HWY_RESTRICT on_board = row_gradients + kOnBoard * width;
   float* HWY_RESTRICT on_mirror = row_gradients + kOnMirror * width;
   float* HWY_RESTRICT on_both = row_gradients + kOnBoth * width;
+  const auto& accumulators = activations.accumulators;
+  if (!shape.is_two_sided()) {
+    for (int i = 0; i < width; ++i) on_board[i] = sums.slopes[i] * is_live(accumulators[0][i]);
+    return;
+  }
   for (int i = 0; i < width; ++i) {
-    const float a =
-        (sum_slopes[i] + difference_slopes[i]) * is_live(activations.accumulators[0][i]);
-    const float b =
-        (sum_slopes[i] - difference_slopes[i]) * is_live(activations.accumulators[1][i]);
+    const float a = (sums.slopes[i] + differences.slopes[i]) * is_live(accumulators[0][i]);
+    const float b = (sums.slopes[i] - differences.slopes[i]) * is_live(accumulators[1][i]);
     on_board[i] = a;
     on_mirror[i] = b;
     on_both[i] = a + b;
@@ -101,7 +113,7 @@ void sum_chosen(const float* vectors, int width, std::span<const std::uint16_t> 
 }
 
 void step_weights(const AdamState& state, const float* HWY_RESTRICT gradient, int count,
-                  float step_size) {
+                  float step_size, float kept) {
   // Keeps the moments of an idle unit from decaying into subnormal numbers, which are slow.
   constexpr float kTiny = 1e-20F;
   constexpr float kEpsilon = 1e-7F;
@@ -112,7 +124,7 @@ void step_weights(const AdamState& state, const float* HWY_RESTRICT gradient, in
     const float g = gradient[i];
     first[i] = kFirstMomentDecay * first[i] + ((1 - kFirstMomentDecay) * g + kTiny);
     second[i] = kSecondMomentDecay * second[i] + ((1 - kSecondMomentDecay) * g * g + kTiny);
-    weights[i] -= step_size * first[i] / (std::sqrt(second[i]) + kEpsilon);
+    weights[i] = kept * weights[i] - step_size * first[i] / (std::sqrt(second[i]) + kEpsilon);
   }
 }
 
@@ -143,9 +155,8 @@ HWY_EXPORT(sum_chosen);
 HWY_EXPORT(step_weights);
 HWY_EXPORT(round_weights);
 
-void backpropagate(const ValueWeights& weights, const Activations& activations,
-                   const std::array<float, kOutputs>& slopes, float* head_gradient,
-                   float* row_gradients) {
+void backpropagate(const NetworkWeights& weights, const Activations& activations,
+                   const Outputs& slopes, float* head_gradient, float* row_gradients) {
   const auto kernel = HWY_DYNAMIC_DISPATCH(backpropagate_sample);
   kernel(weights, activations, slopes, head_gradient, row_gradients);
 }
@@ -155,8 +166,9 @@ void sum_vectors(const float* vectors, int width, std::span<const std::uint16_t>
   HWY_DYNAMIC_DISPATCH(sum_chosen)(vectors, width, chosen, sum);
 }
 
-void adam_step(const AdamState& state, const float* gradient, int count, float step_size) {
-  HWY_DYNAMIC_DISPATCH(step_weights)(state, gradient, count, step_size);
+void adam_step(const AdamState& state, const float* gradient, int count, float step_size,
+               float kept) {
+  HWY_DYNAMIC_DISPATCH(step_weights)(state, gradient, count, step_size, kept);
 }
 
 void round_row(float* weights, std::span<std::int16_t> row) {

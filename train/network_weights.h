@@ -1,6 +1,6 @@
 #pragma once
 
-// The floating-point weights behind a value network, and their optimiser. Training runs the integer
+// The floating-point weights behind a network, and their optimiser. Training runs the integer
 // network forward, and moves these, which are rounded back into it.
 
 #include <array>
@@ -21,27 +21,36 @@ struct HeadLayout {
 
   int sum_weights(int pair) const { return pair * shape.width; }
   int difference_weights(int pair) const { return sum_weights(shape.pairs + pair); }
-  int hidden_bias(int pair) const { return difference_weights(shape.pairs) + pair; }
+  int hidden_bias(int pair) const {
+    return difference_weights(shape.is_two_sided() ? shape.pairs : 0) + pair;
+  }
   int output_weights(int k) const { return hidden_bias(shape.pairs) + k * shape.output_inputs(); }
-  int output_bias(int k) const { return output_weights(kOutputs) + k; }
-  int size() const { return output_bias(kOutputs); }
+  int output_bias(int k) const { return output_weights(shape.outputs()) + k; }
+  int size() const { return output_bias(shape.outputs()); }
+};
+
+struct Rates {
+  float rows = 0;
+  float head = 0;
+  float decay = 0;  // of every weight that is stepped, as a share of its rate
 };
 
 // Calls that update different rows, or different parts of the head, may run at once.
-class ValueWeights {
+class NetworkWeights {
  public:
   // Starts from the network's weights, with a fresh optimiser.
-  explicit ValueWeights(Network network);
+  explicit NetworkWeights(Network network);
 
   // Revise it after each round of updates.
   const std::shared_ptr<Network>& network() const { return network_; }
   const HeadLayout& layout() const { return layout_; }
   std::span<const float> head() const { return head_; }
 
-  // One step of Adam. A row is stepped only when it has a gradient.
-  void update_row(int feature, const float* gradient, float rate);
+  // One step of AdamW. A row is stepped only when it has a gradient.
+  void update_row(int feature, const float* gradient, const Rates& rates);
   // The same for the head's weights from `first` on. `step` counts from 1.
-  void update_head(int first, std::span<const float> gradient, float rate, std::uint64_t step);
+  void update_head(int first, std::span<const float> gradient, const Rates& rates,
+                   std::uint64_t step);
   void prefetch_row(int feature) const;
 
   void write_state(ByteSink& out) const;

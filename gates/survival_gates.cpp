@@ -1,0 +1,94 @@
+#include "gates/survival_gates.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "drop7/seeded_game.h"
+#include "gates/plain_network.h"
+#include "gates/samples.h"
+#include "nnue/network_file.h"
+#include "search/blend_leaf.h"
+#include "search/survival_leaf.h"
+
+namespace drop7 {
+namespace {
+
+constexpr NetworkKind kKind = NetworkKind::kSurvival;
+
+Gates network_gates(const SharedNetwork& network, Thoroughness thoroughness) {
+  const bool full = thoroughness == Thoroughness::kFull;
+  const auto reference = [network](const Position& position) {
+    return plain_outputs(network->shape(), plain_pass(*network, position));
+  };
+  // With no weights named, a blend of 0 has no model that it could touch.
+  return {network_rounding_gate(network, trace, played_positions(full ? 4096 : 100)),
+          survival_reference_gate(reference, full ? 200 : 20),
+          survival_blend_gate(make_policy({.policy = "survival-d2s5", .blend = 0}),
+                              make_policy({"fair-d2s5"}), full ? 100 : 10)};
+}
+
+Gates file_gates(const PolicySpec& spec, Thoroughness thoroughness) {
+  return network_gates(std::make_shared<Network>(read_network(spec.weights, kKind).network),
+                       thoroughness);
+}
+
+// No survival network is built in, so these run on an untrained one.
+Gates untrained_gates() {
+  const SharedNetwork network = std::make_shared<Network>(initial_network(kSurvivalShape, 1));
+  Gates gates = {network_features_gate(kKind, trace, 2000),
+                 network_gradient_gate(kKind, backpropagate)};
+  append(gates, network_gates(network, Thoroughness::kFull));
+  const LoadedLeaf leaf{make_survival_leaf(network), {"survival"}};
+  append(gates, model_gates(blend(load_leaf({"fair"}), leaf, 0.5), Thoroughness::kQuick));
+  return gates;
+}
+
+}  // namespace
+
+std::vector<Position> played_positions(std::size_t count) {
+  const auto policy = make_policy({"fair-d1s5"});
+  std::vector<Position> positions;
+  for (std::uint32_t seed = 0x01000000; positions.size() < count; ++seed) {
+    for (SeededGame game(seed); !game.position().is_finished() && positions.size() < count;) {
+      positions.push_back(game.position());
+      game.play(policy->decide(game.position()).column);
+    }
+  }
+  return positions;
+}
+
+Gate survival_reference_gate(const PlainOutputs& reference, std::size_t count) {
+  return {"survival: the reference repeats", [=] {
+            const std::vector<Position> positions = sample_positions(count);
+            std::vector<std::vector<double>> first(count);
+            std::ranges::transform(positions, first.begin(), reference);
+            for (std::size_t i = count; i-- > 0;) {
+              require_at(std::ranges::equal(reference(positions[i]), first[i], identical),
+                         "the outputs changed", positions[i]);
+            }
+            return fmt::format("{} positions", count);
+          }};
+}
+
+Gate survival_blend_gate(const SharedPolicy& unblended, const SharedPolicy& fair,
+                         std::size_t count) {
+  return {"survival: a blend of 0 is the fair arm", [=] {
+            for (const Position& position : sample_positions(count)) {
+              const Decision ours = unblended->decide(position);
+              const Decision theirs = fair->decide(position);
+              require_at(ours.column == theirs.column && ours.values == theirs.values,
+                         "the decisions differ", position);
+            }
+            return fmt::format("{} positions", count);
+          }};
+}
+
+GateSuite survival_suite() {
+  const auto recognises = [](const std::filesystem::path& file) {
+    return is_network_file(file, kKind);
+  };
+  return {"survival", recognises, untrained_gates, file_gates};
+}
+
+}  // namespace drop7

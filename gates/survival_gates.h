@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gates/network_gates.h"
+#include "gates/policy_gates.h"
+
+namespace drop7 {
+
+// Positions from games of fair-d1s5, on seeds that are kept for tests.
+std::vector<Position> played_positions(std::size_t count);
+
+// The floating-point reference gives the same bits when it is asked again, in another order.
+using PlainOutputs = std::function<std::vector<double>(const Position&)>;
+Gate survival_reference_gate(const PlainOutputs& reference, std::size_t count);
+
+// Every column and value of `unblended` is the fair search's.
+Gate survival_blend_gate(const SharedPolicy& unblended, const SharedPolicy& fair,
+                         std::size_t count);
+
+GateSuite survival_suite();
+
+}  // namespace drop7

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "nnue/network.h"
+#include "search/registry.h"
+
+namespace drop7 {
+
+// 3,400 points, a move's share of a rise, for each move that a survival network expects.
+std::shared_ptr<const Leaf> make_survival_leaf(std::shared_ptr<const Network> network);
+
+// survival-dDsS, blended half and half with the fair leaf unless the spec says otherwise.
+LeafFamily survival_family();
+
+}  // namespace drop7
