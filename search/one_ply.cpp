@@ -14,7 +14,7 @@ ColumnSet contenders(const Choice& choice, double margin) {
   for (int column = 0; column < kColumns; ++column) {
     if (choice[column].samples != 0 && choice[column].value() >= least) close |= 1 << column;
   }
-  return std::has_single_bit(close) ? 0 : close;
+  return close;
 }
 
 int best_column(const Choice& choice, ColumnSet among) {
@@ -50,7 +50,10 @@ void OnePly::race(Position position, ColumnSet allowed, std::uint32_t seed, cons
     value_requests();
   };
   run_until(race.first);
-  for (std::size_t i = 0; i < choices.size(); ++i) running[i] = contenders(choices[i], race.margin);
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    running[i] = contenders(choices[i], race.margin);
+    if (race.only_chooses && std::has_single_bit(running[i])) running[i] = 0;
+  }
   run_until(race.most);
 }
 

@@ -54,15 +54,15 @@ using Choice = std::array<Action, kColumns>;
 // The played column with the greatest value, first in kColumnOrder, or kNoColumn.
 int best_column(const Choice& choice, ColumnSet among = kEveryColumn);
 
-// The columns within `margin` points of the best, or none if the best is alone there.
+// The columns within `margin` points of the best, itself included.
 ColumnSet contenders(const Choice& choice, double margin);
 
-// Every column gets `first` samples. Where more than one is then within `margin` points of the
-// best, those go on to `most`.
+// Every column gets `first` samples. Those then within `margin` points of the best go on to `most`.
 struct Race {
   int first;
   int most;
   double margin;
+  bool only_chooses = false;  // the winner's value is not needed, so a lone leader stops early
 };
 
 // For one thread.

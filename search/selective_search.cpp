@@ -1,6 +1,7 @@
 #include "search/selective_search.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <unordered_map>
 
@@ -58,7 +59,7 @@ class SelectiveSearch {
     int depth = 1;
     while (depth < count_of(settings_.depth)) {
       const Selection selection = root_selection(depth + 1);
-      if (contenders(choice, selection.margin) == 0) break;
+      if (std::has_single_bit(contenders(choice, selection.margin))) break;
       Choice deeper = choice;
       deepen_choice(position, sample_seed(position), deeper, depth + 1, selection);
       if (exhausted_) break;

@@ -30,9 +30,9 @@ struct SelectiveSettings {
   // Below the root: every column gets `inner_first` samples, and those within `race_margin` of the
   // best go on to `inner_samples`. At most `inner_width` columns, within `inner_margin` of the
   // best, are searched deeper, on `inner_boards` samples each.
-  double inner_first = 2;
+  double inner_first = 3;
   double inner_samples = 7;
-  double race_margin = 1.0;
+  double race_margin = 2.0;
   double inner_width = 2;
   double inner_margin = 0.3;
   double inner_boards = 2;

@@ -9,7 +9,7 @@
 namespace drop7 {
 namespace {
 
-constexpr Race kRace{2, kDiscs, 1.5 * kRisePoints};
+constexpr Race kRace{.first = 2, .most = kDiscs, .margin = 1.5 * kRisePoints, .only_chooses = true};
 
 void write_sample(ByteSink& out, const ValueSample& sample) {
   out.write_string(to_text(sample.position.board));
