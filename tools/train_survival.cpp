@@ -46,6 +46,7 @@ void report_fit(const std::string& corpus, const SurvivalFit& fit, Node& tests, 
       {"rises", "predicted", "survived", "calibration error"}};
   for (int i = 0; i < kHorizons; ++i) {
     const Calibration& at = fit.horizons[i];
+    if (at.rows == 0) continue;
     horizons.push(Node::table({{"rises", i + 1},
                                {"predicted", at.predicted},
                                {"observed", at.observed},

@@ -60,16 +60,15 @@ void add_row(const Outputs& outputs, const CorpusRow& row, Sums& sums) {
 
 Calibration calibration_of(const Sums& sums, int horizon) {
   Calibration total;
-  double rows = 0;
   for (int bin = 0; bin < kBins; ++bin) {
     const int at = bin_at(horizon, bin);
-    rows += sums[at + kBinRows];
+    total.rows += sums[at + kBinRows];
     total.predicted += sums[at + kBinPredicted];
     total.observed += sums[at + kBinObserved];
     total.error += std::abs(sums[at + kBinPredicted] - sums[at + kBinObserved]);
   }
-  rows = std::max(rows, 1.0);
-  return {total.predicted / rows, total.observed / rows, total.error / rows};
+  const double rows = std::max(total.rows, 1.0);
+  return {total.rows, total.predicted / rows, total.observed / rows, total.error / rows};
 }
 
 }  // namespace

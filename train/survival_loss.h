@@ -18,6 +18,7 @@ double survival_loss(const Outputs& outputs, const CorpusRow& row);
 Outputs survival_loss_slopes(const Outputs& outputs, const CorpusRow& row);
 
 struct Calibration {
+  double rows = 0;       // whose outcome is known
   double predicted = 0;  // the mean probability of surviving that many rises
   double observed = 0;
   double error = 0;  // the gap between the two within each tenth of probability, averaged over rows

@@ -8,7 +8,7 @@
 namespace drop7 {
 
 struct ValueSettings {
-  NetworkShape shape;
+  NetworkShape shape{};
   SeedRange seeds{0x40000000, 0x08000000};
   int move_cap = kDefaultMoveCap;
   int batch = 2048;  // moves played, and samples learned, in a step; a multiple of kBatchLanes

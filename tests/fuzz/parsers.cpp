@@ -13,11 +13,13 @@
 #include "search/fair_weights.h"
 #include "search/network_leaf.h"
 #include "search/registry.h"
+#include "search/survival_leaf.h"
 #include "search/table_leaf.h"
 #include "store/compression.h"
 #include "store/file.h"
 #include "store/text.h"
 #include "study/experiment.h"
+#include "train/corpus_audit.h"
 #include "train/run_state.h"
 
 namespace drop7::testing {
@@ -139,17 +141,31 @@ void network(std::string_view input) {
   }
   file.write_bytes(sink.digest());
   NetworkFile read = parse_network(bytes_of(file.contents), kName);
-  play_over(std::make_shared<NetworkLeaf>(std::make_shared<Network>(std::move(read.network))));
+  const auto weights = std::make_shared<Network>(std::move(read.network));
+  play_over(weights->shape().is_two_sided() ? std::make_shared<NetworkLeaf>(weights)
+                                            : make_survival_leaf(weights));
 }
 
-std::string network_sample() {
+std::string network_sample(NetworkKind kind) {
   std::string file =
-      network_bytes(Network({kWidthStep, kPairStep}), {100, {{0x01000000, 5}}, "recipe"});
+      network_bytes(Network({kWidthStep, kPairStep, kind}), {100, {{0x01000000, 5}}, "recipe"});
   file.resize(file.size() - sizeof(Digest));
   const std::size_t body = file.find("\x28\xb5\x2f\xfd");
   const auto packed = bytes_of(file).subspan(body);
   return file.substr(0, body).append(kBodyMark) +
          decompress(std::make_unique<MemorySource>(packed, kName))->read_rest(kLargestWholeFile);
+}
+
+void corpus(std::string_view input) {
+  MemorySource source(bytes_of(input), kName);
+  CorpusAudit audit;
+  read_corpus(source, [&](const CorpusGame& game) { audit.add(game); });
+  audit.text();
+}
+
+std::string corpus_sample() {
+  return open_decompressed(DROP7_SOURCE_DIR "/tests/formats/corpus-v1.d7c")
+      ->read_rest(kLargestWholeFile);
 }
 
 std::string source_file(const char* name) {
@@ -174,7 +190,9 @@ const std::vector<Parser>& parsers() {
            "info depth 2 work 9 column 3 value 1.5\nbestmove 3\nquit\n"},
       {"tables", tables, tables_sample()},
       {"published-tables", published_tables, published_sample(), false},
-      {"network", network, network_sample()},
+      {"network", network, network_sample(NetworkKind::kValue)},
+      {"survival", network, network_sample(NetworkKind::kSurvival)},
+      {"corpus", corpus, corpus_sample()},
   };
   return all;
 }

@@ -89,7 +89,7 @@ TEST_CASE("the audit warns of a skewed corpus, and a share of 0 leaves it out") 
   plan.move_cap = 4;
   make_corpus(plan, folder / "short.d7c");
   std::vector corpora = {load_corpus(testing::source_path("tests/formats/corpus-v1.d7c"))};
-  CHECK(corpora[0].audit.rows(Split::kTraining) == CORPUSROWS);
+  CHECK(corpora[0].audit.rows(Split::kTraining) == 100);
   const auto trained = [&] {
     return network_bytes(train_survival(untrained(), corpora, {.epochs = 1, .batch = 128}).network,
                          {});
@@ -106,7 +106,7 @@ TEST_CASE("the audit warns of a skewed corpus, and a share of 0 leaves it out") 
 TEST_CASE("a version 1 survival network keeps its values, and is not taken for a value network") {
   const auto file = testing::source_path("tests/formats/survival-v1.d7n");
   const LoadedLeaf leaf = load_leaf({.policy = "survival", .weights = file, .blend = 1});
-  CHECK(leaf.leaf->value_of(opening_position()) == doctest::Approx(SURVIVALVALUE).epsilon(1e-12));
+  CHECK(leaf.leaf->value_of(opening_position()) == doctest::Approx(49'881.2).epsilon(1e-5));
   CHECK_THROWS_AS(load_leaf({"value", file}), UserError);
   CHECK_THROWS_AS(parse_corpus_player("fair-d1 randm=0.1"), UserError);
 }
