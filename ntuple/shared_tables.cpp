@@ -17,8 +17,11 @@ SharedTables::SharedTables(Tables tables, bool keep_accumulators) : tables_(std:
   for (SparseTable& table : tables_.own) table = table.trainable_copy(keep_accumulators);
 }
 
-TableUpdater::TableUpdater(SharedTables& shared, CoherenceRule rule)
-    : shared_(shared), rule_(rule), tables_(copy_under(shared.handles_, shared.tables_)) {}
+TableUpdater::TableUpdater(SharedTables& shared, CoherenceRule rule, MayAllocate may_allocate)
+    : shared_(shared),
+      rule_(rule),
+      may_allocate_(std::move(may_allocate)),
+      tables_(copy_under(shared.handles_, shared.tables_)) {}
 
 void TableUpdater::begin_game(const Position& opening) {
   refresh();
@@ -60,10 +63,15 @@ void TableUpdater::grow(int table, bool must) {
   }
   SparseTable& published = shared_.tables_.own[table];
   if (published.groups().data() != tables_.own[table].groups().data()) return;
-  SparseTable larger = published.grown();
-  const std::lock_guard lock(shared_.handles_);
-  published = std::move(larger);
-  shared_.version_.fetch_add(1, std::memory_order_relaxed);
+  const std::uint64_t bytes = published.bytes_when_grown();
+  const std::uint64_t all_bytes = shared_.bytes_growing_ += bytes;
+  if (must || !may_allocate_ || may_allocate_(all_bytes)) {
+    SparseTable larger = published.grown();
+    const std::lock_guard lock(shared_.handles_);
+    published = std::move(larger);
+    shared_.version_.fetch_add(1, std::memory_order_relaxed);
+  }
+  shared_.bytes_growing_ -= bytes;
 }
 
 void TableUpdater::claim_slots(Visit& visit) {
@@ -91,6 +99,7 @@ float TableUpdater::update(const BoardEntries& entries, float target,
   for (int table = 0; table < count; ++table) {
     __builtin_prefetch(next.slots[table].accumulators, 1);
     const Slot& slot = entries.slots[table];
+    __builtin_prefetch(slot.bits, 1);
     weights[table] = float_from_bits(load_relaxed(*slot.bits) ^ entries.underlying[table]);
     sums[table] = load_relaxed(*slot.accumulators);
     value += weights[table];

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <atomic>
+#include <functional>
 #include <mutex>
 
 #include "ntuple/evaluate.h"
@@ -27,8 +28,9 @@ class SharedTables {
   friend class TableUpdater;
 
   Tables tables_;
-  std::mutex handles_;                           // guards tables_.own
-  std::array<std::mutex, kMostTables> growing_;  // held while a table is copied
+  std::mutex handles_;                            // guards tables_.own
+  std::array<std::mutex, kMostTables> growing_;   // held while a table is copied
+  std::atomic<std::uint64_t> bytes_growing_ = 0;  // in the copies under way
   alignas(64) std::atomic<std::uint64_t> version_ = 1;
 };
 
@@ -40,7 +42,10 @@ struct CoherenceRule {
 // One thread's hold on the tables: TD(0) with temporal coherence along a game.
 class TableUpdater {
  public:
-  TableUpdater(SharedTables& shared, CoherenceRule rule);
+  using MayAllocate = std::function<bool(std::uint64_t bytes)>;
+
+  // While `may_allocate` refuses, crowded tables only get slower, until one is quite full.
+  TableUpdater(SharedTables& shared, CoherenceRule rule, MayAllocate may_allocate = {});
 
   const Tables& tables() const { return tables_; }
 
@@ -64,6 +69,7 @@ class TableUpdater {
 
   SharedTables& shared_;
   CoherenceRule rule_;
+  MayAllocate may_allocate_;
   Tables tables_;
   std::uint64_t version_ = 0;
   std::array<Visit, 2> visits_{};

@@ -85,7 +85,7 @@ SparseTable SparseTable::filled(std::uint32_t groups, bool with_accumulators,
       table.key_at(place) = entry.index + 1;
       *table.at(place).bits = entry.bits;
       if (with_accumulators) *table.at(place).accumulators = entry.accumulators;
-      ++*table.used_;
+      *table.used_ += table.weight_in_count(place / kGroupSlots);
     });
     if (fits) return table;
   }
@@ -102,14 +102,26 @@ SparseTable SparseTable::grown() const {
                 [&](const auto& visit) { for_each(visit); });
 }
 
+std::uint64_t SparseTable::bytes_when_grown() const {
+  return 2 * sizeof(SlotGroup) * next_size(group_count_);
+}
+
 SparseTable SparseTable::trainable_copy(bool keep_accumulators) const {
   SparseTable copy(group_count_, true);
   std::ranges::copy(groups(), copy.groups_);
   if (keep_accumulators) std::ranges::copy(all_accumulators(), copy.accumulators_);
-  for (const SlotGroup& group : copy.groups()) {
-    *copy.used_ += kGroupSlots - std::ranges::count(group.keys, 0U);
+  for (std::uint32_t group = 0; group < group_count_; ++group) {
+    const std::uint64_t weight = weight_in_count(group);
+    if (weight != 0) *copy.used_ += weight * groups_[group].slots_taken();
   }
   return copy;
+}
+
+// A large table counts a sample of its groups, so that threads seldom write to the count.
+std::uint64_t SparseTable::weight_in_count(std::uint32_t group) const {
+  constexpr std::uint32_t kSpacing = 32;
+  if (group_count_ < 128 * kSpacing) return 1;
+  return group % kSpacing == 0 ? kSpacing : 0;
 }
 
 std::uint32_t SparseTable::probe(std::uint32_t key) const {
@@ -138,7 +150,8 @@ Slot SparseTable::claim(std::uint32_t key) const {
     std::uint32_t found = 0;
     if (std::atomic_ref(key_at(place))
             .compare_exchange_strong(found, key, std::memory_order_relaxed)) {
-      std::atomic_ref(*used_).fetch_add(1, std::memory_order_relaxed);
+      const std::uint64_t weight = weight_in_count(place / kGroupSlots);
+      if (weight != 0) std::atomic_ref(*used_).fetch_add(weight, std::memory_order_relaxed);
       return at(place);
     }
     if (found == key) return at(place);

@@ -4,6 +4,7 @@
 // look-up costs one miss and an entry that was never updated costs nothing. Zeroed memory is an
 // empty table, and the same bytes serve in memory and in a mapped file.
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -28,6 +29,9 @@ void store_relaxed(Word& word, Word value) {
 struct alignas(64) SlotGroup {
   // If not, a key that is missing here is in no later group either.
   bool is_full() const { return load_relaxed(keys.back()) != 0; }
+  std::uint64_t slots_taken() const {
+    return kGroupSlots - std::count(keys.begin(), keys.end(), 0U);
+  }
 
   std::array<std::uint32_t, kGroupSlots> bits;  // the weight's bits XOR those it had untouched
   std::array<std::uint32_t, kGroupSlots> keys;  // the entry's index plus 1; 0 in an empty slot
@@ -63,6 +67,7 @@ class SparseTable {
   // Throw std::bad_alloc if the memory is not to be had.
   static SparseTable holding(std::span<const StoredEntry> entries, bool with_accumulators);
   SparseTable grown() const;
+  std::uint64_t bytes_when_grown() const;  // with accumulators
   // Always has accumulators: this table's, or zeros.
   SparseTable trainable_copy(bool keep_accumulators) const;
 
@@ -120,6 +125,7 @@ class SparseTable {
 
   template <class ForEach>
   static SparseTable filled(std::uint32_t groups, bool with_accumulators, const ForEach& for_each);
+  std::uint64_t weight_in_count(std::uint32_t group) const;
   // The key's place, else the first empty one on its way, else kNowhere.
   std::uint32_t probe(std::uint32_t key) const;
   std::uint32_t& key_at(std::uint32_t place) const {
@@ -129,7 +135,7 @@ class SparseTable {
   SlotGroup* groups_ = nullptr;
   std::uint32_t group_count_ = 0;
   Accumulators* accumulators_ = nullptr;
-  std::uint64_t* used_ = nullptr;  // slots taken; null if read-only
+  std::uint64_t* used_ = nullptr;  // about the slots taken; null if read-only
   std::shared_ptr<const void> owner_;
 };
 

@@ -80,9 +80,7 @@ std::uint64_t Tables::stored_count() const {
   std::uint64_t count = 0;
   for (const auto* layer : {&own, &inherited}) {
     for (const SparseTable& table : *layer) {
-      for (const SlotGroup& group : table.groups()) {
-        count += kGroupSlots - std::ranges::count(group.keys, 0U);
-      }
+      for (const SlotGroup& group : table.groups()) count += group.slots_taken();
     }
   }
   return count;

@@ -51,7 +51,7 @@ void TableLearner::train(const Chunk& chunk) {
   std::atomic<std::uint64_t> moves = totals_.moves;
   std::vector<TrainingTotals> played(chunk.threads);
   run_workers(chunk.threads, [&](int worker) {
-    TableUpdater updater(*shared_, settings_.rule);
+    TableUpdater updater(*shared_, settings_.rule, chunk.may_allocate);
     DirectPlayer player(settings_.reveal_samples);
     while (moves.load(std::memory_order_relaxed) < chunk.until_moves &&
            !(chunk.should_stop && chunk.should_stop())) {

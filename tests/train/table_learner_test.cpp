@@ -83,6 +83,19 @@ TEST_CASE("a move budget is checked only between games") {
   CHECK(learner.totals().moves > 10);
 }
 
+TEST_CASE("tables that are refused memory stay smaller, and learn the same") {
+  TableLearner roomy(kSmall);
+  train_until(roomy, 25);
+  TableLearner cramped(kSmall);
+  Chunk chunk;
+  chunk.until_moves = UINT64_MAX;
+  chunk.until_games = 25;
+  chunk.may_allocate = [](std::uint64_t) { return false; };
+  cramped.train(chunk);
+  CHECK(cramped.tables().own[4].groups().size() < roomy.tables().own[4].groups().size());
+  CHECK(fingerprint(cramped.tables()) == fingerprint(roomy.tables()));
+}
+
 TEST_CASE("each setting changes what is learned") {
   const double usual = value_after_training(kSmall);
   std::vector<TableTraining> changed(5, kSmall);
