@@ -135,9 +135,17 @@ MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge) 
 }
 
 double default_beta(std::string_view policy) {
-  // A policy stronger than the judge's one ply makes more of the same luck, and a weaker one less.
-  if (policy.starts_with("best")) return 1.4;
-  return 1;
+  // The best beta is close to the policy's mean score over that of the judge's own one-ply play.
+  // One that is too small only leaves some luck in, so a policy of unknown strength gets a low one.
+  constexpr std::pair<std::string_view, double> kByPrefix[] = {
+      {"fair-d1s", 0.4},     {"fair-d2s", 0.65},     {"fair-d3s", 0.8},     {"fair-", 0.9},
+      {"survival-d1s", 0.4}, {"survival-d2s", 0.65}, {"survival-", 0.9},    {"ntuple-direct", 0.6},
+      {"ntuple-d1s", 0.6},   {"ntuple-d2s", 0.8},    {"ntuple-", 1},        {"value-direct", 1},
+      {"value-d1s", 1},      {"value-", 1.3},        {"best (quick)", 1.2}, {"best", 1.5}};
+  for (const auto& [prefix, beta] : kByPrefix) {
+    if (policy.starts_with(prefix)) return beta;
+  }
+  return 0.6;
 }
 
 double fit_beta(std::span<const GameRecord> games) {

@@ -65,17 +65,25 @@ bool Node::boolean() const {
 }
 
 std::int64_t Node::integer(std::int64_t least, std::int64_t most) const {
-  const bool whole_real =
-      kind_ == Kind::kReal && real_ == std::floor(real_) && std::abs(real_) < 0x1p53;
-  if (kind_ != Kind::kInteger && !whole_real) must_be("a whole number");
-  const std::int64_t value = whole_real ? static_cast<std::int64_t>(real_) : integer_;
-  if (value < least || value > most) must_be(fmt::format("from {} to {}", least, most));
-  return value;
+  std::optional<std::int64_t> value;
+  if (kind_ == Kind::kInteger) value = integer_;
+  if (kind_ == Kind::kText) value = parse_integer(text_);
+  if (kind_ == Kind::kReal && real_ == std::floor(real_) && std::abs(real_) < 0x1p53) {
+    value = static_cast<std::int64_t>(real_);
+  }
+  if (!value) must_be("a whole number");
+  if (*value < least || *value > most) {
+    must_be(most == INT64_MAX ? fmt::format("at least {}", least)
+                              : fmt::format("from {} to {}", least, most));
+  }
+  return *value;
 }
 
 double Node::real() const {
-  if (!is_number(*this)) must_be("a number");
-  return kind_ == Kind::kReal ? real_ : static_cast<double>(integer_);
+  if (is_number(*this)) return kind_ == Kind::kReal ? real_ : static_cast<double>(integer_);
+  const std::optional<double> quoted = parse_real(text_);
+  if (!quoted) must_be("a number");
+  return *quoted;
 }
 
 double Node::real(double least, double most) const {
@@ -115,10 +123,10 @@ const Node* Node::find(std::string_view key) const {
 const Node& Node::at(std::string_view key) const {
   if (const Node* member = find(key)) return *member;
   for (const Node& member : children_) {
-    const std::string suggestion = did_you_mean(member.key_, {std::string(key)});
-    if (!suggestion.empty() && !same_key(member.key_, key)) {
-      member.fail(fmt::format("unknown key {}{}", in_quotes(member.key_), suggestion));
-    }
+    if (same_key(member.key_, key)) member.fail(in_quotes(key) + " has no value");
+    if (did_you_mean(member.key_, {std::string(key)}).empty()) continue;
+    member.fail(fmt::format("{} is missing; the nearest key is {}", in_quotes(key),
+                            in_quotes(member.key_)));
   }
   fail(fmt::format("{} is missing", in_quotes(key)));
 }

@@ -48,13 +48,21 @@ std::vector<Spread> pilot_spreads(const Experiment& experiment, std::uint64_t ga
   const Plan plan =
       players.plan(Ledger(ledger).take({"tuning", "a pilot for the planner", {}, games, avoid}));
   note("Playing a pilot on " + to_text(plan.seeds));
+  const Stopwatch stopwatch;
   std::vector<ArmGames> arms;
   for (const ArmPlan& arm : plan.arms) {
     arms.push_back({arm.name, arm.beta,
                     play_block(players.policy(arms.size()), plan.seeds,
                                {players.settings(), threads, arm.name})});
   }
-  return spreads_of(plan.design, arms);
+  const double seconds_per_seed =
+      stopwatch.seconds() / std::max(1.0, static_cast<double>(games) / threads);
+  std::vector<Spread> spreads = spreads_of(plan.design, arms);
+  if (plan.judge) {
+    // A game's own time leaves out the judge's, which can be much the greater.
+    for (Spread& spread : spreads) spread.seconds_per_seed = seconds_per_seed;
+  }
+  return spreads;
 }
 
 Forecast forecast(double sd, double effect) {

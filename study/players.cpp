@@ -47,11 +47,11 @@ void Players::play(GameQueue& queue, int threads) const {
     try {
       while (const std::optional<Job> job = queue.take()) {
         const std::optional<GameRecord> game = play_game(policy(job->arm), job->seed, settings);
-        if (!game) return;
+        if (!game) return queue.abandon();
         queue.finish(job->arm, *game);
       }
     } catch (const Interrupted&) {
-      return;  // from within a long search
+      queue.abandon();  // thrown from within a long search
     } catch (...) {
       queue.abandon();
       throw;

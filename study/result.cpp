@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "screen/block.h"
 #include "store/parallel.h"
 #include "store/text.h"
 #include "study/stage.h"
@@ -32,6 +33,21 @@ std::vector<StageResult> checked_stages(const Run& run) {
     if (arm.games.size() != counted) throw UserError("there are games past a stopping bound");
   }
   return stages;
+}
+
+// A forfeited game's score is no result, so a contrast that holds one gets no bounds.
+NamedContrast read_contrast(const Run& run, const ContrastPlan& plan, Scores scores) {
+  const Design& design = run.plan.design;
+  NamedContrast named =
+      compare_arms(run.arms, plan, scores, design.bootstrap, design.contrasts.size());
+  for (const auto* side : {&plan.candidate, &plan.reference}) {
+    for (const std::string& name : *side) {
+      if (totals_of(run.arms[find_arm(run.arms, name)].games).forfeited() == 0) continue;
+      named.contrast.bounds = named.contrast.corrected = std::nullopt;
+      named.gate.lower_bounds = false;
+    }
+  }
+  return named;
 }
 
 std::string obstacle_to(const NamedContrast& deciding, const Run& run,
@@ -105,7 +121,7 @@ Result analyse(const Run& run, int threads) {
     const Scores scores = index < family ? Scores::kRaw : Scores::kAdjusted;
     ContrastResult& contrast = result.contrasts[index % family];
     (scores == Scores::kRaw ? contrast.raw : contrast.adjusted.emplace()) =
-        compare_arms(run.arms, design.contrasts[index % family], scores, design.bootstrap, family);
+        read_contrast(run, design.contrasts[index % family], scores);
   });
   for (ContrastResult& contrast : result.contrasts) {
     contrast.obstacle = obstacle_to(contrast.of(design.decide_by), run, result.stages);

@@ -10,19 +10,32 @@
 namespace drop7 {
 namespace {
 
-// Lowers the case of each `[[header]]` line, and of a True or False that is a line's whole value.
+// Lowers the case of a `[[header]]`, and of a True or False that is the line's whole value. Turns
+// no-break spaces before the first quote into plain ones.
+std::string strict_line(std::string line) {
+  constexpr std::string_view kQuotes = "\"'";
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  for (std::size_t at = 0; (at = line.find(kNoBreakSpace)) < line.find_first_of(kQuotes);) {
+    line.replace(at, kNoBreakSpace.size(), " ");
+  }
+  const std::string code = to_lower(trim(std::string_view(line).substr(0, line.find('#'))));
+  const std::string_view value = trim(std::string_view(code).substr(code.find('=') + 1));
+  const bool is_plain = code.find_first_of(kQuotes) == std::string::npos;
+  return is_plain && (code.starts_with('[') || value == "true" || value == "false") ? to_lower(line)
+                                                                                    : line;
+}
+
 std::string strict_toml(std::string_view text) {
   std::string strict;
+  bool in_long_text = false;
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    const std::string line(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
     text.remove_prefix(line.size());
-    const std::string lowered = to_lower(line);
-    const std::string_view code = trim(std::string_view(lowered).substr(0, line.find('#')));
-    const std::string_view value = trim(code.substr(code.find('=') + 1));
-    const bool is_plain = code.find_first_of("\"'") == std::string_view::npos;
-    strict += is_plain && (code.starts_with('[') || value == "true" || value == "false")
-                  ? std::string_view(lowered)
-                  : line;
+    strict += in_long_text ? line : strict_line(line);
+    for (const char* fence : {R"(""")", "'''"}) {
+      if (line.find(fence) != std::string::npos && line.find(fence) == line.rfind(fence))
+        in_long_text = !in_long_text;
+    }
   }
   return strict;
 }

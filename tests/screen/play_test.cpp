@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include <atomic>
 #include <cmath>
+#include <utility>
 
 #include "drop7/error.h"
 #include "drop7/strata.h"
@@ -144,6 +144,14 @@ TEST_CASE("luck averages zero, however bad the judge") {
     }
     CHECK(std::abs(mean_of(disc)) < 3 * standard_error_of(disc));
     CHECK(std::abs(mean_of(reveals)) < 3 * standard_error_of(reveals));
+  }
+}
+
+TEST_CASE("a stronger policy gets a larger default beta") {
+  double weaker = 0;
+  for (const char* policy : {"fair-d1", "fair-d2", "fair-d3", "value-direct", "value-d2", "best"}) {
+    const double beta = default_beta(make_policy({policy})->info().name);
+    CHECK(beta > std::exchange(weaker, beta));
   }
 }
 

@@ -24,13 +24,15 @@ TEST_CASE("JSON reads as people type it, and text in quotes is left alone") {
       parse_json("{\n\"Move-Cap\":\t1_000, // it's \"long\n\"on\": True, \"t\": \"A_1_2,]\",\n}");
   CHECK(node.at("move_cap").integer() == 1000);
   CHECK(node.at("on").boolean());
+  CHECK(Node("1_000").integer() == 1000);
+  CHECK(Node("0.5").real() == 0.5);
   CHECK(node.at("t").text() == "A_1_2,]");
 }
 
 TEST_CASE("a complaint about a document names the line") {
   const Node node = parse_json("{\n\"games\": 1.5\n,\"scoer\": 2,\n\"a\": 1,\n\"A\": 2}");
   CHECK_THROWS_WITH(node.at("games").integer(), "line 2: 'games' must be a whole number");
-  CHECK_THROWS_WITH(node.at("score"), "line 3: unknown key 'scoer'; did you mean 'score'?");
+  CHECK_THROWS_WITH(node.at("score"), "line 3: 'score' is missing; the nearest key is 'scoer'");
   CHECK_THROWS_WITH(node.at("a"), "line 5: 'a' is given twice");
   CHECK_THROWS_WITH(parse_json("[1,\n2\n3]"), doctest::Contains("line 3: this is not JSON"));
   CHECK_THROWS_WITH(parse_json(std::string(100000, '[')), doctest::Contains("nested too deeply"));

@@ -10,12 +10,14 @@ TEST_CASE("an experiment file reads as people save it") {
   const testing::TempFolder folder;
   const Experiment experiment = read_experiment(folder.write(
       "e.toml",
-      "\xef\xbb\xbfGames\t= 1_000\r\nLuck = True\r\nbeta = 1.5\r\nmove-cap = 50\r\n\r\n"
+      "\xef\xbb\xbfGames\t= 1_000\r\nLuck = True\r\nbeta\u00a0= 1.5\r\nquestion = "
+      "'''\r\n[Why]\r\n'''\r\nmove-cap = 50\r\n\r\n"
       "[[Arm]]\r\nName = \"Café\"\r\npolicy = \"fair-d2\"\r\nweights = \"a b/w.txt\"\r\n"
       "[[arm]]\r\npolicy = \"best\"\r\neffort = \"Quick\"\r\nbeta = 2\r\n[arm.parameters]\r\nx = "
       "-3\r\n"
       "[[CONTRAST]]\r\ncandidate = \"café\"\r\nreference = \"best\""));
   CHECK(experiment.games == 1000);
+  CHECK(experiment.design.question == "[Why]");
   CHECK(experiment.design.move_cap == 50);
   CHECK(experiment.judge.value_or(PolicySpec{}).policy == "value");
   REQUIRE(experiment.arms.size() == 2);

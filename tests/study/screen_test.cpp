@@ -245,6 +245,7 @@ TEST_CASE("a forfeit, or a bound that the correction takes away, keeps a candida
   CHECK(analyse(run).contrasts[0].obstacle == "the corrected bounds are not above 0");
   run.arms[1].games[0].illegal_decisions = 1;
   CHECK(analyse(run).contrasts[0].obstacle == "games were forfeited");
+  CHECK(analyse(run).contrasts[0].raw.contrast.verdict() == Verdict::kInconclusive);
 }
 
 TEST_CASE("the stored samples of a journal and a ledger still open") {
