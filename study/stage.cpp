@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace drop7 {
 
 StageProgress::StageProgress(const Plan& plan, std::size_t stage, const GameTable& table,
@@ -44,6 +46,7 @@ StageQueue::StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, 
     : table_(table),
       journal_(journal),
       progress_(plan, stage, table, shard),
+      seconds_by_arm_(plan.arms.size()),
       abandoned_(progress_.finished()) {
   const SeedRange seeds = plan.stages().at(stage);
   for (std::uint64_t i = 0; i < seeds.count; ++i) {
@@ -64,13 +67,24 @@ StageQueue::StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, 
 std::optional<Job> StageQueue::take() {
   const std::lock_guard lock(mutex_);
   if (abandoned_ || taken_ == missing_.size()) return std::nullopt;
+  constexpr std::size_t kLongestTail = 1024;
+  const bool tail_begins = missing_.size() - taken_ == std::min(missing_.size() / 2, kLongestTail);
+  if (tail_begins && !progress_.test()) put_quick_arms_last();
   return missing_[taken_++];
+}
+
+// So that no thread stands idle while another plays a slow arm's last game.
+void StageQueue::put_quick_arms_last() {
+  std::stable_sort(
+      missing_.begin() + static_cast<std::ptrdiff_t>(taken_), missing_.end(),
+      [&](const Job& a, const Job& b) { return seconds_by_arm_[a.arm] > seconds_by_arm_[b.arm]; });
 }
 
 void StageQueue::finish(std::size_t arm, const GameRecord& game) {
   const std::lock_guard lock(mutex_);
   journal_.append({arm, game});
   table_.put(arm, game);
+  seconds_by_arm_[arm] += game.wall_seconds;
   progress_.catch_up();
   if (progress_.finished()) abandon();
   const std::optional<SequentialTest>& test = progress_.test();

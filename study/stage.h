@@ -42,7 +42,7 @@ class StageProgress {
 std::vector<StageProgress> finished_stages(const Plan& plan, const GameTable& table);
 std::vector<SeedRange> counted_seeds(const std::vector<StageProgress>& stages);
 
-// Hands out a stage's missing games in seed order, and journals each as it comes back.
+// Hands out a stage's missing games, mostly in seed order, and journals each as it comes back.
 class StageQueue final : public GameQueue {
  public:
   StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, GameTable& table,
@@ -57,11 +57,14 @@ class StageQueue final : public GameQueue {
   const StageProgress& progress() const { return progress_; }
 
  private:
+  void put_quick_arms_last();
+
   std::mutex mutex_;
   GameTable& table_;
   Journal& journal_;
   StageProgress progress_;
   std::vector<Job> missing_;
+  std::vector<double> seconds_by_arm_;
   std::size_t taken_ = 0;
   std::uint64_t done_ = 0;
   std::optional<ProgressMeter> meter_;
