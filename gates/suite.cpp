@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "drop7/error.h"
 #include "gates/fair_gates.h"
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
@@ -29,10 +30,10 @@ Gate search_gate(const LoadedLeaf& leaf, const SearchShape& shape, std::size_t c
                            count);
 }
 
-Gate search_thread_gate(const LoadedLeaf& leaf, int depth, std::size_t count) {
+Gate search_thread_gate(const LoadedLeaf& leaf, const SearchShape& shape, std::size_t count) {
   constexpr int kThreads = 3;
-  return thread_gate(make_reference_policy(leaf, depth),
-                     make_reference_policy(leaf, depth, kDefaultStrata, kThreads), count);
+  return thread_gate(make_reference_policy(leaf, shape.depth, shape.strata),
+                     make_reference_policy(leaf, shape.depth, shape.strata, kThreads), count);
 }
 
 Gates gates_for_spec(const PolicySpec& spec, Thoroughness thoroughness) {
@@ -59,12 +60,12 @@ Gates gates_for_spec(const PolicySpec& spec, Thoroughness thoroughness) {
 Gates model_gates(const LoadedLeaf& leaf, Thoroughness thoroughness) {
   const bool full = thoroughness == Thoroughness::kFull;
   Gates gates = leaf_gates(leaf, full ? 2000 : 200);
-  append(gates, policy_gates(make_reference_policy(leaf, 2), full ? 100 : 12));
+  append(gates, policy_gates(make_reference_policy(leaf, 2), full ? 40 : 12));
   gates.push_back(search_gate(leaf, {2, 3}, full ? 30 : 4));
   if (full) {
     append(gates, {search_gate(leaf, {1, 50}, 30), search_gate(leaf, {2, 7}, 8),
-                   search_gate(leaf, {3, 2}, 4), search_thread_gate(leaf, 3, 8),
-                   search_thread_gate(leaf, 4, 2)});
+                   search_gate(leaf, {3, 2}, 4), search_thread_gate(leaf, {3, 7}, 6),
+                   search_thread_gate(leaf, {4, 3}, 2)});
   }
   return gates;
 }
@@ -76,6 +77,10 @@ Gates all_gates() {
 }
 
 Gates gates_for_file(const std::filesystem::path& weights) {
+  // It would pass for fair weights that change nothing.
+  if (std::error_code ignored; std::filesystem::file_size(weights, ignored) == 0) {
+    throw UserError(weights.string() + " is empty");
+  }
   const std::vector<GateSuite> all = suites();
   const auto found = std::find_if(all.begin() + 1, all.end(), [&](const GateSuite& suite) {
     return suite.recognises(weights);

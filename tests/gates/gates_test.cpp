@@ -213,7 +213,7 @@ TEST_CASE("the search is exact at its limits") {
                                    fair.leaf, shape, 3));
   }
   // These are cut into parts at several depths, and differently with more threads.
-  for (const SearchShape shape : {SearchShape{2, 400}, {7, 1}}) {
+  for (const SearchShape shape : {SearchShape{2, 400}, {4, 7}, {7, 1}}) {
     check_passes(thread_gate(make_reference_policy(fair, shape.depth, shape.strata),
                              make_reference_policy(fair, shape.depth, shape.strata, 5), 2));
   }

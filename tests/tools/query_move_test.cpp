@@ -67,8 +67,10 @@ TEST_CASE("check runs on a weights file, and refuses one that does not load") {
       run({"drop7", "check", "--weights", source_path("tests/formats/fair-weights.txt")});
   CHECK(outcome.status == 0);
   CHECK(contains(outcome.out, "PASS  fair leaf: against the plain reference"));
-  CHECK(contains(outcome.out, "PASS  fair-d4s7: same on 1 and N threads"));
+  CHECK(contains(outcome.out, "PASS  fair-d4s3: same on 1 and N threads"));
   CHECK(run({"drop7", "check", "--weights", source_path("CMakeLists.txt")}).refused("line 1"));
+  const TempFolder folder;
+  CHECK(run({"drop7", "check", "--weights", folder.write("final.d7t", "")}).refused("is empty"));
 }
 
 TEST_CASE("a benchmark's signature follows the answers and not the threads") {
