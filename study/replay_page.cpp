@@ -24,7 +24,8 @@ nav a{padding:6px 14px;border:1px solid var(--rule);border-radius:8px;background
 color:inherit;text-decoration:none;user-select:none}nav a:hover{border-color:var(--faint)}
 nav b{margin-left:auto}
 .play{display:flex;flex-wrap:wrap;gap:8px 20px;align-items:flex-start}
-.play>svg{flex:1 1 220px;width:220px;max-width:300px}.play>.scroll{flex:1 1 220px}.play td{padding:4px 8px}
+.play>svg{flex:1 1 220px;width:220px;max-width:300px}.play>.scroll{flex:1 1 220px}
+.play td{padding:4px 6px;white-space:nowrap}
 .steps{display:flex;flex-wrap:wrap;gap:10px;margin-top:14px}figure{margin:0;width:112px}
 svg .column{font-size:4px}
 .lit{fill:none;stroke:#fff;stroke-width:1}

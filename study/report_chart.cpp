@@ -160,7 +160,7 @@ Html Strip::bar(double value, double mark, std::string_view colour) const {
 
 Html Strip::histogram(std::span<const double> values, std::string_view colour) const {
   constexpr double kHeight = 44;
-  const int bins = std::clamp(static_cast<int>(2 * std::sqrt(values.size())), 12, 48);
+  const int bins = std::clamp(static_cast<int>(3 * std::sqrt(values.size())), 24, 60);
   std::vector<double> counts(bins);
   for (const double value : values) {
     ++counts[std::clamp(static_cast<int>(axis_.share(value) * bins), 0, bins - 1)];
