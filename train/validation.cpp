@@ -36,10 +36,10 @@ Validator::Validator(const RunSettings& settings) : settings_(settings) {
                              to_text(validation.seeds), settings.move_cap);
   if (validation.luck) {
     judge_ = load_leaf({.policy = "value"});
-    model_beta_ = default_beta("value-" + search);
-    fair_beta_ = default_beta("fair-" + search);
-    description_ += fmt::format(", luck-adjusted with betas {} and {} by the judge {}", model_beta_,
-                                fair_beta_, judge_.info.model_sha256);
+    // The fair leaf's for both sides: a young model is weak, and too large a beta adds noise.
+    beta_ = default_beta("fair-" + search);
+    description_ += fmt::format(", luck-adjusted with beta {} by the judge {}", beta_,
+                                judge_.info.model_sha256);
   }
   reference_ = load_reference();
 }
@@ -48,13 +48,13 @@ std::optional<ValidationPoint> Validator::measure(std::shared_ptr<const Leaf> le
                                                   std::uint64_t moves,
                                                   const std::function<bool()>& should_stop) {
   if (!reference_) {
-    reference_ = play(*fair_, "Playing the fair leaf", fair_beta_, should_stop);
+    reference_ = play(*fair_, "Playing the fair leaf", should_stop);
     if (!reference_) return std::nullopt;
     save_reference();
   }
   const auto policy =
       make_reference_policy({std::move(leaf), {"model"}}, settings_.validation.depth);
-  const auto model = play(*policy, "Validating", model_beta_, should_stop);
+  const auto model = play(*policy, "Validating", should_stop);
   if (!model) return std::nullopt;
   const std::vector<double> differences = differences_of(model->deciding, reference_->deciding);
   return ValidationPoint{.moves = moves,
@@ -66,7 +66,6 @@ std::optional<ValidationPoint> Validator::measure(std::shared_ptr<const Leaf> le
 }
 
 std::optional<Validator::Scores> Validator::play(const Policy& policy, const std::string& label,
-                                                 double beta,
                                                  const std::function<bool()>& should_stop) const {
   const SeedRange& seeds = settings_.validation.seeds;
   std::vector<GameRecord> games;
@@ -85,7 +84,7 @@ std::optional<Validator::Scores> Validator::play(const Policy& policy, const std
   if (totals_of(games).forfeited() != 0) {
     throw UserError("the model failed to choose a move in validation: its values are not finite");
   }
-  return Scores{scores_of(games), scores_of(games, beta)};
+  return Scores{scores_of(games), scores_of(games, beta_)};
 }
 
 std::optional<Validator::Scores> Validator::load_reference() const {

@@ -31,7 +31,7 @@ class Validator {
     std::vector<double> deciding;  // the same, or luck-adjusted
   };
 
-  std::optional<Scores> play(const Policy& policy, const std::string& label, double beta,
+  std::optional<Scores> play(const Policy& policy, const std::string& label,
                              const std::function<bool()>& should_stop) const;
   std::optional<Scores> load_reference() const;
   void save_reference() const;
@@ -39,8 +39,7 @@ class Validator {
   const RunSettings& settings_;
   std::shared_ptr<const Policy> fair_;
   LoadedLeaf judge_;
-  double model_beta_ = 0;
-  double fair_beta_ = 0;
+  double beta_ = 0;
   std::string description_;
   std::optional<Scores> reference_;
 };
