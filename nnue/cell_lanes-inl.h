@@ -60,24 +60,24 @@ HWY_INLINE GroupLevels lane_numbers() {
   return lanes;
 }
 
+template <class Lanes>
+HWY_INLINE Lanes repeated(int value) {
+  return Lanes{} + static_cast<std::int16_t>(value);
+}
+
 // The mask of the group's cells that are in `cells`.
 HWY_INLINE GroupLevels group_mask(CellSet cells, int first) {
   constexpr std::array<std::uint16_t, 16> kBits = {1,   2,   4,    8,    16,   32,   64,    128,
                                                    256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
   GroupLevels bits;
   std::memcpy(&bits, kBits.data(), sizeof bits);
-  return (bits & static_cast<std::int16_t>(cells >> first)) == bits;
+  return (bits & repeated<GroupLevels>(static_cast<int>(cells >> first & 0xffff))) == bits;
 }
 
 HWY_INLINE GroupLevels group_content(const Board& board, int first) {
   GroupLevels content{};
   for (int k = 3; k >= 0; --k) content = content + content - group_mask(board.planes[k], first);
   return content;
-}
-
-template <class Lanes>
-HWY_INLINE Lanes repeated(int value) {
-  return Lanes{} + static_cast<std::int16_t>(value);
 }
 
 template <class Lanes>
