@@ -7,6 +7,7 @@
 #include "drop7/seeded_game.h"
 #include "gates/plain_network.h"
 #include "gates/samples.h"
+#include "nnue/exponential.h"
 #include "nnue/network_file.h"
 #include "search/blend_leaf.h"
 #include "search/survival_leaf.h"
@@ -24,6 +25,7 @@ Gates network_gates(const SharedNetwork& network, Thoroughness thoroughness) {
   // With no weights named, a blend of 0 has no model that it could touch.
   return {network_rounding_gate(network, trace, played_positions(full ? 4096 : 100)),
           survival_reference_gate(reference, full ? 200 : 20),
+          survival_leaf_gate(network, make_survival_leaf(network), full ? 4096 : 100),
           survival_blend_gate(make_policy({.policy = "survival-d2s5", .blend = 0}),
                               make_policy({"fair-d2s5"}), full ? 100 : 10)};
 }
@@ -68,6 +70,26 @@ Gate survival_reference_gate(const PlainOutputs& reference, std::size_t count) {
                          "the outputs changed", positions[i]);
             }
             return fmt::format("{} positions", count);
+          }};
+}
+
+Gate survival_leaf_gate(const SharedNetwork& network, const std::shared_ptr<const Leaf>& leaf,
+                        std::size_t count) {
+  return {"survival: the leaf is the traced network", [=] {
+            const std::vector<Position> positions = played_positions(count);
+            std::vector<DiscValues> values(count);
+            leaf->evaluate_discs(positions, std::vector(count, kEveryDisc), values);
+            Activations activations;
+            for (std::size_t i = 0; i < count; ++i) {
+              Position position = positions[i];
+              for (position.next_disc = 1; position.next_disc <= kDiscs; ++position.next_disc) {
+                trace(*network, position, activations);
+                const double moves = exponential(activations.outputs[kLifetimeOutput]) - 1;
+                require_at(identical(values[i][position.next_disc - 1], kPointsPerMove * moves),
+                           "the values differ", position);
+              }
+            }
+            return fmt::format("{} boards", count);
           }};
 }
 

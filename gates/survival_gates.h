@@ -12,6 +12,10 @@ std::vector<Position> played_positions(std::size_t count);
 using PlainOutputs = std::function<std::vector<double>(const Position&)>;
 Gate survival_reference_gate(const PlainOutputs& reference, std::size_t count);
 
+// The leaf, which has a faster path of its own, gives exactly what `network` traces.
+Gate survival_leaf_gate(const SharedNetwork& network, const std::shared_ptr<const Leaf>& leaf,
+                        std::size_t count);
+
 // Every column and value of `unblended` is the fair search's.
 Gate survival_blend_gate(const SharedPolicy& unblended, const SharedPolicy& fair,
                          std::size_t count);

@@ -15,15 +15,33 @@
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
-// The dot products of `inputs` with the weights of kPairStep pairs, from `first_pair` on.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> clipped(Tag d, hn::Vec<Tag> activations) {
+  return hn::Min(hn::Max(activations, hn::Zero(d)), hn::Set(d, kMostActivation));
+}
+
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> wrapped_sum(Tag d, const std::int16_t* a, const std::int16_t* b) {
+  const hn::RebindToUnsigned<Tag> wrapping;
+  return hn::BitCast(
+      d, hn::Add(hn::BitCast(wrapping, hn::Load(d, a)), hn::BitCast(wrapping, hn::Load(d, b))));
+}
+
+using Products = std::array<std::int32_t, kPairStep>;
+
+// The dot products of `Count` input vectors, which follow one another, with the weights of
+// kPairStep pairs from `first_pair` on. Several at once share the loads of the weights.
+template <int Count = 1>
 HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weights,
-                               const std::int16_t* inputs, int first_pair, std::int32_t* products) {
+                               const std::int16_t* inputs, int first_pair, Products* products) {
   const int width = network.shape().width;
 #if HWY_TARGET == HWY_SCALAR
-  for (int j = 0; j < kPairStep; ++j) {
-    products[j] = 0;
-    for (int i = 0; i < width; ++i) {
-      products[j] += inputs[i] * weights[network.hidden_index(first_pair + j, i)];
+  for (int n = 0; n < Count; ++n, inputs += width) {
+    for (int j = 0; j < kPairStep; ++j) {
+      products[n][j] = 0;
+      for (int i = 0; i < width; ++i) {
+        products[n][j] += inputs[i] * weights[network.hidden_index(first_pair + j, i)];
+      }
     }
   }
 #else
@@ -31,22 +49,25 @@ HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weigh
   constexpr hn::Repartition<std::int16_t, decltype(wide)> narrow;
   constexpr int kLanes = hn::MaxLanes(wide);
   constexpr int kVectors = kPairStep / kLanes;
-  hn::Vec<decltype(wide)> sums[kVectors][2];
+  hn::Vec<decltype(wide)> sums[Count * kVectors][2];
   for (auto& sum : sums) sum[0] = sum[1] = hn::Zero(wide);
   const int stride = 2 * network.shape().pairs;
   weights += 2 * first_pair;
-#pragma GCC unroll 4
   for (int i = 0; i < width; i += 2, weights += stride) {
-    std::int32_t two_inputs = 0;
-    std::memcpy(&two_inputs, inputs + i, sizeof two_inputs);
-    const auto repeated = hn::BitCast(narrow, hn::Set(wide, two_inputs));
-    for (int v = 0; v < kVectors; ++v) {
-      sums[v][0] = hn::ReorderWidenMulAccumulate(
-          wide, repeated, hn::LoadU(narrow, weights + 2 * kLanes * v), sums[v][0], sums[v][1]);
+    for (int n = 0; n < Count; ++n) {
+      std::int32_t two_inputs = 0;
+      std::memcpy(&two_inputs, inputs + n * width + i, sizeof two_inputs);
+      const auto repeated = hn::BitCast(narrow, hn::Set(wide, two_inputs));
+      for (int v = 0; v < kVectors; ++v) {
+        auto& sum = sums[n * kVectors + v];
+        sum[0] = hn::ReorderWidenMulAccumulate(
+            wide, repeated, hn::LoadU(narrow, weights + 2 * kLanes * v), sum[0], sum[1]);
+      }
     }
   }
-  for (int v = 0; v < kVectors; ++v) {
-    hn::StoreU(hn::RearrangeToOddPlusEven(sums[v][0], sums[v][1]), wide, products + kLanes * v);
+  for (int v = 0; v < Count * kVectors; ++v) {
+    hn::StoreU(hn::RearrangeToOddPlusEven(sums[v][0], sums[v][1]), wide,
+               &products[v / kVectors][kLanes * (v % kVectors)]);
   }
 #endif
 }
@@ -56,23 +77,19 @@ HWY_INLINE void run_hidden_layer(const Network& network, const Accumulators& acc
                                  Activations& out) {
   const NetworkShape shape = network.shape();
   const hn::CappedTag<std::int16_t, 32> d;
-  const auto clipped = [&](const std::int16_t& first) HWY_ATTR {
-    return hn::Min(hn::Max(hn::Load(d, &first), hn::Zero(d)), hn::Set(d, kMostActivation));
-  };
   for (int i = 0; i < shape.width; i += static_cast<int>(hn::Lanes(d))) {
-    const auto a = clipped(accumulators[0][i]);
-    const auto b = clipped(accumulators[1][i]);
+    const auto a = clipped(d, hn::Load(d, &accumulators[0][i]));
+    const auto b = clipped(d, hn::Load(d, &accumulators[1][i]));
     hn::Store(hn::Add(a, b), d, &out.sums[i]);
     hn::Store(hn::Sub(a, b), d, &out.differences[i]);
   }
 
   for (int first = 0; first < shape.pairs; first += kPairStep) {
-    std::array<std::int32_t, kPairStep> even;
-    std::array<std::int32_t, kPairStep> odd;
-    std::array<std::int32_t, kPairStep> bias;
-    multiply_block(network, network.sum_weights.data(), out.sums.data(), first, even.data());
-    multiply_block(network, network.difference_weights.data(), out.differences.data(), first,
-                   odd.data());
+    Products even;
+    Products odd;
+    Products bias;
+    multiply_block(network, network.sum_weights.data(), out.sums.data(), first, &even);
+    multiply_block(network, network.difference_weights.data(), out.differences.data(), first, &odd);
     std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
     for (int j = 0; j < kPairStep; ++j) {
       // Division rounds towards zero, so a mirror image gets exactly the opposite.
@@ -93,18 +110,16 @@ HWY_INLINE void run_one_sided_layer(const Network& network, const Accumulators& 
                                     int next_disc, Activations& out) {
   const NetworkShape shape = network.shape();
   const hn::CappedTag<std::int16_t, 32> d;
-  const hn::RebindToUnsigned<decltype(d)> wrapping;
   const std::int16_t* row = network.row(survival_feature::kNextDisc(next_disc - 1)).data();
   for (int i = 0; i < shape.width; i += static_cast<int>(hn::Lanes(d))) {
-    const auto sum = hn::BitCast(d, hn::Add(hn::BitCast(wrapping, hn::Load(d, &accumulators[0][i])),
-                                            hn::BitCast(wrapping, hn::Load(d, row + i))));
+    const auto sum = wrapped_sum(d, &accumulators[0][i], row + i);
     hn::Store(sum, d, &out.accumulators[0][i]);
-    hn::Store(hn::Min(hn::Max(sum, hn::Zero(d)), hn::Set(d, kMostActivation)), d, &out.sums[i]);
+    hn::Store(clipped(d, sum), d, &out.sums[i]);
   }
   for (int first = 0; first < shape.pairs; first += kPairStep) {
-    std::array<std::int32_t, kPairStep> units;
-    std::array<std::int32_t, kPairStep> bias;
-    multiply_block(network, network.sum_weights.data(), out.sums.data(), first, units.data());
+    Products units;
+    Products bias;
+    multiply_block(network, network.sum_weights.data(), out.sums.data(), first, &units);
     std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
     for (int j = 0; j < kPairStep; ++j) {
       const std::int32_t unit = (units[j] >> kHiddenShift) + bias[j];

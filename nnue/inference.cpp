@@ -1,7 +1,5 @@
 #include "nnue/inference.h"
 
-#include "nnue/exponential.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nnue/inference.cpp"
 #include <hwy/foreach_target.h>
@@ -22,23 +20,6 @@ void evaluate_batch(const Network& network, std::span<const Position> positions,
     const Accumulated& board = accumulate<true>(network, positions[i], recent);
     run_hidden_layer(network, board.accumulators, activations);
     points[i] = output_sum(network, activations, 0) * (kPointsPerUnit / kOutputScale);
-  }
-}
-
-void predict_batch(const Network& network, std::span<const Position> positions,
-                   std::span<const std::uint8_t> discs,
-                   std::span<std::array<double, kDiscs>> moves) {
-  RecentBoards& recent = recent_boards(network);
-  Activations activations;
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const Accumulated& board = accumulate<false>(network, positions[i], recent);
-    for (unsigned left = discs[i]; left != 0; left &= left - 1) {
-      const int index = std::countr_zero(left);
-      run_one_sided_layer(network, board.accumulators, index + 1, activations);
-      const double log_moves =
-          output_sum(network, activations, kLifetimeOutput) * (1.0 / kOutputScale);
-      moves[i][index] = exponential(log_moves) - 1;
-    }
   }
 }
 
@@ -72,18 +53,11 @@ HWY_AFTER_NAMESPACE();
 namespace drop7 {
 
 HWY_EXPORT(evaluate_batch);
-HWY_EXPORT(predict_batch);
 HWY_EXPORT(trace_one);
 
 void evaluate(const Network& network, std::span<const Position> positions,
               std::span<double> points) {
   HWY_DYNAMIC_DISPATCH(evaluate_batch)(network, positions, points);
-}
-
-void predict_moves_left(const Network& network, std::span<const Position> positions,
-                        std::span<const std::uint8_t> discs,
-                        std::span<std::array<double, kDiscs>> moves) {
-  HWY_DYNAMIC_DISPATCH(predict_batch)(network, positions, discs, moves);
 }
 
 void trace(const Network& network, const Position& position, Activations& activations) {

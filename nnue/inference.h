@@ -18,12 +18,6 @@ namespace drop7 {
 void evaluate(const Network& network, std::span<const Position> positions,
               std::span<double> points);
 
-// A survival network's moves left from each position, at index d - 1 for each next disc d whose bit
-// d - 1 is in `discs`. The discs share one accumulator.
-void predict_moves_left(const Network& network, std::span<const Position> positions,
-                        std::span<const std::uint8_t> discs,
-                        std::span<std::array<double, kDiscs>> moves);
-
 // Everything that a forward pass computes. Arrays are filled as far as the shape goes.
 struct Activations {
   alignas(64) FeatureSlots slots;

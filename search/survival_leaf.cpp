@@ -3,24 +3,22 @@
 #include <algorithm>
 
 #include "drop7/error.h"
-#include "nnue/inference.h"
+#include "nnue/lifetime_predictor.h"
 #include "nnue/network_file.h"
 
 namespace drop7 {
 namespace {
 
-constexpr int kPointsPerMove = kRisePoints / kMovesPerRise;
-
 class SurvivalLeaf final : public Leaf {
  public:
-  explicit SurvivalLeaf(std::shared_ptr<const Network> network) : network_(std::move(network)) {}
+  explicit SurvivalLeaf(std::shared_ptr<const Network> network) : predictor_(std::move(network)) {}
 
   void evaluate(std::span<const Position> positions, std::span<double> values) const override {
     for (std::size_t i = 0; i < positions.size(); ++i) {
       const int index = positions[i].next_disc - 1;
       const auto wanted = static_cast<DiscSet>(1 << index);
       DiscValues moves;
-      predict_moves_left(*network_, positions.subspan(i, 1), {&wanted, 1}, {&moves, 1});
+      predictor_.predict(positions.subspan(i, 1), {&wanted, 1}, {&moves, 1});
       values[i] = kPointsPerMove * moves[index];
     }
   }
@@ -29,7 +27,7 @@ class SurvivalLeaf final : public Leaf {
                       std::span<DiscValues> values) const override {
     const auto filled = values.first(positions.size());
     std::ranges::fill(filled, DiscValues{});
-    predict_moves_left(*network_, positions, wanted, filled);
+    predictor_.predict(positions, wanted, filled);
     for (DiscValues& discs : filled) {
       for (double& value : discs) value *= kPointsPerMove;
     }
@@ -38,7 +36,7 @@ class SurvivalLeaf final : public Leaf {
   bool reads_next_disc() const override { return true; }
 
  private:
-  std::shared_ptr<const Network> network_;
+  LifetimePredictor predictor_;
 };
 
 LoadedLeaf load_survival_leaf(const PolicySpec& spec) {

@@ -7,7 +7,9 @@
 
 namespace drop7 {
 
-// 3,400 points, a move's share of a rise, for each move that a survival network expects.
+constexpr int kPointsPerMove = kRisePoints / kMovesPerRise;
+
+// Those points for each move that a survival network expects.
 std::shared_ptr<const Leaf> make_survival_leaf(std::shared_ptr<const Network> network);
 
 // survival-dDsS, blended half and half with the fair leaf unless the spec says otherwise.

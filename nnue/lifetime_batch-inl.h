@@ -1,0 +1,85 @@
+// The survival network's lifetime output for many positions. It gives what head-inl.h gives one at
+// a time. Compiled once a target.
+
+#if defined(DROP7_NNUE_LIFETIME_BATCH_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_LIFETIME_BATCH_INL_H
+#undef DROP7_NNUE_LIFETIME_BATCH_INL_H
+#else
+#define DROP7_NNUE_LIFETIME_BATCH_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "nnue/exponential.h"
+#include "nnue/head-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace drop7::HWY_NAMESPACE {
+
+class LifetimeBatch {
+ public:
+  explicit LifetimeBatch(const Network& network) : network_(network) {}
+
+  // The accumulator is the sum of `a` and `b`. `moves_left` is written by the end of finish().
+  HWY_INLINE void add(const std::int16_t* a, const std::int16_t* b, double& moves_left) {
+    const hn::CappedTag<std::int16_t, 32> d;
+    const int width = network_.shape().width;
+    std::int16_t* inputs = &inputs_[count_ * width];
+    for (int i = 0; i < width; i += static_cast<int>(hn::Lanes(d))) {
+      hn::Store(clipped(d, wrapped_sum(d, a + i, b + i)), d, inputs + i);
+    }
+    results_[count_] = &moves_left;
+    if (++count_ == kCapacity) finish();
+  }
+
+  void finish() {
+    const int width = network_.shape().width;
+    const int padding = (kCapacity - count_) % kTogether;
+    std::fill_n(inputs_.begin() + count_ * width, padding * width, 0);
+    std::array<std::int32_t, kCapacity> sums;
+    for (int n = 0; n < count_; n += kTogether) run_head(&inputs_[n * width], &sums[n]);
+    for (int n = 0; n < count_; ++n) *results_[n] = exponential(sums[n] * (1.0 / kOutputScale)) - 1;
+    count_ = 0;
+  }
+
+ private:
+  static constexpr int kTogether = 4;
+  static constexpr int kCapacity = 8 * kTogether;
+
+  HWY_INLINE void run_head(const std::int16_t* inputs, std::int32_t* sums) const {
+    const hn::CappedTag<std::int32_t, kPairStep> d;
+    const hn::Rebind<std::int16_t, decltype(d)> narrow;
+    const int pairs = network_.shape().pairs;
+    const std::int16_t* weights = &network_.output_weights[kLifetimeOutput * pairs];
+    hn::Vec<decltype(d)> totals[kTogether];
+    for (auto& total : totals) total = hn::Zero(d);
+    for (int first = 0; first < pairs; first += kPairStep) {
+      std::array<Products, kTogether> products;
+      multiply_block<kTogether>(network_, network_.sum_weights.data(), inputs, first,
+                                products.data());
+      for (int j = 0; j < kPairStep; j += static_cast<int>(hn::Lanes(d))) {
+        const auto bias = hn::LoadU(d, &network_.hidden_bias[first + j]);
+        const auto weight = hn::PromoteTo(d, hn::LoadU(narrow, weights + first + j));
+        for (int n = 0; n < kTogether; ++n) {
+          const auto unit = clipped(
+              d, hn::Add(hn::ShiftRight<kHiddenShift>(hn::LoadU(d, &products[n][j])), bias));
+          const auto rounded = hn::Add(hn::Mul(unit, weight), hn::Set(d, 1 << (kOutputShift - 1)));
+          totals[n] = hn::Add(totals[n], hn::ShiftRight<kOutputShift>(rounded));
+        }
+      }
+    }
+    for (int n = 0; n < kTogether; ++n) {
+      sums[n] = network_.output_bias[kLifetimeOutput] + hn::GetLane(hn::SumOfLanes(d, totals[n]));
+    }
+  }
+
+  alignas(64) std::array<std::int16_t, std::size_t{kCapacity} * kMostWidth> inputs_;
+  std::array<double*, kCapacity> results_;
+  const Network& network_;
+  int count_ = 0;
+};
+
+}  // namespace drop7::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
