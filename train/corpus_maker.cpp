@@ -92,10 +92,10 @@ CorpusPlayer parse_corpus_player(std::string_view text) {
 }
 
 std::vector<CorpusPlayer> published_players() {
-  return {{{"fair-d1s5"}, 0.15, 18.5},
-          {{"fair-d2s5"}, 0.08, 75.5},
+  return {{{"fair-d1s5"}, 0.15, 18.75},
+          {{"fair-d2s5"}, 0.08, 76},
           {{"fair-d3s5"}, 0.05, 5},
-          {{"fair-d4s5"}, 0.03, 1}};
+          {{"fair-d4s5"}, 0.03, 0.25}};
 }
 
 void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
