@@ -80,6 +80,7 @@ class OnePly {
   // The leaf's value, but never less than a finished game's.
   double static_value(const Position& position);
 
+  const Leaf& leaf() const { return leaf_; }
   std::uint64_t work() const { return work_; }
 
  private:

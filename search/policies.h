@@ -22,6 +22,8 @@ struct PolicySpec {
   int search_threads = 1;                      // within one decision; changes no answer
   // For a single query: a large mapped model is not read through to be verified and hashed.
   bool quick_load = false;
+  // Stands in for the built-in value network, as one that is being trained does.
+  std::shared_ptr<const Leaf> value_leaf{};
 };
 
 // Throws UserError for an unknown name, a setting that the policy does not take, or a model that

@@ -10,6 +10,7 @@ namespace drop7 {
 namespace {
 
 LoadedLeaf load_value_leaf(const PolicySpec& spec) {
+  if (spec.value_leaf && spec.weights.empty()) return {spec.value_leaf, {"value"}};
   const std::shared_ptr<const NetworkFile> file = load_network(spec.weights);
   return {std::make_shared<NetworkLeaf>(std::shared_ptr<const Network>(file, &file->network)),
           {.name = "value", .model_sha256 = file->sha256, .seeds_read = file->history.seeds_read}};
@@ -44,7 +45,8 @@ NamedPolicy selective_policy(const std::string& name, const std::string& leaf) {
     const std::string effort = spec.effort.empty() ? "normal" : spec.effort;
     SelectiveSettings settings = settings_for_effort(effort);
     apply_parameters(spec.parameters, settings);
-    LoadedLeaf loaded = load_leaf({.policy = leaf, .weights = spec.weights});
+    LoadedLeaf loaded =
+        load_leaf({.policy = leaf, .weights = spec.weights, .value_leaf = spec.value_leaf});
     loaded.info.name = name + " (" + effort + ")";
     return make_selective_policy(std::move(loaded), settings);
   };

@@ -120,10 +120,9 @@ void define(Command& command) {
   command.example("drop7 bench");
   command.example("drop7 bench --policy ntuple-d3s7 --weights runs/base/final.d7t --positions 200");
   command.run([&options, policy] {
-    const PolicySpec& spec = options.policy;
-    const bool set =
-        !spec.weights.empty() || spec.blend || !spec.effort.empty() || !spec.parameters.empty();
-    if (set && !policy.given()) throw UserError("a policy's settings need --policy");
+    if (has_settings(options.policy) && !policy.given()) {
+      throw UserError("a policy's settings need --policy");
+    }
     bench(options, policy.given());
   });
 }

@@ -49,6 +49,10 @@ Option add_policy_options(Command& command, PolicySpec& spec, const std::string&
   return spec.policy.empty() ? policy.required() : policy;
 }
 
+bool has_settings(const PolicySpec& spec) {
+  return !spec.weights.empty() || spec.blend || !spec.effort.empty() || !spec.parameters.empty();
+}
+
 Option add_protected_seeds_option(Command& command, bool& allowed) {
   return command.flag("--allow-protected-seeds", allowed,
                       "Play the published project's protected cohorts, 0x7d…… and 0xd7……");

@@ -21,6 +21,9 @@ Option add_format_option(Command& command, std::string& format,
 // is required unless `spec` already names a policy.
 Option add_policy_options(Command& command, PolicySpec& spec, const std::string& name = "--policy");
 
+// Whether any of those but the first was given.
+bool has_settings(const PolicySpec& spec);
+
 // --allow-protected-seeds.
 Option add_protected_seeds_option(Command& command, bool& allowed);
 

@@ -1,3 +1,5 @@
+#include "drop7/error.h"
+#include "tools/shared_options.h"
 #include "tools/train_options.h"
 #include "train/value_learner.h"
 
@@ -7,6 +9,9 @@ namespace {
 struct Options {
   TrainOptions train;
   ValueSettings value;
+  std::optional<double> lambda;
+  SearchTraining search{.policy = {"none"}};
+  std::string targets = "played";
 };
 
 void add_learner_options(Command& command, ValueSettings& value) {
@@ -23,7 +28,38 @@ void add_learner_options(Command& command, ValueSettings& value) {
   command.option("--learning-rate", value.learning_rate, "Adam's rate, before it falls", 0.0, 0.1);
   command.option("--decay-share", value.decay_share,
                  "The last share of the budget, over which the rate falls", 0.001, 1.0);
-  command.option("--lambda", value.lambda, "How far the targets look ahead", 0.0, 1.0);
+}
+
+// Returns the option that names the policy.
+Option add_search_options(Command& command, Options& options) {
+  const Option policy = add_policy_options(command, options.search.policy).default_text("one ply");
+  command.choice("--targets", options.targets,
+                 "With --policy: the one-ply value of the column played, or the search's own",
+                 {"played", "search"});
+  command.option("--visited", options.search.visited,
+                 "With --policy: also learn this many of the boards that each search values", 0,
+                 1000);
+  command
+      .option("--lambda", options.lambda,
+              "How far the targets look ahead; 0 by default with --targets search", 0.0, 1.0)
+      .default_text("0.5");
+  return policy;
+}
+
+ValueSettings settings_of(const Options& options, bool with_search) {
+  ValueSettings settings = options.value;
+  settings.seeds = options.train.run.seeds;
+  settings.move_cap = options.train.run.move_cap;
+  SearchTraining search = options.search;
+  search.gives_targets = options.targets == "search";
+  // A search's value has already looked past the next move's surprise.
+  settings.lambda = options.lambda.value_or(search.gives_targets ? 0 : settings.lambda);
+  if (with_search) {
+    settings.search = search;
+  } else if (has_settings(search.policy) || search.gives_targets || search.visited != 0) {
+    throw UserError("a search's settings need --policy");
+  }
+  return settings;
 }
 
 void define(Command& command) {
@@ -31,18 +67,18 @@ void define(Command& command) {
   options.train.run.seeds = options.value.seeds;
   add_train_options(command, options.train);
   add_learner_options(command, options.value);
+  const Option policy = add_search_options(command, options);
   command.describe(
-      "The network plays itself one ply deep and learns the points still to come. With a budget in "
-      "moves, every thread count and processor trains the same network.");
+      "The network plays itself one ply deep, or with the search that --policy names, and learns "
+      "the points still to come. With a budget in moves, every thread count and processor trains "
+      "the same network.");
   command.example("drop7 train value --wall-seconds 600 --out runs/value");
   command.example("drop7 play --policy best --weights runs/value/final.d7n --seeds 0x50000000:64");
-  command.run([&options] {
+  command.run([&options, policy] {
     options.train.run.subject = "value network";
-    train_and_report(options.train, [&options] {
-      options.value.seeds = options.train.run.seeds;
-      options.value.move_cap = options.train.run.move_cap;
-      return make_value_learner(options.value, options.train.init_from);
-    });
+    const ValueSettings settings = settings_of(options, policy.given());
+    train_and_report(options.train,
+                     [&] { return make_value_learner(settings, options.train.init_from); });
   });
 }
 

@@ -25,6 +25,7 @@ class ValueLearner final : public Learner {
         weights_(std::move(network)),
         gradient_(settings.shape, settings.batch) {
     for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.emplace_back(settings, lane);
+    if (settings.search) player_.emplace(*settings.search);
   }
 
   void train(const Chunk& chunk) override {
@@ -63,7 +64,7 @@ class ValueLearner final : public Learner {
                        const Provenance& provenance) const override {
     StringSink state;
     state.write(kStateVersion);
-    state.write_string(to_flags(settings_));
+    state.write_string(identity());
     state.write_string(provenance.run_state);
     write_history(state, before_);
     state.write(steps_);
@@ -79,7 +80,7 @@ class ValueLearner final : public Learner {
       throw UserError(file.string() + " is not a checkpoint that this program can resume");
     }
     const std::string flags = state.read_string(kLongestText);
-    if (flags != to_flags(settings_) || saved.network.shape() != settings_.shape) {
+    if (flags != identity() || saved.network.shape() != settings_.shape) {
       throw UserError(fmt::format("{} was made with other settings: {}", file.string(), flags));
     }
     std::string run_state = state.read_string(kLongestText);
@@ -93,6 +94,11 @@ class ValueLearner final : public Learner {
   }
 
  private:
+  // What a resumed run must share with its checkpoint.
+  std::string identity() const {
+    return to_flags(settings_) + (player_ ? " " + player_->info().model_sha256 : "");
+  }
+
   // Level, then falling in a straight line to 2%. It rises over the first steps, in which Adam's
   // estimates are too rough to trust with a trained network.
   float learning_rate(double share_spent) const {
@@ -108,7 +114,9 @@ class ValueLearner final : public Learner {
     gradient_.step(weights_, {rate, rate / 2}, ++steps_, threads, [&](int index) {
       SelfPlay& lane = lanes_[index];
       OnePly one_ply(network_leaf);
-      for (int i = 0; i < share; ++i) lane.play_move(network, one_ply);
+      while (lane.totals().moves < steps_ * share) {
+        player_ ? lane.play_move(network, one_ply, *player_) : lane.play_move(network, one_ply);
+      }
       if (!lane.can_draw(share)) return;
       for (int i = 0; i < share; ++i) learn(index, lane.draw());
     });
@@ -136,6 +144,7 @@ class ValueLearner final : public Learner {
         {settings_.seeds.start, std::min(settings_.seeds.count, rounds * kBatchLanes)});
     all.seeds_read.insert(all.seeds_read.end(), provenance.seeds_read.begin(),
                           provenance.seeds_read.end());
+    if (player_) std::ranges::copy(player_->info().seeds_read, std::back_inserter(all.seeds_read));
     return all;
   }
 
@@ -144,8 +153,21 @@ class ValueLearner final : public Learner {
   NetworkWeights weights_;
   BatchGradient gradient_;
   std::vector<SelfPlay> lanes_;
+  std::optional<SearchPlayer> player_;
   std::uint64_t steps_ = 0;
 };
+
+std::string search_flags(const SearchTraining& search) {
+  const PolicySpec& spec = search.policy;
+  std::string flags = " --policy " + spec.policy;
+  if (!spec.weights.empty()) flags += " --weights " + spec.weights.filename().string();
+  if (spec.blend) flags += fmt::format(" --blend {}", *spec.blend);
+  if (!spec.effort.empty()) flags += " --effort " + spec.effort;
+  for (const auto& [name, value] : spec.parameters)
+    flags += fmt::format(" --set {}={}", name, value);
+  return flags + fmt::format(" --targets {} --visited {}",
+                             search.gives_targets ? "search" : "played", search.visited);
+}
 
 }  // namespace
 
@@ -153,10 +175,11 @@ std::string to_flags(const ValueSettings& settings) {
   return fmt::format(
       "--width {} --hidden-pairs {} --seeds-start {} --seeds-count {} --move-cap {} --batch {} "
       "--pool {} "
-      "--learning-rate {} --decay-share {} --lambda {}",
+      "--learning-rate {} --decay-share {} --lambda {}{}",
       settings.shape.width, settings.shape.pairs, seed_text(settings.seeds.start),
       settings.seeds.count, settings.move_cap, settings.batch, settings.pool,
-      settings.learning_rate, settings.decay_share, settings.lambda);
+      settings.learning_rate, settings.decay_share, settings.lambda,
+      settings.search ? search_flags(*settings.search) : "");
 }
 
 std::unique_ptr<Learner> make_value_learner(ValueSettings settings,

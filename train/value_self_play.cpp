@@ -11,6 +11,12 @@ namespace {
 
 constexpr Race kRace{.first = 2, .most = kDiscs, .margin = 1.5 * kRisePoints, .only_chooses = true};
 
+float estimate_of(const Network& network, const Position& position) {
+  Activations activations;
+  trace(network, position, activations);
+  return value_with_disc(activations.outputs, position.next_disc);
+}
+
 void write_sample(ByteSink& out, const ValueSample& sample) {
   out.write_string(to_text(sample.position.board));
   out.write<char>('0' + sample.position.next_disc);
@@ -53,25 +59,48 @@ std::uint32_t SelfPlay::random_bits() {
   return mix(mix(++draws_) + (settings_.seeds.start + lane_) * kGoldenStep);
 }
 
-void SelfPlay::play_move(const Network& network, OnePly& one_ply) {
-  const Position position = game_.position();
-  Activations activations;
-  trace(network, position, activations);
-  const float estimate = value_with_disc(activations.outputs, position.next_disc);
+SelfPlay::Step SelfPlay::step_worth(const Position& position, float estimate, int column,
+                                    double points) {
+  const float surprise = static_cast<float>(points / kPointsPerUnit) - estimate;
+  ++totals_.moves;
+  totals_.error += std::abs(surprise) * kRisesPerUnit;
+  return {{position, estimate}, surprise, static_cast<std::uint8_t>(column)};
+}
 
+SelfPlay::Step SelfPlay::one_ply_step(const Network& network, OnePly& one_ply,
+                                      const Position& position) {
+  const float estimate = estimate_of(network, position);
   Choice choice;
   one_ply.race(position, kEveryColumn, random_bits(), kRace, {&choice, 1});
   const int column = best_column(choice);
   // The samples that won the comparison are biased upward, so the target takes new ones.
-  const double worth = choice[column].is_exact()
-                           ? choice[column].value()
-                           : one_ply.sampled_value(position, column, random_bits(), kDiscs);
-  const float surprise = static_cast<float>(worth / kPointsPerUnit) - estimate;
-  steps_.push_back({{position, estimate}, surprise, static_cast<std::uint8_t>(column)});
-  ++totals_.moves;
-  totals_.error += std::abs(surprise) * kRisesPerUnit;
+  const double points = choice[column].is_exact()
+                            ? choice[column].value()
+                            : one_ply.sampled_value(position, column, random_bits(), kDiscs);
+  return step_worth(position, estimate, column, points);
+}
 
-  const MoveResult move = game_.play(column);
+void SelfPlay::play_move(const Network& network, OnePly& one_ply) {
+  take(one_ply_step(network, one_ply, game_.position()));
+}
+
+void SelfPlay::play_move(const Network& network, OnePly& one_ply, const SearchPlayer& player) {
+  const Position position = game_.position();
+  const SearchedMove move = player.play(one_ply.leaf(), position, random_bits());
+  // No game goes on from these, so their targets look one move ahead.
+  for (const Position& visited : move.visited) {
+    const Step step = one_ply_step(network, one_ply, visited);
+    pool_.push_back({visited, step.sample.target + step.surprise});
+  }
+  const double points = settings_.search->gives_targets
+                            ? move.value
+                            : one_ply.sampled_value(position, move.column, random_bits(), kDiscs);
+  take(step_worth(position, estimate_of(network, position), move.column, points));
+}
+
+void SelfPlay::take(const Step& step) {
+  steps_.push_back(step);
+  const MoveResult move = game_.play(step.column);
   score_ += move.points;
   if (move.over || game_.moves() >= settings_.move_cap) finish_game();
 }

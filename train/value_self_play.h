@@ -1,7 +1,6 @@
 #pragma once
 
-// One lane of self-play: it plays its games one ply deep, and pools their boards with their
-// targets.
+// One lane of self-play: it plays its games, and pools their boards with their targets.
 
 #include <array>
 #include <cstdint>
@@ -11,6 +10,7 @@
 #include "search/one_ply.h"
 #include "store/stream.h"
 #include "train/learner.h"
+#include "train/search_player.h"
 #include "train/value_settings.h"
 
 namespace drop7 {
@@ -31,6 +31,8 @@ class SelfPlay {
 
   // `one_ply` must value boards with `network`.
   void play_move(const Network& network, OnePly& one_ply);
+  // The same with a search. Each visited board that it pools counts as a move too.
+  void play_move(const Network& network, OnePly& one_ply, const SearchPlayer& player);
 
   // Whether the pool is full enough to give `count` samples that are well shuffled.
   bool can_draw(int count) const;
@@ -50,6 +52,9 @@ class SelfPlay {
 
   std::uint32_t seed() const;
   std::uint32_t random_bits();
+  Step step_worth(const Position& position, float estimate, int column, double points);
+  Step one_ply_step(const Network& network, OnePly& one_ply, const Position& position);
+  void take(const Step& step);
   void finish_game();
 
   ValueSettings settings_;

@@ -3,21 +3,29 @@
 #include <doctest/doctest.h>
 
 #include <ostream>
+#include <set>
 
 #include "drop7/error.h"
 #include "nnue/network_file.h"
+#include "screen/game.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
 namespace drop7 {
 namespace {
 
-constexpr ValueSettings kSmall{
+const ValueSettings kSmall{
     .shape = {64, 16}, .seeds = {0x01000000, 4096}, .move_cap = 3, .batch = 128, .pool = 128};
 
 void train_until(Learner& learner, std::uint64_t moves, int threads = 1) {
   learner.train(
       {moves, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
+}
+
+ValueSettings with_search(const SearchTraining& search) {
+  ValueSettings settings = kSmall;
+  settings.search = search;
+  return settings;
 }
 
 }  // namespace
@@ -71,6 +79,52 @@ TEST_CASE("training improves play") {
   };
   const double untrained = moves_a_game(4096, 12288);
   CHECK(moves_a_game(49152, 65536) > 1.2 * untrained);
+}
+
+TEST_CASE("each way of training on a search gives its own network, resumed or not") {
+  const testing::TempFolder folder;
+  const PolicySpec quick{
+      .policy = "best", .effort = "quick", .parameters = {{"samples_1", 2}, {"samples_2", 1}}};
+  std::set<double> values;
+  for (const SearchTraining& search : {SearchTraining{quick},
+                                       {quick, true},
+                                       {quick, false, 2},
+                                       {{"value-d1s2"}, true, 1},
+                                       {{"fair-d1s2"}}}) {
+    CAPTURE(to_flags(with_search(search)));
+    const auto unbroken = make_value_learner(with_search(search));
+    train_until(*unbroken, 512);
+    unbroken->save_checkpoint(folder / "checkpoint.d7n", {});
+    train_until(*unbroken, 1536);
+    const auto resumed = make_value_learner(with_search(search));
+    resumed->resume(folder / "checkpoint.d7n");
+    train_until(*resumed, 1536, 3);
+    CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
+    CHECK(values.insert(resumed->leaf()->value_of(opening_position())).second);
+    CHECK_THROWS_AS(make_value_learner(kSmall)->resume(folder / "checkpoint.d7n"), UserError);
+  }
+}
+
+TEST_CASE("a fixed policy plays the training games that it would play alone") {
+  const auto learner = make_value_learner(with_search({{"fair-d1s2"}}));
+  train_until(*learner, std::uint64_t{3} * kBatchLanes);
+  std::uint64_t points = 0;
+  for (int lane = 0; lane < kBatchLanes; ++lane) {
+    points +=
+        play_game(*make_policy({"fair-d1s2"}), kSmall.seeds[lane], {.move_cap = 3}).value().score;
+  }
+  CHECK(learner->totals().points == points);
+}
+
+TEST_CASE("a search that cannot give what training asks of it is refused") {
+  const auto refused = [](const SearchTraining& search, const char* cause) {
+    CHECK_THROWS_WITH_AS(make_value_learner(with_search(search)), doctest::Contains(cause),
+                         UserError);
+  };
+  refused({{"fair-d2s7"}, true}, "gives no targets");
+  refused({{"fair-d2s7"}, false, 1}, "--visited");
+  refused({{.policy = "best", .parameters = {{"move_ms", 5}}}}, "budget in time");
+  refused({{"bets"}}, "unknown policy");
 }
 
 TEST_CASE("a version 1 checkpoint resumes") {
