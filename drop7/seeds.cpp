@@ -28,6 +28,19 @@ std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
   return value;
 }
 
+// The same, or in the form 16e6.
+std::optional<std::uint64_t> parse_count(std::string_view text) {
+  const auto plain = parse_unsigned(text);
+  const auto mark = text.find_first_of("eE");
+  if (plain || mark == std::string_view::npos) return plain;
+  const auto digits = parse_unsigned(text.substr(0, mark));
+  const auto zeros = parse_unsigned(text.substr(mark + 1));
+  if (!digits || !zeros || *digits > kSeedCount || *zeros > 9) return std::nullopt;
+  std::uint64_t count = *digits;
+  for (std::uint64_t i = 0; i < *zeros; ++i) count *= 10;
+  return count;
+}
+
 bool touches_top_bytes(const SeedRange& seeds, std::initializer_list<std::uint32_t> bytes) {
   return std::ranges::any_of(bytes, [&](std::uint32_t byte) {
     return seeds.overlaps({byte << 24, 1 << 24});
@@ -55,7 +68,7 @@ std::uint32_t parse_seed(std::string_view text) {
 SeedRange parse_seed_range(std::string_view text) {
   const auto colon = text.find(':');
   const auto count =
-      colon == std::string_view::npos ? std::nullopt : parse_unsigned(text.substr(colon + 1));
+      colon == std::string_view::npos ? std::nullopt : parse_count(text.substr(colon + 1));
   if (!count) {
     throw UserError(
         fmt::format("'{}' is not a seed range: write START:COUNT, like 0xa52f2580:64", text));

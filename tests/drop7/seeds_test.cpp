@@ -8,6 +8,9 @@ namespace drop7 {
 
 TEST_CASE("seed ranges read as people write them, and never wrap") {
   CHECK(parse_seed_range("0XA52F2580: 1_000") == SeedRange{0xa52f2580, 1000});
+  CHECK(parse_seed_range("1:16e6").count == 16'000'000);
+  CHECK(parse_seed_range("1:0x1e3").count == 0x1e3);
+  CHECK_THROWS_AS(parse_seed_range("1:1e64"), UserError);
   CHECK(parse_seed_range("0xffffffff:1").end() == 0x100000000);
   for (const char* text : {"0xffffffff:2", "0x100000000:1", "5", "5:-1", "0x:1", "1:2:3", ":",
                            "1:18446744073709551615"}) {
