@@ -7,10 +7,14 @@
 
 #include "search/one_ply.h"
 #include "search/root.h"
+#include "store/interrupt.h"
 #include "store/progress.h"
 
 namespace drop7 {
 namespace {
+
+// Shorter searches finish, so that their callers can stop between moves.
+constexpr std::uint64_t kUninterruptedWork = 1'000'000;
 
 int count_of(double setting) { return static_cast<int>(std::lround(setting)); }
 
@@ -126,6 +130,9 @@ class SelectiveSearch {
                      settings_.race_margin * kRisePoints},
                     node.choices);
       close_ply(node, 1);
+      if (one_ply_.work() > kUninterruptedWork && interrupt_requested()) {
+        throw Interrupted("interrupted in the middle of a search");
+      }
       exhausted_ = static_cast<double>(one_ply_.work()) > settings_.max_work ||
                    (settings_.move_ms > 0 && clock_.seconds() * 1000 > settings_.move_ms);
     }

@@ -8,6 +8,8 @@
 #include "nnue/network_file.h"
 #include "search/network_leaf.h"
 #include "store/file.h"
+#include "store/interrupt.h"
+#include "store/parallel.h"
 #include "store/sha256.h"
 #include "train/value_self_play.h"
 
@@ -29,17 +31,16 @@ class ValueLearner final : public Learner {
   }
 
   void train(const Chunk& chunk) override {
-    for (TrainingTotals done = totals();
-         done.moves < chunk.until_moves && done.games < chunk.until_games && !chunk.should_stop();
-         done = totals()) {
-      step(chunk.threads, learning_rate(chunk.share_spent(done.moves)));
+    while (moves_stepped() < chunk.until_moves && totals().games < chunk.until_games &&
+           !chunk.should_stop()) {
+      if (player_ && !play_searched_moves(chunk)) return;
+      step(chunk.threads, learning_rate(chunk.share_spent(moves_stepped())));
     }
   }
 
   TrainingTotals totals() const override {
-    TrainingTotals sum;
+    TrainingTotals sum{.moves = moves_stepped()};
     for (const SelfPlay& lane : lanes_) {
-      sum.moves += lane.totals().moves;
       sum.games += lane.totals().games;
       sum.points += lane.totals().points;
       sum.error += lane.totals().error;
@@ -107,6 +108,28 @@ class ValueLearner final : public Learner {
     return static_cast<float>(settings_.learning_rate * warmth * (0.02 + 0.98 * left));
   }
 
+  // A lane can be ahead of this, by the visited boards of one move or by a step that was stopped.
+  std::uint64_t moves_stepped() const { return steps_ * settings_.batch; }
+
+  // Plays the next step's moves, which can take too long to wait for. False if it was stopped; the
+  // weights have not changed, so the lanes can go on from where they are.
+  bool play_searched_moves(const Chunk& chunk) {
+    const NetworkLeaf network_leaf(weights_.network());
+    const std::uint64_t due = (steps_ + 1) * gradient_.lane_size();
+    try {
+      parallel_for(chunk.threads, kBatchLanes, [&](std::uint64_t index) {
+        OnePly one_ply(network_leaf);
+        while (lanes_[index].totals().moves < due && !chunk.should_stop()) {
+          lanes_[index].play_move(*weights_.network(), one_ply, *player_);
+        }
+      });
+    } catch (const Interrupted&) {
+      return false;
+    }
+    return std::ranges::all_of(lanes_,
+                               [&](const SelfPlay& lane) { return lane.totals().moves >= due; });
+  }
+
   void step(int threads, float rate) {
     const NetworkLeaf network_leaf(weights_.network());
     const Network& network = *weights_.network();
@@ -114,9 +137,7 @@ class ValueLearner final : public Learner {
     gradient_.step(weights_, {rate, rate / 2}, ++steps_, threads, [&](int index) {
       SelfPlay& lane = lanes_[index];
       OnePly one_ply(network_leaf);
-      while (lane.totals().moves < steps_ * share) {
-        player_ ? lane.play_move(network, one_ply, *player_) : lane.play_move(network, one_ply);
-      }
+      while (lane.totals().moves < steps_ * share) lane.play_move(network, one_ply);
       if (!lane.can_draw(share)) return;
       for (int i = 0; i < share; ++i) learn(index, lane.draw());
     });

@@ -93,9 +93,13 @@ TEST_CASE("each way of training on a search gives its own network, resumed or no
                                        {{"fair-d1s2"}}}) {
     CAPTURE(to_flags(with_search(search)));
     const auto unbroken = make_value_learner(with_search(search));
-    train_until(*unbroken, 512);
-    unbroken->save_checkpoint(folder / "checkpoint.d7n", {});
     train_until(*unbroken, 1536);
+    const auto stopped = make_value_learner(with_search(search));
+    train_until(*stopped, 512);
+    int patience = 40;  // runs out in the middle of a step
+    stopped->train(
+        {1536, UINT64_MAX, 1, [&] { return --patience < 0; }, [](std::uint64_t) { return 0.0; }});
+    stopped->save_checkpoint(folder / "checkpoint.d7n", {});
     const auto resumed = make_value_learner(with_search(search));
     resumed->resume(folder / "checkpoint.d7n");
     train_until(*resumed, 1536, 3);
