@@ -49,24 +49,36 @@ HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weigh
   constexpr hn::Repartition<std::int16_t, decltype(wide)> narrow;
   constexpr int kLanes = hn::MaxLanes(wide);
   constexpr int kVectors = kPairStep / kLanes;
-  hn::Vec<decltype(wide)> sums[Count * kVectors][2];
-  for (auto& sum : sums) sum[0] = sum[1] = hn::Zero(wide);
+  // Targets that keep odd and even products apart put the odd ones in `odd_sums`.
+  hn::Vec<decltype(wide)> sums[Count * kVectors];
+  hn::Vec<decltype(wide)> odd_sums[Count * kVectors];
+#pragma GCC unroll 16
+  for (int v = 0; v < Count * kVectors; ++v) sums[v] = odd_sums[v] = hn::Zero(wide);
   const int stride = 2 * network.shape().pairs;
   weights += 2 * first_pair;
-  for (int i = 0; i < width; i += 2, weights += stride) {
+  const auto add_two_inputs = [&](int i) HWY_ATTR {
+    hn::Vec<decltype(narrow)> block[kVectors];
+    for (int v = 0; v < kVectors; ++v) block[v] = hn::LoadU(narrow, weights + 2 * kLanes * v);
+#pragma GCC unroll 4
     for (int n = 0; n < Count; ++n) {
       std::int32_t two_inputs = 0;
       std::memcpy(&two_inputs, inputs + n * width + i, sizeof two_inputs);
       const auto repeated = hn::BitCast(narrow, hn::Set(wide, two_inputs));
-      for (int v = 0; v < kVectors; ++v) {
-        auto& sum = sums[n * kVectors + v];
-        sum[0] = hn::ReorderWidenMulAccumulate(
-            wide, repeated, hn::LoadU(narrow, weights + 2 * kLanes * v), sum[0], sum[1]);
+      for (int v = 0, at = n * kVectors; v < kVectors; ++v, ++at) {
+        sums[at] = hn::ReorderWidenMulAccumulate(wide, repeated, block[v], sums[at], odd_sums[at]);
       }
     }
+    weights += stride;
+  };
+  // Unrolled further, the sums no longer stay in registers.
+  constexpr int kUnrolled = std::max(4 / Count, 1);
+  for (int i = 0; i < width; i += 2 * kUnrolled) {
+#pragma GCC unroll 4
+    for (int k = 0; k < kUnrolled; ++k) add_two_inputs(i + 2 * k);
   }
+#pragma GCC unroll 16
   for (int v = 0; v < Count * kVectors; ++v) {
-    hn::StoreU(hn::RearrangeToOddPlusEven(sums[v][0], sums[v][1]), wide,
+    hn::StoreU(hn::RearrangeToOddPlusEven(sums[v], odd_sums[v]), wide,
                &products[v / kVectors][kLanes * (v % kVectors)]);
   }
 #endif

@@ -25,8 +25,11 @@ class LifetimeBatch {
     const hn::CappedTag<std::int16_t, 32> d;
     const int width = network_.shape().width;
     std::int16_t* inputs = &inputs_[count_ * width];
-    for (int i = 0; i < width; i += static_cast<int>(hn::Lanes(d))) {
-      hn::Store(clipped(d, wrapped_sum(d, a + i, b + i)), d, inputs + i);
+    for (int first = 0; first < width; first += kWidthStep) {
+      for (int step = 0; step < kWidthStep; step += hn::MaxLanes(d)) {
+        const int i = first + step;
+        hn::Store(clipped(d, wrapped_sum(d, a + i, b + i)), d, inputs + i);
+      }
     }
     results_[count_] = &moves_left;
     if (++count_ == kCapacity) finish();
@@ -36,17 +39,23 @@ class LifetimeBatch {
     const int width = network_.shape().width;
     const int padding = (kCapacity - count_) % kTogether;
     std::fill_n(inputs_.begin() + count_ * width, padding * width, 0);
-    std::array<std::int32_t, kCapacity> sums;
+    std::array<std::int32_t, kCapacity> sums{};
     for (int n = 0; n < count_; n += kTogether) run_head(&inputs_[n * width], &sums[n]);
-    for (int n = 0; n < count_; ++n) *results_[n] = exponential(sums[n] * (1.0 / kOutputScale)) - 1;
+    std::array<double, kCapacity> moves;
+    for (int n = 0; n < kCapacity; ++n) {
+      const std::int32_t held = std::clamp(sums[n], -kMostLogarithm, kMostLogarithm);
+      moves[n] = bounded_exponential(held * (1.0 / kOutputScale)) - 1;
+    }
+    for (int n = 0; n < count_; ++n) *results_[n] = moves[n];
     count_ = 0;
   }
 
  private:
+  static constexpr std::int32_t kMostLogarithm = kMostExponent * kOutputScale;
   static constexpr int kTogether = 4;
   static constexpr int kCapacity = 8 * kTogether;
 
-  HWY_INLINE void run_head(const std::int16_t* inputs, std::int32_t* sums) const {
+  HWY_NOINLINE void run_head(const std::int16_t* inputs, std::int32_t* sums) const {
     const hn::CappedTag<std::int32_t, kPairStep> d;
     const hn::Rebind<std::int16_t, decltype(d)> narrow;
     const int pairs = network_.shape().pairs;

@@ -19,7 +19,7 @@ class PairSums {
   explicit PairSums(const LifetimePredictor& predictor)
       : rows_(reinterpret_cast<const std::uint16_t*>(predictor.rows())),
         width_(predictor.network().shape().width) {
-    entries_[0].codes = {};
+    for (Entry& entry : entries_) entry.contents = {};
     std::fill_n(entries_[0].sum.begin(), width_, 0);
   }
 
@@ -28,9 +28,8 @@ class PairSums {
     const int from = nearest(board);
     const Entry& before = entries_[from];
     Entry& after = entries_[next_];
-    read_codes(board, after);
-    CellSet cells = differing_cells(board, boards_[from]);
-    cells = (cells | cells >> 1 | cells >> 8) & kAllCells;
+    read_contents(board, after);
+    const CellSet cells = differing_cells(board, boards_[from]);
     for (int first = 0; first < width_; first += kWidthStep) change(cells, first, before, after);
     boards_[next_] = board;
     filled_ = std::max(filled_, next_ + 1);
@@ -42,7 +41,7 @@ class PairSums {
   static constexpr int kCount = 8;
 
   struct Entry {
-    alignas(64) std::array<std::array<std::int16_t, kCellSlots>, 2> codes;  // upward, across
+    alignas(64) std::array<std::uint16_t, kCellSlots + 8> contents;  // 0 beyond the board
     alignas(64) std::array<std::uint16_t, kMostWidth> sum;  // unsigned, whose wrapping is defined
   };
 
@@ -61,37 +60,31 @@ class PairSums {
     return best % kCount;
   }
 
-  static HWY_INLINE void read_codes(const Board& board, Entry& entry) {
-    Board above;
-    Board to_the_right;
-    for (int k = 0; k < 4; ++k) {
-      above.planes[k] = board.planes[k] >> 1;
-      to_the_right.planes[k] = board.planes[k] >> 8;
-    }
+  static HWY_INLINE void read_contents(const Board& board, Entry& entry) {
 #pragma GCC unroll 7
     for (int group = 0; group < kGroups; ++group) {
-      const int at = first_cell(group);
-      const GroupLevels tens = group_content(board, at) * 10;
-      const GroupLevels upward = tens + group_content(above, at);
-      const GroupLevels across = tens + group_content(to_the_right, at);
-      std::memcpy(&entry.codes[0][at], &upward, sizeof upward);
-      std::memcpy(&entry.codes[1][at], &across, sizeof across);
+      const GroupLevels contents = group_content(board, first_cell(group));
+      std::memcpy(&entry.contents[first_cell(group)], &contents, sizeof contents);
     }
   }
 
-  // Changes kWidthStep lanes, from `first` on.
+  // Changes the rows of the pairs that hold one of `cells`, in kWidthStep lanes from `first` on.
   HWY_INLINE void change(CellSet cells, int first, const Entry& before, Entry& after) const {
     constexpr hn::CappedTag<std::uint16_t, 32> d;
     constexpr int kLanes = hn::MaxLanes(d);
     constexpr int kVectors = kWidthStep / kLanes;
     hn::Vec<decltype(d)> sums[kVectors];
     for (int v = 0; v < kVectors; ++v) sums[v] = hn::Load(d, &before.sum[first + v * kLanes]);
-    for (; cells != 0; cells &= cells - 1) {
-      const int cell = std::countr_zero(cells);
-      for (const bool across : {false, true}) {
+#pragma GCC unroll 2
+    for (int across = 0; across < 2; ++across) {
+      const int step = across != 0 ? 8 : 1;
+      for (CellSet pairs = (cells | cells >> step) & kAllCells; pairs != 0; pairs &= pairs - 1) {
+        const int cell = std::countr_zero(pairs);
         const auto row_of = [&](const Entry& entry) {
-          const int row = LifetimePredictor::pair_row(cell, across, entry.codes[across][cell]);
-          return rows_ + row * width_ + first;
+          const int code = 10 * entry.contents[cell] + entry.contents[cell + step];
+          return rows_ + first +
+                 static_cast<unsigned>(LifetimePredictor::pair_row(cell, across != 0, code) *
+                                       width_);
         };
         const std::uint16_t* added = row_of(after);
         const std::uint16_t* removed = row_of(before);
