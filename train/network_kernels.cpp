@@ -16,6 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::CappedTag<float, kPairStep>;
 constexpr int kLanes = hn::MaxLanes(Floats());
+constexpr int kFreeRange = 1 << 14;
 
 // Back through one unit that weighs `inputs`. `count` is a multiple of kPairStep.
 HWY_INLINE void through_unit(float slope, const float* inputs, const float* weights, int count,
@@ -35,6 +36,17 @@ HWY_INLINE void through_unit(float slope, const float* inputs, const float* weig
 // 1 where clipping lets a change through, else 0.
 HWY_INLINE float is_live(int activation) {
   return static_cast<float>(static_cast<unsigned>(activation - 1) < kMostActivation - 1);
+}
+
+// The slope of a penalty on an accumulator beyond half of its range. Nothing else stops a clipped
+// unit from drifting outward until its sum wraps.
+HWY_INLINE float range_slope(int accumulator) {
+  const int excess = accumulator - std::min(std::max(accumulator, -kFreeRange), kFreeRange);
+  return static_cast<float>(excess) * (0.01F / kActivationScale);
+}
+
+HWY_INLINE float accumulator_slope(float activation_slope, int accumulator) {
+  return activation_slope * is_live(accumulator) + range_slope(accumulator);
 }
 
 // A layer's inputs as floats, and the loss's slope in each.
@@ -84,12 +96,13 @@ void backpropagate_sample(const NetworkWeights& weights, const Activations& acti
   float* HWY_RESTRICT on_both = row_gradients + kOnBoth * width;
   const auto& accumulators = activations.accumulators;
   if (!shape.is_two_sided()) {
-    for (int i = 0; i < width; ++i) on_board[i] = sums.slopes[i] * is_live(accumulators[0][i]);
+    for (int i = 0; i < width; ++i)
+      on_board[i] = accumulator_slope(sums.slopes[i], accumulators[0][i]);
     return;
   }
   for (int i = 0; i < width; ++i) {
-    const float a = (sums.slopes[i] + differences.slopes[i]) * is_live(accumulators[0][i]);
-    const float b = (sums.slopes[i] - differences.slopes[i]) * is_live(accumulators[1][i]);
+    const float a = accumulator_slope(sums.slopes[i] + differences.slopes[i], accumulators[0][i]);
+    const float b = accumulator_slope(sums.slopes[i] - differences.slopes[i], accumulators[1][i]);
     on_board[i] = a;
     on_mirror[i] = b;
     on_both[i] = a + b;

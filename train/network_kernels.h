@@ -20,7 +20,8 @@ constexpr float kSecondMomentDecay = 0.999F;
 enum RowUse { kOnBoard, kOnMirror, kOnBoth, kRowUses };
 
 // Given the loss's slope in each output, adds to the head's gradient and writes the three row
-// gradients, one after another; for a one-sided network, only the first.
+// gradients, one after another; for a one-sided network, only the first. Those include a
+// penalty on an accumulator that nears its limits.
 void backpropagate(const NetworkWeights& weights, const Activations& activations,
                    const Outputs& slopes, float* head_gradient, float* row_gradients);
 

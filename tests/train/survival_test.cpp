@@ -8,6 +8,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 #include "train/corpus_maker.h"
+#include "train/network_kernels.h"
 #include "train/network_weights.h"
 #include "train/survival_trainer.h"
 
@@ -23,6 +24,21 @@ CorpusPlan small_plan(std::uint64_t games) {
 NetworkFile untrained() { return {initial_network(kSurvivalShape, 1), {}, {}, {}}; }
 
 }  // namespace
+
+TEST_CASE("an accumulator far out in its range is pulled back, though its unit is clipped") {
+  const NetworkWeights weights(initial_network(kSurvivalShape, 1));
+  Activations activations;
+  trace(*weights.network(), opening_position(), activations);
+  activations.accumulators[0][0] = -30'000;
+  activations.accumulators[0][1] = 30'000;
+  activations.accumulators[0][2] = -10'000;
+  std::vector<float> head(weights.layout().size());
+  std::vector<float> rows(std::size_t{kRowUses} * kSurvivalShape.width);
+  backpropagate(weights, activations, {}, head.data(), rows.data());
+  CHECK(rows[0] < 0);
+  CHECK(rows[1] > 0);
+  CHECK(rows[2] == 0);
+}
 
 TEST_CASE("rows count what is left of the game, and leave out random moves") {
   // Seven moves, the third at random; the fifth brings a rise.
