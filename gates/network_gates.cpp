@@ -8,6 +8,7 @@
 
 #include "drop7/random.h"
 #include "gates/leaf_gates.h"
+#include "gates/line_gates.h"
 #include "gates/plain_network.h"
 #include "gates/policy_gates.h"
 #include "gates/samples.h"
@@ -48,20 +49,6 @@ double rounding_bound(const Network& network, int output) {
     bound += pair_error * std::abs(weight) / kOutputWeightScale;
   }
   return bound;
-}
-
-// Compares `slope` with the finite differences of `loss` on both sides of `number`. Where they
-// disagree with each other a unit is at its corner, and either will do.
-bool matches_differences(double slope, double& number, const std::function<double()>& loss) {
-  constexpr double kStep = 1e-6;
-  const double centre = loss();
-  const double kept = number;
-  return std::ranges::any_of(std::array{kStep, -kStep}, [&](double step) {
-    number = kept + step;
-    const double difference = (loss() - centre) / step;
-    number = kept;
-    return std::abs(slope - difference) <= 0.01 * std::abs(difference) + 0.004;
-  });
 }
 
 // Returns false, having checked nothing, for a position that is no fair test.
@@ -116,12 +103,16 @@ Gates model_only_gates(const PolicySpec& spec, Thoroughness thoroughness) {
 Gates built_in_gates() {
   Gates gates = {network_features_gate(NetworkKind::kValue, trace, 2000),
                  network_gradient_gate(NetworkKind::kValue, backpropagate),
-                 network_training_gate(train_briefly)};
+                 line_gradient_gate(backpropagate_lines), network_training_gate(train_briefly)};
   append(gates, model_only_gates({}, Thoroughness::kFull));
   append(gates, model_gates(load_leaf({"value"}), Thoroughness::kFull));
-  const auto extreme = std::make_shared<Network>(extreme_network({192, 32}, true));
-  gates.push_back(leaf_vector_gate(
-      {std::make_shared<NetworkLeaf>(extreme), {"value with weights at their limits"}}, 200));
+  for (const bool by_lines : {false, true}) {
+    const auto extreme =
+        std::make_shared<Network>(extreme_network({.width = 192, .by_lines = by_lines}, true));
+    const std::string name = by_lines ? "value by lines" : "value";
+    gates.push_back(leaf_vector_gate(
+        {std::make_shared<NetworkLeaf>(extreme), {name + " with weights at their limits"}}, 200));
+  }
   append(gates, policy_gates(make_policy({"value-direct"}), 400));
   const PolicySpec best{.policy = "best", .effort = "quick"};
   append(gates, policy_gates(make_policy(best), 30));
@@ -188,17 +179,22 @@ Gate network_training_gate(const TrainBriefly& train) {
 }
 
 std::string train_briefly(int threads) {
-  const auto learner = make_value_learner({.shape = small_shape(NetworkKind::kValue),
-                                           .seeds = {0x01000000, 4096},
-                                           .move_cap = 6,
-                                           .batch = 256,
-                                           .pool = 128});
-  learner->train(
-      {2560, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
-  const std::vector<Position> positions = sample_positions(200);
-  std::vector<double> values(positions.size() + 1, learner->totals().error);
-  learner->leaf()->evaluate(positions, values);
-  return std::string(text_of(std::as_bytes(std::span(values))));
+  std::string learned;
+  for (const bool by_lines : {false, true}) {
+    const auto learner = make_value_learner(
+        {.shape = {.width = kWidthStep, .pairs = kPairStep, .by_lines = by_lines},
+         .seeds = {0x01000000, 4096},
+         .move_cap = 6,
+         .batch = 256,
+         .pool = 128});
+    learner->train(
+        {2560, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
+    const std::vector<Position> positions = sample_positions(200);
+    std::vector<double> values(positions.size() + 1, learner->totals().error);
+    learner->leaf()->evaluate(positions, values);
+    learned += text_of(std::as_bytes(std::span(values)));
+  }
+  return learned;
 }
 
 Network extreme_network(const NetworkShape& shape, bool mixed) {
@@ -213,6 +209,7 @@ Network extreme_network(const NetworkShape& shape, bool mixed) {
   push(network.hidden_bias, mixed ? kMostActivation : kMostBias);
   push(network.output_weights, kMostOutputWeight);
   push(network.output_bias, kMostBias);
+  push(network.mix_weights, kMostMixWeight);
   network.revise();
   return network;
 }

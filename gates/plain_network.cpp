@@ -1,8 +1,10 @@
 #include "gates/plain_network.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
+#include "gates/plain_lines.h"
 #include "train/network_weights.h"
 
 namespace drop7 {
@@ -29,13 +31,33 @@ std::vector<double> plain_head(const Network& network) {
                          [](double weight) { return weight / kOutputWeightScale; });
   std::ranges::transform(network.output_bias, head.begin() + layout.output_bias(0),
                          [](double bias) { return bias / kOutputScale; });
+  std::ranges::transform(network.mix_weights, head.begin() + layout.mix_weights(0),
+                         [](double weight) { return weight / kMixScale; });
   return head;
+}
+
+void pool_plain_lines(const Network& network, const Position& position, PlainPass& pass) {
+  const int width = network.shape().width;
+  const std::vector<double> lines = plain_lines(network, position);
+  const auto mix_weights = std::span(pass.head).last(network.mix_weights.size());
+  pass.accumulators.fill(std::vector<double>(width));
+  for (const auto& [first, second] : product_channels(width)) {
+    const PlainProduct product = plain_product(width, lines, mix_weights, first, true);
+    for (int half = 0; half < 2; ++half) {
+      pass.accumulators[half][first] = product.sum[half];
+      pass.accumulators[half][second] = product.most[half];
+    }
+  }
 }
 
 }  // namespace
 
 PlainPass plain_pass(const Network& network, const Position& position) {
   PlainPass pass{{}, plain_head(network)};
+  if (network.shape().by_lines) {
+    pool_plain_lines(network, position, pass);
+    return pass;
+  }
   for (int side = 0; side < 2; ++side) {
     std::vector<double>& sums = pass.accumulators[side];
     sums.resize(network.shape().width);
@@ -77,6 +99,18 @@ std::vector<double> plain_outputs(const NetworkShape& shape, const PlainPass& pa
         pass.head[layout.output_bias(k)];
   }
   return outputs;
+}
+
+bool matches_differences(double slope, double& number, const std::function<double()>& loss) {
+  constexpr double kStep = 1e-6;
+  const double centre = loss();
+  const double kept = number;
+  return std::ranges::any_of(std::array{kStep, -kStep}, [&](double step) {
+    number = kept + step;
+    const double difference = (loss() - centre) / step;
+    number = kept;
+    return std::abs(slope - difference) <= 0.01 * std::abs(difference) + 0.004;
+  });
 }
 
 }  // namespace drop7

@@ -3,11 +3,23 @@
 // The networks as they are described, slowly: features from a grid, and arithmetic in doubles.
 
 #include <array>
+#include <functional>
 #include <vector>
 
 #include "nnue/network.h"
 
 namespace drop7 {
+
+constexpr int kNowhere = -1;
+
+// Two discs side by side are placed at the left one.
+struct PlacedFeature {
+  Feature feature;
+  int column = kNowhere;
+  int level = kNowhere;
+};
+
+std::vector<PlacedFeature> placed_value_features(const Position& position);
 
 // In ascending order, a feature as often as it occurs.
 std::vector<Feature> plain_features(NetworkKind kind, const Position& position);
@@ -21,5 +33,9 @@ struct PlainPass {
 PlainPass plain_pass(const Network& network, const Position& position);
 
 std::vector<double> plain_outputs(const NetworkShape& shape, const PlainPass& pass);
+
+// Compares `slope` with the finite differences of `loss` on both sides of `number`. Where they
+// disagree with each other a unit is at its corner, and either will do.
+bool matches_differences(double slope, double& number, const std::function<double()>& loss);
 
 }  // namespace drop7

@@ -100,7 +100,8 @@ int gap_code(const Grid& grid, int column, int level, int step) {
 }
 
 // For a disc, or for the landing cell.
-void add_cell(const Grid& grid, int column, int level, std::vector<Feature>& out) {
+void add_cell(const Grid& grid, int column, int level, std::vector<PlacedFeature>& out) {
+  const auto add = [&](Feature feature) { out.push_back({feature, column, level}); };
   const int content = grid.at(column, level);
   const int height = grid.height(column);
   const int run = grid.run(column, level);
@@ -109,28 +110,27 @@ void add_cell(const Grid& grid, int column, int level, std::vector<Feature>& out
     return grid.neighbours(column, level, [&](int c, int l) { return test(grid.at(c, l)); });
   };
   if (!is_cover(content)) {
-    out.push_back(kRun(column, grid.beside(column, level, -1), grid.beside(column, level, 1), level,
-                       content));
-    out.push_back(kSetting(content, height, run - 1,
-                           min(near([](int c) { return c == kSolid; }), 2),
-                           min(near([](int c) { return c == kCracked; }), 2), min(above, 3)));
+    add(kRun(column, grid.beside(column, level, -1), grid.beside(column, level, 1), level,
+             content));
+    add(kSetting(content, height, run - 1, min(near([](int c) { return c == kSolid; }), 2),
+                 min(near([](int c) { return c == kCracked; }), 2), min(above, 3)));
   } else if (near(is_numbered) > 0) {
-    out.push_back(kCover(content - kSolid, level, near(is_numbered) - 1, above));
+    add(kCover(content - kSolid, level, near(is_numbered) - 1, above));
   }
   if (content == kEmpty) return;
-  out.push_back(kDisc(column, level, content, height));
+  add(kDisc(column, level, content, height));
   if (is_numbered(content) && content > run) {
-    out.push_back(kGaps(gap_code(grid, column, level, -1), gap_code(grid, column, level, 1),
-                        min(content - run - 1, 4), std::clamp(content - height, 0, 2)));
+    add(kGaps(gap_code(grid, column, level, -1), gap_code(grid, column, level, 1),
+              min(content - run - 1, 4), std::clamp(content - height, 0, 2)));
   }
   const auto pairs_with = [&](int other) {
     return other != kEmpty && (is_numbered(content) || is_numbered(other));
   };
   if (const int right = grid.at(column + 1, level); pairs_with(right)) {
-    out.push_back(kPair(content, right, run - 1));
+    add(kPair(content, right, run - 1));
   }
   if (const int upper = grid.at(column, level + 1); pairs_with(upper)) {
-    out.push_back(kStack(content, upper, height));
+    add(kStack(content, upper, height));
   }
 }
 
@@ -142,10 +142,10 @@ Probe rise_probe(Grid grid) {
   return run_probe(grid);
 }
 
-void add_probes(const Grid& grid, int counter, std::vector<Feature>& out) {
+void add_probes(const Grid& grid, int counter, std::vector<PlacedFeature>& out) {
   const Probe risen = rise_probe(grid);
-  out.push_back(kRiseYield(min(risen.popped, 11), min(risen.cracked, 4), min(risen.revealed, 4),
-                           counter - 1));
+  out.push_back({kRiseYield(min(risen.popped, 11), min(risen.cracked, 4), min(risen.revealed, 4),
+                            counter - 1)});
   std::multiset<int> reached;
   for (int column = 0; column < kColumns; ++column) {
     const int height = grid.height(column);
@@ -155,11 +155,11 @@ void add_probes(const Grid& grid, int counter, std::vector<Feature>& out) {
     reached.insert(probe.reached.begin(), probe.reached.end());
     if (probe.popped > 0 && height < kRows) {
       const int popped = min(probe.popped, 7);
-      out.push_back(kDrop(column, popped, min(probe.cracked, 2), min(probe.revealed, 3)));
-      out.push_back(kDropYield(popped, min(probe.revealed, 3), height, counter - 1));
+      out.push_back({kDrop(column, popped, min(probe.cracked, 2), min(probe.revealed, 3)), column});
+      out.push_back({kDropYield(popped, min(probe.revealed, 3), height, counter - 1), column});
     }
     if (risen.popped_in[column] > 0) {
-      out.push_back(kRisen(column, min(risen.popped_in[column], 3), height, counter - 1));
+      out.push_back({kRisen(column, min(risen.popped_in[column], 3), height, counter - 1), column});
     }
   }
   for (const auto& column : grid.columns) {
@@ -167,33 +167,11 @@ void add_probes(const Grid& grid, int counter, std::vector<Feature>& out) {
       const int drops = static_cast<int>(reached.count(disc.origin));
       const int by_rise = risen.reached.contains(disc.origin) ? counter : 0;
       if (drops + by_rise > 0) {
-        out.push_back(kReach(disc.content, min(drops, 3), by_rise, disc.origin % 8));
+        out.push_back({kReach(disc.content, min(drops, 3), by_rise, disc.origin % 8),
+                       disc.origin / 8, disc.origin % 8});
       }
     }
   }
-}
-
-std::vector<Feature> value_features(const Position& position) {
-  Grid grid;
-  int discs = 0;
-  int covers = 0;
-  for (int column = 0; column < kColumns; ++column) {
-    for (int level = 0; level < position.board.height(column); ++level, ++discs) {
-      grid.columns[column].push_back({position.board.at(column, level), 8 * column + level});
-      covers += static_cast<int>(is_cover(grid.at(column, level)));
-    }
-  }
-  const int counter = position.moves_until_rise;
-  std::vector<Feature> out = {kBias(0), kFill(discs, counter - 1),
-                              kMix(min(discs - covers, 31), min(covers, 31))};
-  for (int column = 0; column < kColumns; ++column) {
-    out.push_back(kColumn(column, grid.height(column), counter - 1));
-    for (int level = 0; level <= min(grid.height(column), kRows - 1); ++level) {
-      add_cell(grid, column, level, out);
-    }
-  }
-  add_probes(grid, counter, out);
-  return out;
 }
 
 std::vector<Feature> survival_features(const Position& position) {
@@ -216,9 +194,37 @@ std::vector<Feature> survival_features(const Position& position) {
 
 }  // namespace
 
+std::vector<PlacedFeature> placed_value_features(const Position& position) {
+  Grid grid;
+  int discs = 0;
+  int covers = 0;
+  for (int column = 0; column < kColumns; ++column) {
+    for (int level = 0; level < position.board.height(column); ++level, ++discs) {
+      grid.columns[column].push_back({position.board.at(column, level), 8 * column + level});
+      covers += static_cast<int>(is_cover(grid.at(column, level)));
+    }
+  }
+  const int counter = position.moves_until_rise;
+  std::vector<PlacedFeature> out = {
+      {kBias(0)}, {kFill(discs, counter - 1)}, {kMix(min(discs - covers, 31), min(covers, 31))}};
+  for (int column = 0; column < kColumns; ++column) {
+    out.push_back({kColumn(column, grid.height(column), counter - 1), column});
+    for (int level = 0; level <= min(grid.height(column), kRows - 1); ++level) {
+      add_cell(grid, column, level, out);
+    }
+  }
+  add_probes(grid, counter, out);
+  return out;
+}
+
 std::vector<Feature> plain_features(NetworkKind kind, const Position& position) {
-  std::vector<Feature> features =
-      kind == NetworkKind::kValue ? value_features(position) : survival_features(position);
+  std::vector<Feature> features;
+  if (kind == NetworkKind::kSurvival) {
+    features = survival_features(position);
+  } else {
+    for (const PlacedFeature& placed : placed_value_features(position))
+      features.push_back(placed.feature);
+  }
   std::ranges::sort(features);
   return features;
 }

@@ -11,7 +11,9 @@
 #include <hwy/highway.h>
 
 #include <memory>
+#include <utility>
 
+#include "nnue/board_ring.h"
 #include "nnue/network.h"
 #include "nnue/survival_features-inl.h"
 #include "nnue/value_features-inl.h"
@@ -28,38 +30,39 @@ struct Accumulated {
   alignas(64) Accumulators accumulators{};
 };
 
-struct RecentBoards {
-  static constexpr int kCount = 8;
+// What a thread made of its last few boards.
+template <class Entry>
+class RecentBoards {
+ public:
+  // The thread's own, emptied if they were for other weights.
+  static RecentBoards& of(const Network& network) {
+    thread_local const auto recent = std::make_unique<RecentBoards>();
+    if (std::exchange(recent->revision_, network.revision()) != network.revision()) {
+      recent->ring_.clear();
+    }
+    return *recent;
+  }
 
-  std::array<Accumulated, kCount> entries;
-  std::array<Board, kCount> boards;
-  Accumulated nothing;
-  int filled = 0;
-  int next = 0;
-  std::uint64_t revision = 0;
-  const Feature* mirror = mirror_features().data();
+  // The most similar one, unless starting from nothing is less work.
+  HWY_INLINE const Entry& nearest(const Board& board) const {
+    return entries_[ring_.nearest(board, board.disc_count() / 4 + 1)];
+  }
+  bool is_nothing(const Entry& entry) const { return &entry == &entries_[BoardRing::kNone]; }
+
+  // The entry to fill for this board, which is not the one that nearest() gave.
+  HWY_INLINE Entry& add(const Board& board) {
+    Entry& entry = entries_[ring_.next()];
+    ring_.add(board);
+    return entry;
+  }
+
+  const Feature* const mirror = mirror_features().data();
+
+ private:
+  std::array<Entry, BoardRing::kCount + 1> entries_;
+  BoardRing ring_;
+  std::uint64_t revision_ = 0;
 };
-
-inline RecentBoards& recent_boards(const Network& network) {
-  thread_local const auto recent = std::make_unique<RecentBoards>();
-  if (recent->revision != network.revision()) {
-    recent->revision = network.revision();
-    recent->filled = recent->next = 0;
-  }
-  return *recent;
-}
-
-// The recent board that differs in the fewest cells, unless starting from nothing is less work.
-HWY_INLINE const Accumulated& nearest(const RecentBoards& recent, const Board& board) {
-  constexpr int kNone = RecentBoards::kCount;
-  int best = (board.disc_count() / 4 + 1) * 16 + kNone;  // distance, then entry
-  for (int i = 0; i < recent.filled; ++i) {
-    CellSet differing = 0;
-    for (int k = 0; k < 4; ++k) differing |= board.planes[k] ^ recent.boards[i].planes[k];
-    if (i != recent.next) best = std::min(best, std::popcount(differing) * 16 + i);
-  }
-  return best % 16 == kNone ? recent.nothing : recent.entries[best % 16];
-}
 
 // Bit i says whether a[i] and b[i] differ, for 64 slots.
 HWY_INLINE std::uint64_t differing_slots(const Feature* a, const Feature* b) {
@@ -78,6 +81,23 @@ HWY_INLINE std::uint64_t differing_slots(const Feature* a, const Feature* b) {
   return bits;
 }
 
+// Calls note(index, slot) for each of 64 slots that differs, counting on from `index`, and returns
+// the count. It notes eight at a time, past the end if need be: a loop whose length varies less is
+// foreseen better.
+template <class Note>
+HWY_INLINE int for_differing_slots(const FeatureSlots& now, const FeatureSlots& before, int first,
+                                   int index, const Note& note) {
+  auto bits = differing_slots(&now[first], &before[first]);
+  const int end = index + std::popcount(bits);
+  do {
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; ++i, bits &= bits - 1) {
+      note(index++, first + std::countr_zero(bits | std::uint64_t{1} << 63));
+    }
+  } while (bits != 0);
+  return end;
+}
+
 // The features that came and went, slot by slot; sided ones first.
 struct FeatureChanges {
   FeatureSlots added;
@@ -93,18 +113,10 @@ HWY_INLINE void list_changes(const FeatureSlots& now, const FeatureSlots& before
 #pragma GCC unroll 7
   for (int first = TwoSided ? 0 : kSidedSlots; first < kSlots; first += 64) {
     if (first == kSidedSlots) changes.sided = count;
-    auto bits = differing_slots(&now[first], &before[first]);
-    const int end = count + std::popcount(bits);
-    // Eight at a time, past the end if need be: a loop whose length varies less is foreseen better.
-    do {
-#pragma GCC unroll 8
-      for (int i = 0; i < 8; ++i, ++count, bits &= bits - 1) {
-        const int slot = first + std::countr_zero(bits | std::uint64_t{1} << 63);
-        changes.added[count] = now[slot];
-        changes.removed[count] = before[slot];
-      }
-    } while (bits != 0);
-    count = end;
+    count = for_differing_slots(now, before, first, count, [&](int index, int slot) {
+      changes.added[index] = now[slot];
+      changes.removed[index] = before[slot];
+    });
   }
   changes.count = count;
 }
@@ -176,10 +188,11 @@ HWY_INLINE void apply_changes(const Network& network, const FeatureChanges& chan
 
 // The result stays valid until the thread's next call. It leaves out the next disc.
 template <bool TwoSided>
-const Accumulated& accumulate(const Network& network, Position position, RecentBoards& recent) {
+const Accumulated& accumulate(const Network& network, Position position,
+                              RecentBoards<Accumulated>& recent) {
   position.moves_until_rise = std::clamp<std::uint8_t>(position.moves_until_rise, 1, kMovesPerRise);
-  const Accumulated& before = nearest(recent, position.board);
-  Accumulated& after = recent.entries[recent.next];
+  const Accumulated& before = recent.nearest(position.board);
+  Accumulated& after = recent.add(position.board);
   if constexpr (TwoSided) {
     read_value_features(position, after.slots);
   } else {
@@ -187,16 +200,13 @@ const Accumulated& accumulate(const Network& network, Position position, RecentB
   }
   FeatureChanges changes;
   list_changes<TwoSided>(after.slots, before.slots, changes);
-  if (&before == &recent.nothing) {
+  if (recent.is_nothing(before)) {
     apply_changes<TwoSided, false>(network, changes, recent.mirror, before.accumulators,
                                    after.accumulators);
   } else {
     apply_changes<TwoSided, true>(network, changes, recent.mirror, before.accumulators,
                                   after.accumulators);
   }
-  recent.boards[recent.next] = position.board;
-  recent.filled = std::max(recent.filled, recent.next + 1);
-  recent.next = (recent.next + 1) % RecentBoards::kCount;
   return after;
 }
 

@@ -23,8 +23,6 @@ using Levels = std::int16_t __attribute__((vector_size(16)));
 constexpr int kGroup = HWY_MAX_BYTES >= 32 ? 2 : 1;  // columns that are read at once
 using GroupLevels = std::int16_t __attribute__((vector_size(16 * kGroup)));
 
-constexpr int kCellSlots = 8 * kColumns;
-
 // A number for each cell, at 8 × column + level.
 class CellArray {
  public:

@@ -5,8 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "drop7/board.h"
-
 namespace drop7 {
 namespace {
 

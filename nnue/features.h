@@ -12,6 +12,8 @@
 #include <cstdint>
 #include <span>
 
+#include "drop7/board.h"
+
 namespace drop7 {
 
 // An index into the network's rows. 0 stands for no feature, and its row is all zeros.
@@ -111,6 +113,23 @@ static_assert(kFeatureCount <= 1 << 16);
 constexpr int kSidedSlots = 256;
 constexpr int kSlots = 448;
 using FeatureSlots = std::array<Feature, kSlots>;
+
+constexpr int kCellSlots = 8 * kColumns;
+
+// Where each group of the value network's slots begins. A cell's slot is 8 × column + level further
+// on.
+constexpr int kDiscSlots = 0;
+constexpr int kRunSlots = kCellSlots;
+constexpr int kGapsSlots = 2 * kCellSlots;
+constexpr int kPairSlots = 3 * kCellSlots;
+constexpr int kColumnSlots = 4 * kCellSlots;
+constexpr int kDropSlots = kColumnSlots + 8;
+constexpr int kRisenSlots = kDropSlots + 8;
+constexpr int kSettingSlots = kSidedSlots;
+constexpr int kStackSlots = kSettingSlots + kCellSlots;
+constexpr int kReachSlots = kStackSlots + kCellSlots;
+constexpr int kDropYieldSlots = kReachSlots + kCellSlots;
+constexpr int kBoardSlots = kDropYieldSlots + 8;
 
 // For each of the value network's features, what it becomes on the mirror image.
 std::span<const Feature, kFeatureCount> mirror_features();

@@ -29,18 +29,18 @@ HWY_INLINE hn::Vec<Tag> wrapped_sum(Tag d, const std::int16_t* a, const std::int
 
 using Products = std::array<std::int32_t, kPairStep>;
 
-// The dot products of `Count` input vectors, which follow one another, with the weights of
-// kPairStep pairs from `first_pair` on. Several at once share the loads of the weights.
-template <int Count = 1>
+// The dot products of `Count` input vectors, inputs(0) and on, with the weights of kPairStep pairs
+// from `first_pair` on. Several at once share the loads of the weights.
+template <int Count, class Inputs>
 HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weights,
-                               const std::int16_t* inputs, int first_pair, Products* products) {
+                               const Inputs& inputs, int first_pair, Products* products) {
   const int width = network.shape().width;
 #if HWY_TARGET == HWY_SCALAR
-  for (int n = 0; n < Count; ++n, inputs += width) {
+  for (int n = 0; n < Count; ++n) {
     for (int j = 0; j < kPairStep; ++j) {
       products[n][j] = 0;
       for (int i = 0; i < width; ++i) {
-        products[n][j] += inputs[i] * weights[network.hidden_index(first_pair + j, i)];
+        products[n][j] += inputs(n)[i] * weights[network.hidden_index(first_pair + j, i)];
       }
     }
   }
@@ -62,7 +62,7 @@ HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weigh
 #pragma GCC unroll 4
     for (int n = 0; n < Count; ++n) {
       std::int32_t two_inputs = 0;
-      std::memcpy(&two_inputs, inputs + n * width + i, sizeof two_inputs);
+      std::memcpy(&two_inputs, inputs(n) + i, sizeof two_inputs);
       const auto repeated = hn::BitCast(narrow, hn::Set(wide, two_inputs));
       for (int v = 0, at = n * kVectors; v < kVectors; ++v, ++at) {
         sums[at] = hn::ReorderWidenMulAccumulate(wide, repeated, block[v], sums[at], odd_sums[at]);
@@ -84,34 +84,39 @@ HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weigh
 #endif
 }
 
-// Fills the sums, differences and hidden units of `out`.
-HWY_INLINE void run_hidden_layer(const Network& network, const Accumulators& accumulators,
-                                 Activations& out) {
+// Goes on from the accumulators of `Count` boards to their sums, differences and hidden units.
+template <int Count>
+HWY_INLINE void run_hidden_layer(const Network& network, HeadActivations* boards) {
   const NetworkShape shape = network.shape();
   const hn::CappedTag<std::int16_t, 32> d;
+  for (HeadActivations& out : std::span(boards, Count)) {
   for (int i = 0; i < shape.width; i += static_cast<int>(hn::Lanes(d))) {
-    const auto a = clipped(d, hn::Load(d, &accumulators[0][i]));
-    const auto b = clipped(d, hn::Load(d, &accumulators[1][i]));
+    const auto a = clipped(d, hn::Load(d, &out.accumulators[0][i]));
+    const auto b = clipped(d, hn::Load(d, &out.accumulators[1][i]));
     hn::Store(hn::Add(a, b), d, &out.sums[i]);
     hn::Store(hn::Sub(a, b), d, &out.differences[i]);
   }
+  }
 
   for (int first = 0; first < shape.pairs; first += kPairStep) {
-    Products even;
-    Products odd;
+    std::array<Products, Count> even;
+    std::array<Products, Count> odd;
     Products bias;
-    multiply_block(network, network.sum_weights.data(), out.sums.data(), first, &even);
-    multiply_block(network, network.difference_weights.data(), out.differences.data(), first, &odd);
+    multiply_block<Count>(network, network.sum_weights.data(), [&](int n) { return boards[n].sums.data(); }, first, even.data());
+    multiply_block<Count>(network, network.difference_weights.data(), [&](int n) { return boards[n].differences.data(); }, first, odd.data());
     std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
+    for (int n = 0; n < Count; ++n) {
+    HeadActivations& out = boards[n];
     for (int j = 0; j < kPairStep; ++j) {
       // Division rounds towards zero, so a mirror image gets exactly the opposite.
-      const std::int32_t lean = odd[j] / kHiddenScale;
-      const std::int32_t centre = (even[j] >> kHiddenShift) + bias[j];
+      const std::int32_t lean = odd[n][j] / kHiddenScale;
+      const std::int32_t centre = (even[n][j] >> kHiddenShift) + bias[j];
       out.hidden[0][first + j] = centre + lean;
       out.hidden[1][first + j] = centre - lean;
       out.sums[shape.width + first + j] =
           static_cast<std::int16_t>(std::min(std::max(centre + lean, 0), kMostActivation) +
                                     std::min(std::max(centre - lean, 0), kMostActivation));
+    }
     }
   }
 }
@@ -131,7 +136,7 @@ HWY_INLINE void run_one_sided_layer(const Network& network, const Accumulators& 
   for (int first = 0; first < shape.pairs; first += kPairStep) {
     Products units;
     Products bias;
-    multiply_block(network, network.sum_weights.data(), out.sums.data(), first, &units);
+    multiply_block<1>(network, network.sum_weights.data(), [&](int) { return out.sums.data(); }, first, &units);
     std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
     for (int j = 0; j < kPairStep; ++j) {
       const std::int32_t unit = (units[j] >> kHiddenShift) + bias[j];
@@ -143,7 +148,7 @@ HWY_INLINE void run_one_sided_layer(const Network& network, const Accumulators& 
 }
 
 // Output k, times kOutputScale.
-HWY_INLINE std::int32_t output_sum(const Network& network, const Activations& activations, int k) {
+HWY_INLINE std::int32_t output_sum(const Network& network, const HeadActivations& activations, int k) {
   const int count = network.shape().output_inputs();
   const std::int16_t* weights = &network.output_weights[k * count];
   const std::int16_t* inputs = &activations.sums[network.shape().first_output_input()];

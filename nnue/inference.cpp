@@ -8,31 +8,59 @@
 
 #include "nnue/accumulator-inl.h"
 #include "nnue/head-inl.h"
+#include "nnue/lines-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
+HWY_INLINE void copy_accumulators(const Network& network, const Accumulated& board, HeadActivations& out) {
+  for (int side = 0; side < 2; ++side) {
+    std::copy_n(board.accumulators[side].begin(), network.shape().width, out.accumulators[side].begin());
+  }
+}
+
 void evaluate_batch(const Network& network, std::span<const Position> positions,
                     std::span<double> points) {
-  RecentBoards& recent = recent_boards(network);
-  Activations activations;
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const Accumulated& board = accumulate<true>(network, positions[i], recent);
-    run_hidden_layer(network, board.accumulators, activations);
-    points[i] = output_sum(network, activations, 0) * (kPointsPerUnit / kOutputScale);
+  constexpr std::size_t kTogether = 4;
+  auto& recent_lines = RecentBoards<SummedLines>::of(network);
+  auto& recent = RecentBoards<Accumulated>::of(network);
+  std::array<HeadActivations, kTogether> boards;
+  for (std::size_t first = 0; first < positions.size(); first += kTogether) {
+    const std::size_t count = std::min(kTogether, positions.size() - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Position& position = positions[first + i];
+      if (network.shape().by_lines) {
+        pool_lines(network, sum_lines(network, position, recent_lines).lines, boards[i]);
+      } else {
+        copy_accumulators(network, accumulate<true>(network, position, recent), boards[i]);
+      }
+    }
+    if (count == kTogether) {
+      run_hidden_layer<kTogether>(network, boards.data());
+    } else {
+      if (count >= 2) run_hidden_layer<2>(network, boards.data());
+      if (count != 2) run_hidden_layer<1>(network, &boards[count - 1]);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      points[first + i] = output_sum(network, boards[i], 0) * (kPointsPerUnit / kOutputScale);
+    }
   }
 }
 
 void trace_one(const Network& network, const Position& position, Activations& activations) {
-  RecentBoards& recent = recent_boards(network);
-  if (network.shape().is_two_sided()) {
+  auto& recent = RecentBoards<Accumulated>::of(network);
+  if (network.shape().by_lines) {
+    const SummedLines& board = sum_lines(network, position, RecentBoards<SummedLines>::of(network));
+    activations.slots = board.slots;
+    std::copy_n(board.lines.begin(), LineLayout(network.shape().width).size(),
+                activations.lines.begin());
+    pool_lines(network, board.lines, activations);
+    run_hidden_layer<1>(network, &activations);
+  } else if (network.shape().is_two_sided()) {
     const Accumulated& board = accumulate<true>(network, position, recent);
     activations.slots = board.slots;
-    for (int side = 0; side < 2; ++side) {
-      std::copy_n(board.accumulators[side].begin(), network.shape().width,
-                  activations.accumulators[side].begin());
-    }
-    run_hidden_layer(network, board.accumulators, activations);
+    copy_accumulators(network, board, activations);
+    run_hidden_layer<1>(network, &activations);
   } else {
     const Accumulated& board = accumulate<false>(network, position, recent);
     activations.slots = board.slots;

@@ -18,14 +18,23 @@ namespace drop7 {
 void evaluate(const Network& network, std::span<const Position> positions,
               std::span<double> points);
 
-// Everything that a forward pass computes. Arrays are filled as far as the shape goes.
-struct Activations {
-  alignas(64) FeatureSlots slots;
+// A number for each channel of each line, as LineLayout lays them out.
+using LineNumbers = std::array<std::int16_t, LineLayout(kMostWidth).size()>;
+
+// Arrays are filled as far as the shape goes.
+struct HeadActivations {
   // The board's, then its mirror image's; not clipped.
   alignas(64) std::array<std::array<std::int16_t, kMostWidth>, 2> accumulators;
   alignas(64) std::array<std::int16_t, kMostWidth + kMostPairs> sums;  // the outputs' inputs
   alignas(64) std::array<std::int16_t, kMostWidth> differences;
   alignas(64) std::array<std::array<std::int32_t, kMostPairs>, 2> hidden;  // not clipped
+};
+
+// Everything that a forward pass computes.
+struct Activations : HeadActivations {
+  alignas(64) FeatureSlots slots;
+  alignas(64) LineNumbers lines;
+  alignas(64) LineNumbers units;
   Outputs outputs;
 };
 

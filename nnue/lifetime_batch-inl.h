@@ -59,12 +59,13 @@ class LifetimeBatch {
     const hn::CappedTag<std::int32_t, kPairStep> d;
     const hn::Rebind<std::int16_t, decltype(d)> narrow;
     const int pairs = network_.shape().pairs;
+    const int width = network_.shape().width;
     const std::int16_t* weights = &network_.output_weights[kLifetimeOutput * pairs];
     hn::Vec<decltype(d)> totals[kTogether];
     for (auto& total : totals) total = hn::Zero(d);
     for (int first = 0; first < pairs; first += kPairStep) {
       std::array<Products, kTogether> products;
-      multiply_block<kTogether>(network_, network_.sum_weights.data(), inputs, first,
+      multiply_block<kTogether>(network_, network_.sum_weights.data(), [&](int n) { return inputs + n * width; }, first,
                                 products.data());
       for (int j = 0; j < kPairStep; j += static_cast<int>(hn::Lanes(d))) {
         const auto bias = hn::LoadU(d, &network_.hidden_bias[first + j]);

@@ -21,44 +21,26 @@ class PairSums {
         width_(predictor.network().shape().width) {
     for (Entry& entry : entries_) entry.contents = {};
     std::fill_n(entries_[0].sum.begin(), width_, 0);
+    ring_.add(Board{});
   }
 
   // Valid until the next call.
   HWY_INLINE const std::int16_t* sum(const Board& board) {
-    const int from = nearest(board);
+    const int from = ring_.nearest(board, kCells);
     const Entry& before = entries_[from];
-    Entry& after = entries_[next_];
+    Entry& after = entries_[ring_.next()];
     read_contents(board, after);
-    const CellSet cells = differing_cells(board, boards_[from]);
+    const CellSet cells = differing_cells(board, ring_[from]);
     for (int first = 0; first < width_; first += kWidthStep) change(cells, first, before, after);
-    boards_[next_] = board;
-    filled_ = std::max(filled_, next_ + 1);
-    next_ = (next_ + 1) % kCount;
+    ring_.add(board);
     return reinterpret_cast<const std::int16_t*>(after.sum.data());
   }
 
  private:
-  static constexpr int kCount = 8;
-
   struct Entry {
     alignas(64) std::array<std::uint16_t, kCellSlots + 8> contents;  // 0 beyond the board
     alignas(64) std::array<std::uint16_t, kMostWidth> sum;  // unsigned, whose wrapping is defined
   };
-
-  static HWY_INLINE CellSet differing_cells(const Board& a, const Board& b) {
-    CellSet cells = 0;
-    for (int k = 0; k < 4; ++k) cells |= a.planes[k] ^ b.planes[k];
-    return cells;
-  }
-
-  HWY_INLINE int nearest(const Board& board) const {
-    int best = INT32_MAX;  // distance, then entry
-    for (int i = 0; i < filled_; ++i) {
-      const int distance = i == next_ ? 64 : std::popcount(differing_cells(board, boards_[i]));
-      best = std::min(best, distance * kCount + i);
-    }
-    return best % kCount;
-  }
 
   static HWY_INLINE void read_contents(const Board& board, Entry& entry) {
 #pragma GCC unroll 7
@@ -97,12 +79,10 @@ class PairSums {
     for (int v = 0; v < kVectors; ++v) hn::Store(sums[v], d, &after.sum[first + v * kLanes]);
   }
 
-  std::array<Entry, kCount> entries_;
-  std::array<Board, kCount> boards_{};  // the first is the empty board until it is replaced
+  std::array<Entry, BoardRing::kCount> entries_;
+  BoardRing ring_;
   const std::uint16_t* rows_;
   int width_;
-  int filled_ = 1;
-  int next_ = 1;
 };
 
 void predict_batch(const LifetimePredictor& predictor, std::span<const Position> positions,

@@ -34,6 +34,7 @@ Network::Network(const NetworkShape& shape)
       hidden_bias(shape.pairs),
       output_weights(shape.outputs() * shape.output_inputs()),
       output_bias(shape.outputs()),
+      mix_weights(shape.mix_weights()),
       shape_(shape) {
   revise();
 }

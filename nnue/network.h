@@ -8,6 +8,8 @@
 //
 // Mirroring the board swaps a with b and the halves of each pair, so it changes no output.
 //
+// In a value network by lines, `a` and `b` are for the two halves of the board: see lines.h.
+//
 // The survival network is the same with one side: it has no b, a "pair" is one hidden unit, and its
 // outputs weigh those units alone.
 
@@ -19,11 +21,11 @@
 #include "drop7/position.h"
 #include "nnue/features.h"
 #include "nnue/large_array.h"
+#include "nnue/lines.h"
 
 namespace drop7 {
 
-// The numbers are those in the file.
-enum class NetworkKind : std::uint32_t { kValue = 1, kSurvival = 2 };
+enum class NetworkKind { kValue, kSurvival };
 
 // The value network's output 0 is the value. Output d, for disc d, is trained so that its excess
 // over the mean of the seven is that disc's luck.
@@ -65,6 +67,7 @@ struct NetworkShape {
   int pairs = 32;   // of hidden units
 
   NetworkKind kind = NetworkKind::kValue;
+  bool by_lines = false;  // only a value network can be
 
   bool is_two_sided() const { return kind == NetworkKind::kValue; }
   int features() const { return is_two_sided() ? kFeatureCount : survival_feature::kUpward.end(); }
@@ -72,6 +75,7 @@ struct NetworkShape {
   int output_inputs() const { return is_two_sided() ? width + pairs : pairs; }
   // Where those begin among the accumulators' sums and the hidden pairs.
   int first_output_input() const { return is_two_sided() ? 0 : width; }
+  int mix_weights() const { return by_lines ? kMixInputs * width : 0; }
   // The greatest hidden weight with which a 32-bit sum cannot overflow.
   int most_hidden_weight() const { return INT32_MAX / (2 * kMostActivation * width); }
 
@@ -112,6 +116,7 @@ class Network {
   std::vector<std::int32_t> hidden_bias;
   std::vector<std::int16_t> output_weights;  // output by output
   std::vector<std::int32_t> output_bias;
+  std::vector<std::int16_t> mix_weights;  // MixInput by MixInput
 
  private:
   NetworkShape shape_;

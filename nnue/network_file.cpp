@@ -16,6 +16,13 @@ namespace {
 constexpr std::string_view kMagic = "D7NETWRK";
 constexpr std::uint32_t kVersion = 1;
 
+enum FileKind : std::uint32_t { kWholeBoardValue = 1, kSurvival, kValueByLines };
+
+FileKind file_kind(const NetworkShape& shape) {
+  if (shape.kind == NetworkKind::kSurvival) return kSurvival;
+  return shape.by_lines ? kValueByLines : kWholeBoardValue;
+}
+
 constexpr std::array<std::int32_t, 3> kScales = {kActivationScale, kHiddenScale,
                                                  kOutputWeightScale};
 constexpr std::size_t kLongestRecipe = 1 << 20;
@@ -34,6 +41,7 @@ void write_weights(ByteSink& out, const Network& network) {
   out.write_bytes(std::as_bytes(std::span(network.hidden_bias)));
   out.write_bytes(std::as_bytes(std::span(network.output_weights)));
   out.write_bytes(std::as_bytes(std::span(network.output_bias)));
+  out.write_bytes(std::as_bytes(std::span(network.mix_weights)));
 }
 
 template <class Weights>
@@ -53,6 +61,7 @@ void read_weights(ByteSource& in, Network& network) {
   read_within(in, network.hidden_bias, kMostBias);
   read_within(in, network.output_weights, kMostOutputWeight);
   read_within(in, network.output_bias, kMostBias);
+  read_within(in, network.mix_weights, kMostMixWeight);
 }
 
 // Checks the frame of the file, and returns what lies between its version and its digest.
@@ -72,8 +81,10 @@ Bytes checked_contents(Bytes bytes, const std::string& name) {
 }
 
 NetworkShape read_shape(ByteSource& in) {
-  NetworkShape shape{.kind = NetworkKind{in.read<std::uint32_t>()}};
-  bool known = shape.kind == NetworkKind::kValue || shape.kind == NetworkKind::kSurvival;
+  const auto kind = in.read<std::uint32_t>();
+  NetworkShape shape{.kind = kind == kSurvival ? NetworkKind::kSurvival : NetworkKind::kValue,
+                     .by_lines = kind == kValueByLines};
+  bool known = kind == file_kind(shape);
   shape.width = in.read<std::int32_t>();
   shape.pairs = in.read<std::int32_t>();
   for (const std::int32_t scale : kScales) known &= in.read<std::int32_t>() == scale;
@@ -117,7 +128,7 @@ bool is_network_file(const std::filesystem::path& path, NetworkKind kind) {
   StringSink survival;
   survival.write_text(kMagic);
   survival.write(kVersion);
-  survival.write(static_cast<std::uint32_t>(NetworkKind::kSurvival));
+  survival.write<std::uint32_t>(kSurvival);
   // One that is neither is left for the value network's reader to refuse.
   return in.starts_with(survival.contents) == (kind == NetworkKind::kSurvival);
 }
@@ -151,7 +162,7 @@ std::string network_bytes(const Network& network, const NetworkHistory& history,
   Sha256 out(&file);
   out.write_text(kMagic);
   out.write(kVersion);
-  out.write(static_cast<std::uint32_t>(network.shape().kind));
+  out.write<std::uint32_t>(file_kind(network.shape()));
   out.write<std::int32_t>(network.shape().width);
   out.write<std::int32_t>(network.shape().pairs);
   for (const std::int32_t scale : kScales) out.write(scale);

@@ -18,20 +18,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
-// Where each group of slots begins. A cell's slot is 8 × column + level further on.
-constexpr int kDiscSlots = 0;
-constexpr int kRunSlots = kCellSlots;
-constexpr int kGapsSlots = 2 * kCellSlots;
-constexpr int kPairSlots = 3 * kCellSlots;
-constexpr int kColumnSlots = 4 * kCellSlots;
-constexpr int kDropSlots = kColumnSlots + 8;
-constexpr int kRisenSlots = kDropSlots + 8;
-constexpr int kSettingSlots = kSidedSlots;
-constexpr int kStackSlots = kSettingSlots + kCellSlots;
-constexpr int kReachSlots = kStackSlots + kCellSlots;
-constexpr int kDropYieldSlots = kReachSlots + kCellSlots;
-constexpr int kBoardSlots = kDropYieldSlots + 8;
-
 // What lies to one side of each cell.
 struct RowSide {
   CellArray run;  // unbroken discs

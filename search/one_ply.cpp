@@ -66,10 +66,10 @@ double OnePly::sampled_value(const Position& position, int column, std::uint32_t
 }
 
 double OnePly::static_value(const Position& position) {
-  double value = 0;
-  leaf_.evaluate({&position, 1}, {&value, 1});
+  const std::uint32_t board = memo_.ask(position);
+  memo_.evaluate();
   ++work_;
-  return std::max(value, 0.0);
+  return std::max(memo_.value(board), 0.0);
 }
 
 void OnePly::request(const Position& position, int column, std::uint32_t seed, int until,
@@ -80,20 +80,15 @@ void OnePly::request(const Position& position, int column, std::uint32_t seed, i
     action.sum += move.points;
     action.most_revealed = std::max(action.most_revealed, static_cast<std::int8_t>(move.revealed));
     ++work_;
-    if (move.over) continue;
-    results_.push_back(result);
-    owners_.push_back(&action);
+    if (!move.over) requests_.push_back({&action, memo_.ask(result)});
   }
 }
 
 void OnePly::value_requests() {
-  if (results_.empty()) return;
-  values_.resize(results_.size());
-  leaf_.evaluate(results_, values_);
-  for (std::size_t i = 0; i < values_.size(); ++i) owners_[i]->sum += std::max(values_[i], 0.0);
-  work_ += values_.size();
-  results_.clear();
-  owners_.clear();
+  memo_.evaluate();
+  for (const auto& [action, board] : requests_) action->sum += std::max(memo_.value(board), 0.0);
+  work_ += requests_.size();
+  requests_.clear();
 }
 
 }  // namespace drop7

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "drop7/random.h"
-#include "search/leaf.h"
+#include "search/leaf_memo.h"
 #include "search/policy.h"
 
 namespace drop7 {
@@ -65,10 +65,10 @@ struct Race {
   bool only_chooses = false;  // the winner's value is not needed, so a lone leader stops early
 };
 
-// For one thread.
+// For one thread. It asks the leaf about a board once, so it must not outlive the leaf's weights.
 class OnePly {
  public:
-  explicit OnePly(const Leaf& leaf) : leaf_(leaf) {}
+  explicit OnePly(const Leaf& leaf) : memo_(leaf) {}
 
   // Fills choices[i], which must be fresh, for the disc position.next_disc + i.
   void race(Position position, ColumnSet allowed, std::uint32_t seed, const Race& race,
@@ -80,17 +80,20 @@ class OnePly {
   // The leaf's value, but never less than a finished game's.
   double static_value(const Position& position);
 
-  const Leaf& leaf() const { return leaf_; }
+  const Leaf& leaf() const { return memo_.leaf(); }
   std::uint64_t work() const { return work_; }
 
  private:
   void request(const Position& position, int column, std::uint32_t seed, int until, Action& action);
   void value_requests();
 
-  const Leaf& leaf_;
-  std::vector<Position> results_;
-  std::vector<Action*> owners_;
-  std::vector<double> values_;
+  struct Request {
+    Action* action;
+    std::uint32_t board;
+  };
+
+  LeafMemo memo_;
+  std::vector<Request> requests_;
   std::uint64_t work_ = 0;
 };
 

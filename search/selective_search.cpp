@@ -18,17 +18,6 @@ constexpr std::uint64_t kUninterruptedWork = 1'000'000;
 
 int count_of(double setting) { return static_cast<int>(std::lround(setting)); }
 
-struct PositionHash {
-  std::size_t operator()(const Position& position) const {
-    std::uint64_t hash = position.moves_until_rise;
-    for (const CellSet plane : position.board.planes) {
-      hash = (hash ^ plane) * 0x9e3779b97f4a7c15;
-      hash ^= hash >> 32;
-    }
-    return hash;
-  }
-};
-
 std::uint32_t sample_seed(const Position& position) {
   return static_cast<std::uint32_t>(PositionHash()(position));
 }

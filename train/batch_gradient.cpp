@@ -12,7 +12,7 @@
 namespace drop7 {
 namespace {
 
-static_assert(kMostBatch * kRowUses <= 1 << 16);
+static_assert(line_use(kMostBatch, {}) < 1 << 23);
 
 int lane_size_of(int batch) {
   if (batch <= 0 || batch > kMostBatch || batch % kBatchLanes != 0) {
@@ -22,13 +22,25 @@ int lane_size_of(int batch) {
   return batch / kBatchLanes;
 }
 
+// Packed without branches: which slots are used cannot be predicted.
+std::span<const std::uint16_t> used_slots(const FeatureSlots& slots,
+                                          std::array<std::uint16_t, kSlots>& room) {
+  int count = 0;
+  for (int slot = 0; slot < kSlots; ++slot) {
+    room[count] = static_cast<std::uint16_t>(slot);
+    count += static_cast<int>(slots[slot] != 0);
+  }
+  return std::span(room).first(count);
+}
+
 }  // namespace
 
 BatchGradient::BatchGradient(const NetworkShape& shape, int batch)
     : layout_{shape},
       lane_size_(lane_size_of(batch)),
       lanes_(kBatchLanes),
-      row_gradients_(std::size_t{kRowUses} * batch * shape.width) {}
+      row_gradients_(shape.by_lines ? 0 : kRowUses * batch * shape.width),
+      line_slopes_(shape.by_lines ? batch * LineLayout(shape.width).size() / 2 : 0) {}
 
 void BatchGradient::step(NetworkWeights& weights, const Rates& rates, std::uint64_t step,
                          int threads, const std::function<void(int lane)>& gather) {
@@ -53,38 +65,54 @@ void BatchGradient::step(NetworkWeights& weights, const Rates& rates, std::uint6
 
 void BatchGradient::add(int lane, const NetworkWeights& weights, const Activations& activations,
                         const Outputs& slopes) {
-  Lane& share = lanes_[lane];
-  const int first_vector = (lane * lane_size_ + share.samples++) * kRowUses;
-  backpropagate(weights, activations, slopes, share.head.data(),
-                &row_gradients_.span()[first_vector * layout_.shape.width]);
-
-  // Packed without branches first: which slots are used cannot be predicted.
-  FeatureSlots used;
-  int count = 0;
-  for (const Feature feature : activations.slots) {
-    used[count] = feature;
-    count += static_cast<int>(feature != 0);
+  const int sample = lane * lane_size_ + lanes_[lane].samples++;
+  if (layout_.shape.by_lines) {
+    add_by_lines(lanes_[lane], sample, weights, activations, slopes);
+  } else {
+    add_whole_board(lanes_[lane], sample, weights, activations, slopes);
   }
-  const auto read = [&](unsigned feature, RowUse use) {
-    share.reads[feature % kRowParts].push_back({static_cast<std::uint16_t>(feature / kRowParts),
-                                                static_cast<std::uint16_t>(first_vector + use)});
-  };
+}
+
+void BatchGradient::add_by_lines(Lane& lane, int sample, const NetworkWeights& weights,
+                                 const Activations& activations, const Outputs& slopes) {
+  std::array<float, std::size_t{kRowUses} * kMostWidth> accumulator_slopes;
+  backpropagate(weights, activations, slopes, lane.head.data(), accumulator_slopes.data());
+  backpropagate_lines(weights, activations, accumulator_slopes.data(), lane.head.data(),
+                      &line_slopes_.span()[sample * LineLayout(layout_.shape.width).size() / 2]);
   const auto mirror = mirror_features();
-  for (const Feature feature : std::span(used).first(count)) {
+  std::array<std::uint16_t, kSlots> room;
+  for (const int slot : used_slots(activations.slots, room)) {
+    const Feature feature = activations.slots[slot];
+    const SlotLines& place = kSlotLines[slot];
+    if (place.in_left_half) note_read(lane, feature, line_use(sample, place.as_it_is));
+    if (place.in_right_half) note_read(lane, mirror[feature], line_use(sample, place.mirrored));
+  }
+}
+
+void BatchGradient::add_whole_board(Lane& lane, int sample, const NetworkWeights& weights,
+                                    const Activations& activations, const Outputs& slopes) {
+  const int first_vector = sample * kRowUses;
+  backpropagate(weights, activations, slopes, lane.head.data(),
+                &row_gradients_.span()[first_vector * layout_.shape.width]);
+  const auto mirror = mirror_features();
+  std::array<std::uint16_t, kSlots> room;
+  for (const int slot : used_slots(activations.slots, room)) {
+    const Feature feature = activations.slots[slot];
     if (!layout_.shape.is_two_sided()) {
-      read(feature, kOnBoard);
+      note_read(lane, feature, first_vector + kOnBoard);
     } else if (feature >= kFirstEvenFeature) {
-      read(feature, kOnBoth);
+      note_read(lane, feature, first_vector + kOnBoth);
     } else {
-      read(feature, kOnBoard);
-      read(mirror[feature], kOnMirror);
+      note_read(lane, feature, first_vector + kOnBoard);
+      note_read(lane, mirror[feature], first_vector + kOnMirror);
     }
   }
 }
 
 void BatchGradient::apply_rows(int part, NetworkWeights& weights, const Rates& rates) const {
-  // A counting sort brings each row's vectors together.
+  // A counting sort brings each row's uses together.
   constexpr int kRowsInPart = kFeatureCount / kRowParts + 1;
+  static_assert(kRowsInPart <= 1 << 9);
   std::array<std::uint32_t, kRowsInPart + 1> starts{};
   for (const Lane& lane : lanes_) {
     for (const RowRead read : lane.reads[part]) ++starts[read.row + 1];
@@ -94,18 +122,22 @@ void BatchGradient::apply_rows(int part, NetworkWeights& weights, const Rates& r
     if (starts[row + 1] != 0) rows.push_back(row);
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<std::uint16_t> vectors(starts.back());
+  std::vector<std::uint32_t> uses(starts.back());
   auto ends = starts;
   for (const Lane& lane : lanes_) {
-    for (const RowRead read : lane.reads[part]) vectors[ends[read.row]++] = read.vector;
+    for (const RowRead read : lane.reads[part]) uses[ends[read.row]++] = read.use;
   }
 
   alignas(64) std::array<float, kMostWidth> gradient;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const int row = rows[i];
     if (i + 1 < rows.size()) weights.prefetch_row(rows[i + 1] * kRowParts + part);
-    sum_vectors(row_gradients_.span().data(), layout_.shape.width,
-                std::span(vectors).subspan(starts[row], ends[row] - starts[row]), gradient.data());
+    const auto its_uses = std::span(uses).subspan(starts[row], ends[row] - starts[row]);
+    if (layout_.shape.by_lines) {
+      sum_line_slopes(line_slopes_.span().data(), layout_.shape.width, its_uses, gradient.data());
+    } else {
+      sum_vectors(row_gradients_.span().data(), layout_.shape.width, its_uses, gradient.data());
+    }
     weights.update_row(row * kRowParts + part, gradient.data(), rates);
   }
 }

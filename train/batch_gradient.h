@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "nnue/inference.h"
+#include "train/line_kernels.h"
 #include "train/network_weights.h"
 
 namespace drop7 {
@@ -40,8 +41,8 @@ class BatchGradient {
   static constexpr int kHeadPartSize = 256;
 
   struct RowRead {
-    std::uint16_t row;     // within its part
-    std::uint16_t vector;  // in row_gradients_
+    std::uint32_t row : 9;   // within its part
+    std::uint32_t use : 23;  // a vector in row_gradients_, or a line_use()
   };
   struct alignas(64) Lane {
     int samples = 0;
@@ -49,13 +50,21 @@ class BatchGradient {
     std::array<std::vector<RowRead>, kRowParts> reads;
   };
 
+  static void note_read(Lane& lane, unsigned feature, std::uint32_t use) {
+    lane.reads[feature % kRowParts].push_back({feature / kRowParts, use});
+  }
+  void add_by_lines(Lane& lane, int sample, const NetworkWeights& weights,
+                    const Activations& activations, const Outputs& slopes);
+  void add_whole_board(Lane& lane, int sample, const NetworkWeights& weights,
+                       const Activations& activations, const Outputs& slopes);
   void apply_rows(int part, NetworkWeights& weights, const Rates& rates) const;
   void apply_head(int part, NetworkWeights& weights, const Rates& rates, std::uint64_t step) const;
 
   HeadLayout layout_;
   int lane_size_;
   std::vector<Lane> lanes_;
-  LargeArray<float> row_gradients_;  // kRowUses vectors a sample
+  LargeArray<float> row_gradients_;  // kRowUses vectors a sample, unless the network is by lines
+  LargeArray<PackedSlopes> line_slopes_;
 };
 
 }  // namespace drop7

@@ -16,7 +16,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::CappedTag<float, kPairStep>;
 constexpr int kLanes = hn::MaxLanes(Floats());
-constexpr int kFreeRange = 1 << 14;
 
 // Back through one unit that weighs `inputs`. `count` is a multiple of kPairStep.
 HWY_INLINE void through_unit(float slope, const float* inputs, const float* weights, int count,
@@ -38,11 +37,9 @@ HWY_INLINE float is_live(int activation) {
   return static_cast<float>(static_cast<unsigned>(activation - 1) < kMostActivation - 1);
 }
 
-// The slope of a penalty on an accumulator beyond half of its range. Nothing else stops a clipped
-// unit from drifting outward until its sum wraps.
 HWY_INLINE float range_slope(int accumulator) {
   const int excess = accumulator - std::min(std::max(accumulator, -kFreeRange), kFreeRange);
-  return static_cast<float>(excess) * (0.01F / kActivationScale);
+  return static_cast<float>(excess) * kRangePenalty;
 }
 
 HWY_INLINE float accumulator_slope(float activation_slope, int accumulator) {
@@ -109,14 +106,14 @@ void backpropagate_sample(const NetworkWeights& weights, const Activations& acti
   }
 }
 
-void sum_chosen(const float* vectors, int width, std::span<const std::uint16_t> chosen,
+void sum_chosen(const float* vectors, int width, std::span<const std::uint32_t> chosen,
                 float* sum) {
   const Floats d;
   constexpr int kVectors = std::min(8, kWidthStep / kLanes);
   for (int first = 0; first < width; first += kVectors * kLanes) {
     hn::Vec<Floats> sums[kVectors];
     for (auto& lanes : sums) lanes = hn::Zero(d);
-    for (const int index : chosen) {
+    for (const std::size_t index : chosen) {
       const float* from = vectors + index * width + first;
       for (int v = 0; v < kVectors; ++v)
         sums[v] = hn::Add(sums[v], hn::LoadU(d, from + v * kLanes));
@@ -174,7 +171,7 @@ void backpropagate(const NetworkWeights& weights, const Activations& activations
   kernel(weights, activations, slopes, head_gradient, row_gradients);
 }
 
-void sum_vectors(const float* vectors, int width, std::span<const std::uint16_t> chosen,
+void sum_vectors(const float* vectors, int width, std::span<const std::uint32_t> chosen,
                  float* sum) {
   HWY_DYNAMIC_DISPATCH(sum_chosen)(vectors, width, chosen, sum);
 }

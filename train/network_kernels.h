@@ -15,6 +15,11 @@ namespace drop7 {
 constexpr float kFirstMomentDecay = 0.9F;
 constexpr float kSecondMomentDecay = 0.999F;
 
+// A sum of rows pays a penalty, with this slope for each step, beyond half of its range. Nothing
+// else stops a clipped unit from drifting outward until its sum wraps.
+constexpr int kFreeRange = 1 << 14;
+constexpr float kRangePenalty = 0.01F / kActivationScale;
+
 // A sample's gradient for a row that it reads: on the board, on the mirror image, or (an even
 // feature) on both.
 enum RowUse { kOnBoard, kOnMirror, kOnBoth, kRowUses };
@@ -26,7 +31,7 @@ void backpropagate(const NetworkWeights& weights, const Activations& activations
                    const Outputs& slopes, float* head_gradient, float* row_gradients);
 
 // The sum, in order, of the chosen vectors of `width` floats.
-void sum_vectors(const float* vectors, int width, std::span<const std::uint16_t> chosen,
+void sum_vectors(const float* vectors, int width, std::span<const std::uint32_t> chosen,
                  float* sum);
 
 struct AdamState {

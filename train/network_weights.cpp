@@ -33,7 +33,9 @@ float bias_correction(std::uint64_t step) {
 template <class Visit>
 void visit_head(Network& network, const HeadLayout& layout, int index, Visit visit) {
   const NetworkShape& shape = layout.shape;
-  if (index >= layout.output_bias(0)) {
+  if (index >= layout.mix_weights(0)) {
+    visit(network.mix_weights[index - layout.mix_weights(0)], kMixScale, kMostMixWeight);
+  } else if (index >= layout.output_bias(0)) {
     visit(network.output_bias[index - layout.output_bias(0)], kOutputScale, kMostBias);
   } else if (index >= layout.output_weights(0)) {
     visit(network.output_weights[index - layout.output_weights(0)], kOutputWeightScale,
@@ -101,8 +103,15 @@ void NetworkWeights::update_row(int feature, const float* gradient, const Rates&
 void NetworkWeights::update_head(int first, std::span<const float> gradient, const Rates& rates,
                                  std::uint64_t step) {
   const int count = static_cast<int>(gradient.size());
-  adam_step({&head_[first], &head_moments_[0][first], &head_moments_[1][first]}, gradient.data(),
-            count, rates.head * bias_correction(step), 1 - rates.head * rates.decay);
+  const auto step_between = [&](int from, int to, float rate) {
+    if (from == to) return;
+    adam_step({&head_[from], &head_moments_[0][from], &head_moments_[1][from]},
+              &gradient[from - first], to - from, rate * bias_correction(step),
+              1 - rate * rates.decay);
+  };
+  const int first_mixing = std::clamp(layout_.mix_weights(0), first, first + count);
+  step_between(first, first_mixing, rates.head);
+  step_between(first_mixing, first + count, rates.mix);
   for (int i = first; i < first + count; ++i) {
     visit_head(*network_, layout_, i, [&]<class Integer>(Integer& weight, float scale, float most) {
       head_[i] = std::clamp(head_[i], -most / scale, most / scale);
@@ -146,7 +155,7 @@ Network initial_network(const NetworkShape& shape, std::uint32_t seed) {
   if (shape.is_two_sided()) {
     scatter_kind(feature::kDisc);
     scatter_kind(feature::kColumn);
-    std::ranges::fill(network.row(feature::kBias(0)), kActivationScale / 16);
+    std::ranges::fill(network.row(feature::kBias(0)), kActivationScale / (shape.by_lines ? 2 : 16));
     network.output_bias[0] = kOutputScale;  // an optimistic 20 rises
   } else {
     scatter_kind(survival_feature::kCell);
@@ -161,6 +170,14 @@ Network initial_network(const NetworkShape& shape, std::uint32_t seed) {
     const bool minor = shape.is_two_sided() && k != 0;
     scatter(std::span(network.output_weights).subspan(on_hidden, shape.pairs),
             (minor ? 0.1 : 0.5) * kOutputWeightScale / std::sqrt(shape.pairs));
+  }
+  if (shape.by_lines) {
+    const auto mixing = [&](int input, int inputs = 1) {
+      return std::span(network.mix_weights).subspan(input * shape.width, inputs * shape.width);
+    };
+    std::ranges::fill(mixing(kMixOwn), kMixScale / 2);
+    scatter(mixing(kMixNear, kMixTotal - kMixNear), 0.25 * kMixScale);
+    std::ranges::fill(mixing(kMixShared), kMixScale / 2);
   }
   network.revise();
   return network;

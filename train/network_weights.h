@@ -15,7 +15,7 @@
 
 namespace drop7 {
 
-// Where each part lies in the one array that holds every weight past the accumulators.
+// Where each part lies in the one array that holds every weight but the rows.
 struct HeadLayout {
   NetworkShape shape;
 
@@ -26,13 +26,15 @@ struct HeadLayout {
   }
   int output_weights(int k) const { return hidden_bias(shape.pairs) + k * shape.output_inputs(); }
   int output_bias(int k) const { return output_weights(shape.outputs()) + k; }
-  int size() const { return output_bias(shape.outputs()); }
+  int mix_weights(int input) const { return output_bias(shape.outputs()) + input * shape.width; }
+  int size() const { return mix_weights(0) + shape.mix_weights(); }
 };
 
 struct Rates {
   float rows = 0;
   float head = 0;
   float decay = 0;  // of every weight that is stepped, as a share of its rate
+  float mix = 0;
 };
 
 // Calls that update different rows, or different parts of the head, may run at once.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gates/leaf_gates.h"
+#include "gates/line_gates.h"
 #include "gates/samples.h"
 #include "search/network_leaf.h"
 
@@ -23,8 +24,6 @@ Trace trace_then(const std::function<void(const Position&, Activations&)>& spoil
 }  // namespace
 
 TEST_CASE("each network gate passes, and fails on a planted fault") {
-  const auto network = std::make_shared<Network>(initial_network({64, 16}, 7));
-
   CHECK(passes(network_features_gate(NetworkKind::kValue, trace, 100)));
   const Trace loses_a_feature = trace_then([](const Position&, Activations& activations) {
     *std::ranges::max_element(activations.slots) = 0;
@@ -34,10 +33,16 @@ TEST_CASE("each network gate passes, and fails on a planted fault") {
   const Trace leans_left = trace_then([](const Position& position, Activations& activations) {
     activations.outputs[0] += 0.01F * static_cast<float>(position.board.height(0));
   });
-  CHECK(passes(network_rounding_gate(network, trace, sample_positions(100))));
-  CHECK_FALSE(passes(network_rounding_gate(network, leans_left, sample_positions(100))));
-  CHECK(passes(network_mirror_gate(network, trace, 100)));
-  CHECK_FALSE(passes(network_mirror_gate(network, leans_left, 100)));
+  for (const NetworkShape& shape : {NetworkShape{64, 16},
+                                    {.width = 128, .by_lines = true},
+                                    {.width = 192, .by_lines = true},
+                                    {.width = 256, .by_lines = true}}) {
+    const auto network = std::make_shared<Network>(initial_network(shape, 7));
+    CHECK(passes(network_rounding_gate(network, trace, sample_positions(100))));
+    CHECK_FALSE(passes(network_rounding_gate(network, leans_left, sample_positions(100))));
+    CHECK(passes(network_mirror_gate(network, trace, 100)));
+    CHECK_FALSE(passes(network_mirror_gate(network, leans_left, 100)));
+  }
 
   CHECK_FALSE(passes(network_gradient_gate(
       NetworkKind::kValue, [](const NetworkWeights& weights, const Activations& activations,
@@ -45,13 +50,25 @@ TEST_CASE("each network gate passes, and fails on a planted fault") {
         slopes[0] *= 1.1F;
         backpropagate(weights, activations, slopes, head, rows);
       })));
+  CHECK(passes(line_gradient_gate(backpropagate_lines)));
+  CHECK_FALSE(passes(line_gradient_gate([](const NetworkWeights& weights, Activations activations,
+                                           const float* slopes, float* head, PackedSlopes* lines) {
+    for (std::int16_t& number : activations.lines) number = static_cast<std::int16_t>(number / 2);
+    backpropagate_lines(weights, activations, slopes, head, lines);
+  })));
+  CHECK_FALSE(
+      passes(line_gradient_gate([](const NetworkWeights& weights, const Activations& activations,
+                                   const float* slopes, float* head, PackedSlopes* lines) {
+        backpropagate_lines(weights, activations, slopes, head, lines);
+        std::fill_n(lines + LineLayout(128).rows.at(1) / 2, 16, 0);
+      })));
   CHECK_FALSE(passes(network_training_gate([](int threads) { return std::to_string(threads); })));
 }
 
 TEST_CASE("weights at their limits give the same values on every target, in any batch") {
-  for (const bool mixed : {false, true}) {
-    const auto network =
-        std::make_shared<Network>(extreme_network({kMostWidth, kMostPairs}, mixed));
+  for (const int variant : {0, 1, 2, 3}) {
+    const auto network = std::make_shared<Network>(extreme_network(
+        {.width = kMostWidth, .pairs = kMostPairs, .by_lines = variant >= 2}, variant % 2 == 1));
     for (const Gate& gate : leaf_gates({std::make_shared<NetworkLeaf>(network), {"extreme"}}, 20)) {
       CHECK(passes(gate));
     }

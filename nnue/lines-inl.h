@@ -1,0 +1,207 @@
+// From a position to the accumulators of a network by lines (see lines.h). Compiled once a target.
+
+#if defined(DROP7_NNUE_LINES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_LINES_INL_H
+#undef DROP7_NNUE_LINES_INL_H
+#else
+#define DROP7_NNUE_LINES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <type_traits>
+
+#include "nnue/accumulator-inl.h"
+#include "nnue/inference.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace drop7::HWY_NAMESPACE {
+
+struct SummedLines {
+  alignas(64) FeatureSlots slots{};
+  alignas(64) LineNumbers lines{};
+};
+
+struct alignas(8) LineChange {
+  Feature added;
+  Feature removed;
+  LinePair lines;
+};
+
+// Returns their number. The centre's slots change two pairs of lines each.
+HWY_INLINE int list_line_changes(const FeatureSlots& now, const FeatureSlots& before,
+                                 const Feature* mirror, LineChange* changes) {
+  std::array<std::uint16_t, kSlots + 8> slots;
+  int listed = 0;
+#pragma GCC unroll 7
+  for (int first = 0; first < kSlots; first += 64) {
+    listed = for_differing_slots(now, before, first, listed,
+                                 [&](int index, int slot) { slots[index] = slot; });
+  }
+  int count = 0;
+  for (const int slot : std::span(slots).first(listed)) {
+    const SlotLines place = kSlotLines[slot];
+    // Without branches: which half a change is in cannot be predicted.
+    const Feature added = now[slot];
+    const Feature removed = before[slot];
+    changes[count] = {added, removed, place.as_it_is};
+    count += static_cast<int>(place.in_left_half);
+    changes[count] = {mirror[added], mirror[removed], place.mirrored};
+    count += static_cast<int>(place.in_right_half);
+  }
+  return count;
+}
+
+// The lanes are unsigned, whose wrapping is defined.
+template <bool Removes>
+HWY_INLINE void change_line(const std::uint16_t* added, const std::uint16_t* removed, int channels,
+                            std::uint16_t* line) {
+  constexpr hn::CappedTag<std::uint16_t, kChannelStep> d;
+  for (int first = 0; first < channels; first += kChannelStep) {
+#pragma GCC unroll 4
+    for (int lane = 0; lane < kChannelStep; lane += hn::MaxLanes(d)) {
+      const int i = first + lane;
+      auto sum = hn::Add(hn::Load(d, line + i), hn::Load(d, added + i));
+      if (Removes) sum = hn::Sub(sum, hn::Load(d, removed + i));
+      hn::Store(sum, d, line + i);
+    }
+  }
+}
+
+// `Width` is the network's, or 0 if that is known only at run time.
+template <bool Removes, int Width>
+HWY_INLINE void change_lines(const Network& network, std::span<const LineChange> changes,
+                             LineNumbers& numbers) {
+  const int width = Width != 0 ? Width : network.shape().width;
+  const LineLayout layout(width);
+  const auto* rows = reinterpret_cast<const std::uint16_t*>(network.rows.span().data());
+  auto* lines = reinterpret_cast<std::uint16_t*>(numbers.data());
+  for (const LineChange change : changes) {
+    const std::uint16_t* added = rows + static_cast<unsigned>(change.added * width);
+    const std::uint16_t* removed = rows + static_cast<unsigned>(change.removed * width);
+    const int split = layout.columns.channels;
+    change_line<Removes>(added, removed, split, lines + layout.columns.at(change.lines.column));
+    change_line<Removes>(added + split, removed + split, layout.rows.channels,
+                         lines + layout.rows.at(change.lines.row));
+  }
+}
+
+template <bool Removes>
+HWY_INLINE void change_lines(const Network& network, std::span<const LineChange> changes,
+                             LineNumbers& numbers) {
+  switch (network.shape().width) {
+    case 128: return change_lines<Removes, 128>(network, changes, numbers);
+    case 256: return change_lines<Removes, 256>(network, changes, numbers);
+    default: return change_lines<Removes, 0>(network, changes, numbers);
+  }
+}
+
+// The result stays valid until the thread's next call.
+inline const SummedLines& sum_lines(const Network& network, Position position,
+                                    RecentBoards<SummedLines>& recent) {
+  position.moves_until_rise = std::clamp<std::uint8_t>(position.moves_until_rise, 1, kMovesPerRise);
+  const SummedLines& before = recent.nearest(position.board);
+  SummedLines& after = recent.add(position.board);
+  read_value_features(position, after.slots);
+  std::array<LineChange, 2 * kSlots> changes;
+  const int count = list_line_changes(after.slots, before.slots, recent.mirror, changes.data());
+  std::copy_n(before.lines.begin(), LineLayout(network.shape().width).size(), after.lines.begin());
+  if (recent.is_nothing(before)) {
+    change_lines<false>(network, std::span(changes).first(count), after.lines);
+  } else {
+    change_lines<true>(network, std::span(changes).first(count), after.lines);
+  }
+  return after;
+}
+
+// A vector of one family's channels, in all its lines. Sums saturate, in an order that is the same
+// for both halves.
+template <class Family>
+class LineMixer {
+ public:
+  using Tag = hn::CappedTag<std::int16_t, kChannelStep / 2>;
+  using Vector = hn::Vec<Tag>;
+
+  HWY_INLINE LineMixer(const Network& network, const Family& family, const LineNumbers& lines,
+                       int channel)
+      : first_(&lines[family.at(0) + channel]), stride_(family.channels) {
+    const auto weight = [&](int input) HWY_ATTR {
+      return hn::LoadU(
+          Tag(),
+          &network.mix_weights[input * network.shape().width + family.first_channel + channel]);
+    };
+    for (int input = 0; input < kMixTotal; ++input) weights_[input] = weight(input);
+    Vector total = hn::Zero(Tag());
+#pragma GCC unroll 7
+    for (int i = 0; i < Family::kPerHalf; ++i) {
+      total = hn::SaturatedAdd(
+          total, hn::ShiftRight<2>(hn::SaturatedAdd(line(i), line(i + Family::kPerHalf))));
+    }
+    common_ = hn::SaturatedAdd(hn::MulFixedPoint15(total, weight(kMixTotal)),
+                               hn::MulFixedPoint15(line(Family::kShared), weight(kMixShared)));
+  }
+
+  HWY_INLINE Vector unit(int own) const {
+    Vector sum = hn::SaturatedAdd(common_, hn::MulFixedPoint15(line(own), weights_[kMixOwn]));
+#pragma GCC unroll 3
+    for (int which = 0; which < kMixTotal - kMixNear; ++which) {
+      const int other = Family::near(own, which);
+      if (other == kNoLine) continue;
+      sum = hn::SaturatedAdd(sum, hn::MulFixedPoint15(line(other), weights_[kMixNear + which]));
+    }
+    return hn::Min(hn::Max(sum, hn::Zero(Tag())), hn::Set(Tag(), kMostUnit));
+  }
+
+ private:
+  HWY_INLINE Vector line(int index) const { return hn::Load(Tag(), first_ + index * stride_); }
+
+  Vector weights_[kMixTotal];
+  Vector common_;
+  const std::int16_t* first_;
+  std::ptrdiff_t stride_;
+};
+
+template <class Family, class Out>
+HWY_INLINE void pool_family(const Network& network, const Family family, const LineNumbers& lines,
+                            Out& out) {
+  constexpr typename LineMixer<Family>::Tag d;
+  const int products = family.channels / 2;
+  for (int channel = 0; channel < products; channel += hn::MaxLanes(d)) {
+    const LineMixer<Family> first(network, family, lines, channel);
+    const LineMixer<Family> second(network, family, lines, products + channel);
+#pragma GCC unroll 2
+    for (int half = 0; half < 2; ++half) {
+      auto sum = hn::Zero(d);
+      auto most = hn::Zero(d);
+#pragma GCC unroll 7
+      for (int i = 0; i < Family::kPerHalf; ++i) {
+        const int line = half * Family::kPerHalf + i;
+        const auto a = first.unit(line);
+        const auto b = second.unit(line);
+        if constexpr (std::is_same_v<Out, Activations>) {
+          hn::Store(a, d, &out.units[family.at(line) + channel]);
+          hn::Store(b, d, &out.units[family.at(line) + products + channel]);
+        }
+        const auto product = hn::MulFixedPoint15(hn::ShiftLeft<5>(a), hn::Add(b, b));
+        sum = hn::Add(sum, product);
+        most = hn::Max(most, product);
+      }
+      std::int16_t* pooled = &out.accumulators[half][family.first_channel + channel];
+      hn::Store(hn::ShiftRight<1>(sum), d, pooled);
+      hn::Store(most, d, pooled + products);
+    }
+  }
+}
+
+// Fills the accumulators of `out`, and its units if it has them.
+template <class Out>
+HWY_INLINE void pool_lines(const Network& network, const LineNumbers& lines, Out& out) {
+  const LineLayout layout(network.shape().width);
+  pool_family(network, layout.columns, lines, out);
+  pool_family(network, layout.rows, lines, out);
+}
+
+}  // namespace drop7::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
