@@ -20,7 +20,8 @@ Network lively_network() {
   Network network({.width = kWidth, .pairs = kPairStep, .by_lines = true});
   Mulberry32 random(1);
   const auto scatter = [&](std::span<std::int16_t> weights, int most, int step) {
-    for (auto& weight : weights) weight = (static_cast<int>(below(2 * most + 1, random.next())) - most) * step;
+    for (auto& weight : weights)
+      weight = (static_cast<int>(below(2 * most + 1, random.next())) - most) * step;
   };
   scatter(network.rows.span().subspan(kWidth), 12, 16);
   scatter(network.mix_weights, 3, kMixScale / 4);

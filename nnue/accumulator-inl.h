@@ -21,8 +21,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
 using Accumulators = std::array<std::array<std::int16_t, kMostWidth>, 2>;
 
 struct Accumulated {

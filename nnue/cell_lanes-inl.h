@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "drop7/board.h"
 #include "nnue/features.h"
@@ -18,9 +19,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
 // Comparing these gives masks: -1 for true, 0 for false.
 using Levels = std::int16_t __attribute__((vector_size(16)));
-constexpr int kGroup = HWY_MAX_BYTES >= 32 ? 2 : 1;  // columns that are read at once
+constexpr int kGroup = std::clamp(HWY_MAX_BYTES / 16, 1, 4);  // columns that are read at once
 using GroupLevels = std::int16_t __attribute__((vector_size(16 * kGroup)));
 
 // A number for each cell, at 8 × column + level.
@@ -51,8 +54,11 @@ constexpr int kGroups = (kColumns + kGroup - 1) / kGroup;
 constexpr int first_cell(int group) { return 8 * std::min(group * kGroup, kColumns - kGroup); }
 
 HWY_INLINE GroupLevels lane_numbers() {
-  constexpr std::array<std::int16_t, 16> kNumbers = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                     8, 9, 10, 11, 12, 13, 14, 15};
+  static constexpr auto kNumbers = [] {
+    std::array<std::int16_t, 8 * std::size_t{kGroup}> numbers{};
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return numbers;
+  }();
   GroupLevels lanes;
   std::memcpy(&lanes, kNumbers.data(), sizeof lanes);
   return lanes;
@@ -65,11 +71,18 @@ HWY_INLINE Lanes repeated(int value) {
 
 // The mask of the group's cells that are in `cells`.
 HWY_INLINE GroupLevels group_mask(CellSet cells, int first) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  const hn::ScalableTag<std::int16_t> d;
+  const CellSet bits = cells >> first;
+  return GroupLevels(
+      hn::VecFromMask(d, hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits))).raw);
+#else
   constexpr std::array<std::uint16_t, 16> kBits = {1,   2,   4,    8,    16,   32,   64,    128,
                                                    256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
   GroupLevels bits;
   std::memcpy(&bits, kBits.data(), sizeof bits);
   return (bits & repeated<GroupLevels>(static_cast<int>(cells >> first & 0xffff))) == bits;
+#endif
 }
 
 HWY_INLINE GroupLevels group_content(const Board& board, int first) {

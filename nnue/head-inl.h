@@ -90,33 +90,37 @@ HWY_INLINE void run_hidden_layer(const Network& network, HeadActivations* boards
   const NetworkShape shape = network.shape();
   const hn::CappedTag<std::int16_t, 32> d;
   for (HeadActivations& out : std::span(boards, Count)) {
-  for (int i = 0; i < shape.width; i += static_cast<int>(hn::Lanes(d))) {
-    const auto a = clipped(d, hn::Load(d, &out.accumulators[0][i]));
-    const auto b = clipped(d, hn::Load(d, &out.accumulators[1][i]));
-    hn::Store(hn::Add(a, b), d, &out.sums[i]);
-    hn::Store(hn::Sub(a, b), d, &out.differences[i]);
-  }
+    for (int i = 0; i < shape.width; i += static_cast<int>(hn::Lanes(d))) {
+      const auto a = clipped(d, hn::Load(d, &out.accumulators[0][i]));
+      const auto b = clipped(d, hn::Load(d, &out.accumulators[1][i]));
+      hn::Store(hn::Add(a, b), d, &out.sums[i]);
+      hn::Store(hn::Sub(a, b), d, &out.differences[i]);
+    }
   }
 
   for (int first = 0; first < shape.pairs; first += kPairStep) {
     std::array<Products, Count> even;
     std::array<Products, Count> odd;
     Products bias;
-    multiply_block<Count>(network, network.sum_weights.data(), [&](int n) { return boards[n].sums.data(); }, first, even.data());
-    multiply_block<Count>(network, network.difference_weights.data(), [&](int n) { return boards[n].differences.data(); }, first, odd.data());
+    multiply_block<Count>(
+        network, network.sum_weights.data(), [&](int n) { return boards[n].sums.data(); }, first,
+        even.data());
+    multiply_block<Count>(
+        network, network.difference_weights.data(),
+        [&](int n) { return boards[n].differences.data(); }, first, odd.data());
     std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
     for (int n = 0; n < Count; ++n) {
-    HeadActivations& out = boards[n];
-    for (int j = 0; j < kPairStep; ++j) {
-      // Division rounds towards zero, so a mirror image gets exactly the opposite.
-      const std::int32_t lean = odd[n][j] / kHiddenScale;
-      const std::int32_t centre = (even[n][j] >> kHiddenShift) + bias[j];
-      out.hidden[0][first + j] = centre + lean;
-      out.hidden[1][first + j] = centre - lean;
-      out.sums[shape.width + first + j] =
-          static_cast<std::int16_t>(std::min(std::max(centre + lean, 0), kMostActivation) +
-                                    std::min(std::max(centre - lean, 0), kMostActivation));
-    }
+      HeadActivations& out = boards[n];
+      for (int j = 0; j < kPairStep; ++j) {
+        // Division rounds towards zero, so a mirror image gets exactly the opposite.
+        const std::int32_t lean = odd[n][j] / kHiddenScale;
+        const std::int32_t centre = (even[n][j] >> kHiddenShift) + bias[j];
+        out.hidden[0][first + j] = centre + lean;
+        out.hidden[1][first + j] = centre - lean;
+        out.sums[shape.width + first + j] =
+            static_cast<std::int16_t>(std::min(std::max(centre + lean, 0), kMostActivation) +
+                                      std::min(std::max(centre - lean, 0), kMostActivation));
+      }
     }
   }
 }
@@ -136,7 +140,8 @@ HWY_INLINE void run_one_sided_layer(const Network& network, const Accumulators& 
   for (int first = 0; first < shape.pairs; first += kPairStep) {
     Products units;
     Products bias;
-    multiply_block<1>(network, network.sum_weights.data(), [&](int) { return out.sums.data(); }, first, &units);
+    multiply_block<1>(
+        network, network.sum_weights.data(), [&](int) { return out.sums.data(); }, first, &units);
     std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
     for (int j = 0; j < kPairStep; ++j) {
       const std::int32_t unit = (units[j] >> kHiddenShift) + bias[j];
@@ -148,7 +153,8 @@ HWY_INLINE void run_one_sided_layer(const Network& network, const Accumulators& 
 }
 
 // Output k, times kOutputScale.
-HWY_INLINE std::int32_t output_sum(const Network& network, const HeadActivations& activations, int k) {
+HWY_INLINE std::int32_t output_sum(const Network& network, const HeadActivations& activations,
+                                   int k) {
   const int count = network.shape().output_inputs();
   const std::int16_t* weights = &network.output_weights[k * count];
   const std::int16_t* inputs = &activations.sums[network.shape().first_output_input()];

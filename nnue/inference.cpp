@@ -13,9 +13,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
-HWY_INLINE void copy_accumulators(const Network& network, const Accumulated& board, HeadActivations& out) {
+HWY_INLINE void copy_accumulators(const Network& network, const Accumulated& board,
+                                  HeadActivations& out) {
   for (int side = 0; side < 2; ++side) {
-    std::copy_n(board.accumulators[side].begin(), network.shape().width, out.accumulators[side].begin());
+    std::copy_n(board.accumulators[side].begin(), network.shape().width,
+                out.accumulators[side].begin());
   }
 }
 

@@ -65,8 +65,9 @@ class LifetimeBatch {
     for (auto& total : totals) total = hn::Zero(d);
     for (int first = 0; first < pairs; first += kPairStep) {
       std::array<Products, kTogether> products;
-      multiply_block<kTogether>(network_, network_.sum_weights.data(), [&](int n) { return inputs + n * width; }, first,
-                                products.data());
+      multiply_block<kTogether>(
+          network_, network_.sum_weights.data(), [&](int n) { return inputs + n * width; }, first,
+          products.data());
       for (int j = 0; j < kPairStep; j += static_cast<int>(hn::Lanes(d))) {
         const auto bias = hn::LoadU(d, &network_.hidden_bias[first + j]);
         const auto weight = hn::PromoteTo(d, hn::LoadU(narrow, weights + first + j));

@@ -116,10 +116,9 @@ inline const SummedLines& sum_lines(const Network& network, Position position,
 
 // A vector of one family's channels, in all its lines. Sums saturate, in an order that is the same
 // for both halves.
-template <class Family>
+template <class Family, class Tag>
 class LineMixer {
  public:
-  using Tag = hn::CappedTag<std::int16_t, kChannelStep / 2>;
   using Vector = hn::Vec<Tag>;
 
   HWY_INLINE LineMixer(const Network& network, const Family& family, const LineNumbers& lines,
@@ -153,7 +152,7 @@ class LineMixer {
   }
 
  private:
-  HWY_INLINE Vector line(int index) const { return hn::Load(Tag(), first_ + index * stride_); }
+  HWY_INLINE Vector line(int index) const { return hn::LoadU(Tag(), first_ + index * stride_); }
 
   Vector weights_[kMixTotal];
   Vector common_;
@@ -161,35 +160,49 @@ class LineMixer {
   std::ptrdiff_t stride_;
 };
 
+// Pools a vector of products, from `channel` on.
+template <class Tag, class Family, class Out>
+HWY_INLINE void pool_products(Tag d, const Network& network, const Family family,
+                              const LineNumbers& lines, int channel, Out& out) {
+  const int products = family.channels / 2;
+  const LineMixer<Family, Tag> first(network, family, lines, channel);
+  const LineMixer<Family, Tag> second(network, family, lines, products + channel);
+#pragma GCC unroll 2
+  for (int half = 0; half < 2; ++half) {
+    auto sum = hn::Zero(d);
+    auto most = hn::Zero(d);
+#pragma GCC unroll 7
+    for (int i = 0; i < Family::kPerHalf; ++i) {
+      const int line = half * Family::kPerHalf + i;
+      const auto a = first.unit(line);
+      const auto b = second.unit(line);
+      if constexpr (std::is_same_v<Out, Activations>) {
+        hn::StoreU(a, d, &out.units[family.at(line) + channel]);
+        hn::StoreU(b, d, &out.units[family.at(line) + products + channel]);
+      }
+      const auto product = hn::MulFixedPoint15(hn::ShiftLeft<5>(a), hn::Add(b, b));
+      sum = hn::Add(sum, product);
+      most = hn::Max(most, product);
+    }
+    std::int16_t* pooled = &out.accumulators[half][family.first_channel + channel];
+    hn::StoreU(hn::ShiftRight<1>(sum), d, pooled);
+    hn::StoreU(most, d, pooled + products);
+  }
+}
+
 template <class Family, class Out>
 HWY_INLINE void pool_family(const Network& network, const Family family, const LineNumbers& lines,
                             Out& out) {
-  constexpr typename LineMixer<Family>::Tag d;
-  const int products = family.channels / 2;
-  for (int channel = 0; channel < products; channel += hn::MaxLanes(d)) {
-    const LineMixer<Family> first(network, family, lines, channel);
-    const LineMixer<Family> second(network, family, lines, products + channel);
-#pragma GCC unroll 2
-    for (int half = 0; half < 2; ++half) {
-      auto sum = hn::Zero(d);
-      auto most = hn::Zero(d);
-#pragma GCC unroll 7
-      for (int i = 0; i < Family::kPerHalf; ++i) {
-        const int line = half * Family::kPerHalf + i;
-        const auto a = first.unit(line);
-        const auto b = second.unit(line);
-        if constexpr (std::is_same_v<Out, Activations>) {
-          hn::Store(a, d, &out.units[family.at(line) + channel]);
-          hn::Store(b, d, &out.units[family.at(line) + products + channel]);
-        }
-        const auto product = hn::MulFixedPoint15(hn::ShiftLeft<5>(a), hn::Add(b, b));
-        sum = hn::Add(sum, product);
-        most = hn::Max(most, product);
-      }
-      std::int16_t* pooled = &out.accumulators[half][family.first_channel + channel];
-      hn::Store(hn::ShiftRight<1>(sum), d, pooled);
-      hn::Store(most, d, pooled + products);
-    }
+  constexpr hn::CappedTag<std::int16_t, kChannelStep> widest;
+  constexpr hn::CappedTag<std::int16_t, kChannelStep / 2> narrower;
+  constexpr int kLanes = hn::MaxLanes(widest);
+  int channel = 0;
+  for (; channel + kLanes <= family.channels / 2; channel += kLanes) {
+    pool_products(widest, network, family, lines, channel, out);
+  }
+  if constexpr (kLanes > kChannelStep / 2) {
+    if (channel < family.channels / 2)
+      pool_products(narrower, network, family, lines, channel, out);
   }
 }
 

@@ -80,14 +80,15 @@ struct LineLayout {
 
 // The two lines that a feature is added to.
 struct LinePair {
-  std::uint8_t column = ColumnLines::kShared;
-  std::uint8_t row = RowLines::kShared;
+  std::uint8_t column;
+  std::uint8_t row;
 };
 
-// Where the feature in a slot goes. One of the whole board counts as in the left half.
+// Where the feature in a slot goes. One of the whole board counts as in the left half. No member
+// has a default: GCC 12 writes zeros for the defaulted elements at the end of a constant array.
 struct alignas(8) SlotLines {
-  bool in_left_half = true;
-  bool in_right_half = false;
+  bool in_left_half;
+  bool in_right_half;
   LinePair as_it_is;  // for the left half
   LinePair mirrored;  // for the right
 };
@@ -95,6 +96,7 @@ struct alignas(8) SlotLines {
 inline constexpr auto kSlotLines = [] {
   constexpr int kCentre = kColumns / 2;
   std::array<SlotLines, kSlots> table{};
+  table.fill({true, false, {ColumnLines::kShared, RowLines::kShared}, {}});
   // A negative level is none.
   const auto lines_of = [](int half, int column, int level) {
     return LinePair{
@@ -102,7 +104,8 @@ inline constexpr auto kSlotLines = [] {
         static_cast<std::uint8_t>(level < 0 ? RowLines::kShared : half * kRows + level)};
   };
   const auto place = [&](int column, int level) -> SlotLines {
-    return {column <= kCentre, column >= kCentre, lines_of(0, column, level), lines_of(1, kColumns - 1 - column, level)};
+    return {column <= kCentre, column >= kCentre, lines_of(0, column, level),
+            lines_of(1, kColumns - 1 - column, level)};
   };
   for (int column = 0; column < kColumns; ++column) {
     for (const int first : {kColumnSlots, kDropSlots, kRisenSlots, kDropYieldSlots}) {

@@ -9,12 +9,15 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "drop7/wave.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int kProbes = kColumns + 1;
 constexpr int kRiseProbe = kColumns;
@@ -25,13 +28,17 @@ struct Probes {
   std::array<CellSet, kProbes> cracked;  // covers that end up cracked, or already were
 };
 
-constexpr int kProbeLanes = HWY_MAX_BYTES >= 32 ? 4 : 2;
+constexpr int kProbeLanes = std::clamp(HWY_MAX_BYTES / 8, 2, kProbes);
 using ProbeCells = CellSet __attribute__((vector_size(8 * kProbeLanes)));
 
 HWY_INLINE bool any_cell(const ProbeCells& cells) {
-  CellSet all = 0;
-  for (int lane = 0; lane < kProbeLanes; ++lane) all |= cells[lane];
-  return all != 0;
+#if HWY_TARGET == HWY_SCALAR
+  return (cells[0] | cells[1]) != 0;
+#else
+  constexpr hn::CappedTag<CellSet, kProbeLanes> d;
+  return !hn::AllTrue(d,
+                      hn::Eq(hn::LoadU(d, reinterpret_cast<const CellSet*>(&cells)), hn::Zero(d)));
+#endif
 }
 
 // An inert disc is a cover with plane 1 set: it never pops, and hits mean nothing to it.

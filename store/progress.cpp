@@ -68,6 +68,11 @@ void ProgressMeter::update(std::uint64_t done, std::string_view detail) {
   show_if_due();
 }
 
+void ProgressMeter::estimate_left(double multiple) {
+  const std::lock_guard lock(mutex_);
+  multiple_left_ = multiple;
+}
+
 void ProgressMeter::show_if_due() {
   const double seconds = stopwatch_.seconds();
   if (seconds < due_seconds_) return;
@@ -77,8 +82,9 @@ void ProgressMeter::show_if_due() {
   if (!unit_.empty())
     line += fmt::format(", {} of {} {}", with_commas(done), with_commas(total), unit_);
   if (done > done_at_start_ && done < total) {
-    line +=
-        fmt::format(", {} left", duration_text(seconds * (total - done) / (done - done_at_start_)));
+    const double multiple =
+        multiple_left_ > 0 ? multiple_left_ : (total - done) / (done - done_at_start_);
+    line += fmt::format(", {} left", duration_text(seconds * multiple));
   }
   if (!detail_.empty()) line += ", " + detail_;
   if (on_terminal()) {

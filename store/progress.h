@@ -35,6 +35,8 @@ class ProgressMeter {
   void advance(std::uint64_t count = 1);
   // `detail` follows the count.
   void update(std::uint64_t done, std::string_view detail = {});
+  // For uneven work: how much is left, as a multiple of what this run has done.
+  void estimate_left(double multiple);
 
  private:
   void show_if_due();
@@ -48,6 +50,7 @@ class ProgressMeter {
   std::uint64_t done_at_start_;
   std::uint64_t done_;
   double due_seconds_;
+  double multiple_left_ = 0;  // 0 if all units count alike
 };
 
 }  // namespace drop7

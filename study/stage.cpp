@@ -46,7 +46,7 @@ StageQueue::StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, 
     : table_(table),
       journal_(journal),
       progress_(plan, stage, table, shard),
-      seconds_by_arm_(plan.arms.size()),
+      costs_(plan.arms.size()),
       abandoned_(progress_.finished()) {
   const SeedRange seeds = plan.stages().at(stage);
   for (std::uint64_t i = 0; i < seeds.count; ++i) {
@@ -56,6 +56,7 @@ StageQueue::StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, 
         ++done_;
       } else {
         missing_.push_back(job);
+        ++costs_[job.arm].left;
       }
     }
   }
@@ -77,14 +78,30 @@ std::optional<Job> StageQueue::take() {
 void StageQueue::put_quick_arms_last() {
   std::stable_sort(
       missing_.begin() + static_cast<std::ptrdiff_t>(taken_), missing_.end(),
-      [&](const Job& a, const Job& b) { return seconds_by_arm_[a.arm] > seconds_by_arm_[b.arm]; });
+      [&](const Job& a, const Job& b) { return costs_[a.arm].seconds > costs_[b.arm].seconds; });
+}
+
+// 0, for unknown, until each arm has played.
+double StageQueue::multiple_left() const {
+  double spent = 0;
+  double left = 0;
+  for (const ArmCost& cost : costs_) {
+    if (cost.left == 0 && cost.played == 0) continue;
+    if (cost.played == 0) return 0;
+    spent += cost.seconds;
+    left += cost.seconds / cost.played * cost.left;
+  }
+  return spent > 0 ? left / spent : 0;
 }
 
 void StageQueue::finish(std::size_t arm, const GameRecord& game) {
   const std::lock_guard lock(mutex_);
   journal_.append({arm, game});
   table_.put(arm, game);
-  seconds_by_arm_[arm] += game.wall_seconds;
+  costs_[arm].seconds += game.wall_seconds;
+  ++costs_[arm].played;
+  --costs_[arm].left;
+  meter_->estimate_left(multiple_left());
   progress_.catch_up();
   if (progress_.finished()) abandon();
   const std::optional<SequentialTest>& test = progress_.test();

@@ -57,14 +57,21 @@ class StageQueue final : public GameQueue {
   const StageProgress& progress() const { return progress_; }
 
  private:
+  struct ArmCost {
+    double seconds = 0;  // of the games that this run has played
+    double played = 0;
+    double left = 0;
+  };
+
   void put_quick_arms_last();
+  double multiple_left() const;
 
   std::mutex mutex_;
   GameTable& table_;
   Journal& journal_;
   StageProgress progress_;
   std::vector<Job> missing_;
-  std::vector<double> seconds_by_arm_;
+  std::vector<ArmCost> costs_;
   std::size_t taken_ = 0;
   std::uint64_t done_ = 0;
   std::optional<ProgressMeter> meter_;

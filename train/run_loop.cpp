@@ -266,17 +266,25 @@ RunResult run_training(const RunSettings& settings, const MakeLearner& make_lear
                        const RecordSeeds& record_seeds) {
   check_run_settings(settings);
   if (settings.resume) require_usable_folder(settings);  // before a mistyped folder is created
+  std::error_code ignored;
+  const bool is_new_folder = !std::filesystem::exists(settings.folder, ignored);
   const FolderLock lock(settings.folder);
-  require_usable_folder(settings);
-  Validator validator(settings);
-  const std::unique_ptr<Learner> learner = make_learner();
-  RunState state = settings.resume ? resume(settings, *learner, validator) : RunState();
-  state.validation = validator.description();
-  if (record_seeds) {
-    record_seeds(settings.seeds, "training");
-    if (settings.validation.seeds.count != 0) record_seeds(settings.validation.seeds, "validation");
+  try {
+    require_usable_folder(settings);
+    Validator validator(settings);
+    const std::unique_ptr<Learner> learner = make_learner();
+    RunState state = settings.resume ? resume(settings, *learner, validator) : RunState();
+    state.validation = validator.description();
+    if (record_seeds) {
+      record_seeds(settings.seeds, "training");
+      if (settings.validation.seeds.count != 0)
+        record_seeds(settings.validation.seeds, "validation");
+    }
+    return Run(settings, *learner, validator, std::move(state)).go();
+  } catch (const UserError&) {
+    if (is_new_folder) std::filesystem::remove(settings.folder, ignored);  // only if it is empty
+    throw;
   }
-  return Run(settings, *learner, validator, std::move(state)).go();
 }
 
 }  // namespace drop7

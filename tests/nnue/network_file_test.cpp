@@ -82,6 +82,19 @@ TEST_CASE("a version 1 network keeps its values") {
   CHECK(opening_value(file.network) == doctest::Approx(148'099).epsilon(5e-6));
 }
 
+TEST_CASE("a version 1 network by lines keeps its values, saved again or not") {
+  const std::string bytes = read_file(testing::source_path("tests/formats/lines-v1.d7n"));
+  const NetworkFile file = parse_network(bytes_of(bytes), "model");
+  const NetworkFile again =
+      parse_network(bytes_of(network_bytes(file.network, file.history)), "copy");
+  const Position position = parse_position(std::string(31, '0') + "500000293008888888", "4", "2");
+  for (const Network* network : {&file.network, &again.network}) {
+    double points = 0;
+    evaluate(*network, {&position, 1}, {&points, 1});
+    CHECK(points == doctest::Approx(296'109.619).epsilon(1e-8));
+  }
+}
+
 TEST_CASE("the built-in network is the one that its page describes") {
   const auto file = load_network({});
   CHECK(file->sha256 == sha256_of_file(testing::source_path("models/value.d7n")));

@@ -1,12 +1,16 @@
 #include "search/selective_search.h"
 
 #include <doctest/doctest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <set>
 
 #include "drop7/error.h"
 #include "search/one_ply.h"
+#include "store/interrupt.h"
 #include "tests/support/golden.h"
 
 namespace drop7 {
@@ -87,6 +91,71 @@ TEST_CASE("a ply that passes the work budget is abandoned whole") {
   CHECK(cut.depth == 2);
   CHECK(cut.values == two_plies.values);
   CHECK(cut.work < two_plies.work + 2000);
+}
+
+TEST_CASE("a leaf is asked about a board once, and every asker gets its value") {
+  struct CountingLeaf final : Leaf {
+    void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+      asked += positions.size();
+      for (std::size_t i = 0; i < positions.size(); ++i) values[i] = worth(positions[i]);
+    }
+    bool reads_next_disc() const override { return false; }
+    static double worth(const Position& position) {
+      return static_cast<double>(PositionHash()(position) >> 16);
+    }
+    mutable std::size_t asked = 0;
+  } leaf;
+  LeafMemo memo(leaf);
+  Position position = midgame();
+  const std::uint32_t first = memo.ask(position);
+  position.next_disc = position.next_disc % kDiscs + 1;
+  CHECK(memo.ask(position) == first);
+  position.moves_until_rise = position.moves_until_rise % kMovesPerRise + 1;
+  CHECK(memo.ask(position) != first);
+  memo.evaluate();
+  CHECK(leaf.asked == 2);
+
+  // Far more boards than it keeps, many of them met before.
+  Mulberry32 random(1);
+  int wrong = 0;
+  for (int batch = 0; batch < 2000; ++batch) {
+    std::vector<std::pair<std::uint32_t, double>> expected;
+    for (int i = 0; i < 100; ++i) {
+      position.board.planes[0] = below(60'000, random.next());
+      expected.emplace_back(memo.ask(position), CountingLeaf::worth(position));
+    }
+    memo.evaluate();
+    for (const auto& [number, value] : expected) wrong += memo.value(number) != value ? 1 : 0;
+  }
+  CHECK(wrong == 0);
+  CHECK(leaf.asked < 180'000);
+}
+
+TEST_CASE("an interrupt stops a long search, and lets a short one finish") {
+  // In a process of its own, since an interrupt cannot be taken back.
+  const pid_t child = fork();
+  REQUIRE(child >= 0);
+  if (child == 0) {
+    catch_interrupts();
+    std::raise(SIGINT);
+    int finished = 0;
+    try {
+      for (const int depth : {2, 6}) {
+        SelectiveSettings settings = kFullWidth;
+        settings.depth = depth;
+        settings.margin_4 = 99;
+        selective_search(LowLeaf(), settings, midgame(), kEveryColumn);
+        ++finished;
+      }
+    } catch (const Interrupted&) {
+      std::_Exit(finished);
+    }
+    std::_Exit(finished);
+  }
+  int status = 0;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  CHECK(WIFEXITED(status));
+  CHECK(WEXITSTATUS(status) == 1);
 }
 
 TEST_CASE("best takes its efforts and parameters, and refuses others") {

@@ -241,6 +241,18 @@ TEST_CASE_FIXTURE(Fixture, "a run that cannot work is refused before a learner i
   CHECK_THROWS_AS(run_training(settings, too_soon), UserError);
 }
 
+TEST_CASE_FIXTURE(Fixture, "a refused learner leaves no new folder, and spares an old one") {
+  settings.moves = 100;
+  const MakeLearner refused = []() -> std::unique_ptr<Learner> {
+    throw UserError("no such model");
+  };
+  CHECK_THROWS_AS(run_training(settings, refused), UserError);
+  CHECK(fs::exists(folder.path()));
+  settings.folder = folder / "new";
+  CHECK_THROWS_AS(run_training(settings, refused), UserError);
+  CHECK_FALSE(fs::exists(settings.folder));
+}
+
 TEST_CASE_FIXTURE(Fixture, "both blocks of seeds are recorded") {
   validate_every_100();
   settings.moves = 0;

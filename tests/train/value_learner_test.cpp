@@ -14,8 +14,11 @@
 namespace drop7 {
 namespace {
 
-const ValueSettings kSmall{
-    .shape = {64, 16}, .seeds = {0x01000000, 4096}, .move_cap = 3, .batch = 128, .pool = 128};
+const ValueSettings kSmall{.shape = {.width = 64, .pairs = 16, .by_lines = true},
+                           .seeds = {0x01000000, 4096},
+                           .move_cap = 3,
+                           .batch = 128,
+                           .pool = 128};
 
 void train_until(Learner& learner, std::uint64_t moves, int threads = 1) {
   learner.train(
@@ -69,7 +72,7 @@ TEST_CASE("a warm start keeps the network's values, shape and seeds") {
 
 TEST_CASE("training improves play") {
   const auto learner = make_value_learner(
-      {.shape = {64, 16}, .seeds = {0x01000000, 1 << 16}, .batch = 256, .pool = 4096});
+      {.shape = kSmall.shape, .seeds = {0x01000000, 1 << 16}, .batch = 256, .pool = 4096});
   const auto moves_a_game = [&](std::uint64_t from, std::uint64_t to) {
     train_until(*learner, from, 2);
     const TrainingTotals before = learner->totals();
@@ -131,12 +134,21 @@ TEST_CASE("a search that cannot give what training asks of it is refused") {
   refused({{"bets"}}, "unknown policy");
 }
 
-TEST_CASE("a version 1 checkpoint resumes") {
-  const auto learner = make_value_learner(kSmall);
-  learner->resume(testing::source_path("tests/formats/value-checkpoint-v1.d7n"));
-  CHECK(learner->totals().moves == 512);
-  train_until(*learner, 1024);
-  CHECK(learner->totals().games == 256);
+TEST_CASE("a version 1 checkpoint of either value network resumes") {
+  for (const bool by_lines : {false, true}) {
+    ValueSettings settings = kSmall;
+    settings.shape.by_lines = by_lines;
+    const auto learner = make_value_learner(settings);
+    const auto fixture = [](bool lines) {
+      return testing::source_path(lines ? "tests/formats/lines-checkpoint-v1.d7n"
+                                        : "tests/formats/value-checkpoint-v1.d7n");
+    };
+    CHECK_THROWS_AS(learner->resume(fixture(!by_lines)), UserError);
+    learner->resume(fixture(by_lines));
+    CHECK(learner->totals().moves == 512);
+    train_until(*learner, 1024);
+    CHECK(learner->totals().games == 256);
+  }
 }
 
 }  // namespace drop7
