@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.22)
 project(drop7 VERSION 1.0.0 LANGUAGES CXX)
 
 option(DROP7_TESTS "Build the tests" ON)
-option(DROP7_AVX512 "Also build AVX-512 code; run `drop7 check` before trusting it" OFF)
 option(DROP7_WERROR "Treat warnings as errors" OFF)
 option(DROP7_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(DROP7_FUZZ "Build the libFuzzer target, under those sanitizers; needs clang" OFF)

@@ -13,10 +13,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The only instruction assumed beyond x86-64 (Nehalem, 2008). Vector code is picked at run time.
   add_compile_options(-mpopcnt)
 endif()
-if(NOT DROP7_AVX512)
-  # The gates have not been run on these targets, so such processors take the AVX2 code.
-  add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL)")
-endif()
 if(DROP7_WERROR)
   add_compile_options(-Werror)
 endif()
