@@ -39,7 +39,6 @@ struct Action {
   double correction = 0;     // what deeper search has added
   std::int16_t samples = 0;  // 0 for a column that is not played
   std::int8_t most_revealed = 0;
-  std::int8_t depth = 1;
 
   double value() const { return sum / samples + correction; }
   // Whether the samples have been through every way that the move can go.

@@ -1,9 +1,10 @@
 #pragma once
 
-// The selective search, for a leaf that estimates points to come. It spends many cheap samples on a
-// column's one-ply value, and few dear ones on each deeper ply's correction to it: the best of
-// several noisy estimates favours the noisiest, so noise costs more than a ply does.
+// The selective search, for a leaf that estimates points to come. Every column gets a precise
+// one-ply value. Those near the best are then corrected along sampled paths (see look_ahead.h): the
+// closer the contest, the more paths and the deeper.
 
+#include <cmath>
 #include <map>
 #include <memory>
 #include <string>
@@ -12,36 +13,38 @@
 
 namespace drop7 {
 
+constexpr int kMostPaths = 6272;
+
 // Margins are in rises. All are doubles so that they can be set and tuned by name; counts are
 // rounded.
 struct SelectiveSettings {
-  double depth = 1;
+  double depth = kMaxDepth;  // the most plies
+  double samples = 98;       // of the reveals, for a column's one-ply value
 
-  // At the root: the reveal samples for each ply, and how far a column may trail and still be
-  // searched that deep. The fourth ply's serve the deeper ones.
-  double samples_1 = 147;
-  double samples_2 = 14;
-  double samples_3 = 7;
-  double samples_4 = 3;
-  double margin_2 = 1.0;
-  double margin_3 = 0.4;
-  double margin_4 = 0.15;
+  // A column within `margin` of the best gets one path. It gets about twice as many, up to `paths`,
+  // each time that it is still within a margin `narrowing` times the last.
+  double paths = 7;
+  double margin = 2;
+  double narrowing = 0.53;
+  // A mean gain over n boards counts n / (n + doubt) for the boards that were not seen.
+  double doubt = 3;
 
   // Below the root: every column gets `inner_first` samples, and those within `race_margin` of the
   // best go on to `inner_samples`. At most `inner_width` columns, within `inner_margin` of the
-  // best, are searched deeper, on `inner_boards` samples each.
+  // best, are compared a ply deeper.
   double inner_first = 3;
   double inner_samples = 7;
   double race_margin = 2.0;
   double inner_width = 2;
-  double inner_margin = 0.3;
-  double inner_boards = 2;
+  double inner_margin = 0.15;
 
-  // A ply that would pass either limit is abandoned. The first ply always runs. A limit in time
+  // Paths that would pass either limit are abandoned. The first ply always runs. A limit in time
   // makes the policy unrepeatable; 0 is none.
   double max_work = 1e7;
   double move_ms = 0;
 };
+
+inline int count_of(double setting) { return static_cast<int>(std::lround(setting)); }
 
 // Sets the settings that `parameters` names, and ignores its other keys. Throws UserError for a
 // value out of range.

@@ -19,15 +19,15 @@ LoadedLeaf load_value_leaf(const PolicySpec& spec) {
 std::shared_ptr<const Policy> make_value_direct(const PolicySpec& spec) {
   LoadedLeaf leaf = load_value_leaf(spec);
   leaf.info.name = "value-direct";
-  SelectiveSettings settings{.depth = 1, .samples_1 = kDiscs};
+  SelectiveSettings settings{.depth = 1, .samples = kDiscs};
   apply_parameters(spec.parameters, settings);
   return make_selective_policy(std::move(leaf), settings);
 }
 
 SelectiveSettings settings_for_effort(const std::string& effort) {
-  if (effort == "quick") return {.depth = 2};
-  if (effort == "normal") return {.depth = 3};
-  if (effort == "deep") return {.depth = 4};
+  if (effort == "quick") return {.inner_width = 1};
+  if (effort == "normal") return {.paths = 49, .margin = 3, .narrowing = 0.56};
+  if (effort == "deep") return {.samples = 147, .paths = 196, .margin = 4, .narrowing = 0.6};
   throw UserError("the effort must be quick, normal or deep, not " + in_quotes(effort));
 }
 

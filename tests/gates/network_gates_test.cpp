@@ -51,8 +51,9 @@ TEST_CASE("each network gate passes, and fails on a planted fault") {
         backpropagate(weights, activations, slopes, head, rows);
       })));
   CHECK(passes(line_gradient_gate(backpropagate_lines)));
-  CHECK_FALSE(passes(line_gradient_gate([](const NetworkWeights& weights, Activations activations,
+  CHECK_FALSE(passes(line_gradient_gate([](const NetworkWeights& weights, const Activations& traced,
                                            const float* slopes, float* head, PackedSlopes* lines) {
+    Activations activations = traced;
     for (std::int16_t& number : activations.lines) number = static_cast<std::int16_t>(number / 2);
     backpropagate_lines(weights, activations, slopes, head, lines);
   })));

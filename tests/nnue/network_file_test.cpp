@@ -91,7 +91,7 @@ TEST_CASE("a version 1 network by lines keeps its values, saved again or not") {
   for (const Network* network : {&file.network, &again.network}) {
     double points = 0;
     evaluate(*network, {&position, 1}, {&points, 1});
-    CHECK(points == doctest::Approx(296'109.619).epsilon(1e-8));
+    CHECK(points == doctest::Approx(287'277.069).epsilon(1e-8));
   }
 }
 

@@ -44,13 +44,17 @@ double exact_action(Position position, int column, int depth) {
   return points + sum / kDiscs;
 }
 
+Position without_covers() {
+  return parse_position(std::string(35, '0') + "00600007065400", "3", "5");
+}
+
 Position midgame() {
   auto rows = testing::golden_rows("positions.csv");
   return parse_position(rows[100]["board"], rows[100]["next"], rows[100]["rise"]);
 }
 
 constexpr SelectiveSettings kFullWidth{
-    .depth = 3, .margin_2 = 99, .margin_3 = 99, .inner_width = 7, .inner_margin = 99};
+    .paths = 7, .margin = 99, .narrowing = 1, .inner_width = 7, .inner_margin = 99};
 
 }  // namespace
 
@@ -72,7 +76,7 @@ TEST_CASE("49 balanced samples give any two reveals every pair of numbers") {
 }
 
 TEST_CASE("with nothing pruned and nothing hidden, the selective search is expectimax") {
-  const Position position = parse_position(std::string(35, '0') + "00600007065400", "3", "5");
+  const Position position = without_covers();
   const Decision decision = selective_search(LowLeaf(), kFullWidth, position, kEveryColumn);
   CHECK(decision.depth == 3);
   for (int column = 0; column < kColumns; ++column) {
@@ -81,16 +85,48 @@ TEST_CASE("with nothing pruned and nothing hidden, the selective search is expec
   }
 }
 
-TEST_CASE("a ply that passes the work budget is abandoned whole") {
+TEST_CASE("paths that pass the work budget are abandoned for every column") {
   SelectiveSettings settings = kFullWidth;
-  settings.depth = 2;
+  settings.paths = 3;
   const Decision two_plies = selective_search(LowLeaf(), settings, midgame(), kEveryColumn);
-  settings.depth = 5;
-  settings.max_work = static_cast<double>(two_plies.work + 500);
+  settings.paths = 7;
+  const Decision three_plies = selective_search(LowLeaf(), settings, midgame(), kEveryColumn);
+  CHECK(three_plies.values != two_plies.values);
+  settings.paths = 98;
+  const std::uint64_t budget = (two_plies.work + three_plies.work) / 2;
+  settings.max_work = static_cast<double>(budget);
   const Decision cut = selective_search(LowLeaf(), settings, midgame(), kEveryColumn);
   CHECK(cut.depth == 2);
   CHECK(cut.values == two_plies.values);
-  CHECK(cut.work < two_plies.work + 2000);
+  CHECK(cut.work < budget + 2000);
+}
+
+TEST_CASE("more paths go deeper, for about their share of the work") {
+  SelectiveSettings settings = kFullWidth;
+  settings.inner_width = 1;
+  const auto search = [&](double paths) {
+    settings.paths = paths;
+    return selective_search(LowLeaf(), settings, midgame(), kEveryColumn);
+  };
+  CHECK(search(28).depth == 4);
+  CHECK(search(98).depth == 5);
+  CHECK(search(98).work < 7 * search(28).work);
+  settings.depth = 2;
+  CHECK(search(98).depth == 2);
+}
+
+TEST_CASE(
+    "a column outside the margin keeps its one-ply value, and a clear leader ends the search") {
+  const Position position = parse_position(std::string(35, '0') + "00700000070000", "6", "5");
+  const auto search = [&](const SelectiveSettings& settings, ColumnSet columns) {
+    return selective_search(LowLeaf(), settings, position, columns);
+  };
+  const Decision one_ply = search({.depth = 1}, kEveryColumn);
+  // Columns 5 and 6 are empty, and column 2 is the tallest.
+  const Decision contest = search({.margin = 0.01}, 1 << 2 | 1 << 5 | 1 << 6);
+  CHECK(contest.values[2] == one_ply.values[2]);
+  CHECK(contest.values[6] != one_ply.values[6]);
+  CHECK(search({.margin = 0.01}, 1 << 2 | 1 << 6).depth == 1);
 }
 
 TEST_CASE("a leaf is asked about a board once, and every asker gets its value") {
@@ -140,11 +176,10 @@ TEST_CASE("an interrupt stops a long search, and lets a short one finish") {
     std::raise(SIGINT);
     int finished = 0;
     try {
-      for (const int depth : {2, 6}) {
+      for (const int paths : {3, kMostPaths}) {
         SelectiveSettings settings = kFullWidth;
-        settings.depth = depth;
-        settings.margin_4 = 99;
-        selective_search(LowLeaf(), settings, midgame(), kEveryColumn);
+        settings.paths = paths;
+        selective_search(LowLeaf(), settings, without_covers(), kEveryColumn);
         ++finished;
       }
     } catch (const Interrupted&) {
@@ -164,7 +199,7 @@ TEST_CASE("best takes its efforts and parameters, and refuses others") {
   };
   CHECK(info("", {}).parameters == info("Normal", {}).parameters);
   CHECK(info("quick", {}).parameters != info("deep", {}).parameters);
-  CHECK(info("", {{"margin_2", 0.25}}).parameters.at("margin_2") == 0.25);
+  CHECK(info("", {{"margin", 0.25}}).parameters.at("margin") == 0.25);
   CHECK(info("", {}).repeatable);
   CHECK_FALSE(info("", {{"move_ms", 5}}).repeatable);
   CHECK_THROWS_AS(info("hard", {}), UserError);

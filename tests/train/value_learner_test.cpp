@@ -86,8 +86,9 @@ TEST_CASE("training improves play") {
 
 TEST_CASE("each way of training on a search gives its own network, resumed or not") {
   const testing::TempFolder folder;
-  const PolicySpec quick{
-      .policy = "best", .effort = "quick", .parameters = {{"samples_1", 2}, {"samples_2", 1}}};
+  const PolicySpec quick{.policy = "best",
+                         .effort = "quick",
+                         .parameters = {{"samples", 2}, {"paths", 1}, {"margin", 0.5}}};
   std::set<double> values;
   for (const SearchTraining& search : {SearchTraining{quick},
                                        {quick, true},
