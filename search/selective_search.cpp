@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 #include "search/look_ahead.h"
 #include "search/root.h"
@@ -26,40 +27,45 @@ class SelectiveSearch {
     one_ply_.race(position, root.columns(), sample_seed(position),
                   {std::min(samples, kDiscs), samples, 3 * kRisePoints}, {&choice_, 1});
 
-    // As they stood when every contender had last climbed equally far.
-    Choice level = choice_;
-    int reached = 0;
-    for (int column = next_climber();; column = next_climber()) {
-      if (column == kNoColumn || rungs_[column] == std::ranges::max(rungs_)) {
-        level = choice_;
-        reached = std::ranges::max(rungs_);
+    int depth = 1;
+    while (const std::optional<Climb> climb = next_climb()) {
+      Choice deeper = choice_;
+      for (int column = 0; column < kColumns; ++column) {
+        if (!contains(climb->columns, column)) continue;
+        deeper[column].correction = look_ahead_.correction(
+            position, column, choice_[column], depth_at(climb->rung), kPathsByRung[climb->rung]);
+        ++rungs_[column];
       }
-      if (column == kNoColumn) break;
-      const int rung = rungs_[column]++;
-      choice_[column].correction = look_ahead_.correction(position, column, choice_[column],
-                                                          depth_at(rung), kPathsByRung[rung]);
       if (look_ahead_.is_exhausted()) break;
+      choice_ = deeper;
+      depth = std::max(depth, depth_at(climb->rung));
     }
 
     ColumnValues values;
     for (int column = 0; column < kColumns; ++column) {
-      if (level[column].samples != 0) values[column] = level[column].value();
+      if (choice_[column].samples != 0) values[column] = choice_[column].value();
     }
     Decision decision = root.choose(values);
     decision.work = one_ply_.work();
-    decision.depth = reached == 0 ? 1 : depth_at(reached - 1);
+    decision.depth = depth;
     return decision;
   }
 
  private:
+  struct Climb {
+    int rung;
+    ColumnSet columns;
+  };
+
   // Three plies from 7 paths on, and one more at every second rung.
   int depth_at(int rung) const {
     return std::min(2 + std::max(rung - 1, 0) / 2, count_of(settings_.depth));
   }
 
-  // Of the columns that are close enough for their next rung, the lowest, and of those the best.
-  int next_climber() const {
-    if (count_of(settings_.depth) == 1) return kNoColumn;
+  // The lowest rung that some columns are close enough for. They climb it together, since much of
+  // what a ply adds is common to them all.
+  std::optional<Climb> next_climb() const {
+    if (count_of(settings_.depth) == 1) return std::nullopt;
     double margin = settings_.margin * kRisePoints;
     for (int rung = 0; rung < kRungs && kPathsByRung[rung] <= count_of(settings_.paths); ++rung) {
       ColumnSet close = contenders(choice_, margin);
@@ -67,10 +73,10 @@ class SelectiveSearch {
       for (int column = 0; column < kColumns; ++column) {
         if (rungs_[column] != rung) close &= ~(1 << column);
       }
-      if (close != 0) return best_column(choice_, close);
+      if (close != 0) return Climb{rung, close};
       margin *= settings_.narrowing;
     }
-    return kNoColumn;
+    return std::nullopt;
   }
 
   const SelectiveSettings& settings_;

@@ -25,7 +25,7 @@ struct SelectiveSettings {
   // each time that it is still within a margin `narrowing` times the last.
   double paths = 7;
   double margin = 2;
-  double narrowing = 0.53;
+  double narrowing = 0.52;
   // A mean gain over n boards counts n / (n + doubt) for the boards that were not seen.
   double doubt = 3;
 

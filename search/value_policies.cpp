@@ -26,8 +26,8 @@ std::shared_ptr<const Policy> make_value_direct(const PolicySpec& spec) {
 
 SelectiveSettings settings_for_effort(const std::string& effort) {
   if (effort == "quick") return {.inner_width = 1};
-  if (effort == "normal") return {.paths = 49, .margin = 3, .narrowing = 0.56};
-  if (effort == "deep") return {.samples = 147, .paths = 196, .margin = 4, .narrowing = 0.6};
+  if (effort == "normal") return {.paths = 49, .margin = 3, .narrowing = 0.53};
+  if (effort == "deep") return {.samples = 147, .paths = 196, .margin = 4, .narrowing = 0.58};
   throw UserError("the effort must be quick, normal or deep, not " + in_quotes(effort));
 }
 
