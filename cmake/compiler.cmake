@@ -22,6 +22,6 @@ endif()
 if(DROP7_SANITIZE OR DROP7_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=address,undefined)
-  # Instrumented vector code is slow to compile, so only the widest and the plainest are kept.
+  # Instrumented vector code is slow to compile, so the two 128-bit targets are left out.
   add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
 endif()

@@ -79,6 +79,7 @@ LookAhead::Gains LookAhead::follow_choice(const Position& position, const Choice
   ColumnSet waiting = contenders(choice, settings_.inner_margin * kRisePoints);
   int chosen = first;
   double greatest = 0;
+  Gains gains{};
   for (int taken = 0; taken < count_of(settings_.inner_width) && waiting != 0; ++taken) {
     const int column = best_column(choice, waiting);
     waiting &= ~(1 << column);
@@ -87,9 +88,10 @@ LookAhead::Gains LookAhead::follow_choice(const Position& position, const Choice
     if (taken == 0 || value > greatest) {
       chosen = column;
       greatest = value;
+      gains = near;
     }
   }
-  Gains gains = follow_move(position, chosen, choice[chosen], paths);
+  if (paths.plies > 1) gains = follow_move(position, chosen, choice[chosen], paths);
   gains[0].mean = greatest - choice[first].value();
   return gains;
 }
