@@ -100,11 +100,12 @@ class ValueLearner final : public Learner {
     return to_flags(settings_) + (player_ ? " " + player_->info().model_sha256 : "");
   }
 
-  // Level, then falling in a straight line to 2%. It rises over the first steps, in which Adam's
-  // estimates are too rough to trust with a trained network.
+  // Level, then falling in a straight line to 2%. It rises over the first steps after the pool has
+  // filled, in which Adam's estimates are too rough to trust with a trained network.
   float learning_rate(double share_spent) const {
     const double left = std::clamp((1 - share_spent) / settings_.decay_share, 0.0, 1.0);
-    const double warmth = std::min(1.0, static_cast<double>(steps_ + 1) / 100);
+    const double filling_steps = static_cast<double>(settings_.pool) / settings_.batch;
+    const double warmth = std::clamp((static_cast<double>(steps_) - filling_steps) / 100, 0.0, 1.0);
     return static_cast<float>(settings_.learning_rate * warmth * (0.02 + 0.98 * left));
   }
 
