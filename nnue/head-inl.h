@@ -27,20 +27,20 @@ HWY_INLINE hn::Vec<Tag> wrapped_sum(Tag d, const std::int16_t* a, const std::int
       d, hn::Add(hn::BitCast(wrapping, hn::Load(d, a)), hn::BitCast(wrapping, hn::Load(d, b))));
 }
 
-using Products = std::array<std::int32_t, kPairStep>;
+using Products = std::array<std::int32_t, kMostPairs>;
 
-// The dot products of `Count` input vectors, inputs(0) and on, with the weights of kPairStep pairs
+// The dot products of `Count` input vectors, inputs(0) and on, with the weights of `Pairs` pairs
 // from `first_pair` on. Several at once share the loads of the weights.
-template <int Count, class Inputs>
+template <int Count, int Pairs, bool Vnni, class Inputs>
 HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weights,
                                const Inputs& inputs, int first_pair, Products* products) {
   const int width = network.shape().width;
 #if HWY_TARGET == HWY_SCALAR
   for (int n = 0; n < Count; ++n) {
-    for (int j = 0; j < kPairStep; ++j) {
+    for (int j = first_pair; j < first_pair + Pairs; ++j) {
       products[n][j] = 0;
       for (int i = 0; i < width; ++i) {
-        products[n][j] += inputs(n)[i] * weights[network.hidden_index(first_pair + j, i)];
+        products[n][j] += inputs(n)[i] * weights[network.hidden_index(j, i)];
       }
     }
   }
@@ -48,7 +48,7 @@ HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weigh
   constexpr hn::CappedTag<std::int32_t, kPairStep> wide;
   constexpr hn::Repartition<std::int16_t, decltype(wide)> narrow;
   constexpr int kLanes = hn::MaxLanes(wide);
-  constexpr int kVectors = kPairStep / kLanes;
+  constexpr int kVectors = Pairs / kLanes;
   // Targets that keep odd and even products apart put the odd ones in `odd_sums`.
   hn::Vec<decltype(wide)> sums[Count * kVectors];
   hn::Vec<decltype(wide)> odd_sums[Count * kVectors];
@@ -56,37 +56,67 @@ HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weigh
   for (int v = 0; v < Count * kVectors; ++v) sums[v] = odd_sums[v] = hn::Zero(wide);
   const int stride = 2 * network.shape().pairs;
   weights += 2 * first_pair;
-  const auto add_two_inputs = [&](int i) HWY_ATTR {
+  for (int i = 0; i < width; i += 2, weights += stride) {
     hn::Vec<decltype(narrow)> block[kVectors];
+#pragma GCC unroll 8
     for (int v = 0; v < kVectors; ++v) block[v] = hn::LoadU(narrow, weights + 2 * kLanes * v);
 #pragma GCC unroll 4
     for (int n = 0; n < Count; ++n) {
       std::int32_t two_inputs = 0;
       std::memcpy(&two_inputs, inputs(n) + i, sizeof two_inputs);
       const auto repeated = hn::BitCast(narrow, hn::Set(wide, two_inputs));
-      for (int v = 0, at = n * kVectors; v < kVectors; ++v, ++at) {
-        sums[at] = hn::ReorderWidenMulAccumulate(wide, repeated, block[v], sums[at], odd_sums[at]);
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v) {
+        const int at = n * kVectors + v;
+        if constexpr (Vnni) {
+          auto sum = sums[at].raw;  // a copy, or GCC keeps the array in memory
+          asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(repeated.raw), "v"(block[v].raw));
+          sums[at].raw = sum;
+        } else {
+          sums[at] =
+              hn::ReorderWidenMulAccumulate(wide, repeated, block[v], sums[at], odd_sums[at]);
+        }
       }
     }
-    weights += stride;
-  };
-  // Unrolled further, the sums no longer stay in registers.
-  constexpr int kUnrolled = std::max(4 / Count, 1);
-  for (int i = 0; i < width; i += 2 * kUnrolled) {
-#pragma GCC unroll 4
-    for (int k = 0; k < kUnrolled; ++k) add_two_inputs(i + 2 * k);
   }
 #pragma GCC unroll 16
   for (int v = 0; v < Count * kVectors; ++v) {
     hn::StoreU(hn::RearrangeToOddPlusEven(sums[v], odd_sums[v]), wide,
-               &products[v / kVectors][kLanes * (v % kVectors)]);
+               &products[v / kVectors][first_pair + kLanes * (v % kVectors)]);
   }
 #endif
 }
 
+// The same for every pair, in the longest blocks whose sums stay in registers.
+template <int Count, class Inputs>
+HWY_INLINE void multiply(const Network& network, const std::int16_t* weights, const Inputs& inputs,
+                         Products* products) {
+  constexpr int kLanes = hn::MaxLanes(hn::CappedTag<std::int32_t, kPairStep>());
+  constexpr int kRoom = (kLanes == kPairStep ? 16 : 8) * kLanes / Count;
+  const int pairs = network.shape().pairs;
+  int first = 0;
+  const auto in_blocks_of = [&]<int Pairs>() HWY_ATTR {
+    if constexpr (Pairs <= std::max(kRoom, kPairStep)) {
+      for (; first + Pairs <= pairs; first += Pairs) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+        // The same sums in half the instructions. Highway 1.0.3 cannot compile them.
+        if (__builtin_cpu_supports("avx512vnni")) {
+          multiply_block<Count, Pairs, true>(network, weights, inputs, first, products);
+          continue;
+        }
+#endif
+        multiply_block<Count, Pairs, false>(network, weights, inputs, first, products);
+      }
+    }
+  };
+  in_blocks_of.template operator()<4 * kPairStep>();
+  in_blocks_of.template operator()<2 * kPairStep>();
+  in_blocks_of.template operator()<kPairStep>();
+}
+
 // Goes on from the accumulators of `Count` boards to their sums, differences and hidden units.
 template <int Count>
-HWY_INLINE void run_hidden_layer(const Network& network, HeadActivations* boards) {
+HWY_NOINLINE void run_hidden_layer(const Network& network, HeadActivations* boards) {
   const NetworkShape shape = network.shape();
   const hn::CappedTag<std::int16_t, 32> d;
   for (HeadActivations& out : std::span(boards, Count)) {
@@ -98,29 +128,30 @@ HWY_INLINE void run_hidden_layer(const Network& network, HeadActivations* boards
     }
   }
 
-  for (int first = 0; first < shape.pairs; first += kPairStep) {
-    std::array<Products, Count> even;
-    std::array<Products, Count> odd;
-    Products bias;
-    multiply_block<Count>(
-        network, network.sum_weights.data(), [&](int n) { return boards[n].sums.data(); }, first,
-        even.data());
-    multiply_block<Count>(
-        network, network.difference_weights.data(),
-        [&](int n) { return boards[n].differences.data(); }, first, odd.data());
-    std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
+  alignas(64) std::array<Products, Count> even;
+  alignas(64) std::array<Products, Count> odd;
+  multiply<Count>(
+      network, network.sum_weights.data(), [&](int n) { return boards[n].sums.data(); },
+      even.data());
+  multiply<Count>(
+      network, network.difference_weights.data(),
+      [&](int n) { return boards[n].differences.data(); }, odd.data());
+  const hn::CappedTag<std::int32_t, kPairStep> wide;
+  const hn::Rebind<std::int16_t, decltype(wide)> narrow;
+  for (int j = 0; j < shape.pairs; j += static_cast<int>(hn::Lanes(wide))) {
+    const auto bias = hn::LoadU(wide, &network.hidden_bias[j]);
     for (int n = 0; n < Count; ++n) {
-      HeadActivations& out = boards[n];
-      for (int j = 0; j < kPairStep; ++j) {
-        // Division rounds towards zero, so a mirror image gets exactly the opposite.
-        const std::int32_t lean = odd[n][j] / kHiddenScale;
-        const std::int32_t centre = (even[n][j] >> kHiddenShift) + bias[j];
-        out.hidden[0][first + j] = centre + lean;
-        out.hidden[1][first + j] = centre - lean;
-        out.sums[shape.width + first + j] =
-            static_cast<std::int16_t>(std::min(std::max(centre + lean, 0), kMostActivation) +
-                                      std::min(std::max(centre - lean, 0), kMostActivation));
-      }
+      // This rounds towards zero, so a mirror image gets exactly the opposite.
+      const auto product = hn::LoadU(wide, &odd[n][j]);
+      const auto lean = hn::ShiftRight<kHiddenShift>(hn::Add(
+          product, hn::And(hn::BroadcastSignBit(product), hn::Set(wide, kHiddenScale - 1))));
+      const auto centre = hn::Add(hn::ShiftRight<kHiddenShift>(hn::LoadU(wide, &even[n][j])), bias);
+      const auto plus = hn::Add(centre, lean);
+      const auto minus = hn::Sub(centre, lean);
+      hn::Store(plus, wide, &boards[n].hidden[0][j]);
+      hn::Store(minus, wide, &boards[n].hidden[1][j]);
+      hn::Store(hn::DemoteTo(narrow, hn::Add(clipped(wide, plus), clipped(wide, minus))), narrow,
+                &boards[n].sums[shape.width + j]);
     }
   }
 }
@@ -137,19 +168,25 @@ HWY_INLINE void run_one_sided_layer(const Network& network, const Accumulators& 
     hn::Store(sum, d, &out.accumulators[0][i]);
     hn::Store(clipped(d, sum), d, &out.sums[i]);
   }
+  Products units;
+  multiply<1>(
+      network, network.sum_weights.data(), [&](int) { return out.sums.data(); }, &units);
   for (int first = 0; first < shape.pairs; first += kPairStep) {
-    Products units;
-    Products bias;
-    multiply_block<1>(
-        network, network.sum_weights.data(), [&](int) { return out.sums.data(); }, first, &units);
+    std::array<std::int32_t, kPairStep> bias;
     std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
     for (int j = 0; j < kPairStep; ++j) {
-      const std::int32_t unit = (units[j] >> kHiddenShift) + bias[j];
+      const std::int32_t unit = (units[first + j] >> kHiddenShift) + bias[j];
       out.hidden[0][first + j] = unit;
       out.sums[shape.width + first + j] =
           static_cast<std::int16_t>(std::min(std::max(unit, 0), kMostActivation));
     }
   }
+}
+
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> output_terms(Tag d, hn::Vec<Tag> inputs, hn::Vec<Tag> weights) {
+  return hn::ShiftRight<kOutputShift>(
+      hn::Add(hn::Mul(inputs, weights), hn::Set(d, 1 << (kOutputShift - 1))));
 }
 
 // Output k, times kOutputScale.
@@ -158,11 +195,14 @@ HWY_INLINE std::int32_t output_sum(const Network& network, const HeadActivations
   const int count = network.shape().output_inputs();
   const std::int16_t* weights = &network.output_weights[k * count];
   const std::int16_t* inputs = &activations.sums[network.shape().first_output_input()];
-  std::int32_t sum = network.output_bias[k];
-  for (int i = 0; i < count; ++i) {
-    sum += (inputs[i] * weights[i] + (1 << (kOutputShift - 1))) >> kOutputShift;
+  const hn::CappedTag<std::int32_t, kPairStep> wide;
+  const hn::Rebind<std::int16_t, decltype(wide)> narrow;
+  auto sum = hn::Zero(wide);
+  for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(wide))) {
+    sum = hn::Add(sum, output_terms(wide, hn::PromoteTo(wide, hn::Load(narrow, inputs + i)),
+                                    hn::PromoteTo(wide, hn::Load(narrow, weights + i))));
   }
-  return sum;
+  return network.output_bias[k] + hn::GetLane(hn::SumOfLanes(wide, sum));
 }
 
 }  // namespace drop7::HWY_NAMESPACE

@@ -27,8 +27,10 @@ void evaluate_batch(const Network& network, std::span<const Position> positions,
   auto& recent_lines = RecentBoards<SummedLines>::of(network);
   auto& recent = RecentBoards<Accumulated>::of(network);
   std::array<HeadActivations, kTogether> boards;
-  for (std::size_t first = 0; first < positions.size(); first += kTogether) {
-    const std::size_t count = std::min(kTogether, positions.size() - first);
+  for (std::size_t first = 0, count = 0; first < positions.size(); first += count) {
+    const std::size_t left = positions.size() - first;
+    // A board alone waits for the weights.
+    count = left == kTogether + 1 ? kTogether - 1 : std::min(kTogether, left);
     for (std::size_t i = 0; i < count; ++i) {
       const Position& position = positions[first + i];
       if (network.shape().by_lines) {
@@ -37,11 +39,11 @@ void evaluate_batch(const Network& network, std::span<const Position> positions,
         copy_accumulators(network, accumulate<true>(network, position, recent), boards[i]);
       }
     }
-    if (count == kTogether) {
-      run_hidden_layer<kTogether>(network, boards.data());
-    } else {
-      if (count >= 2) run_hidden_layer<2>(network, boards.data());
-      if (count != 2) run_hidden_layer<1>(network, &boards[count - 1]);
+    switch (count) {
+      case 1: run_hidden_layer<1>(network, boards.data()); break;
+      case 2: run_hidden_layer<2>(network, boards.data()); break;
+      case 3: run_hidden_layer<3>(network, boards.data()); break;
+      default: run_hidden_layer<kTogether>(network, boards.data());
     }
     for (std::size_t i = 0; i < count; ++i) {
       points[first + i] = output_sum(network, boards[i], 0) * (kPointsPerUnit / kOutputScale);

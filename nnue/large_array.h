@@ -2,14 +2,20 @@
 
 #include <sys/mman.h>
 
+#include <boost/align/aligned_allocator.hpp>
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <new>
 #include <span>
+#include <vector>
 
 namespace drop7 {
+
+// Starts on a cache line, so that no load of a whole vector straddles two.
+template <class Number>
+using AlignedVector = std::vector<Number, boost::alignment::aligned_allocator<Number, 64>>;
 
 // Zeroed numbers on huge pages where the system has them: rows are read in no order, and small
 // pages would miss the address cache on most.

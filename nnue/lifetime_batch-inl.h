@@ -63,20 +63,17 @@ class LifetimeBatch {
     const std::int16_t* weights = &network_.output_weights[kLifetimeOutput * pairs];
     hn::Vec<decltype(d)> totals[kTogether];
     for (auto& total : totals) total = hn::Zero(d);
-    for (int first = 0; first < pairs; first += kPairStep) {
-      std::array<Products, kTogether> products;
-      multiply_block<kTogether>(
-          network_, network_.sum_weights.data(), [&](int n) { return inputs + n * width; }, first,
-          products.data());
-      for (int j = 0; j < kPairStep; j += static_cast<int>(hn::Lanes(d))) {
-        const auto bias = hn::LoadU(d, &network_.hidden_bias[first + j]);
-        const auto weight = hn::PromoteTo(d, hn::LoadU(narrow, weights + first + j));
-        for (int n = 0; n < kTogether; ++n) {
-          const auto unit = clipped(
-              d, hn::Add(hn::ShiftRight<kHiddenShift>(hn::LoadU(d, &products[n][j])), bias));
-          const auto rounded = hn::Add(hn::Mul(unit, weight), hn::Set(d, 1 << (kOutputShift - 1)));
-          totals[n] = hn::Add(totals[n], hn::ShiftRight<kOutputShift>(rounded));
-        }
+    std::array<Products, kTogether> products;
+    multiply<kTogether>(
+        network_, network_.sum_weights.data(), [&](int n) { return inputs + n * width; },
+        products.data());
+    for (int j = 0; j < pairs; j += static_cast<int>(hn::Lanes(d))) {
+      const auto bias = hn::LoadU(d, &network_.hidden_bias[j]);
+      const auto weight = hn::PromoteTo(d, hn::LoadU(narrow, weights + j));
+      for (int n = 0; n < kTogether; ++n) {
+        const auto unit =
+            clipped(d, hn::Add(hn::ShiftRight<kHiddenShift>(hn::LoadU(d, &products[n][j])), bias));
+        totals[n] = hn::Add(totals[n], output_terms(d, unit, weight));
       }
     }
     for (int n = 0; n < kTogether; ++n) {

@@ -114,6 +114,11 @@ inline const SummedLines& sum_lines(const Network& network, Position position,
   return after;
 }
 
+struct MixWeights {
+  const std::int16_t* first;
+  int width;
+};
+
 // A vector of one family's channels, in all its lines. Sums saturate, in an order that is the same
 // for both halves.
 template <class Family, class Tag>
@@ -121,13 +126,10 @@ class LineMixer {
  public:
   using Vector = hn::Vec<Tag>;
 
-  HWY_INLINE LineMixer(const Network& network, const Family& family, const LineNumbers& lines,
-                       int channel)
+  HWY_INLINE LineMixer(MixWeights mix, const Family& family, const LineNumbers& lines, int channel)
       : first_(&lines[family.at(0) + channel]), stride_(family.channels) {
     const auto weight = [&](int input) HWY_ATTR {
-      return hn::LoadU(
-          Tag(),
-          &network.mix_weights[input * network.shape().width + family.first_channel + channel]);
+      return hn::LoadU(Tag(), mix.first + input * mix.width + family.first_channel + channel);
     };
     for (int input = 0; input < kMixTotal; ++input) weights_[input] = weight(input);
     Vector total = hn::Zero(Tag());
@@ -162,11 +164,11 @@ class LineMixer {
 
 // Pools a vector of products, from `channel` on.
 template <class Tag, class Family, class Out>
-HWY_INLINE void pool_products(Tag d, const Network& network, const Family family,
-                              const LineNumbers& lines, int channel, Out& out) {
+HWY_INLINE void pool_products(Tag d, MixWeights mix, const Family family, const LineNumbers& lines,
+                              int channel, Out& out) {
   const int products = family.channels / 2;
-  const LineMixer<Family, Tag> first(network, family, lines, channel);
-  const LineMixer<Family, Tag> second(network, family, lines, products + channel);
+  const LineMixer<Family, Tag> first(mix, family, lines, channel);
+  const LineMixer<Family, Tag> second(mix, family, lines, products + channel);
 #pragma GCC unroll 2
   for (int half = 0; half < 2; ++half) {
     auto sum = hn::Zero(d);
@@ -191,27 +193,37 @@ HWY_INLINE void pool_products(Tag d, const Network& network, const Family family
 }
 
 template <class Family, class Out>
-HWY_INLINE void pool_family(const Network& network, const Family family, const LineNumbers& lines,
+HWY_INLINE void pool_family(MixWeights mix, const Family family, const LineNumbers& lines,
                             Out& out) {
   constexpr hn::CappedTag<std::int16_t, kChannelStep> widest;
   constexpr hn::CappedTag<std::int16_t, kChannelStep / 2> narrower;
   constexpr int kLanes = hn::MaxLanes(widest);
   int channel = 0;
   for (; channel + kLanes <= family.channels / 2; channel += kLanes) {
-    pool_products(widest, network, family, lines, channel, out);
+    pool_products(widest, mix, family, lines, channel, out);
   }
   if constexpr (kLanes > kChannelStep / 2) {
-    if (channel < family.channels / 2)
-      pool_products(narrower, network, family, lines, channel, out);
+    if (channel < family.channels / 2) pool_products(narrower, mix, family, lines, channel, out);
   }
+}
+
+template <int Width, class Out>
+HWY_NOINLINE void pool_lines(const Network& network, const LineNumbers& lines, Out& out) {
+  const int width = Width != 0 ? Width : network.shape().width;
+  const LineLayout layout(width);
+  const MixWeights mix{network.mix_weights.data(), width};
+  pool_family(mix, layout.columns, lines, out);
+  pool_family(mix, layout.rows, lines, out);
 }
 
 // Fills the accumulators of `out`, and its units if it has them.
 template <class Out>
 HWY_INLINE void pool_lines(const Network& network, const LineNumbers& lines, Out& out) {
-  const LineLayout layout(network.shape().width);
-  pool_family(network, layout.columns, lines, out);
-  pool_family(network, layout.rows, lines, out);
+  switch (network.shape().width) {
+    case 128: return pool_lines<128>(network, lines, out);
+    case 256: return pool_lines<256>(network, lines, out);
+    default: return pool_lines<0>(network, lines, out);
+  }
 }
 
 }  // namespace drop7::HWY_NAMESPACE

@@ -111,12 +111,12 @@ class Network {
   void revise();
 
   LargeArray<std::int16_t> rows;
-  std::vector<std::int16_t> sum_weights;
-  std::vector<std::int16_t> difference_weights;
+  AlignedVector<std::int16_t> sum_weights;
+  AlignedVector<std::int16_t> difference_weights;
   std::vector<std::int32_t> hidden_bias;
-  std::vector<std::int16_t> output_weights;  // output by output
+  AlignedVector<std::int16_t> output_weights;  // output by output
   std::vector<std::int32_t> output_bias;
-  std::vector<std::int16_t> mix_weights;  // MixInput by MixInput
+  AlignedVector<std::int16_t> mix_weights;  // MixInput by MixInput
 
  private:
   NetworkShape shape_;

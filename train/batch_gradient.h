@@ -46,7 +46,7 @@ class BatchGradient {
   };
   struct alignas(64) Lane {
     int samples = 0;
-    std::vector<float> head;
+    AlignedVector<float> head;
     std::array<std::vector<RowRead>, kRowParts> reads;
   };
 

@@ -68,8 +68,8 @@ class NetworkWeights {
   HeadLayout layout_;
   LargeArray<float> rows_;
   std::vector<std::uint32_t> row_steps_;
-  std::vector<float> head_;
-  std::array<std::vector<float>, 2> head_moments_;
+  AlignedVector<float> head_;
+  std::array<AlignedVector<float>, 2> head_moments_;
 };
 
 // Small random weights, from which training can start.
