@@ -58,11 +58,13 @@ ProgressMeter::~ProgressMeter() { overwrite("", false); }
 void ProgressMeter::advance(std::uint64_t count) {
   const std::lock_guard lock(mutex_);
   done_ += count;
+  done_seconds_ = stopwatch_.seconds();
   show_if_due();
 }
 
 void ProgressMeter::update(std::uint64_t done, std::string_view detail) {
   const std::lock_guard lock(mutex_);
+  if (done != done_) done_seconds_ = stopwatch_.seconds();
   done_ = done;
   detail_ = detail;
   show_if_due();
@@ -84,7 +86,9 @@ void ProgressMeter::show_if_due() {
   if (done > done_at_start_ && done < total) {
     const double multiple =
         multiple_left_ > 0 ? multiple_left_ : (total - done) / (done - done_at_start_);
-    line += fmt::format(", {} left", duration_text(seconds * multiple));
+    // Work that is reported seldom must not seem to slow down between reports.
+    const double left = done_seconds_ * multiple - (seconds - done_seconds_);
+    if (left > 0) line += fmt::format(", {} left", duration_text(left));
   }
   if (!detail_.empty()) line += ", " + detail_;
   if (on_terminal()) {

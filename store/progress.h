@@ -49,6 +49,7 @@ class ProgressMeter {
   std::uint64_t total_;
   std::uint64_t done_at_start_;
   std::uint64_t done_;
+  double done_seconds_ = 0;  // when done_ last changed
   double due_seconds_;
   double multiple_left_ = 0;  // 0 if all units count alike
 };
