@@ -2,8 +2,7 @@
 
 #include "ntuple/model.h"
 #include "ntuple/published_format.h"
-#include "screen/summary.h"
-#include "store/text.h"
+#include "tools/facts.h"
 #include "tools/shared_options.h"
 
 namespace drop7 {
@@ -17,8 +16,6 @@ struct Options {
 Node describe(const TableFile& file) {
   const auto& [tables, history, learner_state, run_state] = file.model;
   const PublishedDigests published = published_digests(tables);
-  Node seeds = Node::list();
-  for (const SeedRange& range : history.seeds_read) seeds.push(to_text(range));
   return Node::table({{"layout", tables.layout.text()},
                       {"entries", tables.layout.entries()},
                       {"touched", history.touched},
@@ -29,23 +26,7 @@ Node describe(const TableFile& file) {
                       {"file_format", std::string(to_text(file.format))},
                       {"checkpoint", !learner_state.empty()},
                       {"moves_trained", history.moves},
-                      {"seeds_read", seeds}});
-}
-
-std::string for_people(const Node& value) {
-  if (value.kind() == Node::Kind::kBoolean) return value.boolean() ? "yes" : "no";
-  if (value.kind() == Node::Kind::kInteger) return with_commas(value.real());
-  if (value.kind() == Node::Kind::kText) return value.text();
-  std::vector<std::string> items;
-  for (const Node& item : value.items()) items.push_back(item.text());
-  return items.empty() ? "none recorded" : join(items, " ");
-}
-
-void show(const Options& options) {
-  const Node info = describe(read_tables(options.file));
-  std::vector<std::vector<std::string>> rows;
-  for (const Node& member : info.members()) rows.push_back({member.key(), for_people(member)});
-  print(options.format == "json" ? to_json(info) : text_table(rows, "ll"));
+                      {"seeds_read", seed_list(history.seeds_read)}});
 }
 
 void define(Command& command) {
@@ -56,7 +37,7 @@ void define(Command& command) {
   command.option("FILE", options.file, "A .d7t or D7NTUP01 file").required();
   add_format_option(command, options.format, {"text", "json"});
   command.example("drop7 tables info runs/base/final.d7t --format json");
-  command.run([&options] { show(options); });
+  command.run([&options] { print_facts(describe(read_tables(options.file)), options.format); });
 }
 
 const Subcommand kGroup("tables", "Inspect, convert, promote and edit n-tuple tables");
