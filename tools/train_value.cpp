@@ -64,6 +64,12 @@ ValueSettings settings_of(const Options& options, bool with_search) {
   return settings;
 }
 
+// A run that began from a file has that file's shape. Its checkpoint has too, and is still there.
+std::filesystem::path starting_network(const TrainOptions& train) {
+  if (train.run.resume && !train.init_from.empty()) return train.run.folder / "checkpoint.d7n";
+  return train.init_from;
+}
+
 void define(Command& command) {
   auto& options = command.state<Options>();
   options.train.run.seeds = options.value.seeds;
@@ -81,8 +87,8 @@ void define(Command& command) {
   command.run([&options, policy] {
     options.train.run.subject = "value network";
     const ValueSettings settings = settings_of(options, policy.given());
-    train_and_report(options.train,
-                     [&] { return make_value_learner(settings, options.train.init_from); });
+    const std::filesystem::path start = starting_network(options.train);
+    train_and_report(options.train, [&] { return make_value_learner(settings, start); });
   });
 }
 

@@ -29,4 +29,22 @@ TEST_CASE("network info shows a file's shape and history, and refuses other file
             .refused("not a network"));
 }
 
+TEST_CASE("a run that took its shape from a file resumes by the same command, without the file") {
+  const TempFolder home;
+  write_file(home / "start.d7n", network_bytes(Network({64, 16}), {}));
+  const auto train = [&](std::initializer_list<std::string> more) {
+    std::vector<std::string> words = {
+        "drop7",   "train", "value",  "--init-from", "start.d7n",     "--out",     "run",
+        "--batch", "128",   "--pool", "0",           "--seeds-start", "0x01000000"};
+    words.insert(words.end(), more);
+    return run(home, words);
+  };
+  REQUIRE(train({"--moves", "128"}).status == 0);
+  std::filesystem::remove(home / "start.d7n");
+  REQUIRE(train({"--moves", "256", "--resume"}).status == 0);
+  const NetworkFile trained = read_network(home / "run/final.d7n");
+  CHECK(trained.network.shape().width == 64);
+  CHECK(trained.history.moves == 256);
+}
+
 }  // namespace drop7::testing
