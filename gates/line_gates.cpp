@@ -17,7 +17,7 @@ constexpr int kWidth = 128;
 // Its weights are large enough that some units are clipped, at either end, and so coarse that
 // mixing rounds nothing.
 Network lively_network() {
-  Network network({.width = kWidth, .pairs = kPairStep, .by_lines = true});
+  Network network({.width = kWidth, .pairs = kPairStep});
   Mulberry32 random(1);
   const auto scatter = [&](std::span<std::int16_t> weights, int most, int step) {
     for (auto& weight : weights)

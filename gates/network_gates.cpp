@@ -58,7 +58,7 @@ bool check_gradient(const NetworkWeights& weights, const Position& position,
   Activations activations;
   trace(*weights.network(), position, activations);
   // Rounding can put a hidden unit on the other side of its corner.
-  for (const auto& half : std::span(activations.hidden).first(shape.is_two_sided() ? 2 : 1)) {
+  for (const auto& half : std::span(activations.hidden).first(shape.sides())) {
     if (std::any_of(half.begin(), half.begin() + shape.pairs,
                     [](int h) { return std::abs(h) < 3; })) {
       return false;
@@ -67,8 +67,8 @@ bool check_gradient(const NetworkWeights& weights, const Position& position,
   const Outputs slopes = {1,   -0.5, 0.25, 0.75, -1,   0.5,  -0.25, 0.125,
                           0.5, -1,   0.25, 1,    -0.5, 0.75, 1};
   std::vector<float> head(weights.layout().size());
-  std::vector<float> rows(kRowUses * shape.width);
-  run(weights, activations, slopes, head.data(), rows.data());
+  std::vector<float> pulls(shape.sides() * shape.width);
+  run(weights, activations, slopes, head.data(), pulls.data());
 
   PlainPass pass = plain_pass(*weights.network(), position);
   const auto loss = [&] {
@@ -79,15 +79,10 @@ bool check_gradient(const NetworkWeights& weights, const Position& position,
     require_at(matches_differences(head[i], pass.head[i], loss), "a head weight's slope is wrong",
                position);
   }
-  for (int i = 0; i < shape.width; ++i) {
-    const float on_board = rows[kOnBoard * shape.width + i];
-    const float on_mirror = rows[kOnMirror * shape.width + i];
-    require_at(matches_differences(on_board, pass.accumulators[0][i], loss),
-               "a row's slope is wrong", position);
-    if (!shape.is_two_sided()) continue;
-    require_at(matches_differences(on_mirror, pass.accumulators[1][i], loss) &&
-                   rows[kOnBoth * shape.width + i] == on_board + on_mirror,
-               "a mirrored row's slope is wrong", position);
+  for (int i = 0; i < std::ssize(pulls); ++i) {
+    double& number = pass.accumulators[i / shape.width][i % shape.width];
+    require_at(matches_differences(pulls[i], number, loss), "an accumulator's slope is wrong",
+               position);
   }
   return true;
 }
@@ -106,13 +101,9 @@ Gates built_in_gates() {
                  line_gradient_gate(backpropagate_lines), network_training_gate(train_briefly)};
   append(gates, model_only_gates({}, Thoroughness::kFull));
   append(gates, model_gates(load_leaf({"value"}), Thoroughness::kFull));
-  for (const bool by_lines : {false, true}) {
-    const auto extreme =
-        std::make_shared<Network>(extreme_network({.width = 192, .by_lines = by_lines}, true));
-    const std::string name = by_lines ? "value by lines" : "value";
-    gates.push_back(leaf_vector_gate(
-        {std::make_shared<NetworkLeaf>(extreme), {name + " with weights at their limits"}}, 200));
-  }
+  const auto extreme = std::make_shared<Network>(extreme_network({.width = 192}, true));
+  gates.push_back(leaf_vector_gate(
+      {std::make_shared<NetworkLeaf>(extreme), {"value with weights at their limits"}}, 200));
   append(gates, policy_gates(make_policy({"value-direct"}), 400));
   const PolicySpec best{.policy = "best", .effort = "quick"};
   append(gates, policy_gates(make_policy(best), 30));
@@ -164,7 +155,7 @@ Gate network_gradient_gate(NetworkKind kind, const Backpropagate& run) {
               if (checked < 8 && check_gradient(weights, position, run)) ++checked;
             }
             if (checked == 0) throw GateFailure("no position was clear of the corners");
-            return fmt::format("every head weight and row slope on {} positions", checked);
+            return fmt::format("every head weight and accumulator on {} positions", checked);
           }};
 }
 
@@ -179,22 +170,17 @@ Gate network_training_gate(const TrainBriefly& train) {
 }
 
 std::string train_briefly(int threads) {
-  std::string learned;
-  for (const bool by_lines : {false, true}) {
-    const auto learner = make_value_learner(
-        {.shape = {.width = kWidthStep, .pairs = kPairStep, .by_lines = by_lines},
-         .seeds = {0x01000000, 4096},
-         .move_cap = 6,
-         .batch = 256,
-         .pool = 128});
-    learner->train(
-        {2560, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
-    const std::vector<Position> positions = sample_positions(200);
-    std::vector<double> values(positions.size() + 1, learner->totals().error);
-    learner->leaf()->evaluate(positions, values);
-    learned += text_of(std::as_bytes(std::span(values)));
-  }
-  return learned;
+  const auto learner = make_value_learner({.shape = small_shape(NetworkKind::kValue),
+                                           .seeds = {0x01000000, 4096},
+                                           .move_cap = 6,
+                                           .batch = 256,
+                                           .pool = 128});
+  learner->train(
+      {2560, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
+  const std::vector<Position> positions = sample_positions(200);
+  std::vector<double> values(positions.size() + 1, learner->totals().error);
+  learner->leaf()->evaluate(positions, values);
+  return std::string(text_of(std::as_bytes(std::span(values))));
 }
 
 Network extreme_network(const NetworkShape& shape, bool mixed) {

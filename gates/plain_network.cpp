@@ -40,7 +40,6 @@ void pool_plain_lines(const Network& network, const Position& position, PlainPas
   const int width = network.shape().width;
   const std::vector<double> lines = plain_lines(network, position);
   const auto mix_weights = std::span(pass.head).last(network.mix_weights.size());
-  pass.accumulators.fill(std::vector<double>(width));
   for (const auto& [first, second] : product_channels(width)) {
     const PlainProduct product = plain_product(width, lines, mix_weights, first, true);
     for (int half = 0; half < 2; ++half) {
@@ -54,18 +53,15 @@ void pool_plain_lines(const Network& network, const Position& position, PlainPas
 
 PlainPass plain_pass(const Network& network, const Position& position) {
   PlainPass pass{{}, plain_head(network)};
-  if (network.shape().by_lines) {
+  const NetworkShape& shape = network.shape();
+  pass.accumulators.fill(std::vector<double>(shape.width));
+  if (shape.is_two_sided()) {
     pool_plain_lines(network, position, pass);
     return pass;
   }
-  for (int side = 0; side < 2; ++side) {
-    std::vector<double>& sums = pass.accumulators[side];
-    sums.resize(network.shape().width);
-    if (side == 1 && !network.shape().is_two_sided()) break;
-    for (const Feature feature :
-         plain_features(network.shape().kind, side == 0 ? position : mirrored(position))) {
-      const auto row = network.row(feature);
-      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += 1.0 * row[i] / kActivationScale;
+  for (const Feature feature : plain_features(shape.kind, position)) {
+    for (int i = 0; i < shape.width; ++i) {
+      pass.accumulators[0][i] += 1.0 * network.row(feature)[i] / kActivationScale;
     }
   }
   return pass;

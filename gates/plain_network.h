@@ -25,7 +25,7 @@ std::vector<PlacedFeature> placed_value_features(const Position& position);
 std::vector<Feature> plain_features(NetworkKind kind, const Position& position);
 
 struct PlainPass {
-  std::array<std::vector<double>, 2> accumulators;  // the board's and its mirror image's
+  std::array<std::vector<double>, 2> accumulators;  // the left half's and the right's
   std::vector<double> head;                         // as HeadLayout lays it out
 };
 

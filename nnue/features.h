@@ -103,14 +103,11 @@ static_assert(kUpward.end() - kBias.end() == 8902);
 
 }  // namespace survival_feature
 
-constexpr int kFirstEvenFeature = feature::kBias.first;
 constexpr int kFeatureCount = feature::kMix.end();
 static_assert(kFeatureCount <= 1 << 16);
 
 // A position's features, each always in the same slot, so that two positions are compared slot by
-// slot. Sided features come first. Unused slots hold 0. The survival network has only the slots
-// past the sided ones.
-constexpr int kSidedSlots = 256;
+// slot. Unused slots hold 0.
 constexpr int kSlots = 448;
 using FeatureSlots = std::array<Feature, kSlots>;
 
@@ -125,7 +122,7 @@ constexpr int kPairSlots = 3 * kCellSlots;
 constexpr int kColumnSlots = 4 * kCellSlots;
 constexpr int kDropSlots = kColumnSlots + 8;
 constexpr int kRisenSlots = kDropSlots + 8;
-constexpr int kSettingSlots = kSidedSlots;
+constexpr int kSettingSlots = kRisenSlots + 16;
 constexpr int kStackSlots = kSettingSlots + kCellSlots;
 constexpr int kReachSlots = kStackSlots + kCellSlots;
 constexpr int kDropYieldSlots = kReachSlots + kCellSlots;

@@ -9,11 +9,15 @@
 
 #include <hwy/highway.h>
 
-#include "nnue/accumulator-inl.h"
+#include <algorithm>
+#include <cstring>
+
 #include "nnue/inference.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> clipped(Tag d, hn::Vec<Tag> activations) {
@@ -156,17 +160,12 @@ HWY_NOINLINE void run_hidden_layer(const Network& network, HeadActivations* boar
   }
 }
 
-// The survival network's: adds the next disc's row to the board's accumulator, and fills that
-// accumulator, the sums and the hidden units of `out`.
-HWY_INLINE void run_one_sided_layer(const Network& network, const Accumulators& accumulators,
-                                    int next_disc, Activations& out) {
+// The survival network's: goes on from its one accumulator to the sums and the hidden units.
+HWY_INLINE void run_one_sided_layer(const Network& network, HeadActivations& out) {
   const NetworkShape shape = network.shape();
   const hn::CappedTag<std::int16_t, 32> d;
-  const std::int16_t* row = network.row(survival_feature::kNextDisc(next_disc - 1)).data();
   for (int i = 0; i < shape.width; i += static_cast<int>(hn::Lanes(d))) {
-    const auto sum = wrapped_sum(d, &accumulators[0][i], row + i);
-    hn::Store(sum, d, &out.accumulators[0][i]);
-    hn::Store(clipped(d, sum), d, &out.sums[i]);
+    hn::Store(clipped(d, hn::Load(d, &out.accumulators[0][i])), d, &out.sums[i]);
   }
   Products units;
   multiply<1>(

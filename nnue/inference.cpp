@@ -6,38 +6,44 @@
 // Highway's own header must follow.
 #include <hwy/highway.h>
 
-#include "nnue/accumulator-inl.h"
 #include "nnue/head-inl.h"
 #include "nnue/lines-inl.h"
+#include "nnue/survival_features-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
-HWY_INLINE void copy_accumulators(const Network& network, const Accumulated& board,
-                                  HeadActivations& out) {
-  for (int side = 0; side < 2; ++side) {
-    std::copy_n(board.accumulators[side].begin(), network.shape().width,
-                out.accumulators[side].begin());
+// The survival network's accumulator. The lanes are unsigned, whose wrapping is defined.
+HWY_INLINE void sum_survival_rows(const Network& network, Activations& activations) {
+  constexpr hn::CappedTag<std::uint16_t, 32> d;
+  constexpr int kLanes = hn::MaxLanes(d);
+  auto* accumulator = reinterpret_cast<std::uint16_t*>(activations.accumulators[0].data());
+  for (int first = 0; first < network.shape().width; first += kWidthStep) {
+    hn::Vec<decltype(d)> sums[kWidthStep / kLanes];
+    for (auto& sum : sums) sum = hn::Zero(d);
+    for (const Feature feature : std::span(activations.slots).first(kSurvivalSlots)) {
+      const auto* row = reinterpret_cast<const std::uint16_t*>(&network.row(feature)[first]);
+      for (int v = 0; v < kWidthStep / kLanes; ++v) {
+        sums[v] = hn::Add(sums[v], hn::Load(d, row + v * kLanes));
+      }
+    }
+    for (int v = 0; v < kWidthStep / kLanes; ++v) {
+      hn::Store(sums[v], d, accumulator + first + v * kLanes);
+    }
   }
 }
 
 void evaluate_batch(const Network& network, std::span<const Position> positions,
                     std::span<double> points) {
   constexpr std::size_t kTogether = 4;
-  auto& recent_lines = RecentBoards<SummedLines>::of(network);
-  auto& recent = RecentBoards<Accumulated>::of(network);
+  RecentBoards& recent = RecentBoards::of(network);
   std::array<HeadActivations, kTogether> boards;
   for (std::size_t first = 0, count = 0; first < positions.size(); first += count) {
     const std::size_t left = positions.size() - first;
     // A board alone waits for the weights.
     count = left == kTogether + 1 ? kTogether - 1 : std::min(kTogether, left);
     for (std::size_t i = 0; i < count; ++i) {
-      const Position& position = positions[first + i];
-      if (network.shape().by_lines) {
-        pool_lines(network, sum_lines(network, position, recent_lines).lines, boards[i]);
-      } else {
-        copy_accumulators(network, accumulate<true>(network, position, recent), boards[i]);
-      }
+      pool_lines(network, sum_lines(network, positions[first + i], recent).lines, boards[i]);
     }
     switch (count) {
       case 1: run_hidden_layer<1>(network, boards.data()); break;
@@ -52,25 +58,17 @@ void evaluate_batch(const Network& network, std::span<const Position> positions,
 }
 
 void trace_one(const Network& network, const Position& position, Activations& activations) {
-  auto& recent = RecentBoards<Accumulated>::of(network);
-  if (network.shape().by_lines) {
-    const SummedLines& board = sum_lines(network, position, RecentBoards<SummedLines>::of(network));
+  if (network.shape().is_two_sided()) {
+    const SummedLines& board = sum_lines(network, position, RecentBoards::of(network));
     activations.slots = board.slots;
     std::copy_n(board.lines.begin(), LineLayout(network.shape().width).size(),
                 activations.lines.begin());
     pool_lines(network, board.lines, activations);
     run_hidden_layer<1>(network, &activations);
-  } else if (network.shape().is_two_sided()) {
-    const Accumulated& board = accumulate<true>(network, position, recent);
-    activations.slots = board.slots;
-    copy_accumulators(network, board, activations);
-    run_hidden_layer<1>(network, &activations);
   } else {
-    const Accumulated& board = accumulate<false>(network, position, recent);
-    activations.slots = board.slots;
-    std::fill_n(activations.slots.begin(), kSidedSlots, 0);
-    activations.slots[kNextDiscSlot] = survival_feature::kNextDisc(position.next_disc - 1);
-    run_one_sided_layer(network, board.accumulators, position.next_disc, activations);
+    read_survival_features(position, activations.slots);
+    sum_survival_rows(network, activations);
+    run_one_sided_layer(network, activations);
   }
   activations.outputs = {};
   for (int k = 0; k < network.shape().outputs(); ++k) {

@@ -23,7 +23,7 @@ using LineNumbers = std::array<std::int16_t, LineLayout(kMostWidth).size()>;
 
 // Arrays are filled as far as the shape goes.
 struct HeadActivations {
-  // The board's, then its mirror image's; not clipped.
+  // The left half's, then the right's; not clipped.
   alignas(64) std::array<std::array<std::int16_t, kMostWidth>, 2> accumulators;
   alignas(64) std::array<std::int16_t, kMostWidth + kMostPairs> sums;  // the outputs' inputs
   alignas(64) std::array<std::int16_t, kMostWidth> differences;

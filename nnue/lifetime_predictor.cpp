@@ -8,6 +8,8 @@
 // Highway's own header must follow.
 #include <hwy/highway.h>
 
+#include "nnue/board_ring.h"
+#include "nnue/cell_lanes-inl.h"
 #include "nnue/lifetime_batch-inl.h"
 
 HWY_BEFORE_NAMESPACE();

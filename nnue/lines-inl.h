@@ -1,4 +1,4 @@
-// From a position to the accumulators of a network by lines (see lines.h). Compiled once a target.
+// From a position to the accumulators of a value network (see lines.h). Compiled once a target.
 
 #if defined(DROP7_NNUE_LINES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef DROP7_NNUE_LINES_INL_H
@@ -11,16 +11,12 @@
 
 #include <type_traits>
 
-#include "nnue/accumulator-inl.h"
 #include "nnue/inference.h"
+#include "nnue/recent_boards-inl.h"
+#include "nnue/value_features-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
-
-struct SummedLines {
-  alignas(64) FeatureSlots slots{};
-  alignas(64) LineNumbers lines{};
-};
 
 struct alignas(8) LineChange {
   Feature added;
@@ -98,7 +94,7 @@ HWY_INLINE void change_lines(const Network& network, std::span<const LineChange>
 
 // The result stays valid until the thread's next call.
 inline const SummedLines& sum_lines(const Network& network, Position position,
-                                    RecentBoards<SummedLines>& recent) {
+                                    RecentBoards& recent) {
   position.moves_until_rise = std::clamp<std::uint8_t>(position.moves_until_rise, 1, kMovesPerRise);
   const SummedLines& before = recent.nearest(position.board);
   SummedLines& after = recent.add(position.board);

@@ -1,6 +1,6 @@
 #pragma once
 
-// How a value network *by lines* gets its two accumulators. Each is for half of the board, seen
+// How a value network gets its two accumulators. Each is for half of the board, seen
 // from its wall: four columns, so the centre is in both. The right half reads mirrored features.
 //
 // A *line* is a column or a row of one half. The first part of a feature's row is added to its

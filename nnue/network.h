@@ -1,17 +1,15 @@
 #pragma once
 
-// A network's integer weights. In the value network, with `a` and `b` the clipped accumulators of a
-// board and of its mirror image:
+// A network's integer weights. In the value network, with `a` and `b` the clipped accumulators of
+// the board's two halves (see lines.h):
 //
 //   hidden pair j = clip(sum_weights[j]·(a + b) ± difference_weights[j]·(a - b) + hidden_bias[j])
 //   output k      = output_weights[k]·(a + b, the sum of each hidden pair) + output_bias[k]
 //
 // Mirroring the board swaps a with b and the halves of each pair, so it changes no output.
 //
-// In a value network by lines, `a` and `b` are for the two halves of the board: see lines.h.
-//
-// The survival network is the same with one side: it has no b, a "pair" is one hidden unit, and its
-// outputs weigh those units alone.
+// The survival network is the same with one side: `a` is the sum of all its features' rows, it has
+// no b, a "pair" is one hidden unit, and its outputs weigh those units alone.
 
 #include <array>
 #include <cstdint>
@@ -67,15 +65,15 @@ struct NetworkShape {
   int pairs = 32;   // of hidden units
 
   NetworkKind kind = NetworkKind::kValue;
-  bool by_lines = false;  // only a value network can be
 
   bool is_two_sided() const { return kind == NetworkKind::kValue; }
+  int sides() const { return is_two_sided() ? 2 : 1; }
   int features() const { return is_two_sided() ? kFeatureCount : survival_feature::kUpward.end(); }
   int outputs() const { return is_two_sided() ? kValueOutputs : kSurvivalOutputs; }
   int output_inputs() const { return is_two_sided() ? width + pairs : pairs; }
   // Where those begin among the accumulators' sums and the hidden pairs.
   int first_output_input() const { return is_two_sided() ? 0 : width; }
-  int mix_weights() const { return by_lines ? kMixInputs * width : 0; }
+  int mix_weights() const { return is_two_sided() ? kMixInputs * width : 0; }
   // The greatest hidden weight with which a 32-bit sum cannot overflow.
   int most_hidden_weight() const { return INT32_MAX / (2 * kMostActivation * width); }
 

@@ -16,11 +16,10 @@ namespace {
 constexpr std::string_view kMagic = "D7NETWRK";
 constexpr std::uint32_t kVersion = 1;
 
-enum FileKind : std::uint32_t { kWholeBoardValue = 1, kSurvival, kValueByLines };
+enum FileKind : std::uint32_t { kSurvival = 2, kValue = 3 };
 
 FileKind file_kind(const NetworkShape& shape) {
-  if (shape.kind == NetworkKind::kSurvival) return kSurvival;
-  return shape.by_lines ? kValueByLines : kWholeBoardValue;
+  return shape.kind == NetworkKind::kSurvival ? kSurvival : kValue;
 }
 
 constexpr std::array<std::int32_t, 3> kScales = {kActivationScale, kHiddenScale,
@@ -82,8 +81,7 @@ Bytes checked_contents(Bytes bytes, const std::string& name) {
 
 NetworkShape read_shape(ByteSource& in) {
   const auto kind = in.read<std::uint32_t>();
-  NetworkShape shape{.kind = kind == kSurvival ? NetworkKind::kSurvival : NetworkKind::kValue,
-                     .by_lines = kind == kValueByLines};
+  NetworkShape shape{.kind = kind == kSurvival ? NetworkKind::kSurvival : NetworkKind::kValue};
   bool known = kind == file_kind(shape);
   shape.width = in.read<std::int32_t>();
   shape.pairs = in.read<std::int32_t>();

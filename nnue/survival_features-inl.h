@@ -1,4 +1,4 @@
-// Reads the survival network's features, all but the next disc. Compiled once a target.
+// Reads the survival network's features. Compiled once a target.
 
 #if defined(DROP7_NNUE_SURVIVAL_FEATURES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef DROP7_NNUE_SURVIVAL_FEATURES_INL_H
@@ -9,14 +9,16 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
+
 #include "drop7/position.h"
 #include "nnue/cell_lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
-constexpr int kSurvivalBoardSlots = kSidedSlots + 3 * kCellSlots;
-constexpr int kNextDiscSlot = kSlots - 1;  // left for the caller
+// Three for each cell, and three more. The slots past these hold 0.
+constexpr int kSurvivalSlots = 3 * kCellSlots + 3;
 
 HWY_INLINE void read_survival_features(const Position& position, FeatureSlots& slots) {
   using namespace survival_feature;
@@ -34,17 +36,18 @@ HWY_INLINE void read_survival_features(const Position& position, FeatureSlots& s
     const GroupLevels column = (lane_numbers() + static_cast<std::int16_t>(at)) >> 3;
     const GroupLevels cell = column * kRows + level;
     const GroupLevels here = group_content(board, at);
-    store_slots(slots, kSidedSlots + at, features_at(level < kRows, kCell, cell, here));
-    store_slots(slots, kSidedSlots + kCellSlots + at,
+    store_slots(slots, at, features_at(level < kRows, kCell, cell, here));
+    store_slots(slots, kCellSlots + at,
                 features_at((level < kRows) & (column < kColumns - 1), kAcross, cell, here,
                             group_content(to_the_right, at)));
     store_slots(
-        slots, kSidedSlots + 2 * kCellSlots + at,
+        slots, 2 * kCellSlots + at,
         features_at(level < kRows - 1, kUpward, cell - column, here, group_content(above, at)));
   }
-  const std::array<Feature, kSlots - kSurvivalBoardSlots> rest = {
-      kBias(0), kCounter(position.moves_until_rise - 1)};
-  store_slots(slots, kSurvivalBoardSlots, rest);
+  const std::array<Feature, kSlots - 3 * kCellSlots> rest = {
+      kBias(0), kCounter(std::clamp<int>(position.moves_until_rise, 1, kMovesPerRise) - 1),
+      kNextDisc(position.next_disc - 1)};
+  store_slots(slots, 3 * kCellSlots, rest);
 }
 
 }  // namespace drop7::HWY_NAMESPACE

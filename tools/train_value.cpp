@@ -9,7 +9,6 @@ namespace {
 struct Options {
   TrainOptions train;
   ValueSettings value;
-  bool whole_board = false;
   std::optional<double> lambda;
   SearchTraining search{.policy = {"none"}};
   std::string targets = "played";
@@ -49,7 +48,6 @@ Option add_search_options(Command& command, Options& options) {
 
 ValueSettings settings_of(const Options& options, bool with_search) {
   ValueSettings settings = options.value;
-  settings.shape.by_lines = !options.whole_board;
   settings.seeds = options.train.run.seeds;
   settings.move_cap = options.train.run.move_cap;
   SearchTraining search = options.search;
@@ -75,8 +73,6 @@ void define(Command& command) {
   options.train.run.seeds = options.value.seeds;
   add_train_options(command, options.train);
   add_learner_options(command, options.value);
-  command.flag("--whole-board", options.whole_board,
-               "Sum the features over the whole board, not by lines; --init-from brings its own");
   const Option policy = add_search_options(command, options);
   command.describe(
       "The network plays itself one ply deep, or with the search that --policy names, and learns "

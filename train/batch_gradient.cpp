@@ -39,8 +39,8 @@ BatchGradient::BatchGradient(const NetworkShape& shape, int batch)
     : layout_{shape},
       lane_size_(lane_size_of(batch)),
       lanes_(kBatchLanes),
-      row_gradients_(shape.by_lines ? 0 : kRowUses * batch * shape.width),
-      line_slopes_(shape.by_lines ? batch * LineLayout(shape.width).size() / 2 : 0) {}
+      row_gradients_(shape.is_two_sided() ? 0 : batch * shape.width),
+      line_slopes_(shape.is_two_sided() ? batch * LineLayout(shape.width).size() / 2 : 0) {}
 
 void BatchGradient::step(NetworkWeights& weights, const Rates& rates, std::uint64_t step,
                          int threads, const std::function<void(int lane)>& gather) {
@@ -66,16 +66,16 @@ void BatchGradient::step(NetworkWeights& weights, const Rates& rates, std::uint6
 void BatchGradient::add(int lane, const NetworkWeights& weights, const Activations& activations,
                         const Outputs& slopes) {
   const int sample = lane * lane_size_ + lanes_[lane].samples++;
-  if (layout_.shape.by_lines) {
-    add_by_lines(lanes_[lane], sample, weights, activations, slopes);
+  if (layout_.shape.is_two_sided()) {
+    add_two_sided(lanes_[lane], sample, weights, activations, slopes);
   } else {
-    add_whole_board(lanes_[lane], sample, weights, activations, slopes);
+    add_one_sided(lanes_[lane], sample, weights, activations, slopes);
   }
 }
 
-void BatchGradient::add_by_lines(Lane& lane, int sample, const NetworkWeights& weights,
-                                 const Activations& activations, const Outputs& slopes) {
-  std::array<float, std::size_t{kRowUses} * kMostWidth> accumulator_slopes;
+void BatchGradient::add_two_sided(Lane& lane, int sample, const NetworkWeights& weights,
+                                  const Activations& activations, const Outputs& slopes) {
+  std::array<float, std::size_t{2} * kMostWidth> accumulator_slopes;
   backpropagate(weights, activations, slopes, lane.head.data(), accumulator_slopes.data());
   backpropagate_lines(weights, activations, accumulator_slopes.data(), lane.head.data(),
                       &line_slopes_.span()[sample * LineLayout(layout_.shape.width).size() / 2]);
@@ -89,23 +89,13 @@ void BatchGradient::add_by_lines(Lane& lane, int sample, const NetworkWeights& w
   }
 }
 
-void BatchGradient::add_whole_board(Lane& lane, int sample, const NetworkWeights& weights,
-                                    const Activations& activations, const Outputs& slopes) {
-  const int first_vector = sample * kRowUses;
+void BatchGradient::add_one_sided(Lane& lane, int sample, const NetworkWeights& weights,
+                                  const Activations& activations, const Outputs& slopes) {
   backpropagate(weights, activations, slopes, lane.head.data(),
-                &row_gradients_.span()[first_vector * layout_.shape.width]);
-  const auto mirror = mirror_features();
+                &row_gradients_.span()[sample * layout_.shape.width]);
   std::array<std::uint16_t, kSlots> room;
   for (const int slot : used_slots(activations.slots, room)) {
-    const Feature feature = activations.slots[slot];
-    if (!layout_.shape.is_two_sided()) {
-      note_read(lane, feature, first_vector + kOnBoard);
-    } else if (feature >= kFirstEvenFeature) {
-      note_read(lane, feature, first_vector + kOnBoth);
-    } else {
-      note_read(lane, feature, first_vector + kOnBoard);
-      note_read(lane, mirror[feature], first_vector + kOnMirror);
-    }
+    note_read(lane, activations.slots[slot], sample);
   }
 }
 
@@ -133,7 +123,7 @@ void BatchGradient::apply_rows(int part, NetworkWeights& weights, const Rates& r
     const int row = rows[i];
     if (i + 1 < rows.size()) weights.prefetch_row(rows[i + 1] * kRowParts + part);
     const auto its_uses = std::span(uses).subspan(starts[row], ends[row] - starts[row]);
-    if (layout_.shape.by_lines) {
+    if (layout_.shape.is_two_sided()) {
       sum_line_slopes(line_slopes_.span().data(), layout_.shape.width, its_uses, gradient.data());
     } else {
       sum_vectors(row_gradients_.span().data(), layout_.shape.width, its_uses, gradient.data());

@@ -53,18 +53,18 @@ class BatchGradient {
   static void note_read(Lane& lane, unsigned feature, std::uint32_t use) {
     lane.reads[feature % kRowParts].push_back({feature / kRowParts, use});
   }
-  void add_by_lines(Lane& lane, int sample, const NetworkWeights& weights,
-                    const Activations& activations, const Outputs& slopes);
-  void add_whole_board(Lane& lane, int sample, const NetworkWeights& weights,
-                       const Activations& activations, const Outputs& slopes);
+  void add_two_sided(Lane& lane, int sample, const NetworkWeights& weights,
+                     const Activations& activations, const Outputs& slopes);
+  void add_one_sided(Lane& lane, int sample, const NetworkWeights& weights,
+                     const Activations& activations, const Outputs& slopes);
   void apply_rows(int part, NetworkWeights& weights, const Rates& rates) const;
   void apply_head(int part, NetworkWeights& weights, const Rates& rates, std::uint64_t step) const;
 
   HeadLayout layout_;
   int lane_size_;
   std::vector<Lane> lanes_;
-  LargeArray<float> row_gradients_;  // kRowUses vectors a sample, unless the network is by lines
-  LargeArray<PackedSlopes> line_slopes_;
+  LargeArray<float> row_gradients_;       // the survival network's: a vector a sample
+  LargeArray<PackedSlopes> line_slopes_;  // the value network's
 };
 
 }  // namespace drop7

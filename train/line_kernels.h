@@ -1,7 +1,7 @@
 #pragma once
 
-// The trainer's inner loops for a network by lines. As in network_kernels.h, every vector target
-// gives the same bits.
+// The trainer's inner loops for a value network's lines. As in network_kernels.h, every vector
+// target gives the same bits.
 
 #include <cstdint>
 #include <span>
@@ -16,8 +16,8 @@ namespace drop7 {
 // the family's first half, and below those the same for the matching channel in its second.
 using PackedSlopes = std::uint32_t;
 
-// Goes on from the row gradients of backpropagate(), which are the slopes in the two accumulators.
-// Adds to the mixing weights' gradient, and writes the sample's slopes.
+// Goes on from backpropagate(). Adds to the mixing weights' gradient, and writes the sample's
+// slopes.
 void backpropagate_lines(const NetworkWeights& weights, const Activations& activations,
                          const float* accumulator_slopes, float* head_gradient,
                          PackedSlopes* line_slopes);

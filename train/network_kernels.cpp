@@ -58,7 +58,7 @@ HWY_INLINE void load_inputs(const std::int16_t* activations, int count, LayerInp
 }
 
 void backpropagate_sample(const NetworkWeights& weights, const Activations& activations,
-                          const Outputs& slopes, float* head_gradient, float* row_gradients) {
+                          const Outputs& slopes, float* head_gradient, float* accumulator_slopes) {
   const HeadLayout layout = weights.layout();
   const NetworkShape shape = layout.shape;
   const int width = shape.width;
@@ -88,21 +88,16 @@ void backpropagate_sample(const NetworkWeights& weights, const Activations& acti
     head_gradient[layout.hidden_bias(pair)] += plus + minus;
   }
 
-  float* HWY_RESTRICT on_board = row_gradients + kOnBoard * width;
-  float* HWY_RESTRICT on_mirror = row_gradients + kOnMirror * width;
-  float* HWY_RESTRICT on_both = row_gradients + kOnBoth * width;
+  float* HWY_RESTRICT left = accumulator_slopes;
   const auto& accumulators = activations.accumulators;
   if (!shape.is_two_sided()) {
-    for (int i = 0; i < width; ++i)
-      on_board[i] = accumulator_slope(sums.slopes[i], accumulators[0][i]);
+    for (int i = 0; i < width; ++i) left[i] = accumulator_slope(sums.slopes[i], accumulators[0][i]);
     return;
   }
+  float* HWY_RESTRICT right = accumulator_slopes + width;
   for (int i = 0; i < width; ++i) {
-    const float a = accumulator_slope(sums.slopes[i] + differences.slopes[i], accumulators[0][i]);
-    const float b = accumulator_slope(sums.slopes[i] - differences.slopes[i], accumulators[1][i]);
-    on_board[i] = a;
-    on_mirror[i] = b;
-    on_both[i] = a + b;
+    left[i] = accumulator_slope(sums.slopes[i] + differences.slopes[i], accumulators[0][i]);
+    right[i] = accumulator_slope(sums.slopes[i] - differences.slopes[i], accumulators[1][i]);
   }
 }
 
@@ -166,9 +161,9 @@ HWY_EXPORT(step_weights);
 HWY_EXPORT(round_weights);
 
 void backpropagate(const NetworkWeights& weights, const Activations& activations,
-                   const Outputs& slopes, float* head_gradient, float* row_gradients) {
+                   const Outputs& slopes, float* head_gradient, float* accumulator_slopes) {
   const auto kernel = HWY_DYNAMIC_DISPATCH(backpropagate_sample);
-  kernel(weights, activations, slopes, head_gradient, row_gradients);
+  kernel(weights, activations, slopes, head_gradient, accumulator_slopes);
 }
 
 void sum_vectors(const float* vectors, int width, std::span<const std::uint32_t> chosen,

@@ -20,15 +20,11 @@ constexpr float kSecondMomentDecay = 0.999F;
 constexpr int kFreeRange = 1 << 14;
 constexpr float kRangePenalty = 0.01F / kActivationScale;
 
-// A sample's gradient for a row that it reads: on the board, on the mirror image, or (an even
-// feature) on both.
-enum RowUse { kOnBoard, kOnMirror, kOnBoth, kRowUses };
-
-// Given the loss's slope in each output, adds to the head's gradient and writes the three row
-// gradients, one after another; for a one-sided network, only the first. Those include a
-// penalty on an accumulator that nears its limits.
+// Given the loss's slope in each output, adds to the head's gradient and writes the slopes in each
+// accumulator, one after the other. Those include a penalty on an accumulator that nears its
+// limits.
 void backpropagate(const NetworkWeights& weights, const Activations& activations,
-                   const Outputs& slopes, float* head_gradient, float* row_gradients);
+                   const Outputs& slopes, float* head_gradient, float* accumulator_slopes);
 
 // The sum, in order, of the chosen vectors of `width` floats.
 void sum_vectors(const float* vectors, int width, std::span<const std::uint32_t> chosen,

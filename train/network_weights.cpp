@@ -155,7 +155,7 @@ Network initial_network(const NetworkShape& shape, std::uint32_t seed) {
   if (shape.is_two_sided()) {
     scatter_kind(feature::kDisc);
     scatter_kind(feature::kColumn);
-    std::ranges::fill(network.row(feature::kBias(0)), kActivationScale / (shape.by_lines ? 2 : 16));
+    std::ranges::fill(network.row(feature::kBias(0)), kActivationScale / 2);
     network.output_bias[0] = kOutputScale;  // an optimistic 20 rises
   } else {
     scatter_kind(survival_feature::kCell);
@@ -171,7 +171,7 @@ Network initial_network(const NetworkShape& shape, std::uint32_t seed) {
     scatter(std::span(network.output_weights).subspan(on_hidden, shape.pairs),
             (minor ? 0.1 : 0.5) * kOutputWeightScale / std::sqrt(shape.pairs));
   }
-  if (shape.by_lines) {
+  if (shape.is_two_sided()) {
     const auto mixing = [&](int input, int inputs = 1) {
       return std::span(network.mix_weights).subspan(input * shape.width, inputs * shape.width);
     };

@@ -136,8 +136,7 @@ class ValueLearner final : public Learner {
     const Network& network = *weights_.network();
     const int share = gradient_.lane_size();
     // A line sums a seventh of a board's rows, and counts half, so its rows can take longer steps.
-    const Rates rates{
-        .rows = settings_.shape.by_lines ? 4 * rate : rate, .head = rate / 2, .mix = 2 * rate};
+    const Rates rates{.rows = 4 * rate, .head = rate / 2, .mix = 2 * rate};
     gradient_.step(weights_, rates, ++steps_, threads, [&](int index) {
       SelfPlay& lane = lanes_[index];
       OnePly one_ply(network_leaf);
@@ -162,8 +161,7 @@ class ValueLearner final : public Learner {
     NetworkHistory all = before_;
     const std::uint64_t moves = totals().moves;
     all.moves += moves;
-    all.recipe += fmt::format("{}{} --moves {}\n", settings_.shape.by_lines ? "" : "--whole-board ",
-                              to_flags(settings_), moves);
+    all.recipe += fmt::format("{} --moves {}\n", to_flags(settings_), moves);
     std::uint64_t rounds = 0;
     for (const SelfPlay& lane : lanes_) rounds = std::max(rounds, lane.totals().games + 1);
     all.seeds_read.push_back(

@@ -17,7 +17,7 @@ struct SearchTraining {
 };
 
 struct ValueSettings {
-  NetworkShape shape{.by_lines = true};
+  NetworkShape shape{};
   SeedRange seeds{0x40000000, 0x08000000};
   int move_cap = kDefaultMoveCap;
   int batch = 2048;  // moves played, and samples learned, in a step; a multiple of kBatchLanes
@@ -28,7 +28,7 @@ struct ValueSettings {
   std::optional<SearchTraining> search{};  // else the games are played one ply deep
 };
 
-// The settings as the flags of `drop7 train value`, but for --whole-board.
+// The settings as the flags of `drop7 train value`.
 std::string to_flags(const ValueSettings& settings);
 
 }  // namespace drop7

@@ -146,9 +146,9 @@ void network(std::string_view input) {
                                             : make_survival_leaf(weights));
 }
 
-std::string network_sample(NetworkKind kind, bool by_lines = false) {
-  std::string file = network_bytes(Network({kWidthStep, kPairStep, kind, by_lines}),
-                                   {100, {{0x01000000, 5}}, "recipe"});
+std::string network_sample(NetworkKind kind) {
+  std::string file =
+      network_bytes(Network({kWidthStep, kPairStep, kind}), {100, {{0x01000000, 5}}, "recipe"});
   file.resize(file.size() - sizeof(Digest));
   const std::size_t body = file.find("\x28\xb5\x2f\xfd");
   const auto packed = bytes_of(file).subspan(body);
@@ -191,7 +191,6 @@ const std::vector<Parser>& parsers() {
       {"tables", tables, tables_sample()},
       {"published-tables", published_tables, published_sample(), false},
       {"network", network, network_sample(NetworkKind::kValue)},
-      {"lines", network, network_sample(NetworkKind::kValue, true)},
       {"survival", network, network_sample(NetworkKind::kSurvival)},
       {"corpus", corpus, corpus_sample()},
   };

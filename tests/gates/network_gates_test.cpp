@@ -33,10 +33,7 @@ TEST_CASE("each network gate passes, and fails on a planted fault") {
   const Trace leans_left = trace_then([](const Position& position, Activations& activations) {
     activations.outputs[0] += 0.01F * static_cast<float>(position.board.height(0));
   });
-  for (const NetworkShape& shape : {NetworkShape{64, 16},
-                                    {.width = 128, .by_lines = true},
-                                    {.width = 192, .by_lines = true},
-                                    {.width = 256, .by_lines = true}}) {
+  for (const NetworkShape& shape : {NetworkShape{64, 16}, {128, 32}, {192, 48}, {256, 64}}) {
     const auto network = std::make_shared<Network>(initial_network(shape, 7));
     CHECK(passes(network_rounding_gate(network, trace, sample_positions(100))));
     CHECK_FALSE(passes(network_rounding_gate(network, leans_left, sample_positions(100))));
@@ -67,9 +64,9 @@ TEST_CASE("each network gate passes, and fails on a planted fault") {
 }
 
 TEST_CASE("weights at their limits give the same values on every target, in any batch") {
-  for (const int variant : {0, 1, 2, 3}) {
-    const auto network = std::make_shared<Network>(extreme_network(
-        {.width = kMostWidth, .pairs = kMostPairs, .by_lines = variant >= 2}, variant % 2 == 1));
+  for (const bool mixed : {false, true}) {
+    const auto network =
+        std::make_shared<Network>(extreme_network({kMostWidth, kMostPairs}, mixed));
     for (const Gate& gate : leaf_gates({std::make_shared<NetworkLeaf>(network), {"extreme"}}, 20)) {
       CHECK(passes(gate));
     }

@@ -14,11 +14,15 @@
 namespace drop7 {
 namespace {
 
-// Its value is 17,000 points for each disc on the board.
+// Its value is 17,000 points for each disc on the board but those in the centre, which count twice.
 Network counting_network() {
   Network network({64, 16});
-  for (int f = feature::kDisc.first; f < feature::kDisc.end(); ++f) network.row(f)[0] = 32;
-  network.output_weights[0] = static_cast<int>(0.8 * kOutputWeightScale);
+  const int partner = LineLayout(64).columns.channels / 2;
+  for (int f = feature::kDisc.first; f < feature::kDisc.end(); ++f) network.row(f)[0] = 128;
+  network.row(feature::kBias(0))[partner] = kActivationScale;
+  network.mix_weights[kMixOwn * 64] = kMixScale / 2;
+  network.mix_weights[kMixShared * 64 + partner] = kMixScale / 2;
+  network.output_weights[0] = static_cast<int>(1.6 * kOutputWeightScale);
   network.revise();
   return network;
 }
@@ -53,7 +57,7 @@ std::string altered(std::string bytes, std::size_t at, char value) {
 TEST_CASE("a network comes back from its file with its values and its history") {
   const std::string bytes = network_bytes(counting_network(), {99, {{0x01000000, 5}}, "a recipe"});
   const NetworkFile file = parse_network(bytes_of(bytes), "model");
-  CHECK(opening_value(file.network) == doctest::Approx(7 * kRisePoints).epsilon(1e-3));
+  CHECK(opening_value(file.network) == doctest::Approx(8 * kRisePoints).epsilon(1e-3));
   CHECK(file.history.moves == 99);
   CHECK(file.history.seeds_read == std::vector<SeedRange>{{0x01000000, 5}});
   CHECK(file.sha256 == sha256_of(bytes_of(bytes)));
@@ -77,13 +81,8 @@ TEST_CASE("a damaged, short, newer or outsized network is refused") {
   CHECK(testing::contains(refusal(network_bytes(heavy, {})), "past its limit"));
 }
 
-TEST_CASE("a version 1 network keeps its values") {
-  const NetworkFile file = read_network(testing::source_path("tests/formats/value-v1.d7n"));
-  CHECK(opening_value(file.network) == doctest::Approx(148'099).epsilon(5e-6));
-}
-
-TEST_CASE("a version 1 network by lines keeps its values, saved again or not") {
-  const std::string bytes = read_file(testing::source_path("tests/formats/lines-v1.d7n"));
+TEST_CASE("a version 1 network keeps its values, saved again or not") {
+  const std::string bytes = read_file(testing::source_path("tests/formats/value-v1.d7n"));
   const NetworkFile file = parse_network(bytes_of(bytes), "model");
   const NetworkFile again =
       parse_network(bytes_of(network_bytes(file.network, file.history)), "copy");

@@ -33,7 +33,7 @@ TEST_CASE("an accumulator far out in its range is pulled back, though its unit i
   activations.accumulators[0][1] = 30'000;
   activations.accumulators[0][2] = -10'000;
   std::vector<float> head(weights.layout().size());
-  std::vector<float> rows(std::size_t{kRowUses} * kSurvivalShape.width);
+  std::vector<float> rows(kSurvivalShape.width);
   backpropagate(weights, activations, {}, head.data(), rows.data());
   CHECK(rows[0] < 0);
   CHECK(rows[1] > 0);

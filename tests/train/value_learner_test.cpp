@@ -14,7 +14,7 @@
 namespace drop7 {
 namespace {
 
-const ValueSettings kSmall{.shape = {.width = 64, .pairs = 16, .by_lines = true},
+const ValueSettings kSmall{.shape = {.width = 64, .pairs = 16},
                            .seeds = {0x01000000, 4096},
                            .move_cap = 3,
                            .batch = 128,
@@ -135,21 +135,12 @@ TEST_CASE("a search that cannot give what training asks of it is refused") {
   refused({{"bets"}}, "unknown policy");
 }
 
-TEST_CASE("a version 1 checkpoint of either value network resumes") {
-  for (const bool by_lines : {false, true}) {
-    ValueSettings settings = kSmall;
-    settings.shape.by_lines = by_lines;
-    const auto learner = make_value_learner(settings);
-    const auto fixture = [](bool lines) {
-      return testing::source_path(lines ? "tests/formats/lines-checkpoint-v1.d7n"
-                                        : "tests/formats/value-checkpoint-v1.d7n");
-    };
-    CHECK_THROWS_AS(learner->resume(fixture(!by_lines)), UserError);
-    learner->resume(fixture(by_lines));
-    CHECK(learner->totals().moves == 512);
-    train_until(*learner, 1024);
-    CHECK(learner->totals().games == 256);
-  }
+TEST_CASE("a version 1 checkpoint resumes") {
+  const auto learner = make_value_learner(kSmall);
+  learner->resume(testing::source_path("tests/formats/value-checkpoint-v1.d7n"));
+  CHECK(learner->totals().moves == 512);
+  train_until(*learner, 1024);
+  CHECK(learner->totals().games == 256);
 }
 
 }  // namespace drop7
