@@ -67,12 +67,14 @@ TEST_CASE("tables are converted, promoted and edited, and no file is replaced un
   CHECK(drop7(home, "tables fill a.d7t").refused("neither row nor column"));
 }
 
-TEST_CASE("the published experiments read, and name the runs that their page makes") {
+TEST_CASE("the listed experiments read, and name the runs that their page makes") {
   const std::string page = read_text_file(source_path("experiments/README.md"));
-  for (const std::string name : {"six-arm.toml", "depth-step.toml", "fill-buckets.toml"}) {
+  for (const std::string name :
+       {"six-arm.toml", "depth-step.toml", "fill-buckets.toml", "headline.toml", "best-quick.toml",
+        "best-deep.toml", "best-against-d4.toml", "search-boards.toml"}) {
     CHECK(contains(page, name));
     for (const ArmSpec& arm : read_experiment(source_path("experiments/" + name)).arms) {
-      if (policy_kind(arm.policy.policy).leaf != "ntuple") continue;
+      if (arm.policy.weights.empty()) continue;
       CHECK(contains(page, "--out runs/" + arm.policy.weights.parent_path().filename().string()));
     }
   }
