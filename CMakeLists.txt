@@ -11,7 +11,11 @@ include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
 # Each folder is a library that uses only those before it.
-foreach(folder drop7 store ntuple nnue search d7p screen train gates study tools)
+foreach(folder
+    ${DROP7_FOUNDATION} policy fair ntuple nnue d7p search/reference search/selective search
+    stats play ledger records
+    train train/tables train/network train/value train/corpus train/survival train/tune
+    gates/plain gates analysis report screen tools/cli tools/commands tools)
   add_subdirectory(${folder})
 endforeach()
 

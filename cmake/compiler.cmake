@@ -9,6 +9,12 @@ endif()
 
 # A fused multiply-add rounds differently, and values must be the same on every processor.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+# Wide vectors pass only between inlined functions, so their calling convention does not matter.
+add_compile_options(-Wno-psabi)
+# So that the libraries can go into a shared object, and still inline as freely as in a program.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options(-fno-semantic-interposition)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The only instruction assumed beyond x86-64 (Nehalem, 2008). Vector code is picked at run time.
   add_compile_options(-mpopcnt)

@@ -8,7 +8,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/drop7-targets.cmake)
 add_library(drop7::drop7 INTERFACE IMPORTED)
 # Commands enter themselves, so nothing refers to them and the linker must be told to keep them.
 target_link_libraries(drop7::drop7 INTERFACE
-  -Wl,--whole-archive drop7_commands -Wl,--no-whole-archive)
+  -Wl,--whole-archive drop7_tools_commands -Wl,--no-whole-archive)
 target_compile_features(drop7::drop7 INTERFACE cxx_std_20)
 # A fused multiply-add would make a leaf's values depend on the processor.
 target_compile_options(drop7::drop7 INTERFACE -ffp-contract=off)

@@ -11,6 +11,8 @@ install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 set(include_folder ${CMAKE_INSTALL_INCLUDEDIR}/drop7)
 foreach(header
     drop7/board.h drop7/error.h drop7/move.h drop7/position.h drop7/seeds.h drop7/wave.h
+    policy/family.h policy/leaf.h policy/policy.h policy/search_shape.h policy/spec.h
+    search/reference/search.h
     search/leaf.h search/policies.h search/policy.h search/reference_search.h search/registry.h
     tools/program.h)
   cmake_path(GET header PARENT_PATH folder)
@@ -19,7 +21,7 @@ endforeach()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/drop7)
 get_property(libraries GLOBAL PROPERTY DROP7_LIBRARIES)
-install(TARGETS ${libraries} drop7_tools drop7_commands EXPORT drop7-targets
+install(TARGETS ${libraries} EXPORT drop7-targets
   ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/drop7 INCLUDES DESTINATION ${include_folder})
 install(EXPORT drop7-targets DESTINATION ${package_folder})
 write_basic_package_version_file(drop7-config-version.cmake COMPATIBILITY SameMajorVersion)

@@ -1,13 +1,40 @@
-# drop7_library(NAME [COLD] [USES targets...]) makes drop7_NAME from the current folder's sources.
-# COLD code has no inner loop that matters, so it is optimised lightly and builds in half the time.
-function(drop7_library name)
-  cmake_parse_arguments(arg "COLD" "" "USES" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  add_library(drop7_${name} STATIC ${sources})
-  target_include_directories(drop7_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-  target_link_libraries(drop7_${name} PUBLIC ${arg_USES})
-  set_property(GLOBAL APPEND PROPERTY DROP7_LIBRARIES drop7_${name})
+# What every folder may use, as far as it has been defined.
+set(DROP7_FOUNDATION drop7 base/files base/text base/runtime)
+
+# drop7_library([COLD] [USES folders...] [LINKS outside targets...]) makes the current folder a
+# library: drop7_a_b for a/b. It may include the headers of the folders that it uses, and of those
+# that they use; any other of ours fails the build. COLD code has no inner loop that matters, so it
+# is optimised lightly and builds in half the time.
+function(drop7_library)
+  cmake_parse_arguments(arg "COLD" "" "USES;LINKS" ${ARGN})
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  string(MAKE_C_IDENTIFIER drop7_${folder} target)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+  add_library(${target} STATIC ${sources} layers.checked)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   if(arg_COLD)
-    target_compile_options(drop7_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
+
+  set(allowed ${folder})
+  foreach(used IN LISTS DROP7_FOUNDATION arg_USES)
+    string(MAKE_C_IDENTIFIER drop7_${used} library)
+    if(TARGET ${library} AND NOT used STREQUAL folder)
+      target_link_libraries(${target} PUBLIC ${library})
+      get_target_property(theirs ${library} DROP7_ALLOWED)
+      list(APPEND allowed ${theirs})
+    elseif(used IN_LIST arg_USES)
+      message(FATAL_ERROR "${folder}/ uses ${used}/, which does not come before it")
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
+  set_target_properties(${target} PROPERTIES DROP7_ALLOWED "${allowed}")
+  target_link_libraries(${target} PUBLIC ${arg_LINKS})
+  set_property(GLOBAL APPEND PROPERTY DROP7_LIBRARIES ${target})
+
+  set(check ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake)
+  add_custom_command(OUTPUT layers.checked DEPENDS ${sources} ${check} VERBATIM
+    COMMENT "Checking what ${folder}/ includes"
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} "-DALLOWED=${allowed}" -P ${check}
+    COMMAND ${CMAKE_COMMAND} -E touch layers.checked)
 endfunction()

@@ -1,1 +1,1 @@
-drop7_library(d7p COLD USES drop7_search drop7_store)
+drop7_library(COLD USES policy)

@@ -9,8 +9,8 @@
 #include <array>
 #include <csignal>
 
+#include "base/runtime/interrupt.h"
 #include "d7p/protocol.h"
-#include "store/interrupt.h"
 
 namespace drop7 {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "store/file.h"
+#include "base/files/file.h"
 
 namespace drop7 {
 

@@ -1,12 +1,12 @@
 #include "d7p/engine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/text/text.h"
 #include "d7p/protocol.h"
 #include "drop7/error.h"
-#include "store/text.h"
 
 namespace drop7 {
 namespace {

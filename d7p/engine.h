@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "search/policy.h"
+#include "policy/policy.h"
 
 namespace drop7 {
 

@@ -1,17 +1,17 @@
 #include "d7p/outside_policy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <mutex>
 
+#include "base/files/sha256.h"
+#include "base/runtime/interrupt.h"
+#include "base/runtime/progress.h"
+#include "base/text/text.h"
 #include "d7p/child_process.h"
 #include "d7p/protocol.h"
 #include "drop7/error.h"
-#include "store/interrupt.h"
-#include "store/progress.h"
-#include "store/sha256.h"
-#include "store/text.h"
 
 namespace drop7 {
 namespace {
@@ -141,10 +141,6 @@ std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec) {
                  .model_sha256 = spec.weights.empty() ? "" : sha256_of_file(spec.weights),
                  .parameters = {{kTimeout, timeout_of(spec)}},
                  .repeatable = false});
-}
-
-std::shared_ptr<const Policy> make_any_policy(const PolicySpec& spec) {
-  return is_outside_policy(spec.policy) ? make_outside_policy(spec) : make_policy(spec);
 }
 
 }  // namespace drop7

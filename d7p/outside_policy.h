@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-#include "search/policies.h"
+#include "policy/spec.h"
 
 namespace drop7 {
 
@@ -16,8 +16,5 @@ bool is_outside_policy(std::string_view name);
 // incomplete; an illegal answer is reported and passed on. `spec.weights` may name a file whose
 // SHA-256 identifies the program. Throws UserError unless a first copy completes the handshake.
 std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec);
-
-// That, or make_policy.
-std::shared_ptr<const Policy> make_any_policy(const PolicySpec& spec);
 
 }  // namespace drop7

@@ -1,11 +1,11 @@
 #include "d7p/protocol.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/text/text.h"
 #include "drop7/error.h"
-#include "store/text.h"
 
 namespace drop7 {
 namespace {

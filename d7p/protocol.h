@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "search/policy.h"
+#include "policy/policy.h"
 
 namespace drop7 {
 

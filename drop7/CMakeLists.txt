@@ -1,1 +1,1 @@
-drop7_library(game USES fmt::fmt)
+drop7_library(LINKS fmt::fmt)

@@ -1,6 +1,6 @@
 #include "drop7/board.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "drop7/error.h"
 

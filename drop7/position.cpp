@@ -1,6 +1,6 @@
 #include "drop7/position.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "drop7/error.h"
 

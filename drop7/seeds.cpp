@@ -1,6 +1,6 @@
 #include "drop7/seeds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

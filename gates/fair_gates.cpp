@@ -1,8 +1,8 @@
 #include "gates/fair_gates.h"
 
+#include "fair/leaf.h"
 #include "gates/leaf_gates.h"
-#include "gates/plain_fair_leaf.h"
-#include "search/fair_leaf.h"
+#include "gates/plain/fair_leaf.h"
 
 namespace drop7 {
 namespace {

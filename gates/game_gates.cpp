@@ -1,10 +1,10 @@
 #include "gates/game_gates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 
-#include "gates/plain_move.h"
+#include "gates/plain/move.h"
 #include "gates/samples.h"
 
 namespace drop7 {

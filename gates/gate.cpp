@@ -1,14 +1,14 @@
 #include "gates/gate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 
 #include <algorithm>
 #include <bit>
 #include <iterator>
 
+#include "base/text/text.h"
 #include "drop7/error.h"
-#include "store/text.h"
 
 namespace drop7 {
 namespace {

@@ -1,6 +1,6 @@
 #include "gates/leaf_gates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

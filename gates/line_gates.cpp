@@ -1,12 +1,12 @@
 #include "gates/line_gates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "drop7/random.h"
-#include "gates/plain_lines.h"
-#include "gates/plain_network.h"
+#include "gates/plain/lines.h"
+#include "gates/plain/network.h"
 #include "gates/samples.h"
 
 namespace drop7 {

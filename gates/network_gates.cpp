@@ -1,6 +1,6 @@
 #include "gates/network_gates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,12 +9,12 @@
 #include "drop7/random.h"
 #include "gates/leaf_gates.h"
 #include "gates/line_gates.h"
-#include "gates/plain_network.h"
+#include "gates/plain/network.h"
 #include "gates/policy_gates.h"
 #include "gates/samples.h"
 #include "nnue/network_file.h"
-#include "search/network_leaf.h"
-#include "train/value_learner.h"
+#include "nnue/network_leaf.h"
+#include "train/value/learner.h"
 
 namespace drop7 {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "gates/suite.h"
 #include "train/learner.h"
-#include "train/network_kernels.h"
+#include "train/network/kernels.h"
 
 namespace drop7 {
 

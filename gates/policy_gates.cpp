@@ -1,15 +1,15 @@
 #include "gates/policy_gates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
-#include "gates/plain_search.h"
+#include "base/runtime/parallel.h"
+#include "gates/plain/search.h"
 #include "gates/samples.h"
-#include "search/root.h"
-#include "store/parallel.h"
+#include "policy/root.h"
 
 namespace drop7 {
 namespace {

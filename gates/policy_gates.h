@@ -4,7 +4,7 @@
 
 #include "gates/gate.h"
 #include "search/policies.h"
-#include "search/reference_search.h"
+#include "search/reference/search.h"
 
 namespace drop7 {
 

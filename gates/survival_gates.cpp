@@ -1,16 +1,16 @@
 #include "gates/survival_gates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "drop7/seeded_game.h"
-#include "gates/plain_network.h"
+#include "gates/plain/network.h"
 #include "gates/samples.h"
 #include "nnue/exponential.h"
 #include "nnue/network_file.h"
-#include "search/blend_leaf.h"
-#include "search/survival_leaf.h"
+#include "nnue/survival_leaf.h"
+#include "policy/blend_leaf.h"
 
 namespace drop7 {
 namespace {

@@ -1,6 +1,6 @@
 #include "gates/table_gates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -8,13 +8,13 @@
 
 #include "drop7/random.h"
 #include "gates/leaf_gates.h"
+#include "gates/plain/tables.h"
 #include "gates/policy_gates.h"
 #include "gates/samples.h"
-#include "gates/table_plain.h"
 #include "ntuple/dense.h"
 #include "ntuple/edits.h"
-#include "search/table_leaf.h"
-#include "train/table_learner.h"
+#include "ntuple/leaf.h"
+#include "train/tables/learner.h"
 
 namespace drop7 {
 namespace {

@@ -1,4 +1,4 @@
-drop7_library(nnue USES drop7_game drop7_store hwy::hwy)
+drop7_library(USES policy LINKS hwy::hwy)
 
 # The hash is compiled in only so that a compiler cache sees when the model changes.
 set(model ${PROJECT_SOURCE_DIR}/models/value.d7n)
@@ -6,5 +6,3 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${model})
 file(SHA256 ${model} model_hash)
 set_source_files_properties(builtin_network.cpp PROPERTIES
   COMPILE_DEFINITIONS "DROP7_BUILTIN_NETWORK=\"${model}\";DROP7_BUILTIN_HASH=${model_hash}")
-# Wide vectors pass only between inlined functions, so their calling convention does not matter.
-target_compile_options(drop7_nnue PRIVATE -Wno-psabi)

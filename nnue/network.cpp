@@ -1,6 +1,6 @@
 #include "nnue/network.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 

@@ -1,14 +1,14 @@
 #include "nnue/network_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/files/compression.h"
+#include "base/files/file.h"
+#include "base/files/sha256.h"
 #include "drop7/error.h"
-#include "store/compression.h"
-#include "store/file.h"
-#include "store/sha256.h"
 
 namespace drop7 {
 namespace {

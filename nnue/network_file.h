@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "base/files/stream.h"
 #include "drop7/seeds.h"
 #include "nnue/network.h"
-#include "store/stream.h"
 
 namespace drop7 {
 

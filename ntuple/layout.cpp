@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "base/text/text.h"
 #include "drop7/error.h"
-#include "store/text.h"
 
 namespace drop7 {
 namespace {

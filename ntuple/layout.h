@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/files/stream.h"
 #include "drop7/position.h"
-#include "store/stream.h"
 
 namespace drop7 {
 

@@ -4,8 +4,8 @@
 
 #include <memory>
 
+#include "base/files/sha256.h"
 #include "ntuple/model.h"
-#include "store/sha256.h"
 
 namespace drop7 {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/files/compression.h"
+#include "base/files/file.h"
+#include "base/files/mapped_file.h"
+#include "base/files/sha256.h"
 #include "drop7/error.h"
 #include "ntuple/mapped_format.h"
 #include "ntuple/published_format.h"
-#include "store/compression.h"
-#include "store/file.h"
-#include "store/mapped_file.h"
-#include "store/sha256.h"
 
 namespace drop7 {
 namespace {

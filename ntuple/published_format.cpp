@@ -1,15 +1,15 @@
 #include "ntuple/published_format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "base/files/sha256.h"
+#include "base/runtime/machine.h"
+#include "base/text/text.h"
 #include "drop7/error.h"
 #include "ntuple/dense.h"
-#include "store/machine.h"
-#include "store/sha256.h"
-#include "store/text.h"
 
 namespace drop7 {
 namespace {

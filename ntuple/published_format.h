@@ -3,8 +3,8 @@
 // The published format, D7NTUP01: every entry in order. Both ways stream, so the memory needed
 // follows the entries that were touched, not the size of the file.
 
+#include "base/files/stream.h"
 #include "ntuple/model.h"
-#include "store/stream.h"
 
 namespace drop7 {
 

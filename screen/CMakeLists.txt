@@ -1,1 +1,1 @@
-drop7_library(screen USES drop7_store drop7_search SQLite::SQLite3)
+drop7_library(COLD USES search gates records report)

@@ -1,7 +1,7 @@
-#include "search/fair_leaf.h"
+#include "fair/leaf.h"
+#include "nnue/survival_leaf.h"
+#include "ntuple/leaf.h"
 #include "search/registry.h"
-#include "search/survival_leaf.h"
-#include "search/table_leaf.h"
 #include "search/value_policies.h"
 
 namespace drop7 {

@@ -1,17 +1,18 @@
 #include "search/policies.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <limits>
 
+#include "base/text/text.h"
+#include "d7p/outside_policy.h"
 #include "drop7/error.h"
-#include "search/blend_leaf.h"
-#include "search/fair_leaf.h"
-#include "search/reference_search.h"
+#include "fair/leaf.h"
+#include "policy/blend_leaf.h"
+#include "search/reference/search.h"
 #include "search/registry.h"
-#include "store/text.h"
 
 namespace drop7 {
 namespace {
@@ -165,6 +166,7 @@ void require_free(std::string& name) {
 }  // namespace
 
 std::shared_ptr<const Policy> make_policy(const PolicySpec& spec) {
+  if (is_outside_policy(spec.policy)) return make_outside_policy(spec);
   const PolicySpec lowered = in_lower_case(spec);
   std::shared_ptr<const Policy> policy = make_named(lowered);
   require_known_parameters(lowered, policy->info());

@@ -1,10 +1,10 @@
 #include "search/value_policies.h"
 
+#include "base/text/text.h"
 #include "drop7/error.h"
 #include "nnue/network_file.h"
-#include "search/network_leaf.h"
-#include "search/selective_search.h"
-#include "store/text.h"
+#include "nnue/network_leaf.h"
+#include "search/selective/search.h"
 
 namespace drop7 {
 namespace {

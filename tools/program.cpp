@@ -1,6 +1,6 @@
 #include "tools/program.h"
 
-#include "tools/command.h"
+#include "tools/cli/command.h"
 
 namespace drop7 {
 namespace {

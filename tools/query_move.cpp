@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "d7p/outside_policy.h"
-#include "store/document.h"
-#include "store/text.h"
-#include "tools/board_drawing.h"
-#include "tools/input.h"
-#include "tools/shared_options.h"
+#include "base/text/document.h"
+#include "base/text/text.h"
+#include "search/policies.h"
+#include "tools/cli/board_drawing.h"
+#include "tools/cli/input.h"
+#include "tools/cli/shared_options.h"
 
 namespace drop7 {
 namespace {
@@ -94,7 +94,7 @@ void query(Options options) {
     position = parse_position(trim(options.board), options.next_disc, options.moves_until_rise);
   }
   options.policy.quick_load = true;
-  const auto policy = make_any_policy(options.policy);
+  const auto policy = make_policy(options.policy);
   position ? answer(options, *policy, *position) : answer_lines(options, *policy);
 }
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "drop7/seeds.h"
-#include "search/leaf.h"
+#include "policy/leaf.h"
 
 namespace drop7 {
 

@@ -1,9 +1,9 @@
 #include "train/progress_log.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "store/document.h"
-#include "store/text.h"
+#include "base/text/document.h"
+#include "base/text/text.h"
 
 namespace drop7 {
 namespace {

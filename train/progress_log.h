@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "store/file.h"
+#include "base/files/file.h"
 #include "train/run_settings.h"
 #include "train/run_state.h"
 

@@ -1,14 +1,14 @@
 #include "train/run_loop.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <mutex>
 
+#include "base/runtime/machine.h"
+#include "base/runtime/progress.h"
+#include "base/text/text.h"
 #include "drop7/error.h"
-#include "store/machine.h"
-#include "store/progress.h"
-#include "store/text.h"
 #include "train/progress_log.h"
 #include "train/run_budget.h"
 #include "train/stop_watcher.h"

@@ -1,9 +1,9 @@
 #include "train/run_settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "drop7/error.h"
-#include "screen/block.h"
+#include "play/block.h"
 
 namespace drop7 {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "store/document.h"
+#include "base/text/document.h"
 
 namespace drop7 {
 namespace {

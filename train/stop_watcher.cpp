@@ -1,7 +1,7 @@
 #include "train/stop_watcher.h"
 
-#include "store/interrupt.h"
-#include "store/machine.h"
+#include "base/runtime/interrupt.h"
+#include "base/runtime/machine.h"
 
 namespace drop7 {
 namespace {

@@ -1,14 +1,14 @@
 #include "train/validation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "screen/block.h"
-#include "screen/luck.h"
-#include "screen/statistics.h"
-#include "store/document.h"
-#include "store/file.h"
-#include "store/interrupt.h"
-#include "store/text.h"
+#include "base/files/file.h"
+#include "base/runtime/interrupt.h"
+#include "base/text/document.h"
+#include "base/text/text.h"
+#include "play/block.h"
+#include "play/luck.h"
+#include "stats/statistics.h"
 
 namespace drop7 {
 namespace {

@@ -1,18 +1,18 @@
 #include <doctest/doctest.h>
 
+#include "base/text/text.h"
 #include "d7p/engine.h"
-#include "d7p/outside_policy.h"
 #include "d7p/protocol.h"
 #include "drop7/error.h"
 #include "drop7/seeded_game.h"
-#include "store/text.h"
+#include "search/policies.h"
 #include "tests/support/engine_script.h"
 
 namespace drop7::testing {
 namespace {
 
 std::shared_ptr<const Policy> scripted(const std::string& on_go, double timeout_seconds = 30) {
-  return make_any_policy(
+  return make_policy(
       {.policy = engine_script(on_go), .parameters = {{"timeout_seconds", timeout_seconds}}});
 }
 
@@ -96,8 +96,8 @@ TEST_CASE("an endless line fails its decision") {
 }
 
 TEST_CASE("what is no D7P program is refused before any game") {
-  CHECK_THROWS_AS(make_any_policy({.policy = "d7p:echo hello"}), UserError);
-  CHECK_THROWS_AS(make_any_policy({.policy = "d7p: "}), UserError);
+  CHECK_THROWS_AS(make_policy({.policy = "d7p:echo hello"}), UserError);
+  CHECK_THROWS_AS(make_policy({.policy = "d7p: "}), UserError);
   CHECK_THROWS_AS(scripted("", 0), UserError);
 }
 

@@ -1,7 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 add_library(test_parsers STATIC parsers.cpp)
-target_link_libraries(test_parsers PUBLIC drop7_study)
+target_link_libraries(test_parsers PUBLIC drop7_screen drop7_train_survival)
 target_compile_definitions(test_parsers PRIVATE DROP7_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(test_fuzz parsers_test.cpp)

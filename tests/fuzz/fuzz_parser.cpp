@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "base/files/file.h"
+#include "base/runtime/progress.h"
 #include "drop7/error.h"
-#include "store/file.h"
-#include "store/progress.h"
 #include "tests/fuzz/parsers.h"
 
 namespace {

@@ -6,12 +6,12 @@
 #include <cmath>
 #include <ostream>
 
+#include "fair/leaf.h"
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
-#include "gates/plain_fair_leaf.h"
+#include "gates/plain/fair_leaf.h"
 #include "gates/policy_gates.h"
 #include "gates/suite.h"
-#include "search/fair_leaf.h"
 #include "tests/support/temp_folder.h"
 
 namespace drop7 {

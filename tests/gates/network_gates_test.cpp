@@ -7,7 +7,7 @@
 #include "gates/leaf_gates.h"
 #include "gates/line_gates.h"
 #include "gates/samples.h"
-#include "search/network_leaf.h"
+#include "nnue/network_leaf.h"
 
 namespace drop7 {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <ostream>
 
+#include "base/files/file.h"
+#include "base/files/sha256.h"
 #include "drop7/error.h"
 #include "nnue/inference.h"
-#include "store/file.h"
-#include "store/sha256.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 

@@ -1,16 +1,16 @@
-#include "store/file.h"
+#include "base/files/file.h"
 
 #include <doctest/doctest.h>
 
 #include <ostream>
 
+#include "base/files/sha256.h"
 #include "drop7/error.h"
 #include "ntuple/dense.h"
 #include "ntuple/direct.h"
 #include "ntuple/edits.h"
 #include "ntuple/model.h"
 #include "ntuple/published_format.h"
-#include "store/sha256.h"
 #include "tests/ntuple/sample_tables.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"

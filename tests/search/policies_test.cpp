@@ -6,9 +6,9 @@
 #include <ostream>
 
 #include "drop7/error.h"
-#include "search/fair_leaf.h"
+#include "fair/leaf.h"
+#include "policy/root.h"
 #include "search/registry.h"
-#include "search/root.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <string>
 
-#include "store/text.h"
+#include "base/text/text.h"
 #include "tests/support/program.h"
 
 namespace drop7::testing {

@@ -8,8 +8,8 @@
 #include <csignal>
 #include <thread>
 
-#include "store/file.h"
-#include "store/progress.h"
+#include "base/files/file.h"
+#include "base/runtime/progress.h"
 
 namespace drop7::testing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "store/file.h"
+#include "base/files/file.h"
 
 namespace drop7::testing {
 

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
+#include "base/files/file.h"
+#include "base/files/sha256.h"
+#include "base/text/document.h"
 #include "nnue/network_file.h"
-#include "store/document.h"
-#include "store/file.h"
-#include "store/sha256.h"
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "store/text.h"
+#include "base/text/text.h"
 
 namespace drop7::testing {
 namespace {

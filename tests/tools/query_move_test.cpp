@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "store/document.h"
+#include "base/text/document.h"
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 

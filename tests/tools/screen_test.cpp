@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "study/run_files.h"
+#include "records/run_files.h"
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 

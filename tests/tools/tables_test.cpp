@@ -2,10 +2,10 @@
 
 #include <csignal>
 
+#include "base/text/document.h"
+#include "base/text/text.h"
+#include "screen/experiment.h"
 #include "search/registry.h"
-#include "store/document.h"
-#include "store/text.h"
-#include "study/experiment.h"
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 

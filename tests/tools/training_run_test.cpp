@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "store/text.h"
+#include "base/text/text.h"
 #include "tests/support/program.h"
 
 namespace drop7::testing {

@@ -4,9 +4,9 @@
 
 #include <thread>
 
+#include "base/files/sha256.h"
+#include "base/text/text.h"
 #include "drop7/error.h"
-#include "store/sha256.h"
-#include "store/text.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 #include "train/progress_log.h"

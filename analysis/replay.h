@@ -1,0 +1,48 @@
+#pragma once
+
+// A game taken apart, move by move and wave by wave.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "play/game.h"
+#include "play/luck.h"
+
+namespace drop7 {
+
+// A board within a move: after the drop, a wave or the rise.
+struct ReplayStep {
+  Board board;
+  MoveResult so_far;
+};
+
+struct ReplayMove {
+  PlayedMove played;
+  std::vector<ReplayStep> steps;
+  std::optional<MoveLuck> luck;
+  std::int64_t score = 0;  // after it
+};
+
+struct Replay {
+  std::string player;
+  std::vector<ReplayMove> moves;
+  std::string ending;  // like "game over"
+};
+
+struct ReplaySettings {
+  std::uint32_t seed = 0;
+  std::optional<ScriptedRound> round{};  // instead of the seed; it has no luck to judge
+  GameSettings game{};
+};
+
+// With `columns`, those are played in place of the policy's choices, and the policy only values
+// them. Throws UserError if one cannot be played.
+Replay replay_of(const Policy& policy, const ReplaySettings& settings,
+                 const std::vector<int>& columns = {});
+
+// The index of the first move that two games on the same discs play differently.
+std::optional<std::size_t> first_different_move(const Replay& a, const Replay& b);
+
+}  // namespace drop7

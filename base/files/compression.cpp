@@ -1,0 +1,95 @@
+#include "base/files/compression.h"
+
+#include <zstd.h>
+
+#include "base/files/file.h"
+#include "drop7/error.h"
+
+namespace drop7 {
+namespace {
+
+bool starts_with_frame(InputFile& file) {
+  // The second is a skippable frame, which pzstd puts first.
+  return file.starts_with("\x28\xb5\x2f\xfd") || file.starts_with("\x50\x2a\x4d\x18");
+}
+
+// zstd refuses a window over 128 MiB, which bounds the memory that a file can ask for.
+class ZstdSource final : public ByteSource {
+ public:
+  explicit ZstdSource(std::unique_ptr<ByteSource> compressed) : compressed_(std::move(compressed)) {
+    if (!context_) throw std::bad_alloc();
+  }
+
+  std::string name() const override { return compressed_->name(); }
+
+  std::size_t read_some(std::span<std::byte> buffer) override {
+    ZSTD_outBuffer output{buffer.data(), buffer.size(), 0};
+    while (output.pos < output.size) {
+      if (input_.pos == input_.size) input_ = {buffer_.data(), compressed_->read_some(buffer_), 0};
+      const bool exhausted = input_.size == 0;
+      if (exhausted && between_frames_) break;
+      const std::size_t before = output.pos;
+      const std::size_t status = ZSTD_decompressStream(context_.get(), &output, &input_);
+      if (ZSTD_isError(status) != 0) {
+        throw UserError("cannot decompress " + name() + ": " + ZSTD_getErrorName(status));
+      }
+      between_frames_ = status == 0;
+      if (exhausted && !between_frames_ && output.pos == before) {
+        throw UserError(name() + " is cut short");
+      }
+    }
+    return output.pos;
+  }
+
+ private:
+  std::unique_ptr<ByteSource> compressed_;
+  std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context_{ZSTD_createDCtx(),
+                                                                   ZSTD_freeDCtx};
+  std::vector<std::byte> buffer_ = std::vector<std::byte>(ZSTD_DStreamInSize());
+  ZSTD_inBuffer input_{};
+  bool between_frames_ = false;
+};
+
+std::size_t checked(std::size_t status) {
+  if (ZSTD_isError(status) != 0) {
+    throw UserError(std::string("cannot compress: ") + ZSTD_getErrorName(status));
+  }
+  return status;
+}
+
+}  // namespace
+
+bool is_zstd_file(const std::filesystem::path& path) {
+  InputFile file(path);
+  return starts_with_frame(file);
+}
+
+std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> compressed) {
+  return std::make_unique<ZstdSource>(std::move(compressed));
+}
+
+std::unique_ptr<ByteSource> open_decompressed(const std::filesystem::path& path) {
+  auto file = std::make_unique<InputFile>(path);
+  if (starts_with_frame(*file)) return decompress(std::move(file));
+  return file;
+}
+
+ZstdSink::ZstdSink(ByteSink& sink, int level)
+    : sink_(sink), context_(ZSTD_createCCtx(), ZSTD_freeCCtx), buffer_(ZSTD_CStreamOutSize()) {
+  if (!context_) throw std::bad_alloc();
+  checked(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, level));
+  checked(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1));
+}
+
+void ZstdSink::compress(Bytes bytes, bool last) {
+  ZSTD_inBuffer input{bytes.data(), bytes.size(), 0};
+  std::size_t unflushed = 0;
+  do {
+    ZSTD_outBuffer output{buffer_.data(), buffer_.size(), 0};
+    unflushed = checked(
+        ZSTD_compressStream2(context_.get(), &output, &input, last ? ZSTD_e_end : ZSTD_e_continue));
+    sink_.write_bytes({buffer_.data(), output.pos});
+  } while (last ? unflushed != 0 : input.pos < input.size);
+}
+
+}  // namespace drop7

@@ -1,0 +1,38 @@
+#pragma once
+
+// zstd streams, in bounded memory. Each failure is a UserError.
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "base/files/stream.h"
+
+struct ZSTD_CCtx_s;
+
+namespace drop7 {
+
+bool is_zstd_file(const std::filesystem::path& path);
+
+// A file's contents, decompressed if they are zstd, whatever the file is called. A frame's checksum
+// is verified at its end, so finish with require_end().
+std::unique_ptr<ByteSource> open_decompressed(const std::filesystem::path& path);
+std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> compressed);
+
+// Compresses into `sink`, with a checksum. The stream is whole only after finish().
+class ZstdSink final : public ByteSink {
+ public:
+  explicit ZstdSink(ByteSink& sink, int level = 3);
+
+  void write_bytes(Bytes bytes) override { compress(bytes, false); }
+  void finish() { compress({}, true); }
+
+ private:
+  void compress(Bytes bytes, bool last);
+
+  ByteSink& sink_;
+  std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
+  std::vector<std::byte> buffer_;
+};
+
+}  // namespace drop7

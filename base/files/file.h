@@ -1,0 +1,128 @@
+#pragma once
+
+// Files whose every read and write is checked. Each failure is a UserError that names the file.
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "base/files/stream.h"
+
+namespace drop7 {
+
+// An open file descriptor, closed with its owner.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return number_; }
+
+ private:
+  int number_;
+};
+
+// Throws "cannot ACTION PATH: " and what errno says.
+[[noreturn]] void throw_file_error(std::string_view action, const std::filesystem::path& path);
+
+// Buffered, so small reads are cheap. Takes pipes too.
+class InputFile final : public ByteSource {
+ public:
+  explicit InputFile(const std::filesystem::path& path);
+
+  std::size_t read_some(std::span<std::byte> buffer) override;
+  std::string name() const override { return path_.string(); }
+
+  // Whether the unread bytes begin with `prefix`. Consumes nothing.
+  bool starts_with(std::string_view prefix);
+  std::uint64_t size() const { return size_; }  // 0 for a pipe
+  int descriptor() const { return descriptor_.get(); }
+
+ private:
+  std::size_t read_once(void* buffer, std::size_t size);
+  bool read_ahead();
+
+  std::filesystem::path path_;
+  Descriptor descriptor_;
+  std::uint64_t size_ = 0;
+  std::string ahead_;
+  std::size_t consumed_ = 0;  // of ahead_
+};
+
+constexpr std::size_t kLargestWholeFile = std::size_t{1} << 30;
+
+// A whole file as it is, refused if over `limit` bytes. For typed files see base/text/text.h.
+std::string read_file(const std::filesystem::path& path, std::size_t limit = kLargestWholeFile);
+
+// Writes a new file beside `path`; commit() syncs it, renames it and syncs the folder. Until then
+// `path` is untouched, and without it the new file is removed. Buffered.
+class AtomicFile final : public ByteSink {
+ public:
+  explicit AtomicFile(const std::filesystem::path& path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile() override;
+
+  void write_bytes(Bytes bytes) override;
+  // Overwrites bytes already written, such as a header that holds a digest.
+  void write_at(std::uint64_t offset, Bytes bytes);
+  std::uint64_t size() const { return size_; }
+  void commit();
+
+ private:
+  void flush();
+
+  std::filesystem::path path_;
+  std::filesystem::path partial_;
+  Descriptor descriptor_;
+  std::string buffer_;
+  std::uint64_t size_ = 0;
+};
+
+// A whole file, atomically.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+// Whether `path` is what an AtomicFile leaves behind when its process is killed.
+bool is_partial_file(const std::filesystem::path& path);
+
+// A log that only grows, created if missing. A record that fails to be written is taken back.
+// A killed writer can leave half a record, so readers of lines ignore a last one with no newline.
+class AppendFile {
+ public:
+  explicit AppendFile(const std::filesystem::path& path);
+
+  // On return the record survives the process; after sync(), a power cut too.
+  void append(std::string_view record);
+  void sync();
+  // Keeps only the first `size` bytes.
+  void truncate(std::uint64_t size);
+  std::uint64_t size() const { return size_; }
+
+ private:
+  std::filesystem::path path_;
+  Descriptor descriptor_;
+  std::uint64_t size_ = 0;
+};
+
+// Creates the folder if need be, and proves that a file can be written in it.
+void prepare_output_folder(const std::filesystem::path& folder);
+// The same for the folder that holds `path`, which must not itself be a folder.
+void prepare_output_file(const std::filesystem::path& path);
+
+// Prepares an output folder and keeps other processes' FolderLocks out of it for as long as this
+// one lives; throws if one is there already. Clears away partial files. Leaves no file of its own.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::filesystem::path& folder);
+
+ private:
+  Descriptor descriptor_;
+};
+
+}  // namespace drop7

@@ -1,0 +1,2 @@
+drop7_library(COLD)
+target_link_libraries(drop7_base_text PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

@@ -1,0 +1,163 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "base/text/document.h"
+
+namespace drop7 {
+namespace {
+
+using Json = nlohmann::json;
+constexpr std::size_t kDeepestNesting = 32;
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+// The index just past the string or comment that starts at `at`, or `at` if none does.
+std::size_t skip_verbatim(std::string_view text, std::size_t at) {
+  const std::string_view opening = text.substr(at, 2);
+  if (opening == "//") return std::min(text.find('\n', at), text.size());
+  if (opening == "/*") return std::min(text.find("*/", at + 2), text.size() - 2) + 2;
+  if (text[at] != '"') return at;
+  for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+  return std::min(at + 1, text.size());
+}
+
+// Mends what people type and JSON forbids, keeping every line where it is.
+std::string strict_json(std::string_view text) {
+  std::string strict;
+  strict.reserve(text.size());
+  for (std::size_t at = 0; at < text.size();) {
+    if (const std::size_t end = skip_verbatim(text, at); end != at) {
+      strict += text.substr(at, end - at);
+      at = end;
+      continue;
+    }
+    const char letter = text[at++];
+    const std::size_t next = letter == ',' ? text.find_first_not_of(" \t\n", at) : at;
+    const char following = next < text.size() ? text[next] : ' ';
+    if (letter == ',' && (following == ']' || following == '}')) continue;
+    if (letter == '_' && is_digit(following) && !strict.empty() && is_digit(strict.back()))
+      continue;
+    strict += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return strict;
+}
+
+// Receives the parser's events, and asks the stream how far it has read to learn their lines.
+class TreeBuilder {
+ public:
+  explicit TreeBuilder(std::string text) : stream_(std::move(text)) {}
+
+  Node build() {
+    Json::sax_parse(stream_, this, Json::input_format_t::json, true, /*ignore_comments=*/true);
+    return std::move(root_);
+  }
+
+  bool null() { return put(Node()); }
+  bool boolean(bool value) { return put(value); }
+  bool number_integer(std::int64_t value) { return put(value); }
+  bool number_unsigned(std::uint64_t value) {
+    return value <= INT64_MAX ? put(value) : put(static_cast<double>(value));
+  }
+  bool number_float(double value, const std::string& /*typed*/) { return put(value); }
+  bool string(std::string& value) { return put(std::move(value)); }
+  static bool binary(Json::binary_t& /*value*/) { return false; }
+  bool key(std::string& name) {
+    key_ = std::move(name);
+    return true;
+  }
+  bool start_object(std::size_t /*size*/) { return put(Node::table()); }
+  bool start_array(std::size_t /*size*/) { return put(Node::list()); }
+  bool end_object() { return end_array(); }
+  bool end_array() {
+    open_.pop_back();
+    return true;
+  }
+  bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const Json::exception& error) {
+    std::string_view reason = error.what();
+    const std::size_t dash = reason.find(" - ");
+    reason.remove_prefix(dash != std::string_view::npos ? dash + 3 : reason.find("] ") + 2);
+    throw UserError(fmt::format("line {}: this is not JSON: {}", line(),
+                                reason.substr(0, std::min(reason.find("; last read"), 100UL))));
+  }
+
+ private:
+  // The line of the last character read. A newline, which may end a number, counts with its line.
+  int line() {
+    const auto read =
+        static_cast<std::size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
+    const std::string_view text = stream_.view();
+    for (; counted_ + 1 < read; ++counted_) line_ += text[counted_] == '\n' ? 1 : 0;
+    return line_;
+  }
+
+  bool put(Node value) {
+    value.set_line(line());
+    if (open_.size() > kDeepestNesting) value.fail("values are nested too deeply");
+    Node& placed = open_.empty() ? root_ = std::move(value)
+                                 : open_.back()->add(std::exchange(key_, {}), std::move(value));
+    if (placed.kind() >= Node::Kind::kList) open_.push_back(&placed);
+    return true;
+  }
+
+  std::istringstream stream_;
+  std::size_t counted_ = 0;
+  int line_ = 1;
+  Node root_;
+  std::vector<Node*> open_;
+  std::string key_;
+};
+
+void write_text(std::string& out, const std::string& text) {
+  out += Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+void write(std::string& out, const Node& node, std::size_t depth, bool in_list);
+
+// A list of plain values takes one line, and so does a table of them within a list.
+void write_children(std::string& out, const Node& node, std::size_t depth, bool in_list) {
+  const bool is_table = node.kind() == Node::Kind::kTable;
+  const std::vector<Node>& children = is_table ? node.members() : node.items();
+  const bool flat = std::all_of(children.begin(), children.end(),
+                                [](const Node& child) { return child.kind() < Node::Kind::kList; });
+  const bool one_line = children.empty() || (flat && (in_list || !is_table));
+  out += is_table ? '{' : '[';
+  for (const Node& child : children) {
+    if (&child != children.data()) out += one_line ? ", " : ",";
+    if (!one_line) out.append("\n").append(2 * depth + 2, ' ');
+    if (is_table) {
+      write_text(out, child.key());
+      out += ": ";
+    }
+    write(out, child, depth + 1, !is_table);
+  }
+  if (!one_line) out.append("\n").append(2 * depth, ' ');
+  out += is_table ? '}' : ']';
+}
+
+void write(std::string& out, const Node& node, std::size_t depth, bool in_list) {
+  switch (node.kind()) {
+    case Node::Kind::kNull: out += "null"; break;
+    case Node::Kind::kBoolean: out += node.boolean() ? "true" : "false"; break;
+    case Node::Kind::kInteger: out += std::to_string(node.integer()); break;
+    case Node::Kind::kReal: out += fmt::format("{}", node.real()); break;
+    case Node::Kind::kText: write_text(out, node.text()); break;
+    case Node::Kind::kList:
+    case Node::Kind::kTable: write_children(out, node, depth, in_list); break;
+  }
+}
+
+}  // namespace
+
+Node parse_json(std::string_view text) { return TreeBuilder(strict_json(text)).build(); }
+
+std::string to_json(const Node& node) {
+  std::string out;
+  write(out, node, 0, false);
+  return out + '\n';
+}
+
+}  // namespace drop7

@@ -1,0 +1,166 @@
+#include "ledger/ledger.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <ctime>
+
+#include "base/runtime/progress.h"
+#include "drop7/error.h"
+
+namespace drop7 {
+namespace {
+
+constexpr int kLedgerVersion = 1;
+constexpr std::int64_t kApplicationId = 0x44374c47;  // D7LG
+
+// `read_order` is null until the lease is opened.
+constexpr const char* kLeaseTable = R"(CREATE TABLE leases (
+  id INTEGER PRIMARY KEY, start INTEGER NOT NULL, count INTEGER NOT NULL, role TEXT NOT NULL,
+  purpose TEXT NOT NULL, state TEXT NOT NULL, time TEXT NOT NULL, owner TEXT NOT NULL,
+  read_order INTEGER))";
+
+std::filesystem::path from_environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::filesystem::path prepared(std::filesystem::path file) {
+  if (file.empty()) file = from_environment("DROP7_LEDGER");
+  if (file.empty()) {
+    std::filesystem::path data = from_environment("XDG_DATA_HOME");
+    if (data.empty()) data = from_environment("HOME") / ".local/share";
+    if (!data.is_absolute()) throw UserError("no home folder holds a ledger: set DROP7_LEDGER");
+    file = data / "drop7/ledger.sqlite";
+  }
+  std::error_code ignored;  // opening the file reports it
+  std::filesystem::create_directories(file.parent_path(), ignored);
+  return file;
+}
+
+// The lowest block that touches nothing in `taken` and may be handed out.
+SeedRange first_free_block(std::uint64_t count, std::vector<SeedRange> taken) {
+  constexpr std::uint64_t kReservedGrain = 1 << 16;  // every reserved range starts on a multiple
+  std::sort(taken.begin(), taken.end(), [](auto& a, auto& b) { return a.start < b.start; });
+  auto next = taken.begin();
+  for (std::uint64_t start = kFirstAllocatedSeed; start + count <= UINT32_MAX;) {
+    const SeedRange block{static_cast<std::uint32_t>(start), count};
+    if (next != taken.end() && next->start < block.end()) {
+      start = std::max(start, next++->end());
+    } else if (!is_allocatable(block)) {
+      start += kReservedGrain - start % kReservedGrain;
+    } else {
+      return block;
+    }
+  }
+  throw UserError(fmt::format("the ledger has no fresh block of {} seeds left", count));
+}
+
+}  // namespace
+
+Ledger::Ledger(const std::filesystem::path& file) : database_(prepared(file)) {
+  const auto is_blank = [&] {
+    return database_.query_number("SELECT count(*) FROM sqlite_master") == 0;
+  };
+  if (is_blank()) {
+    database_.transaction([&] {
+      if (!is_blank()) return;  // another process came first
+      database_.query(kLeaseTable);
+      database_.query(fmt::format("PRAGMA application_id = {}", kApplicationId));
+      database_.query(fmt::format("PRAGMA user_version = {}", kLedgerVersion));
+    });
+  }
+  if (database_.query_number("PRAGMA application_id") != kApplicationId) {
+    throw UserError(database_.file().string() + " is not a seed ledger");
+  }
+  if (database_.query_number("PRAGMA user_version") > kLedgerVersion) {
+    throw UserError(database_.file().string() + " is newer than this program reads: upgrade it");
+  }
+}
+
+Lease Ledger::reserve(const LeaseRequest& request) {
+  Lease lease;
+  database_.transaction([&] {
+    const auto held =
+        select("WHERE owner = ? AND owner != '' AND state != 'closed'", {request.owner});
+    lease = held.empty() ? insert(request) : held.front();
+  });
+  return lease;
+}
+
+std::vector<Lease> Ledger::open(const Lease& lease) {
+  mark(lease.id, "open");
+  std::vector<Lease> earlier = select(
+      "WHERE read_order < (SELECT read_order FROM leases WHERE id = ?) ORDER BY id", {lease.id});
+  std::erase_if(earlier, [&](const Lease& other) { return !other.seeds.overlaps(lease.seeds); });
+  return earlier;
+}
+
+void Ledger::close(const std::string& owner) {
+  database_.query("UPDATE leases SET state = 'closed' WHERE owner = ? AND state = 'open'", {owner});
+}
+
+SeedRange Ledger::take(const LeaseRequest& request) {
+  Lease lease;
+  database_.transaction([&] {
+    lease = insert(request);
+    mark(lease.id, "closed");
+  });
+  return lease.seeds;
+}
+
+std::vector<Lease> Ledger::leases() { return select("ORDER BY id"); }
+
+std::vector<Lease> Ledger::select(const std::string& clauses,
+                                  const std::vector<Database::Argument>& arguments) {
+  std::vector<Lease> found;
+  for (const Database::Row& row :
+       database_.query("SELECT id, start, count, role, purpose, state, time FROM leases " + clauses,
+                       arguments)) {
+    found.push_back({std::stoll(row[0]), parse_seed_range(row[1] + ':' + row[2]), row[3], row[4],
+                     row[5], row[6]});
+  }
+  return found;
+}
+
+Lease Ledger::insert(const LeaseRequest& request) {
+  std::vector<SeedRange> taken = request.avoid;
+  if (!request.seeds) {
+    for (const Lease& lease : leases()) taken.push_back(lease.seeds);
+  }
+  const SeedRange seeds = request.seeds ? *request.seeds : first_free_block(request.count, taken);
+  database_.query("INSERT INTO leases VALUES (NULL, ?, ?, ?, ?, 'reserved', ?, ?, NULL)",
+                  {std::int64_t{seeds.start}, static_cast<std::int64_t>(seeds.count), request.role,
+                   request.purpose, utc_time_text(), request.owner});
+  return select("WHERE id = last_insert_rowid()").at(0);
+}
+
+void Ledger::mark(std::int64_t id, const std::string& state) {
+  database_.query(
+      "UPDATE leases SET state = ?, read_order = (SELECT ifnull(max(read_order), 0) + 1 FROM "
+      "leases)"
+      " WHERE id = ? AND state = 'reserved'",
+      {state, id});
+}
+
+void record_read(const std::filesystem::path& ledger, const SeedRange& seeds,
+                 const std::string& role, const std::string& purpose) {
+  if (seeds.count == 0) return;
+  try {
+    Ledger(ledger).take({role, purpose, seeds});
+  } catch (const UserError& error) {
+    note(fmt::format("The seeds {} are not recorded as read: {}", to_text(seeds), error.what()));
+  }
+}
+
+std::string utc_time_text() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  gmtime_r(&now, &parts);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", &parts)};
+}
+
+}  // namespace drop7

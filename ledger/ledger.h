@@ -1,0 +1,73 @@
+#pragma once
+
+// The seed ledger: who has read which seeds. Any number of processes may use one at a time.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "drop7/seeds.h"
+#include "ledger/database.h"
+
+namespace drop7 {
+
+// Lower seeds are left for ranges that people choose; the built-in models and the documented
+// figures come from there.
+constexpr std::uint32_t kFirstAllocatedSeed = 0x50000000;
+
+struct LeaseRequest {
+  std::string role;                  // training, validation, tuning, screen or play
+  std::string purpose;               // for people
+  std::optional<SeedRange> seeds{};  // or else a fresh block of `count`
+  std::uint64_t count = 0;
+  std::vector<SeedRange> avoid{};  // read by a model, perhaps on another machine
+  // An owner that asks again before its lease is closed gets the same one. So a killed run keeps
+  // its block, and the shards of a run share one.
+  std::string owner{};
+};
+
+struct Lease {
+  std::int64_t id = 0;
+  SeedRange seeds;
+  std::string role;
+  std::string purpose;
+  std::string state;  // reserved (nothing read yet), open or closed
+  std::string time;
+};
+
+class Ledger {
+ public:
+  // An empty path stands for $DROP7_LEDGER, or else drop7/ledger.sqlite in the user's data folder.
+  // Every member throws UserError if the file cannot be used.
+  explicit Ledger(const std::filesystem::path& file = {});
+
+  Lease reserve(const LeaseRequest& request);
+  // Marks the seeds as read, and returns the leases that read any of them first.
+  std::vector<Lease> open(const Lease& lease);
+  void close(const std::string& owner);
+  // All three at once.
+  SeedRange take(const LeaseRequest& request);
+
+  // Oldest first.
+  std::vector<Lease> leases();
+  Database& database() { return database_; }
+
+ private:
+  std::vector<Lease> select(const std::string& clauses,
+                            const std::vector<Database::Argument>& arguments = {});
+  Lease insert(const LeaseRequest& request);
+  void mark(std::int64_t id, const std::string& state);
+
+  Database database_;
+};
+
+// For work that can do without the ledger: if it cannot be used, says so in a note and goes on.
+void record_read(const std::filesystem::path& ledger, const SeedRange& seeds,
+                 const std::string& role, const std::string& purpose);
+
+// Like 2025-01-31T12:00:00Z.
+std::string utc_time_text();
+
+}  // namespace drop7

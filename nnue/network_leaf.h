@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "nnue/inference.h"
+#include "policy/leaf.h"
+
+namespace drop7 {
+
+// A value network as a leaf.
+class NetworkLeaf final : public Leaf {
+ public:
+  explicit NetworkLeaf(std::shared_ptr<const Network> network) : network_(std::move(network)) {}
+
+  void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+    drop7::evaluate(*network_, positions, values);
+  }
+  bool reads_next_disc() const override { return false; }
+  bool estimates_points_to_come() const override { return true; }
+
+ private:
+  std::shared_ptr<const Network> network_;
+};
+
+}  // namespace drop7

@@ -1,0 +1,64 @@
+#include "nnue/survival_leaf.h"
+
+#include <algorithm>
+
+#include "drop7/error.h"
+#include "nnue/lifetime_predictor.h"
+#include "nnue/network_file.h"
+
+namespace drop7 {
+namespace {
+
+class SurvivalLeaf final : public Leaf {
+ public:
+  explicit SurvivalLeaf(std::shared_ptr<const Network> network) : predictor_(std::move(network)) {}
+
+  void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      const int index = positions[i].next_disc - 1;
+      const auto wanted = static_cast<DiscSet>(1 << index);
+      DiscValues moves;
+      predictor_.predict(positions.subspan(i, 1), {&wanted, 1}, {&moves, 1});
+      values[i] = kPointsPerMove * moves[index];
+    }
+  }
+
+  void evaluate_discs(std::span<const Position> positions, std::span<const DiscSet> wanted,
+                      std::span<DiscValues> values) const override {
+    const auto filled = values.first(positions.size());
+    std::ranges::fill(filled, DiscValues{});
+    predictor_.predict(positions, wanted, filled);
+    for (DiscValues& discs : filled) {
+      for (double& value : discs) value *= kPointsPerMove;
+    }
+  }
+
+  bool reads_next_disc() const override { return true; }
+
+ private:
+  LifetimePredictor predictor_;
+};
+
+LoadedLeaf load_survival_leaf(const PolicySpec& spec) {
+  if (spec.weights.empty()) {
+    throw UserError("the survival leaf needs --weights: a file made by drop7 train survival");
+  }
+  NetworkFile file = read_network(spec.weights, NetworkKind::kSurvival);
+  return {make_survival_leaf(std::make_shared<Network>(std::move(file.network))),
+          {.name = "survival", .model_sha256 = file.sha256, .seeds_read = file.history.seeds_read}};
+}
+
+}  // namespace
+
+std::shared_ptr<const Leaf> make_survival_leaf(std::shared_ptr<const Network> network) {
+  return std::make_shared<SurvivalLeaf>(std::move(network));
+}
+
+LeafFamily survival_family() {
+  return {.name = "survival",
+          .takes = {.weights = true, .blend = true},
+          .load = load_survival_leaf,
+          .default_blend = 0.5};
+}
+
+}  // namespace drop7

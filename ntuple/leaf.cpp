@@ -1,0 +1,124 @@
+#include "ntuple/leaf.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "base/files/file.h"
+#include "drop7/error.h"
+#include "ntuple/direct.h"
+#include "ntuple/evaluate.h"
+
+namespace drop7 {
+namespace {
+
+double points_from(float rises) { return static_cast<double>(rises) * kRisePoints; }
+
+class TableLeaf final : public Leaf {
+ public:
+  explicit TableLeaf(std::shared_ptr<const Tables> tables) : tables_(std::move(tables)) {}
+
+  void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+    std::array<float, 256> rises;
+    for (std::size_t first = 0; first < positions.size(); first += rises.size()) {
+      const std::size_t count = std::min(rises.size(), positions.size() - first);
+      evaluate_tables(*tables_, positions.subspan(first, count), rises);
+      for (std::size_t i = 0; i < count; ++i) values[first + i] = points_from(rises[i]);
+    }
+  }
+  bool reads_next_disc() const override { return false; }
+  bool estimates_points_to_come() const override { return true; }
+
+ private:
+  std::shared_ptr<const Tables> tables_;
+};
+
+class DirectPolicy final : public Policy {
+ public:
+  DirectPolicy(std::shared_ptr<const Tables> tables, PolicyInfo info)
+      : tables_(std::move(tables)), info_(std::move(info)) {}
+
+  Decision decide_among(const Position& position, ColumnSet allowed) const override {
+    thread_local DirectPlayer player;
+    const DirectChoice choice = player.choose(*tables_, position, allowed);
+    Decision decision;
+    if (choice.column < 0) return decision;
+    decision.column = choice.column;
+    for (int column = 0; column < kColumns; ++column) {
+      if (const auto& rises = choice.rises[column]) decision.values[column] = points_from(*rises);
+    }
+    decision.work = choice.work;
+    decision.depth = 1;
+    return decision;
+  }
+  PolicyInfo info() const override { return info_; }
+
+ private:
+  std::shared_ptr<const Tables> tables_;
+  PolicyInfo info_;
+};
+
+// Changes when the file is replaced or written to.
+auto identity_of(const std::filesystem::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) throw_file_error("open", path);
+  return std::tuple(status.st_dev, status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                    status.st_ctim.tv_nsec);
+}
+
+std::shared_ptr<const Tables> tables_of(const std::shared_ptr<const TableFile>& file) {
+  return {file, &file->model.tables};
+}
+
+PolicyInfo info_of(const TableFile& file, std::string name) {
+  return {std::move(name), file.sha256, file.model.history.seeds_read};
+}
+
+}  // namespace
+
+std::shared_ptr<const Leaf> make_table_leaf(std::shared_ptr<const Tables> tables) {
+  return std::make_shared<TableLeaf>(std::move(tables));
+}
+
+std::shared_ptr<const Policy> make_direct_policy(std::shared_ptr<const Tables> tables,
+                                                 PolicyInfo info) {
+  return std::make_shared<DirectPolicy>(std::move(tables), std::move(info));
+}
+
+std::shared_ptr<const TableFile> load_table_file(const PolicySpec& spec) {
+  if (spec.weights.empty()) {
+    throw UserError("the policy " + spec.policy +
+                    " needs weights: a file from `drop7 train tables`");
+  }
+  static std::mutex mutex;
+  static std::map<decltype(identity_of("")), std::weak_ptr<const TableFile>> loaded;
+  const std::lock_guard lock(mutex);
+  std::weak_ptr<const TableFile>& held = loaded[identity_of(spec.weights)];
+  std::shared_ptr<const TableFile> file = held.lock();
+  if (file == nullptr || (file->sha256.empty() && !spec.quick_load)) {
+    file = std::make_shared<TableFile>(read_tables(
+        spec.weights, spec.quick_load ? TableReading::kQuick : TableReading::kVerified));
+    held = file;
+  }
+  return file;
+}
+
+LeafFamily table_family() {
+  return {.name = "ntuple",
+          .takes = {.weights = true, .blend = true},
+          .load =
+              [](const PolicySpec& spec) {
+                const auto file = load_table_file(spec);
+                return LoadedLeaf{make_table_leaf(tables_of(file)), info_of(*file, "ntuple")};
+              },
+          .make_direct =
+              [](const PolicySpec& spec) {
+                const auto file = load_table_file(spec);
+                return make_direct_policy(tables_of(file), info_of(*file, "ntuple-direct"));
+              }};
+}
+
+}  // namespace drop7

@@ -1,0 +1,54 @@
+#pragma once
+
+// A policy's games on a block of seeds.
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "drop7/seeds.h"
+#include "play/game.h"
+
+namespace drop7 {
+
+constexpr std::uint64_t kMaxBlockGames = 10'000'000;
+
+struct BlockSettings {
+  GameSettings game{};
+  int threads = 1;
+  std::string progress_label{};                      // shows a meter unless it is empty
+  std::function<void(const GameRecord&)> on_game{};  // in seed order, one call at a time
+};
+
+// Throws UserError if the block is too large, or protected and not allowed.
+void require_playable_block(const SeedRange& seeds, bool allow_protected_seeds);
+
+// The records in seed order. If it is stopped, only those before the first unfinished game.
+std::vector<GameRecord> play_block(const Policy& policy, const SeedRange& seeds,
+                                   const BlockSettings& settings = {});
+
+// A beta of 0 gives the raw scores.
+std::vector<double> scores_of(std::span<const GameRecord> games, double beta = 0);
+
+struct BlockTotals {
+  std::uint64_t games = 0;
+  std::uint64_t censored = 0;
+  std::uint64_t illegal_decisions = 0;
+  std::uint64_t incomplete_decisions = 0;
+  // Each is 0 if there is nothing to average.
+  double moves_per_game = 0;
+  double clears_per_move = 0;
+  double reveals_per_move = 0;
+  double work_per_move = 0;
+  double mean_depth = 0;
+  double cpu_ms_per_move = 0;
+  double wall_ms_per_move = 0;
+
+  std::uint64_t forfeited() const { return illegal_decisions + incomplete_decisions; }
+};
+
+BlockTotals totals_of(std::span<const GameRecord> games);
+
+}  // namespace drop7

@@ -1,0 +1,99 @@
+#include "play/game.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ctime>
+#include <vector>
+
+#include "base/runtime/progress.h"
+#include "drop7/seeded_game.h"
+#include "play/luck.h"
+
+namespace drop7 {
+namespace {
+
+double thread_cpu_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+// Counts the decision, and says whether it can be played.
+bool accept(const Decision& decision, const Board& board, GameRecord& record) {
+  record.work += decision.work;
+  record.plies += decision.depth;
+  if (!decision.complete) {
+    ++record.incomplete_decisions;
+  } else if (decision.column < 0 || decision.column >= kColumns ||
+             !board.is_open(decision.column)) {
+    ++record.illegal_decisions;
+  }
+  return !record.forfeited();
+}
+
+void count(const MoveResult& result, GameRecord& record) {
+  ++record.moves;
+  record.score += result.points;
+  record.cleared += result.cleared;
+  record.revealed += result.revealed;
+  record.max_chain = std::max(record.max_chain, result.waves);
+}
+
+// Adds each move to `history`, if there is one.
+template <class Game>
+std::optional<GameRecord> play(const Policy& policy, Game game, int move_cap,
+                               const GameSettings& settings, std::vector<PlayedMove>* history) {
+  const Stopwatch stopwatch;
+  const double cpu_at_start = thread_cpu_seconds();
+  GameRecord record;
+  double occupied = 0;
+  while (!game.position().is_finished() && record.moves < move_cap) {
+    // The policy gets a copy, so that its argument's address leads to no seed or hidden number.
+    PlayedMove move{record.moves, game.position(), {}, {}, {}};
+    move.decision = policy.decide(move.before);
+    // Asked after the decision, because a stop may have cut it short.
+    if (settings.should_stop && settings.should_stop()) return std::nullopt;
+    if (!accept(move.decision, move.before.board, record)) break;
+    move.result = game.play(move.decision.column);
+    move.after = game.position();
+    count(move.result, record);
+    occupied += move.after.board.disc_count();
+    if (settings.on_move) settings.on_move(move);
+    if (history != nullptr) history->push_back(move);
+  }
+  record.mean_occupied = occupied / std::max(record.moves, 1);
+  record.censored = !game.position().is_finished() && !record.forfeited();
+  record.cpu_seconds = thread_cpu_seconds() - cpu_at_start;
+  record.wall_seconds = stopwatch.seconds();
+  return record;
+}
+
+}  // namespace
+
+std::optional<GameRecord> play_game(const Policy& policy, std::uint32_t seed,
+                                    const GameSettings& settings) {
+  require_playable({seed, 1}, settings.allow_protected_seeds);
+  std::vector<PlayedMove> history;
+  std::optional<GameRecord> record = play(policy, SeededGame(seed), settings.move_cap, settings,
+                                          settings.judge != nullptr ? &history : nullptr);
+  if (!record) return record;
+  record->seed = seed;
+  for (const PlayedMove& move : history) {
+    record->luck += luck_of(move, seed, *settings.judge).total();
+  }
+  return record;
+}
+
+std::optional<GameRecord> play_round(const Policy& policy, const ScriptedRound& round,
+                                     const GameSettings& settings) {
+  return play(policy, ScriptedGame(round), std::min(settings.move_cap, round.maximum_moves),
+              settings, nullptr);
+}
+
+void TrajectoryChecksum::add(const PlayedMove& move) {
+  digest_.write_text(fmt::format("{}{}:{}:{}", move.number == 0 ? "" : "|", move.decision.column,
+                                 move.result.points, to_text(move.after.board)));
+}
+
+}  // namespace drop7

@@ -1,0 +1,77 @@
+#pragma once
+
+// One game of a policy, seeded or scripted, and its record.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "base/files/sha256.h"
+#include "drop7/move.h"
+#include "drop7/scripted_round.h"
+#include "policy/leaf.h"
+#include "policy/policy.h"
+
+namespace drop7 {
+
+constexpr int kMaxMoveCap = 1'000'000;
+
+struct GameRecord {
+  std::uint32_t seed = 0;
+  std::int64_t score = 0;
+  int moves = 0;
+  int cleared = 0;
+  int revealed = 0;
+  int max_chain = 0;
+  double mean_occupied = 0;
+  bool censored = false;
+  // A decision of either kind forfeits the game where it stands, so each is 0 or 1.
+  int illegal_decisions = 0;
+  int incomplete_decisions = 0;
+  std::uint64_t work = 0;
+  std::uint64_t plies = 0;  // the depths that the decisions reached, added up
+  double luck = 0;          // in points; 0 without a judge
+
+  // All that can differ between two runs of a repeatable policy. Neither includes the judge's time.
+  double wall_seconds = 0;
+  double cpu_seconds = 0;  // of the playing thread
+
+  bool forfeited() const { return illegal_decisions + incomplete_decisions != 0; }
+  double adjusted_score(double beta) const { return static_cast<double>(score) - beta * luck; }
+};
+
+struct PlayedMove {
+  int number = 0;  // from 0
+  Position before;
+  Decision decision;
+  MoveResult result;
+  Position after;
+};
+
+// The functions may be empty. They are called on the thread that plays the game.
+struct GameSettings {
+  int move_cap = kDefaultMoveCap;
+  const Leaf* judge = nullptr;  // of luck, in seeded games
+  bool allow_protected_seeds = false;
+  std::function<bool()> should_stop{};  // asked between moves
+  std::function<void(const PlayedMove&)> on_move{};
+};
+
+// Both return nothing if they are stopped. Throws UserError for a protected seed.
+std::optional<GameRecord> play_game(const Policy& policy, std::uint32_t seed,
+                                    const GameSettings& settings = {});
+// Ends at the round's own limit if that is below the move cap.
+std::optional<GameRecord> play_round(const Policy& policy, const ScriptedRound& round,
+                                     const GameSettings& settings = {});
+
+class TrajectoryChecksum {
+ public:
+  void add(const PlayedMove& move);
+  std::string text() const { return digest_.hex().substr(0, 16); }
+
+ private:
+  Sha256 digest_;
+};
+
+}  // namespace drop7

@@ -1,0 +1,36 @@
+#pragma once
+
+// What is asked for by name: a policy and its settings.
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "policy/leaf.h"
+#include "policy/policy.h"
+#include "policy/search_shape.h"
+
+namespace drop7 {
+
+struct PolicySpec {
+  std::string policy;               // like fair-d3s7, ntuple-direct or best
+  std::filesystem::path weights{};  // empty for the policy's default
+  std::optional<double> blend{};
+  std::string effort{};                        // empty for the default
+  std::map<std::string, double> parameters{};  // overrides of PolicyInfo::parameters
+  int search_threads = 1;                      // within one decision; changes no answer
+  // For a single query: a large mapped model is not read through to be verified and hashed.
+  bool quick_load = false;
+  // Stands in for the built-in value network, as one that is being trained does.
+  std::shared_ptr<const Leaf> value_leaf{};
+};
+
+// A leaf, with what a record says of its model.
+struct LoadedLeaf {
+  std::shared_ptr<const Leaf> leaf;
+  PolicyInfo info;  // its name is the leaf's, like fair
+};
+
+}  // namespace drop7

@@ -1,0 +1,43 @@
+#pragma once
+
+// games.json: every game of a screen, in the published artifact's shape.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text/document.h"
+#include "play/game.h"
+
+namespace drop7 {
+
+struct ArmGames {
+  std::string name;
+  std::optional<double> beta{};         // if the games' luck was judged
+  std::vector<GameRecord> games{};      // in seed order
+  std::uint64_t unplaced_forfeits = 0;  // in a file's totals, but in none of its games
+};
+
+// The illegal and incomplete decisions of all the arms.
+std::uint64_t forfeits_of(const std::vector<ArmGames>& arms);
+
+// One game. Its luck is written if there is a beta, and read if it was `judged`.
+Node game_node(const GameRecord& game, const std::optional<double>& beta);
+GameRecord read_game(const Node& node, bool judged);
+
+// `config` says how the games were played. The file's version is added to it.
+std::string artifact_json(Node config, std::uint32_t first_seed, const std::vector<ArmGames>& arms);
+
+// Both throw UserError. A game needs only its seed and score. The file may be compressed with zstd.
+std::vector<ArmGames> parse_artifact(std::string_view json);
+std::vector<ArmGames> read_artifact(const std::filesystem::path& file);
+
+// The index of `typed` among `names`: spelled exactly, or else in another letter case. Throws
+// UserError.
+std::size_t find_arm(const std::vector<std::string>& names, std::string_view typed);
+std::size_t find_arm(const std::vector<ArmGames>& arms, std::string_view typed);
+
+}  // namespace drop7

@@ -1,0 +1,147 @@
+#include "records/design.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text/text.h"
+#include "stats/sequential.h"
+
+namespace drop7 {
+namespace {
+
+std::string read_name(const Node& node) {
+  constexpr std::size_t kLongestName = 1000;
+  std::string name(trim(node.text()));
+  const auto is_control = [](unsigned char letter) { return letter < ' ' || letter == 0x7f; };
+  if (name.empty() || name.size() > kLongestName ||
+      std::any_of(name.begin(), name.end(), is_control)) {
+    node.fail(fmt::format("a name is one line of 1 to {} characters", kLongestName));
+  }
+  return name;
+}
+
+const std::vector<Node>& read_tables(const Node& list, std::size_t most) {
+  if (list.kind() != Node::Kind::kList) {
+    list.fail(fmt::format("begin each {0} with the line [[{0}]]", list.key()));
+  }
+  if (list.items().size() > most) {
+    list.items()[most].fail(fmt::format("a screen takes at most {} of [[{}]]", most, list.key()));
+  }
+  return list.items();
+}
+
+std::vector<std::string> read_side(const Node& side, const std::vector<std::string>& arms) {
+  const auto exact = [&](const std::string& typed) { return arms[find_arm(arms, typed)]; };
+  if (side.kind() != Node::Kind::kList) return {side.parsed(exact)};
+  std::vector<std::string> names;
+  for (const Node& name : side.items()) names.push_back(name.parsed(exact));
+  return names;
+}
+
+ContrastPlan read_contrast(const Node& node, const std::vector<std::string>& arms) {
+  node.allow_only({"name", "candidate", "reference"});
+  ContrastPlan contrast{"", read_side(node.at("candidate"), arms),
+                        read_side(node.at("reference"), arms)};
+  try {
+    contrast.name = contrast_name(contrast.candidate, contrast.reference);
+  } catch (const UserError& error) {
+    node.fail(error.what());
+  }
+  if (const Node* name = node.find("name")) contrast.name = read_name(*name);
+  return contrast;
+}
+
+std::vector<ContrastPlan> read_contrasts(const Node& list, const std::vector<std::string>& arms) {
+  std::vector<ContrastPlan> contrasts;
+  for (const Node& node : read_tables(list, kMaxContrasts)) {
+    ContrastPlan contrast = read_contrast(node, arms);
+    for (const ContrastPlan& other : contrasts) {
+      if (other.name == contrast.name)
+        node.fail("two contrasts are named " + in_quotes(other.name));
+    }
+    contrasts.push_back(std::move(contrast));
+  }
+  return contrasts;
+}
+
+Scores read_scores(const Node& node) {
+  for (const Scores scores : {Scores::kRaw, Scores::kAdjusted}) {
+    if (same_key(trim(node.text()), to_text(scores))) return scores;
+  }
+  node.fail(R"('decide_by' must be "raw" or "adjusted")");
+}
+
+std::optional<double> read_sequential_effect(const Node& root, std::size_t contrasts) {
+  const Node* sequential = root.find("sequential");
+  const Node* effect = root.find("effect");
+  if (sequential == nullptr || !sequential->boolean()) {
+    if (effect != nullptr) effect->fail("'effect' needs sequential = true");
+    return std::nullopt;
+  }
+  if (contrasts != 1) sequential->fail("a sequential screen takes exactly one contrast");
+  return effect != nullptr ? effect->real(0.001, 1) : kDefaultSequentialEffect;
+}
+
+}  // namespace
+
+std::vector<std::string> design_keys() {
+  return {"name",      "question",   "move_cap", "decide_by", "bootstrap_seed",
+          "resamples", "sequential", "effect",   "contrast"};
+}
+
+Design read_design(const Node& root, const std::vector<std::string>& arm_names) {
+  Design design;
+  if (const Node* name = root.find("name")) design.name = read_name(*name);
+  if (const Node* question = root.find("question")) design.question = trim(question->text());
+  if (const Node* cap = root.find("move_cap")) design.move_cap = cap->integer(1, kMaxMoveCap);
+  if (const Node* scores = root.find("decide_by")) design.decide_by = read_scores(*scores);
+  if (const Node* seed = root.find("bootstrap_seed")) design.bootstrap.seed = seed->integer(0);
+  if (const Node* resamples = root.find("resamples")) {
+    design.bootstrap.resamples = resamples->integer(100, kMaxResamples);
+  }
+  if (const Node* list = root.find("contrast")) design.contrasts = read_contrasts(*list, arm_names);
+  design.sequential_effect = read_sequential_effect(root, design.contrasts.size());
+  return design;
+}
+
+void add_design(Node& root, const Design& design) {
+  root.add("name", design.name.empty() ? Node() : design.name);
+  root.add("question", design.question);
+  root.add("move_cap", design.move_cap);
+  root.add("decide_by", to_text(design.decide_by));
+  root.add("bootstrap_seed", design.bootstrap.seed);
+  root.add("resamples", design.bootstrap.resamples);
+  root.add("sequential", design.sequential_effect.has_value());
+  root.add("effect", design.sequential_effect);
+  Node& list = root.add("contrast", Node::list());
+  for (const ContrastPlan& contrast : design.contrasts) {
+    list.push(Node::table({{"name", contrast.name},
+                           {"candidate", Node::list(contrast.candidate)},
+                           {"reference", Node::list(contrast.reference)}}));
+  }
+}
+
+std::vector<std::string> read_arm_names(const Node& arms) {
+  std::vector<std::string> names;
+  for (const Node& arm : read_tables(arms, kMaxArms)) {
+    const Node* given = arm.find("name");
+    const Node& source = given != nullptr ? *given : arm.at("policy");
+    std::string name = read_name(source);
+    if (std::find(names.begin(), names.end(), name) != names.end()) {
+      source.fail("two arms are named " + in_quotes(name));
+    }
+    names.push_back(std::move(name));
+  }
+  if (names.empty()) arms.fail("a screen needs an arm");
+  return names;
+}
+
+void require_screen_size(const Node& source, std::uint64_t seeds, std::size_t arms) {
+  if (seeds <= kMaxScreenGames / arms) return;
+  source.fail(
+      fmt::format("{} seeds are too many: a screen holds at most {} games over all its arms",
+                  with_commas(seeds), with_commas(kMaxScreenGames)));
+}
+
+}  // namespace drop7

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "play/runner.h"
+#include "records/artifact.h"
+#include "records/plan.h"
+
+namespace drop7 {
+
+// A place for every game of a plan, which must outlive it.
+class GameTable {
+ public:
+  explicit GameTable(const Plan& plan);
+
+  // Throws UserError if the plan has no such game.
+  void put(std::size_t arm, const GameRecord& game);
+  bool has(const Job& job) const { return games_[index_of(job)].has_value(); }
+  bool has_all_arms(std::uint32_t seed) const;
+
+  // Both need every arm's game on the seeds that they are given.
+  std::vector<ArmGames> collect(const std::vector<SeedRange>& ranges) const;
+  double difference(const ContrastPlan& contrast, std::uint32_t seed) const;  // of deciding scores
+
+ private:
+  std::size_t index_of(const Job& job) const;
+
+  const Plan& plan_;
+  std::vector<std::optional<GameRecord>> games_;
+};
+
+}  // namespace drop7

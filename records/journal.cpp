@@ -1,0 +1,89 @@
+#include "records/journal.h"
+
+#include <fmt/format.h>
+
+#include "base/files/sha256.h"
+#include "base/text/text.h"
+#include "records/artifact.h"
+
+namespace drop7 {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kJournalFormat = "drop7-journal";
+constexpr int kJournalVersion = 1;
+constexpr std::size_t kChecksumDigits = 8;
+
+std::string checksum_of(std::string_view text) {
+  return sha256_of(bytes_of(text)).substr(0, kChecksumDigits);
+}
+
+// For nodes whose text holds no spaces.
+std::string one_line(const Node& node) { return join(split(to_json(node), " \n"), " "); }
+
+JournalContents taken_up(const fs::path& file, const std::string& plan_sha256, const Shard& shard) {
+  if (!fs::exists(file)) {
+    write_file(file, one_line(Node::table({{"format", kJournalFormat},
+                                           {"version", kJournalVersion},
+                                           {"plan_sha256", plan_sha256},
+                                           {"shard", to_text(shard)}})) +
+                         '\n');
+  }
+  JournalContents contents = read_journal(file);
+  if (contents.plan_sha256 != plan_sha256 || contents.shard != shard) {
+    throw UserError(file.string() + " holds the games of another plan or shard");
+  }
+  return contents;
+}
+
+}  // namespace
+
+std::string journal_line(const JournalEntry& entry) {
+  const std::string text =
+      one_line(Node::table({{"arm", entry.arm}, {"game", game_node(entry.game, 1.0)}}));
+  return fmt::format("{} {}\n", checksum_of(text), text);
+}
+
+std::optional<JournalEntry> parse_journal_line(std::string_view line) {
+  line = trim(line);
+  if (line.size() <= kChecksumDigits) return std::nullopt;
+  const std::string_view text = line.substr(kChecksumDigits + 1);
+  if (!line.starts_with(checksum_of(text))) return std::nullopt;
+  const Node node = parse_json(text);
+  return JournalEntry{static_cast<std::size_t>(node.at("arm").integer(0)),
+                      read_game(node.at("game"), true)};
+}
+
+JournalContents read_journal(const fs::path& file) {
+  const std::string text = read_file(file);
+  const std::size_t whole_bytes = text.rfind('\n') + 1;
+  const std::vector<std::string> lines = split(std::string_view(text).substr(0, whole_bytes), "\n");
+  return reading(file.string(), [&] {
+    const Node header = parse_json(lines.empty() ? "" : lines.front());
+    header.require_format(kJournalFormat, kJournalVersion);
+    JournalContents contents{
+        header.at("plan_sha256").text(), header.at("shard").parsed(parse_shard), {}, whole_bytes};
+    for (std::size_t i = 1; i < lines.size(); ++i) {
+      if (const auto entry = parse_journal_line(lines[i])) contents.entries.push_back(*entry);
+    }
+    return contents;
+  });
+}
+
+Journal::Journal(const fs::path& file, const std::string& plan_sha256, const Shard& shard)
+    : earlier_(taken_up(file, plan_sha256, shard)), file_(file) {
+  if (file_.size() != earlier_.whole_bytes) file_.truncate(earlier_.whole_bytes);
+}
+
+void Journal::append(const JournalEntry& entry) {
+  file_.append(journal_line(entry));
+  if (since_sync_.seconds() >= 1) sync();
+}
+
+void Journal::sync() {
+  file_.sync();
+  since_sync_ = {};
+}
+
+}  // namespace drop7

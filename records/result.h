@@ -1,0 +1,55 @@
+#pragma once
+
+// What a screen's games say. All of it follows from the plan, the opening and the games.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "records/opening.h"
+#include "records/plan.h"
+#include "stats/sequential.h"
+#include "stats/summary.h"
+
+namespace drop7 {
+
+struct Run {
+  Plan plan;
+  Opening opening;
+  std::vector<ArmGames> arms;  // in the plan's order
+};
+
+struct ContrastResult {
+  NamedContrast raw;
+  std::optional<NamedContrast> adjusted;
+  std::string obstacle;  // why the candidate is not adopted; empty if it is
+
+  const NamedContrast& of(Scores scores) const {
+    return scores == Scores::kRaw ? raw : adjusted.value();
+  }
+};
+
+struct StageResult {
+  SeedRange counted;
+  SequentialTest test;
+};
+
+struct Result {
+  std::vector<ContrastResult> contrasts;
+  std::vector<StageResult> stages;  // those played, if the screen is sequential
+
+  // An estimate that is taken where a test stopped leans toward the bound that stopped it.
+  bool biased() const;
+};
+
+// Throws UserError unless the run holds exactly the games that its plan calls for.
+Result analyse(const Run& run, int threads = 1);
+
+// result.json.
+constexpr const char* kResultFormat = "drop7-result";
+constexpr int kResultVersion = 1;
+Node result_node(const Run& run, const Result& result);
+
+std::string result_text(const Run& run, const Result& result);
+
+}  // namespace drop7

@@ -1,0 +1,40 @@
+#pragma once
+
+// A finished screen as it is stored, in its folder, in the register or in a published copy.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "records/result.h"
+
+namespace drop7 {
+
+constexpr const char* kPlanFile = "preregistration.json";
+constexpr const char* kOpeningFile = "opening.json";
+constexpr const char* kJournalFile = "games.journal";
+constexpr const char* kGamesFile = "games.json";
+constexpr const char* kResultFile = "result.json";
+constexpr const char* kReportFile = "report.html";
+
+// The text of each file.
+struct RunFiles {
+  std::string plan;
+  std::string opening;
+  std::string games;
+  std::string result;
+};
+
+// Whether the folder holds a finished screen, published or not.
+bool holds_finished_screen(const std::filesystem::path& folder);
+
+// These throw UserError, naming the file at fault.
+RunFiles read_run_files(const std::filesystem::path& folder);
+Run parse_run(const RunFiles& files);
+// Recomputes every figure and verdict from the games, and throws unless they are the stored ones.
+Result recompute(const Run& run, const RunFiles& files, int threads = 1);
+
+// Throws UserError if the folder holds results that no opened screen accounts for.
+void require_no_stray_results(const std::filesystem::path& folder);
+
+}  // namespace drop7

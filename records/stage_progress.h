@@ -1,0 +1,42 @@
+// When a stage of a screen is over.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "records/game_table.h"
+#include "records/shard.h"
+#include "stats/sequential.h"
+
+namespace drop7 {
+
+// Follows the finished games in seed order, never in their order of finishing, since short games
+// finish first. The plan and the table must outlive it.
+class StageProgress {
+ public:
+  StageProgress(const Plan& plan, std::size_t stage, const GameTable& table,
+                const Shard& shard = {});
+
+  // Takes in what has been added to the table.
+  void catch_up();
+
+  bool finished() const { return counted_ == seeds_.count || (test_ && test_->decided()); }
+  SeedRange counted() const { return {seeds_.start, counted_}; }
+  const std::optional<SequentialTest>& test() const { return test_; }  // if it is sequential
+  // Whether a next stage, if there is one, is to be played.
+  bool passed() const { return test_ && test_->passed(); }
+
+ private:
+  const Plan& plan_;
+  const GameTable& table_;
+  Shard shard_;
+  SeedRange seeds_;
+  std::uint64_t counted_ = 0;
+  std::optional<SequentialTest> test_;
+};
+
+// The stages that the table's games reach. Throws UserError if a game of theirs is missing.
+std::vector<StageProgress> finished_stages(const Plan& plan, const GameTable& table);
+std::vector<SeedRange> counted_seeds(const std::vector<StageProgress>& stages);
+
+}  // namespace drop7

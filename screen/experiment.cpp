@@ -1,0 +1,107 @@
+#include "screen/experiment.h"
+
+#include <algorithm>
+
+#include "base/text/text.h"
+#include "base/text/toml.h"
+#include "play/luck.h"
+
+namespace drop7 {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kExperimentVersion = 1;
+constexpr std::size_t kLargestExperimentFile = 1 << 20;
+
+fs::path read_path(const Node& node, const fs::path& folder) {
+  if (node.text().empty()) node.fail(in_quotes(node.key()) + " names no file");
+  return folder / node.text();
+}
+
+std::optional<double> read_beta(const Node& table, bool judged) {
+  const Node* beta = table.find("beta");
+  if (beta == nullptr) return std::nullopt;
+  if (!judged) beta->fail("'beta' needs luck = true");
+  return beta->real(0, kMaxBeta);
+}
+
+PolicySpec read_policy(const Node& arm, const fs::path& folder) {
+  PolicySpec spec{std::string(trim(arm.at("policy").text()))};
+  if (const Node* weights = arm.find("weights")) spec.weights = read_path(*weights, folder);
+  if (const Node* blend = arm.find("blend")) spec.blend = blend->real(0, 1);
+  if (const Node* effort = arm.find("effort")) spec.effort = to_lower(trim(effort->text()));
+  if (const Node* parameters = arm.find("parameters")) {
+    for (const Node& parameter : parameters->members()) {
+      spec.parameters[parameter.key()] = parameter.real();
+    }
+  }
+  return spec;
+}
+
+std::optional<PolicySpec> read_judge(const Node& root, Scores decide_by, const fs::path& folder) {
+  const Node* luck = root.find("luck");
+  const Node* leaf = root.find("judge");
+  const Node* weights = root.find("judge_weights");
+  const bool implied = leaf != nullptr || weights != nullptr || decide_by == Scores::kAdjusted;
+  if (luck != nullptr && !luck->boolean() && implied) {
+    luck->fail("luck = false contradicts a judge, or deciding by adjusted scores");
+  }
+  if (!(luck != nullptr ? luck->boolean() : implied)) return std::nullopt;
+  return PolicySpec{leaf != nullptr ? leaf->text() : "value",
+                    weights != nullptr ? read_path(*weights, folder) : ""};
+}
+
+void read_block(const Node& root, Experiment& experiment) {
+  const Node* seeds = root.find("seeds");
+  const Node* games = root.find("games");
+  if (seeds != nullptr && games != nullptr) games->fail("give 'seeds' or 'games', not both");
+  if (seeds == nullptr && games == nullptr) {
+    throw UserError(R"(give seeds = "START:COUNT", or games = COUNT for a fresh block)");
+  }
+  if (seeds != nullptr) experiment.seeds = seeds->parsed(parse_seed_range);
+  experiment.games = experiment.seeds ? experiment.seeds->count : games->integer(0);
+  require_screen_size(seeds != nullptr ? *seeds : *games, experiment.games, experiment.arms.size());
+}
+
+Experiment interpret(const Node& root, const fs::path& file) {
+  const Node* version = root.find("version");
+  if (version != nullptr && version->integer(1) > kExperimentVersion) {
+    version->fail("this version is newer than this program reads: upgrade it");
+  }
+  std::vector<std::string> keys = design_keys();
+  keys.insert(keys.end(),
+              {"seeds", "games", "luck", "judge", "judge_weights", "beta", "arm", "version"});
+  root.allow_only(keys);
+  const Node* arms = root.find("arm");
+  if (arms == nullptr) throw UserError("a screen needs at least one [[arm]]");
+
+  Experiment experiment;
+  experiment.file = file;
+  const std::vector<std::string> names = read_arm_names(*arms);
+  for (const Node& arm : arms->items()) {
+    arm.allow_only({"name", "policy", "weights", "blend", "effort", "beta", "parameters"});
+  }
+  experiment.design = read_design(root, names);
+  experiment.judge = read_judge(root, experiment.design.decide_by, file.parent_path());
+  const std::optional<double> usual_beta = read_beta(root, experiment.judge.has_value());
+  for (const Node& arm : arms->items()) {
+    const std::optional<double> beta = read_beta(arm, experiment.judge.has_value());
+    experiment.arms.push_back({names[experiment.arms.size()], read_policy(arm, file.parent_path()),
+                               beta ? beta : usual_beta, arm.at("policy").line()});
+  }
+  read_block(root, experiment);
+  return experiment;
+}
+
+}  // namespace
+
+Experiment parse_experiment(std::string_view text, const fs::path& file) {
+  return reading(file.string(), [&] { return interpret(parse_toml(text), file); });
+}
+
+Experiment read_experiment(const fs::path& file) {
+  return parse_experiment(read_text_file(file, kLargestExperimentFile), file);
+}
+
+}  // namespace drop7

@@ -1,0 +1,35 @@
+#pragma once
+
+// An experiment file, as it was typed: no model is loaded and no block is leased yet.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "records/design.h"
+#include "search/policies.h"
+
+namespace drop7 {
+
+struct ArmSpec {
+  std::string name;
+  PolicySpec policy;
+  std::optional<double> beta{};
+  int line = 0;
+};
+
+struct Experiment {
+  std::filesystem::path file;
+  Design design;
+  std::optional<SeedRange> seeds;  // or else a fresh block
+  std::uint64_t games = 0;         // for each arm
+  std::optional<PolicySpec> judge;
+  std::vector<ArmSpec> arms;
+};
+
+// Paths in the file are taken from its folder. Throws UserError, naming the file and the line.
+Experiment read_experiment(const std::filesystem::path& file);
+Experiment parse_experiment(std::string_view text, const std::filesystem::path& file);
+
+}  // namespace drop7

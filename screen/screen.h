@@ -1,0 +1,41 @@
+#pragma once
+
+// A whole screen, from its experiment file to its verdicts.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "records/opening.h"
+#include "records/shard.h"
+#include "screen/players.h"
+
+namespace drop7 {
+
+struct ScreenSettings {
+  std::filesystem::path experiment;
+  std::filesystem::path out;
+  std::filesystem::path ledger{};  // empty for the default
+  std::optional<Shard> shard{};    // which gets a folder of its own within `out`
+  int threads = 1;                 // on each rank
+  bool allow_protected_seeds = false;
+
+  std::filesystem::path folder() const { return shard ? out / folder_name(*shard) : out; }
+};
+
+// Runs or resumes the screen, and returns what to print: nothing on MPI ranks other than the first.
+// Throws UserError, GateFailure, or Interrupted once every finished game is on disk.
+std::string run_screen(const ScreenSettings& settings);
+
+struct OpenedScreen {
+  Plan plan;
+  Opening opening;
+};
+
+// The first time, in this order: reserves the block, writes the preregistration, runs the gates and
+// opens the lease. Later, throws UserError unless the plan and the models are still the same. The
+// caller holds the folder's lock.
+OpenedScreen open_screen(const Experiment& experiment, const Players& players,
+                         const ScreenSettings& settings);
+
+}  // namespace drop7

@@ -1,0 +1,78 @@
+#include "screen/stage_queue.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace drop7 {
+
+StageQueue::StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, GameTable& table,
+                       Journal& journal)
+    : table_(table),
+      journal_(journal),
+      progress_(plan, stage, table, shard),
+      costs_(plan.arms.size()),
+      abandoned_(progress_.finished()) {
+  const SeedRange seeds = plan.stages().at(stage);
+  for (std::uint64_t i = 0; i < seeds.count; ++i) {
+    if (!shard.holds(plan.seeds, seeds[i])) continue;
+    for (Job job{0, seeds[i]}; job.arm < plan.arms.size(); ++job.arm) {
+      if (table.has(job)) {
+        ++done_;
+      } else {
+        missing_.push_back(job);
+        ++costs_[job.arm].left;
+      }
+    }
+  }
+  meter_.emplace(
+      progress_.test() ? fmt::format("The {} stage, at most", kStages.at(stage).name) : "Screening",
+      done_ + missing_.size(), "games", done_);
+}
+
+std::optional<Job> StageQueue::take() {
+  const std::lock_guard lock(mutex_);
+  if (abandoned_ || taken_ == missing_.size()) return std::nullopt;
+  constexpr std::size_t kLongestTail = 1024;
+  const bool tail_begins = missing_.size() - taken_ == std::min(missing_.size() / 2, kLongestTail);
+  if (tail_begins && !progress_.test()) put_quick_arms_last();
+  return missing_[taken_++];
+}
+
+// So that no thread stands idle while another plays a slow arm's last game.
+void StageQueue::put_quick_arms_last() {
+  std::stable_sort(
+      missing_.begin() + static_cast<std::ptrdiff_t>(taken_), missing_.end(),
+      [&](const Job& a, const Job& b) { return costs_[a.arm].seconds > costs_[b.arm].seconds; });
+}
+
+// 0, for unknown, until each arm has played.
+double StageQueue::multiple_left() const {
+  double spent = 0;
+  double left = 0;
+  for (const ArmCost& cost : costs_) {
+    if (cost.left == 0 && cost.played == 0) continue;
+    if (cost.played == 0) return 0;
+    spent += cost.seconds;
+    left += cost.seconds / cost.played * cost.left;
+  }
+  return spent > 0 ? left / spent : 0;
+}
+
+void StageQueue::finish(std::size_t arm, const GameRecord& game) {
+  const std::lock_guard lock(mutex_);
+  journal_.append({arm, game});
+  table_.put(arm, game);
+  costs_[arm].seconds += game.wall_seconds;
+  ++costs_[arm].played;
+  --costs_[arm].left;
+  meter_->estimate_left(multiple_left());
+  progress_.catch_up();
+  if (progress_.finished()) abandon();
+  const std::optional<SequentialTest>& test = progress_.test();
+  meter_->update(
+      ++done_,
+      test ? fmt::format("log-likelihood ratio {:+.2f}", test->log_likelihood_ratio()) : "");
+}
+
+}  // namespace drop7

@@ -1,0 +1,52 @@
+#pragma once
+
+// The games of one stage of a screen that are still wanted.
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+#include "base/runtime/progress.h"
+#include "records/game_table.h"
+#include "records/journal.h"
+#include "records/stage_progress.h"
+
+namespace drop7 {
+
+// Hands out a stage's missing games, mostly in seed order, and journals each as it comes back.
+class StageQueue final : public GameQueue {
+ public:
+  StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, GameTable& table,
+             Journal& journal);
+
+  std::optional<Job> take() override;
+  void finish(std::size_t arm, const GameRecord& game) override;
+  void abandon() override { abandoned_ = true; }
+  bool abandoned() const override { return abandoned_; }
+
+  // Only while no game is in play.
+  const StageProgress& progress() const { return progress_; }
+
+ private:
+  struct ArmCost {
+    double seconds = 0;  // of the games that this run has played
+    double played = 0;
+    double left = 0;
+  };
+
+  void put_quick_arms_last();
+  double multiple_left() const;
+
+  std::mutex mutex_;
+  GameTable& table_;
+  Journal& journal_;
+  StageProgress progress_;
+  std::vector<Job> missing_;
+  std::vector<ArmCost> costs_;
+  std::size_t taken_ = 0;
+  std::uint64_t done_ = 0;
+  std::optional<ProgressMeter> meter_;
+  std::atomic<bool> abandoned_;
+};
+
+}  // namespace drop7

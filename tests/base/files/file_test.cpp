@@ -1,0 +1,184 @@
+#include "base/files/file.h"
+
+#include <doctest/doctest.h>
+#include <sys/resource.h>
+
+#include <random>
+
+#include "base/files/compression.h"
+#include "base/files/mapped_file.h"
+#include "base/files/sha256.h"
+#include "base/runtime/interrupt.h"
+#include "drop7/error.h"
+#include "tests/support/temp_folder.h"
+
+namespace drop7::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string random_text(std::size_t size) {
+  std::mt19937 random(size);
+  std::string text(size, ' ');
+  for (char& c : text) c = static_cast<char>('a' + random() % 16);
+  return text;
+}
+
+auto files_in(const fs::path& folder) {
+  return std::distance(fs::directory_iterator(folder), fs::directory_iterator());
+}
+
+// Stands in for a full disk.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(rlim_t bytes) {
+    report_failed_writes();
+    getrlimit(RLIMIT_FSIZE, &usual_);
+    const rlimit limit{bytes, usual_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  ~FileSizeLimit() { setrlimit(RLIMIT_FSIZE, &usual_); }
+
+ private:
+  rlimit usual_{};
+};
+
+std::string compressed(std::string_view text) {
+  StringSink sink;
+  ZstdSink zstd(sink);
+  zstd.write_text(text);
+  zstd.finish();
+  return sink.contents;
+}
+
+TEST_CASE("what is written in pieces of any size is read back in pieces of any other") {
+  const TempFolder folder;
+  const std::string text = random_text(700'000);
+  std::mt19937 random(1);
+  const auto piece_size = [&] { return random() % (random() % 4 == 0 ? 200'000 : 50); };
+  AtomicFile output(folder / "data");
+  for (std::size_t done = 0; done < text.size(); done = output.size()) {
+    output.write_text(std::string_view(text).substr(done, piece_size()));
+  }
+  output.commit();
+
+  InputFile input(folder / "data");
+  std::string read;
+  while (read.size() < text.size()) {
+    REQUIRE(input.starts_with(text.substr(read.size(), 3)));
+    std::vector<std::byte> piece(piece_size());
+    read += text_of(std::span(piece).first(input.read_some(piece)));
+  }
+  CHECK((read == text));
+  CHECK_NOTHROW(input.require_end());
+  CHECK((text_of(MappedFile(folder / "data").bytes()) == text));
+}
+
+TEST_CASE("numbers are little-endian, and a stream must be neither short nor long") {
+  StringSink sink;
+  sink.write<std::uint16_t>(0x4241);
+  sink.write_string("four");
+  CHECK(sink.contents == std::string("AB\4\0\0\0four", 10));
+
+  MemorySource source(bytes_of(sink.contents), "the sample");
+  CHECK(source.read<std::uint16_t>() == 0x4241);
+  CHECK_THROWS_AS(MemorySource(source).read_string(3), UserError);
+  CHECK_THROWS_AS(MemorySource(source).require_end(), UserError);
+  CHECK(source.read_string(4) == "four");
+  CHECK_THROWS_WITH(source.read<float>(), "the sample is cut short");
+}
+
+TEST_CASE("a file is replaced only by a commit, and a failed write leaves nothing behind") {
+  const TempFolder folder;
+  const fs::path path = folder.write("model", "old");
+  {
+    AtomicFile abandoned(path);
+    abandoned.write_text(random_text(100'000));
+  }
+  {
+    const FileSizeLimit limit(1 << 20);
+    CHECK_THROWS_AS(write_file(path, std::string(2 << 20, 'x')), UserError);
+  }
+  CHECK(folder.read("model") == "old");
+  CHECK(files_in(folder.path()) == 1);
+
+  fs::create_symlink(path, folder / "link");
+  AtomicFile file(folder / "link");
+  file.write_text("?ew");
+  file.write_at(0, bytes_of("n"));
+  file.commit();
+  CHECK(folder.read("model") == "new");
+}
+
+TEST_CASE("a log goes on where it ended, and takes back a record that does not fit") {
+  const TempFolder folder;
+  AppendFile(folder / "log").append("one\n");
+  AppendFile log(folder / "log");
+  {
+    const FileSizeLimit limit(1 << 20);
+    CHECK_THROWS_AS(log.append(std::string(2 << 20, 'x')), UserError);
+  }
+  log.append("two\nthree\n");
+  log.truncate(8);
+  log.append("four\n");
+  log.sync();
+  CHECK(folder.read("log") == "one\ntwo\nfour\n");
+}
+
+TEST_CASE("unusable paths are refused") {
+  const TempFolder folder;
+  const fs::path file = folder.write("file", "12345");
+  CHECK_THROWS_AS(read_file(folder / "missing"), UserError);
+  CHECK_THROWS_AS(read_file(folder.path()), UserError);
+  CHECK_THROWS_AS(read_file(file, 4), UserError);
+  CHECK_THROWS_AS(write_file(folder.path(), "text"), UserError);
+  CHECK_THROWS_AS(prepare_output_folder(file / "below"), UserError);
+  CHECK_THROWS_AS(prepare_output_file(folder.path()), UserError);
+}
+
+TEST_CASE("a locked folder keeps a second run out, and loses only partial files") {
+  const TempFolder folder;
+  folder.write("out/.drop7-1-0.partial", "left by a killed run");
+  folder.write("out/notes.partial", "the user's");
+  {
+    const FolderLock lock(folder / "out");
+    CHECK_THROWS_AS(FolderLock(folder / "out"), UserError);
+  }
+  CHECK_NOTHROW(FolderLock(folder / "out"));
+  CHECK(files_in(folder / "out") == 1);
+  CHECK(folder.read("out/notes.partial") == "the user's");
+}
+
+TEST_CASE("SHA-256 gives the standard's answer, whole or in pieces") {
+  const std::string abc = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+  CHECK(sha256_of_file(TempFolder().write("abc", "abc")) == abc);
+  StringSink copy;
+  Sha256 hash(&copy);
+  hash.write_text("a");
+  CHECK(hash.hex() == sha256_of(bytes_of("a")));
+  hash.write_text("bc");
+  CHECK(hash.hex() == abc);
+  CHECK(copy.contents == "abc");
+}
+
+TEST_CASE("zstd is recognised by content, and damage is noticed") {
+  const TempFolder folder;
+  const std::string text = random_text(500'000);
+  const std::string packed = compressed(text);
+  const auto unpacked = [&](const std::string& contents) {
+    return open_decompressed(folder.write("file.zst", contents))->read_rest(kLargestWholeFile);
+  };
+  CHECK(packed.size() < text.size());
+  CHECK((unpacked(packed) == text));
+  CHECK((unpacked(packed + compressed("more")) == text + "more"));
+  CHECK(unpacked("plain") == "plain");
+  CHECK(unpacked(compressed("")).empty());
+  CHECK_THROWS_AS(unpacked(packed.substr(0, packed.size() - 1)), UserError);
+  CHECK_THROWS_AS(unpacked(packed + "left over"), UserError);
+  std::string changed = packed;
+  changed[changed.size() / 2] ^= 1;
+  CHECK_THROWS_AS(unpacked(changed), UserError);
+}
+
+}  // namespace
+}  // namespace drop7::testing

@@ -1,0 +1,80 @@
+#include "base/text/text.h"
+
+#include <doctest/doctest.h>
+
+#include "drop7/error.h"
+
+namespace drop7 {
+namespace {
+
+using namespace std::string_view_literals;
+
+TEST_CASE("text reads the same however it was saved") {
+  for (const std::string_view saved : {"é\nb"sv, "\xef\xbb\xbfé\r\nb"sv, "é\rb"sv, "\xe9\r\nb"sv,
+                                       "\xff\xfe\xe9\0\r\0\n\0b\0"sv, "\xfe\xff\0\xe9\0\n\0b"sv}) {
+    CHECK(clean_text(saved, "file") == "é\nb");
+  }
+  CHECK_THROWS_WITH(clean_text("D7\0\1"sv, "model"), "model is not a text file");
+  CHECK_THROWS_AS(clean_text("\xff\xfex", "half a character"), UserError);
+}
+
+TEST_CASE("lines keep their numbers when blanks and comments are dropped") {
+  const auto lines = content_lines("# title\n\n\tone 1 # first\n\xc2\xa0\ntwo", '#');
+  REQUIRE(lines.size() == 2);
+  CHECK(lines[0].number == 3);
+  CHECK(lines[0].text == "one 1");
+  CHECK(lines[1].number == 5);
+  CHECK(join(split(" a\t b  c "), "|") == "a|b|c");
+}
+
+TEST_CASE("numbers are read as people type them, and nothing else is") {
+  CHECK(parse_unsigned(" +1_000 ") == 1000);
+  CHECK(parse_unsigned("0XA5_ff") == 0xa5ff);
+  CHECK(parse_unsigned("1.5e9") == 1'500'000'000);
+  CHECK(parse_unsigned("010") == 10);
+  CHECK(parse_integer("-1_000") == -1000);
+  CHECK(parse_real("-1_0.25E1") == -102.5);
+  CHECK(parse_byte_count("1.5 GiB") == 3U << 29);
+  CHECK(parse_byte_count("2m") == 2U << 20);
+  CHECK(parse_byte_count("77") == 77);
+  for (const char* text : {"", "_1", "1_", "1__0", "1,000", "1 0", "--1", "+-1", "-+1", "nan",
+                           "inf", "0x", "1e999", "12z"}) {
+    CAPTURE(text);
+    CHECK_FALSE(parse_integer(text));
+    CHECK_FALSE(parse_real(text));
+    CHECK_FALSE(parse_byte_count(text));
+  }
+  for (const char* text : {"-1", "1.5", "1e-1", "18446744073709551616"}) {
+    CHECK_FALSE(parse_unsigned(text));
+  }
+}
+
+TEST_CASE("only a near name is suggested") {
+  const std::vector<std::string> names = {"screen", "play", "compare"};
+  CHECK(did_you_mean("Scren", names) == "; did you mean 'screen'?");
+  CHECK(did_you_mean("paly", names) == "; did you mean 'play'?");
+  CHECK(did_you_mean("comp", names) == "; did you mean 'compare'?");
+  CHECK(did_you_mean("banana", names).empty());
+}
+
+TEST_CASE("a user's text stays text in messages, spreadsheets and shells") {
+  CHECK(in_quotes("a\nb\x1b") == "'a\\x0ab\\x1b'");
+  CHECK(in_quotes(std::string(79, 'x') + "é") == "'" + std::string(79, 'x') + "…'");
+  CHECK(csv_field("deep") == "deep");
+  CHECK(csv_field("=cmd") == "'=cmd");
+  CHECK(csv_field("@a,\"b\"") == "\"'@a,\"\"b\"\"\"");
+  CHECK(shell_word("runs/a.d7t") == "runs/a.d7t");
+  CHECK(shell_word("it's $HOME") == "'it'\\''s $HOME'");
+}
+
+TEST_CASE("figures are written for people") {
+  CHECK(with_commas(-1234567.6) == "-1,234,568");
+  CHECK(with_commas(-0.2) == "0");
+  CHECK(signed_with_commas(999.7) == "+1,000");
+  CHECK(duration_text(59.7) == "1m 00s");
+  CHECK(duration_text(7500) == "2h 05m");
+  CHECK(byte_count_text(3U << 29) == "1.5 GiB");
+}
+
+}  // namespace
+}  // namespace drop7

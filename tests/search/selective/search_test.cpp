@@ -1,0 +1,211 @@
+#include "search/selective/search.h"
+
+#include <doctest/doctest.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <set>
+
+#include "base/runtime/interrupt.h"
+#include "drop7/error.h"
+#include "search/policies.h"
+#include "search/selective/one_ply.h"
+#include "tests/support/golden.h"
+
+namespace drop7 {
+namespace {
+
+// Likes low boards, and is the same for a mirror image.
+class LowLeaf final : public Leaf {
+ public:
+  void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+    std::ranges::transform(positions, values.begin(), [](const Position& position) {
+      double value = 400'000;
+      for (int c = 0; c < kColumns; ++c)
+        value -= 900 * position.board.height(c) * position.board.height(c);
+      return value;
+    });
+  }
+  bool reads_next_disc() const override { return false; }
+  bool estimates_points_to_come() const override { return true; }
+};
+
+// Expectimax over every disc, for a board without covers and too far from a rise to get any.
+double exact_action(Position position, int column, int depth) {
+  const int points = play_move(position, column, [](Cover) { return 0; }).points;
+  if (depth == 1) return points + LowLeaf().value_of(position);
+  double sum = 0;
+  for (position.next_disc = 1; position.next_disc <= kDiscs; ++position.next_disc) {
+    double best = 0;
+    for (int c = 0; c < kColumns; ++c) best = std::max(best, exact_action(position, c, depth - 1));
+    sum += best;
+  }
+  return points + sum / kDiscs;
+}
+
+Position without_covers() {
+  return parse_position(std::string(35, '0') + "00600007065400", "3", "5");
+}
+
+Position midgame() {
+  auto rows = testing::golden_rows("positions.csv");
+  return parse_position(rows[100]["board"], rows[100]["next"], rows[100]["rise"]);
+}
+
+constexpr SelectiveSettings kFullWidth{
+    .paths = 7, .margin = 99, .narrowing = 1, .inner_width = 7, .inner_margin = 99};
+
+}  // namespace
+
+TEST_CASE("49 balanced samples give any two reveals every pair of numbers") {
+  for (const std::uint32_t seed : {1U, 77U, 0xfffffff0U}) {
+    std::set<std::array<int, 3>> pairs;
+    std::set<std::array<int, 3>> in_sevens;
+    for (int sample = 49; sample < 98; ++sample) {
+      BalancedReveals reveals(seed, sample);
+      const std::array numbers = {reveals({}), reveals({}), reveals({})};
+      for (int k = 0; k < 3; ++k) {
+        pairs.insert({k, numbers[k], numbers[(k + 1) % 3]});
+        in_sevens.insert({k, sample / 7, numbers[k]});
+      }
+    }
+    CHECK(pairs.size() == 3 * 49);
+    CHECK(in_sevens.size() == 3 * 49);
+  }
+}
+
+TEST_CASE("with nothing pruned and nothing hidden, the selective search is expectimax") {
+  const Position position = without_covers();
+  const Decision decision = selective_search(LowLeaf(), kFullWidth, position, kEveryColumn);
+  CHECK(decision.depth == 3);
+  for (int column = 0; column < kColumns; ++column) {
+    CHECK(decision.values[column].value() ==
+          doctest::Approx(exact_action(position, column, 3)).epsilon(1e-12));
+  }
+}
+
+TEST_CASE("paths that pass the work budget are abandoned for every column") {
+  SelectiveSettings settings = kFullWidth;
+  settings.paths = 3;
+  const Decision two_plies = selective_search(LowLeaf(), settings, midgame(), kEveryColumn);
+  settings.paths = 7;
+  const Decision three_plies = selective_search(LowLeaf(), settings, midgame(), kEveryColumn);
+  CHECK(three_plies.values != two_plies.values);
+  settings.paths = 98;
+  const std::uint64_t budget = (two_plies.work + three_plies.work) / 2;
+  settings.max_work = static_cast<double>(budget);
+  const Decision cut = selective_search(LowLeaf(), settings, midgame(), kEveryColumn);
+  CHECK(cut.depth == 2);
+  CHECK(cut.values == two_plies.values);
+  CHECK(cut.work < budget + 2000);
+}
+
+TEST_CASE("more paths go deeper, for about their share of the work") {
+  SelectiveSettings settings = kFullWidth;
+  settings.inner_width = 1;
+  const auto search = [&](double paths) {
+    settings.paths = paths;
+    return selective_search(LowLeaf(), settings, midgame(), kEveryColumn);
+  };
+  CHECK(search(28).depth == 4);
+  CHECK(search(98).depth == 5);
+  CHECK(search(98).work < 7 * search(28).work);
+  settings.depth = 2;
+  CHECK(search(98).depth == 2);
+}
+
+TEST_CASE(
+    "a column outside the margin keeps its one-ply value, and a clear leader ends the search") {
+  const Position position = parse_position(std::string(35, '0') + "00700000070000", "6", "5");
+  const auto search = [&](const SelectiveSettings& settings, ColumnSet columns) {
+    return selective_search(LowLeaf(), settings, position, columns);
+  };
+  const Decision one_ply = search({.depth = 1}, kEveryColumn);
+  // Columns 5 and 6 are empty, and column 2 is the tallest.
+  const Decision contest = search({.margin = 0.01}, 1 << 2 | 1 << 5 | 1 << 6);
+  CHECK(contest.values[2] == one_ply.values[2]);
+  CHECK(contest.values[6] != one_ply.values[6]);
+  CHECK(search({.margin = 0.01}, 1 << 2 | 1 << 6).depth == 1);
+}
+
+TEST_CASE("a leaf is asked about a board once, and every asker gets its value") {
+  struct CountingLeaf final : Leaf {
+    void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+      asked += positions.size();
+      for (std::size_t i = 0; i < positions.size(); ++i) values[i] = worth(positions[i]);
+    }
+    bool reads_next_disc() const override { return false; }
+    static double worth(const Position& position) {
+      return static_cast<double>(PositionHash()(position) >> 16);
+    }
+    mutable std::size_t asked = 0;
+  } leaf;
+  LeafMemo memo(leaf);
+  Position position = midgame();
+  const std::uint32_t first = memo.ask(position);
+  position.next_disc = position.next_disc % kDiscs + 1;
+  CHECK(memo.ask(position) == first);
+  position.moves_until_rise = position.moves_until_rise % kMovesPerRise + 1;
+  CHECK(memo.ask(position) != first);
+  memo.evaluate();
+  CHECK(leaf.asked == 2);
+
+  // Far more boards than it keeps, many of them met before.
+  Mulberry32 random(1);
+  int wrong = 0;
+  for (int batch = 0; batch < 2000; ++batch) {
+    std::vector<std::pair<std::uint32_t, double>> expected;
+    for (int i = 0; i < 100; ++i) {
+      position.board.planes[0] = below(60'000, random.next());
+      expected.emplace_back(memo.ask(position), CountingLeaf::worth(position));
+    }
+    memo.evaluate();
+    for (const auto& [number, value] : expected) wrong += memo.value(number) != value ? 1 : 0;
+  }
+  CHECK(wrong == 0);
+  CHECK(leaf.asked < 180'000);
+}
+
+TEST_CASE("an interrupt stops a long search, and lets a short one finish") {
+  // In a process of its own, since an interrupt cannot be taken back.
+  const pid_t child = fork();
+  REQUIRE(child >= 0);
+  if (child == 0) {
+    catch_interrupts();
+    std::raise(SIGINT);
+    int finished = 0;
+    try {
+      for (const int paths : {3, kMostPaths}) {
+        SelectiveSettings settings = kFullWidth;
+        settings.paths = paths;
+        selective_search(LowLeaf(), settings, without_covers(), kEveryColumn);
+        ++finished;
+      }
+    } catch (const Interrupted&) {
+      std::_Exit(finished);
+    }
+    std::_Exit(finished);
+  }
+  int status = 0;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  CHECK(WIFEXITED(status));
+  CHECK(WEXITSTATUS(status) == 1);
+}
+
+TEST_CASE("best takes its efforts and parameters, and refuses others") {
+  const auto info = [](const std::string& effort, const std::map<std::string, double>& set) {
+    return make_policy({.policy = "best", .effort = effort, .parameters = set})->info();
+  };
+  CHECK(info("", {}).parameters == info("Normal", {}).parameters);
+  CHECK(info("quick", {}).parameters != info("deep", {}).parameters);
+  CHECK(info("", {{"margin", 0.25}}).parameters.at("margin") == 0.25);
+  CHECK(info("", {}).repeatable);
+  CHECK_FALSE(info("", {{"move_ms", 5}}).repeatable);
+  CHECK_THROWS_AS(info("hard", {}), UserError);
+  CHECK_THROWS_AS(info("", {{"depth", 99}}), UserError);
+  CHECK_THROWS_AS(make_selective_policy(load_leaf({"fair"}), {}), UserError);
+}
+
+}  // namespace drop7

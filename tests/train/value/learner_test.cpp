@@ -1,0 +1,146 @@
+#include "train/value/learner.h"
+
+#include <doctest/doctest.h>
+
+#include <ostream>
+#include <set>
+
+#include "drop7/error.h"
+#include "nnue/network_file.h"
+#include "play/game.h"
+#include "tests/support/golden.h"
+#include "tests/support/temp_folder.h"
+
+namespace drop7 {
+namespace {
+
+const ValueSettings kSmall{.shape = {.width = 64, .pairs = 16},
+                           .seeds = {0x01000000, 4096},
+                           .move_cap = 3,
+                           .batch = 128,
+                           .pool = 128};
+
+void train_until(Learner& learner, std::uint64_t moves, int threads = 1) {
+  learner.train(
+      {moves, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
+}
+
+ValueSettings with_search(const SearchTraining& search) {
+  ValueSettings settings = kSmall;
+  settings.search = search;
+  return settings;
+}
+
+}  // namespace
+
+TEST_CASE("a resumed value run ends as an unbroken one, on other threads too") {
+  const testing::TempFolder folder;
+  const auto unbroken = make_value_learner(kSmall);
+  train_until(*unbroken, 1024);
+  unbroken->save_checkpoint(folder / "checkpoint.d7n", {{}, "the loop's own"});
+  unbroken->save_model(folder / "midway.d7n", {});
+  train_until(*unbroken, 2048);
+
+  const auto resumed = make_value_learner(kSmall);
+  CHECK(resumed->resume(folder / "checkpoint.d7n") == "the loop's own");
+  train_until(*resumed, 2048, 3);
+  CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
+  CHECK_FALSE(read_network(folder / "a.d7n").network.output_bias ==
+              read_network(folder / "midway.d7n").network.output_bias);
+
+  ValueSettings other = kSmall;
+  other.lambda = 0.9;
+  CHECK_THROWS_AS(make_value_learner(other)->resume(folder / "checkpoint.d7n"), UserError);
+  CHECK_THROWS_AS(resumed->resume(folder / "midway.d7n"), UserError);
+}
+
+TEST_CASE("a warm start keeps the network's values, shape and seeds") {
+  const testing::TempFolder folder;
+  const auto first = make_value_learner(kSmall);
+  train_until(*first, 1024);
+  first->save_model(folder / "first.d7n", {{{0x01100000, 8}}, ""});
+
+  const auto second = make_value_learner({.seeds = {0x01200000, 64}}, folder / "first.d7n");
+  CHECK(second->leaf()->value_of(opening_position()) ==
+        first->leaf()->value_of(opening_position()));
+  second->save_model(folder / "second.d7n", {});
+  const NetworkHistory history = read_network(folder / "second.d7n").history;
+  CHECK(history.moves == 1024);
+  CHECK(history.seeds_read ==
+        std::vector<SeedRange>{{0x01000000, 384}, {0x01100000, 8}, {0x01200000, 64}});
+}
+
+TEST_CASE("training improves play") {
+  const auto learner = make_value_learner(
+      {.shape = kSmall.shape, .seeds = {0x01000000, 1 << 16}, .batch = 256, .pool = 4096});
+  const auto moves_a_game = [&](std::uint64_t from, std::uint64_t to) {
+    train_until(*learner, from, 2);
+    const TrainingTotals before = learner->totals();
+    train_until(*learner, to, 2);
+    return static_cast<double>(to - from) /
+           static_cast<double>(learner->totals().games - before.games);
+  };
+  const double untrained = moves_a_game(4096, 12288);
+  CHECK(moves_a_game(49152, 65536) > 1.2 * untrained);
+}
+
+TEST_CASE("each way of training on a search gives its own network, resumed or not") {
+  const testing::TempFolder folder;
+  const PolicySpec quick{.policy = "best",
+                         .effort = "quick",
+                         .parameters = {{"samples", 2}, {"paths", 1}, {"margin", 0.5}}};
+  std::set<double> values;
+  for (const SearchTraining& search : {SearchTraining{quick},
+                                       {quick, true},
+                                       {quick, false, 2},
+                                       {{"value-d1s2"}, true, 1},
+                                       {{"fair-d1s2"}}}) {
+    CAPTURE(to_flags(with_search(search)));
+    const auto unbroken = make_value_learner(with_search(search));
+    train_until(*unbroken, 1536);
+    const auto stopped = make_value_learner(with_search(search));
+    train_until(*stopped, 512);
+    int patience = 40;  // runs out in the middle of a step
+    stopped->train(
+        {1536, UINT64_MAX, 1, [&] { return --patience < 0; }, [](std::uint64_t) { return 0.0; }});
+    stopped->save_checkpoint(folder / "checkpoint.d7n", {});
+    const auto resumed = make_value_learner(with_search(search));
+    resumed->resume(folder / "checkpoint.d7n");
+    train_until(*resumed, 1536, 3);
+    CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
+    CHECK(values.insert(resumed->leaf()->value_of(opening_position())).second);
+    CHECK_THROWS_AS(make_value_learner(kSmall)->resume(folder / "checkpoint.d7n"), UserError);
+  }
+}
+
+TEST_CASE("a fixed policy plays the training games that it would play alone") {
+  const auto learner = make_value_learner(with_search({{"fair-d1s2"}}));
+  train_until(*learner, std::uint64_t{3} * kBatchLanes);
+  std::uint64_t points = 0;
+  for (int lane = 0; lane < kBatchLanes; ++lane) {
+    points +=
+        play_game(*make_policy({"fair-d1s2"}), kSmall.seeds[lane], {.move_cap = 3}).value().score;
+  }
+  CHECK(learner->totals().points == points);
+}
+
+TEST_CASE("a search that cannot give what training asks of it is refused") {
+  const auto refused = [](const SearchTraining& search, const char* cause) {
+    CHECK_THROWS_WITH_AS(make_value_learner(with_search(search)), doctest::Contains(cause),
+                         UserError);
+  };
+  refused({{"fair-d2s7"}, true}, "gives no targets");
+  refused({{"fair-d2s7"}, false, 1}, "--visited");
+  refused({{.policy = "best", .parameters = {{"move_ms", 5}}}}, "budget in time");
+  refused({{"bets"}}, "unknown policy");
+}
+
+TEST_CASE("a version 1 checkpoint resumes") {
+  const auto learner = make_value_learner(kSmall);
+  learner->resume(testing::source_path("tests/formats/value-checkpoint-v1.d7n"));
+  CHECK(learner->totals().moves == 512);
+  train_until(*learner, 1024);
+  CHECK(learner->totals().games == 256);
+}
+
+}  // namespace drop7

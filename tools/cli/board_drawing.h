@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "policy/policy.h"
+
+namespace drop7 {
+
+// The board for a terminal, with the column numbers below it and the next disc and rise beside it.
+// A solid cover is #, a cracked one %. In colour if standard output is a terminal and NO_COLOR is
+// not set.
+std::string drawn_position(const Position& position);
+
+// A table of each column's value, with the choice marked.
+std::string drawn_decision(const Decision& decision);
+
+}  // namespace drop7

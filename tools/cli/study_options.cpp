@@ -1,0 +1,49 @@
+#include "tools/cli/study_options.h"
+
+namespace drop7 {
+
+Option add_ledger_option(Command& command, std::filesystem::path& ledger) {
+  return command.option("--ledger", ledger, "The seed ledger")
+      .value_name("FILE")
+      .default_text("$DROP7_LEDGER, or ~/.local/share/drop7/ledger.sqlite");
+}
+
+Option add_seed_option(Command& command, const std::string& name, const std::string& help,
+                       std::optional<std::uint32_t>& seed) {
+  return command.custom(name, help, [&seed](const std::string& typed) { seed = parse_seed(typed); })
+      .value_name("SEED");
+}
+
+Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds,
+                        const std::string& help) {
+  return command
+      .custom("--seeds", help,
+              [&seeds](const std::string& typed) { seeds = parse_seed_range(typed); })
+      .value_name("START:COUNT");
+}
+
+Option add_move_cap_option(Command& command, int& move_cap) {
+  return command.option("--move-cap", move_cap, "Censor a game after this many moves", 1,
+                        kMaxMoveCap);
+}
+
+std::vector<Option> JudgeOptions::add_to(Command& command) {
+  return {
+      command.option("--judge", spec.policy, "The leaf that judges luck: value, ntuple or fair"),
+      command.option("--judge-weights", spec.weights, "The judge's model").value_name("FILE")};
+}
+
+void ComparisonOptions::add_to(Command& command) {
+  command.option("GAMES", file, "A screen's games.json").required();
+  command.option("--candidate", sides.candidate, "An arm; given twice, the first less the second")
+      .value_name("ARM")
+      .required();
+  command.option("--reference", sides.reference, "Likewise").value_name("ARM").required();
+  command.flag("--adjusted", adjusted, "Use luck-adjusted scores");
+}
+
+ContrastPlan ComparisonOptions::plan() const {
+  return {contrast_name(sides.candidate, sides.reference), sides.candidate, sides.reference};
+}
+
+}  // namespace drop7

@@ -1,0 +1,43 @@
+#pragma once
+
+// Options that the commands which play and compare games spell alike.
+
+#include <filesystem>
+#include <optional>
+
+#include "ledger/ledger.h"
+#include "records/comparison.h"
+#include "search/policies.h"
+#include "tools/cli/command.h"
+
+namespace drop7 {
+
+// --ledger. The path stays empty for the default one.
+Option add_ledger_option(Command& command, std::filesystem::path& ledger);
+
+Option add_seed_option(Command& command, const std::string& name, const std::string& help,
+                       std::optional<std::uint32_t>& seed);
+Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds,
+                        const std::string& help = "The seeds to play, like 0xa52f2580:64");
+Option add_move_cap_option(Command& command, int& move_cap);
+
+// --judge and --judge-weights, which default to the built-in value network.
+struct JudgeOptions {
+  PolicySpec spec{"value"};
+
+  // Returns both options.
+  std::vector<Option> add_to(Command& command);
+};
+
+// GAMES.json, --candidate, --reference and --adjusted.
+struct ComparisonOptions {
+  std::filesystem::path file;
+  ContrastPlan sides;
+  bool adjusted = false;
+
+  void add_to(Command& command);
+  ContrastPlan plan() const;
+  Scores scores() const { return adjusted ? Scores::kAdjusted : Scores::kRaw; }
+};
+
+}  // namespace drop7

@@ -1,0 +1,173 @@
+#include "tools/cli/train_options.h"
+
+#include <fmt/format.h>
+
+#include "base/runtime/interrupt.h"
+#include "base/runtime/progress.h"
+#include "base/text/document.h"
+#include "base/text/text.h"
+#include "drop7/error.h"
+#include "ledger/ledger.h"
+#include "report/training.h"
+#include "tools/cli/shared_options.h"
+#include "tools/cli/study_options.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::uint64_t kMostMoves = 1'000'000'000'000'000;
+constexpr std::uint64_t kMostGames = 10'000'000'000'000;
+constexpr std::uint64_t kMostValidationGames = 1'000'000;
+constexpr double kMostSeconds = 366 * 24 * 3600;
+constexpr int kMostPoints = 10'000;
+constexpr int kDeepestValidation = 5;
+constexpr SeedRange kUsualValidation = {0x20000000, 256};
+
+void add_seed_options(Command& command, RunSettings& run) {
+  const Option start =
+      command
+          .custom("--seeds-start", "The first seed to train on",
+                  [&run](const std::string& text) { run.seeds.start = parse_seed(text); })
+          .value_name("SEED");
+  const Option count = command.option("--seeds-count", run.seeds.count,
+                                      "How many seeds; they start over when they run out", 1,
+                                      std::uint64_t{1} << 32);
+  if (run.seeds.count == 0) {
+    start.required();
+    count.required();
+  } else {
+    start.default_text(seed_text(run.seeds.start));
+  }
+  add_move_cap_option(command, run.move_cap);
+  add_protected_seeds_option(command, run.allow_protected_seeds);
+}
+
+void add_budget_options(Command& command, RunSettings& run) {
+  command.option("--moves", run.moves, "Stop after this many moves", 0, kMostMoves);
+  command.option("--games", run.games, "Stop after this many games", 0, kMostGames);
+  command.option("--wall-seconds", run.wall_seconds, "Stop after this long", 0.001, kMostSeconds);
+  const auto take_memory = [&run](const std::string& text) {
+    run.max_memory = parse_byte_count(text);
+    if (run.max_memory.value_or(0) < (1 << 20)) {
+      throw UserError(in_quotes(text) + " is not a size of at least 1M, like 512M or 8G");
+    }
+  };
+  command
+      .custom("--max-memory", "Stop with a checkpoint before using this much, like 8G", take_memory)
+      .value_name("SIZE")
+      .default_text("what is available");
+  command.option("--chunk-moves", run.chunk_moves, "Moves between lines of the log", 1, kMostMoves)
+      .default_text("growing with the run");
+  command
+      .option("--checkpoint-every", run.checkpoint_every, "Moves between checkpoints, 0 for none",
+              0, kMostMoves)
+      .default_text("ten minutes");
+}
+
+void add_validation_options(Command& command, TrainOptions& options) {
+  ValidationSettings& validation = options.run.validation;
+  add_seed_option(command, "--validate-start", "The first validation seed", options.validate_start)
+      .default_text(seed_text(kUsualValidation.start));
+  command
+      .option("--validate-games", options.validate_games, "Games in a validation point", 0,
+              kMostValidationGames)
+      .default_text(fmt::format("{}, if validating", kUsualValidation.count));
+  command
+      .option("--validate-every", validation.every_moves, "Moves between validation points", 0,
+              kMostMoves)
+      .default_text("only at the end");
+  command.option("--validate-depth", validation.depth, "The depth of the search in validation", 1,
+                 kDeepestValidation);
+  command.flag("--validate-luck", validation.luck, "Take margins from luck-adjusted scores");
+  const Option window =
+      command.option("--plateau-window", validation.plateau_window,
+                     "Stop once this many margins are no better than those before", 0, kMostPoints);
+  command
+      .option("--plateau-min-points", validation.plateau_min_points,
+              "The first point at which that rule applies", 0, kMostPoints)
+      .needs(window);
+}
+
+// Any of the validation options asks for validation.
+SeedRange validation_seeds(const TrainOptions& options) {
+  const ValidationSettings& validation = options.run.validation;
+  const bool asked = options.validate_start || validation.every_moves != 0 || validation.luck ||
+                     validation.depth != ValidationSettings().depth;
+  return {options.validate_start.value_or(kUsualValidation.start),
+          options.validate_games.value_or(asked ? kUsualValidation.count : 0)};
+}
+
+std::string summary_json(const RunResult& result, const std::filesystem::path& report) {
+  Node root = Node::table({{"finished", result.finished},
+                           {"reason", std::string(to_text(result.reason))},
+                           {"moves", result.totals.moves},
+                           {"games", result.totals.games},
+                           {"seconds", result.state.seconds},
+                           {"report", report.string()}});
+  root.add("final",
+           Node::table({{"file", result.final_model.string()}, {"sha256", result.final_sha256}}));
+  if (!result.state.points.empty()) {
+    Node& best = root.add("best", to_node(result.state.points[best_point(result.state.points)]));
+    best.add("file", result.best_model.string());
+    best.add("sha256", result.state.best_sha256);
+  }
+  return to_json(root);
+}
+
+std::string summary_text(const RunResult& result, const std::filesystem::path& report) {
+  std::string text =
+      fmt::format("{} after {} moves and {} games in {}: {}.\nfinal   {}\n        SHA-256 {}\n",
+                  result.finished ? "Finished" : "Stopped", with_commas(result.totals.moves),
+                  with_commas(result.totals.games), duration_text(result.state.seconds),
+                  to_text(result.reason), result.final_model.string(), result.final_sha256);
+  if (const auto& points = result.state.points; !points.empty()) {
+    const std::size_t best = best_point(points);
+    text += fmt::format("best    {}\n        SHA-256 {}\n", result.best_model.string(),
+                        result.state.best_sha256);
+    text += fmt::format("        point {} of {}, margin {} ± {} on the seeds that chose it\n",
+                        best + 1, points.size(), signed_with_commas(points[best].margin),
+                        with_commas(points[best].standard_error));
+  }
+  return text + fmt::format("report  {}\n", report.string());
+}
+
+}  // namespace
+
+void add_train_options(Command& command, TrainOptions& options) {
+  RunSettings& run = options.run;
+  command.option("--out", run.folder, "The run's folder; a file named STOP in it ends the run")
+      .value_name("DIR")
+      .required();
+  add_threads_option(command, run.threads);
+  add_seed_options(command, run);
+  add_budget_options(command, run);
+  command.flag("--no-final-checkpoint", options.no_final_checkpoint,
+               "Save no checkpoint when the run finishes");
+  command.flag("--resume", run.resume, "Go on from the folder's checkpoint");
+  command.option("--init-from", options.init_from, "Start from this model").value_name("FILE");
+  add_validation_options(command, options);
+  add_ledger_option(command, options.ledger);
+  add_format_option(command, options.format, {"text", "json"});
+}
+
+void train_and_report(TrainOptions& options, const MakeLearner& make_learner) {
+  RunSettings& run = options.run;
+  run.validation.seeds = validation_seeds(options);
+  run.final_checkpoint = !options.no_final_checkpoint;
+  if (run.resume) options.init_from.clear();
+
+  // Until the learner is made there is nothing to save, and a signal may end the program at once.
+  const RunResult result =
+      run_training(run, make_learner, [&](const SeedRange& seeds, std::string_view role) {
+        catch_interrupts();
+        record_read(options.ledger, seeds, std::string(role),
+                    run.subject + " in " + run.folder.string());
+      });
+  const std::filesystem::path report = write_training_report(run.folder);
+  print(options.format == "json" ? summary_json(result, report) : summary_text(result, report));
+  if (result.reason == StopReason::kInterrupt)
+    throw Interrupted("interrupted; add --resume to go on");
+  if (!result.finished) note("Add --resume to go on.");
+}
+
+}  // namespace drop7

@@ -1,0 +1,34 @@
+#include <fmt/format.h>
+
+#include "gates/suite.h"
+#include "tools/cli/command.h"
+
+namespace drop7 {
+namespace {
+
+void check(const std::filesystem::path& weights) {
+  const Gates gates = weights.empty() ? all_gates() : gates_for_file(weights);
+  int failed = 0;
+  for (const Gate& gate : gates) {
+    const GateResult result = run_gate(gate);
+    print(to_text(result) + "\n");
+    failed += result.passed ? 0 : 1;
+  }
+  if (failed > 0) throw CheckFailed(fmt::format("{} of {} gates failed", failed, gates.size()));
+}
+
+void define(Command& command) {
+  auto& weights = command.state<std::filesystem::path>();
+  command.describe(
+      "Compares the fast code with plain references, and checks what every policy must keep to. "
+      "Prints a line for each gate, and exits 1 if any fails.");
+  command.option("--weights", weights, "Check this model or fair weights file").value_name("FILE");
+  command.example("drop7 check");
+  command.example("drop7 check --weights runs/base/final.d7t");
+  command.run([&weights] { check(weights); });
+}
+
+const Subcommand kEntry("check", "Run the CHECK gates", define);
+
+}  // namespace
+}  // namespace drop7

@@ -1,0 +1,63 @@
+#include "tools/cli/shared_options.h"
+#include "tools/cli/study_options.h"
+#include "train/corpus/audit.h"
+#include "train/corpus/maker.h"
+
+namespace drop7 {
+namespace {
+
+void print_audit(const std::filesystem::path& file) {
+  CorpusAudit audit;
+  const CorpusHeader header = read_corpus(file, [&](const CorpusGame& game) { audit.add(game); });
+  print("Seeds " + to_text(header.seeds) + ", played by\n" + header.recipe + audit.text());
+}
+
+struct MakeOptions {
+  CorpusPlan plan;
+  std::optional<SeedRange> seeds;
+  std::vector<std::string> players;
+  std::filesystem::path out;
+  std::filesystem::path ledger;
+};
+
+void define_make(Command& command) {
+  auto& options = command.state<MakeOptions>();
+  add_seeds_option(command, options.seeds).required();
+  command
+      .option(
+          "--player", options.players,
+          "A policy, then any of random=, share=, weights=, blend= and effort=; may be repeated")
+      .default_text("the published mix");
+  command.option("--out", options.out, "The new corpus (.d7c)").required();
+  add_move_cap_option(command, options.plan.move_cap);
+  add_threads_option(command, options.plan.threads);
+  add_ledger_option(command, options.ledger);
+  add_protected_seeds_option(command, options.plan.allow_protected_seeds);
+  command.example("drop7 corpus make --seeds 0x0b000000:86784 --out runs/fair.d7c");
+  command.example(
+      "drop7 corpus make --seeds 0x0b100000:5000 --player 'value-direct random=0.05' --out v.d7c");
+  command.run([&options] {
+    CorpusPlan& plan = options.plan;
+    plan.seeds = options.seeds.value();
+    for (const std::string& text : options.players)
+      plan.players.push_back(parse_corpus_player(text));
+    if (plan.players.empty()) plan.players = published_players();
+    make_corpus(plan, options.out,
+                [&] { record_read(options.ledger, plan.seeds, "training", "a corpus"); });
+    print_audit(options.out);
+  });
+}
+
+void define_audit(Command& command) {
+  auto& file = command.state<std::filesystem::path>();
+  command.option("FILE", file, "A corpus (.d7c)").required();
+  command.example("drop7 corpus audit runs/fair.d7c");
+  command.run([&file] { print_audit(file); });
+}
+
+const Subcommand kGroup("corpus", "Make and audit games for a survival network to learn from");
+const Subcommand kMake("corpus make", "Play a mix of policies, with random moves", define_make);
+const Subcommand kAudit("corpus audit", "Show the spread of labels and board fill", define_audit);
+
+}  // namespace
+}  // namespace drop7

@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+
+#include "base/text/table.h"
+#include "base/text/text.h"
+#include "play/block.h"
+#include "play/luck.h"
+#include "search/policies.h"
+#include "stats/summary.h"
+#include "tools/cli/shared_options.h"
+#include "tools/cli/study_options.h"
+
+namespace drop7 {
+namespace {
+
+struct Options {
+  PolicySpec policy;
+  JudgeOptions judge;
+  std::uint64_t games = 1'000;
+  std::optional<SeedRange> seeds;
+  BlockSettings block{.progress_label = "Playing"};
+  std::filesystem::path ledger;
+};
+
+std::string fit_text(const std::vector<GameRecord>& games, double usual_beta) {
+  const auto row = [&](const char* label, double beta) {
+    return std::vector<std::string>{label, fmt::format("{:.2f}", beta),
+                                    mean_and_error_text(scores_of(games, beta)),
+                                    fmt::format("{:.2f}", variance_ratio(games, beta))};
+  };
+  return fmt::format("Mean luck {}\n",
+                     mean_and_error_text(differences_of(scores_of(games), scores_of(games, 1)))) +
+         text_table({{"", "beta", "mean score", "variance divided by"},
+                     row("raw", 0),
+                     row("default", usual_beta),
+                     row("fitted", fit_beta(games))},
+                    "lrrr");
+}
+
+void fit(Options options) {
+  if (options.seeds) require_playable_block(*options.seeds, false);
+  if (options.seeds && options.seeds->count < 2) throw UserError("a fit needs at least 2 games");
+  const auto policy = make_policy(options.policy);
+  const PolicyInfo info = policy->info();
+  const LoadedLeaf judge = load_leaf(options.judge.spec);
+  const SeedRange seeds =
+      Ledger(options.ledger)
+          .take({"tuning", "beta of " + info.name, options.seeds, options.games, info.seeds_read});
+  options.block.game.judge = judge.leaf.get();
+  const std::vector<GameRecord> games = play_block(*policy, seeds, options.block);
+  if (totals_of(games).forfeited() != 0) throw CheckFailed("the policy forfeited games");
+  print(fmt::format("{} on {}, judged by {}\n{}", info.name, to_text(seeds),
+                    trim(judge.info.name + ' ' + judge.info.model_sha256),
+                    fit_text(games, default_beta(info.name))));
+}
+
+void define(Command& command) {
+  auto& options = command.state<Options>();
+  add_policy_options(command, options.policy);
+  options.judge.add_to(command);
+  const Option games =
+      command.option("--games", options.games, "On a fresh block", 2, kMaxBlockGames);
+  add_seeds_option(command, options.seeds).excludes(games);
+  add_move_cap_option(command, options.block.game.move_cap);
+  add_threads_option(command, options.block.threads);
+  add_ledger_option(command, options.ledger);
+  command.example("drop7 fit-beta --policy fair-d2s7 --games 1000");
+  command.run([&options] { fit(options); });
+}
+
+const Subcommand kEntry("fit-beta", "Fit the luck adjustment's beta on a cohort of its own",
+                        define);
+
+}  // namespace
+}  // namespace drop7

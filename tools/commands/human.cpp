@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include <random>
+
+#include "base/text/text.h"
+#include "drop7/seeded_game.h"
+#include "tools/cli/board_drawing.h"
+#include "tools/cli/input.h"
+#include "tools/cli/shared_options.h"
+#include "tools/cli/study_options.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::size_t kLongestReply = 100;
+// Below the seeds that the ledger hands out, so that a casual game spoils no fresh block.
+constexpr SeedRange kCasualSeeds = {0x0f000000, 0x01000000};
+
+struct Options {
+  PolicySpec policy{"best"};
+  std::optional<std::uint32_t> seed;
+  bool allow_protected_seeds = false;
+  std::filesystem::path ledger;
+};
+
+struct Player {
+  SeededGame game;
+  std::int64_t score = 0;
+
+  bool can_move() const { return !game.position().is_finished() && game.moves() < kDefaultMoveCap; }
+  MoveResult play(int column) {
+    const MoveResult result = game.play(column);
+    score += result.points;
+    return result;
+  }
+  std::string standing() const {
+    return fmt::format("{} in {} moves", with_commas(score), game.moves());
+  }
+};
+
+// kNoColumn if the person gives up.
+int ask_for_column(const Position& position, const Policy& policy) {
+  while (true) {
+    print("Column 0-6, h for a hint, q to quit: ");
+    const std::string reply = to_lower(trim(read_input_line(kLongestReply).value_or("q")));
+    if (reply == "q" || reply == "quit") return kNoColumn;
+    const std::uint64_t column = parse_unsigned(reply).value_or(kColumns);
+    if (reply == "h" || reply == "hint") {
+      print(drawn_decision(policy.decide(position)));
+    } else if (column >= kColumns) {
+      print(in_quotes(reply) + " is not a column.\n");
+    } else if (!position.board.is_open(static_cast<int>(column))) {
+      print("That column is full.\n");
+    } else {
+      return static_cast<int>(column);
+    }
+  }
+}
+
+std::string policy_words(const PolicySpec& spec, const std::string& option,
+                         const std::string& prefix) {
+  std::string words = fmt::format("{} {}", option, shell_word(spec.policy));
+  if (!spec.weights.empty())
+    words += fmt::format(" {}weights {}", prefix, shell_word(spec.weights.string()));
+  if (spec.blend) words += fmt::format(" {}blend {}", prefix, *spec.blend);
+  if (!spec.effort.empty()) words += fmt::format(" {}effort {}", prefix, spec.effort);
+  return words;
+}
+
+void play_by_hand(const Options& options) {
+  const std::uint32_t seed =
+      options.seed.value_or(kCasualSeeds[std::random_device()() % kCasualSeeds.count]);
+  require_playable({seed, 1}, options.allow_protected_seeds);
+  const auto policy = make_policy(options.policy);
+  const std::string name = policy->info().name;
+  record_read(options.ledger, {seed, 1}, "play", "by hand");
+  print(fmt::format("Seed {}. {} plays the same discs on a board of its own.\n", seed_text(seed),
+                    name));
+
+  Player person{SeededGame(seed)};
+  Player rival = person;
+  const auto move_rival = [&] { rival.play(policy->decide(rival.game.position()).column); };
+  std::string columns;
+  while (true) {
+    print(fmt::format("\nYou {}; {} {}\n{}", person.standing(), name, rival.standing(),
+                      drawn_position(person.game.position())));
+    const int column =
+        person.can_move() ? ask_for_column(person.game.position(), *policy) : kNoColumn;
+    if (column == kNoColumn) break;
+    columns += std::to_string(column);
+    const MoveResult result = person.play(column);
+    print(fmt::format("{} points, {} cleared, {} revealed\n", signed_with_commas(result.points),
+                      result.cleared, result.revealed));
+    if (rival.can_move()) move_rival();
+  }
+  const bool finished = !person.can_move();
+  while (finished && rival.can_move()) move_rival();
+  print(fmt::format("\n{}. You scored {}; {} scored {}.\n", finished ? "Game over" : "Stopped",
+                    person.standing(), name, rival.standing()));
+  if (columns.empty()) return;
+  print(fmt::format("To go over it: drop7 replay --seed {} --columns {} {} {} --out game.html\n",
+                    seed_text(seed), columns, policy_words(options.policy, "--policy", "--"),
+                    policy_words(options.policy, "--versus", "--versus-")));
+}
+
+void define(Command& command) {
+  auto& options = command.state<Options>();
+  add_policy_options(command, options.policy);
+  add_seed_option(command, "--seed", "The game's seed", options.seed).default_text("at random");
+  add_threads_option(command, options.policy.search_threads);
+  add_ledger_option(command, options.ledger);
+  add_protected_seeds_option(command, options.allow_protected_seeds);
+  command.example("drop7 human");
+  command.example("drop7 human --policy fair-d2s7 --seed 0xa52f2580");
+  command.run([&options] { play_by_hand(options); });
+}
+
+const Subcommand kEntry("human", "Play a game yourself, against a policy on the same discs",
+                        define);
+
+}  // namespace
+}  // namespace drop7

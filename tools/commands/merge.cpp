@@ -1,0 +1,39 @@
+#include "screen/merge.h"
+
+#include "tools/cli/shared_options.h"
+#include "tools/cli/study_options.h"
+
+namespace drop7 {
+namespace {
+
+struct Options {
+  std::vector<std::filesystem::path> folders;
+  std::filesystem::path out;
+  std::filesystem::path ledger;
+  int threads = 1;
+};
+
+void merge(const Options& options) {
+  if (options.out.empty() && options.folders.size() > 1) {
+    throw UserError("shards from several folders need --out DIR");
+  }
+  print(merge_shards(options.folders, options.out.empty() ? options.folders.front() : options.out,
+                     options.ledger, options.threads));
+}
+
+void define(Command& command) {
+  auto& options = command.state<Options>();
+  command.option("FOLDERS", options.folders, "Where screen --shard wrote").required();
+  command.option("--out", options.out, "The merged run's folder")
+      .value_name("DIR")
+      .default_text("the one folder");
+  add_threads_option(command, options.threads);
+  add_ledger_option(command, options.ledger);
+  command.example("drop7 merge runs/depth");
+  command.run([&options] { merge(options); });
+}
+
+const Subcommand kEntry("merge", "Join a screen's shards into one finished run", define);
+
+}  // namespace
+}  // namespace drop7

@@ -1,0 +1,145 @@
+#include <fmt/format.h>
+
+#include "base/runtime/progress.h"
+#include "base/text/text.h"
+#include "play/block.h"
+#include "play/luck.h"
+#include "play/round_file.h"
+#include "play/summary.h"
+#include "search/policies.h"
+#include "tools/cli/shared_options.h"
+#include "tools/cli/study_options.h"
+
+namespace drop7 {
+namespace {
+
+struct Options {
+  PolicySpec policy;
+  std::optional<SeedRange> seeds;
+  std::string round;
+  BlockSettings block;
+  bool luck = false;
+  JudgeOptions judge;
+  std::optional<double> beta;
+  std::string format;
+  std::filesystem::path ledger;
+};
+
+void require_none_forfeited(std::span<const GameRecord> games) {
+  const BlockTotals totals = totals_of(games);
+  if (totals.forfeited() == 0) return;
+  throw CheckFailed(
+      fmt::format("games were forfeited: {} by an illegal decision, {} by an incomplete one",
+                  totals.illegal_decisions, totals.incomplete_decisions));
+}
+
+void play_scripted(Options options) {
+  const ScriptedRound round = load_round(options.round);
+  options.policy.search_threads = options.block.threads;
+  const auto policy = make_policy(options.policy);
+  TrajectoryChecksum checksum;
+  options.block.game.on_move = [&](const PlayedMove& move) { checksum.add(move); };
+  const GameRecord game = play_round(*policy, round, options.block.game).value();
+
+  if (options.format == "json") {
+    Node node = game_summary_node(game, {});
+    node.add("checksum", checksum.text());
+    node.add("round", round.id);
+    node.add("policy", policy->info().name);
+    print(to_json(node));
+  } else if (options.format == "csv") {
+    print(fmt::format("round,score,moves,checksum\n{},{},{},{}\n", csv_field(round.id), game.score,
+                      game.moves, checksum.text()));
+  } else {
+    print(fmt::format("{} points in {} moves{}, checksum {}\n", with_commas(game.score), game.moves,
+                      game.censored ? " (censored)" : "", checksum.text()));
+  }
+  require_none_forfeited({&game, 1});
+}
+
+Node block_node(const Options& options, const PolicyInfo& policy, const PolicyInfo& judge,
+                std::span<const GameRecord> games) {
+  Node node = Node::table({{"format", "drop7-play"},
+                           {"version", 1},
+                           {"policy", policy.name},
+                           {"model_sha256", policy.model_sha256},
+                           {"seeds", to_text(options.seeds.value())},
+                           {"move_cap", options.block.game.move_cap},
+                           {"judge_sha256", options.luck ? Node(judge.model_sha256) : Node()},
+                           {"summary", block_summary_node(games, options.beta)}});
+  Node& list = node.add("games", Node::list());
+  for (const GameRecord& game : games) {
+    list.push(game_summary_node(game, options.beta)).add("seed", seed_text(game.seed));
+  }
+  return node;
+}
+
+void play_seeds(Options options) {
+  constexpr std::uint64_t kMostJsonGames = 500'000;
+  const SeedRange seeds = options.seeds.value();
+  require_playable_block(seeds, options.block.game.allow_protected_seeds);
+  if (options.format == "json" && seeds.count > kMostJsonGames) {
+    throw UserError("JSON holds at most " + with_commas(kMostJsonGames) +
+                    " games: use --format csv");
+  }
+  const auto policy = make_policy(options.policy);
+  const PolicyInfo info = policy->info();
+  const LoadedLeaf judge = options.luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
+  if (options.luck) {
+    options.beta = options.beta.value_or(default_beta(info.name));
+    note(fmt::format("Luck is judged by {} with beta {}",
+                     trim(judge.info.name + " " + judge.info.model_sha256), options.beta.value()));
+  }
+  for (const SeedRange& read : info.seeds_read) {
+    if (read.overlaps(seeds)) note("The model has read the seeds " + to_text(read) + " before");
+  }
+  record_read(options.ledger, seeds, "play", info.name);
+
+  options.block.game.judge = judge.leaf.get();
+  options.block.progress_label = "Playing";
+  if (options.format == "csv") {
+    print(csv_header(options.beta));
+    options.block.on_game = [&](const GameRecord& game) { print(csv_row(game, options.beta)); };
+  }
+  const std::vector<GameRecord> games = play_block(*policy, seeds, options.block);
+  if (options.format == "json") print(to_json(block_node(options, info, judge.info, games)));
+  if (options.format == "text") {
+    print(fmt::format("{} on {}\n{}", info.name, to_text(seeds),
+                      block_summary_text(games, options.beta)));
+  }
+  require_none_forfeited(games);
+}
+
+void define(Command& command) {
+  auto& options = command.state<Options>();
+  add_policy_options(command, options.policy);
+  const Option seeds = add_seeds_option(command, options.seeds);
+  const Option round =
+      command.option("--round", options.round, "gauntlet-01 to gauntlet-08, or a file")
+          .excludes(seeds);
+  const Option move_cap = add_move_cap_option(command, options.block.game.move_cap);
+  const Option luck =
+      command.flag("--luck", options.luck, "Add luck-adjusted scores").excludes(round);
+  for (const Option& option : options.judge.add_to(command)) option.needs(luck);
+  command.option("--beta", options.beta, "How much of the luck to take off", 0, kMaxBeta)
+      .default_text("by policy")
+      .needs(luck);
+  add_threads_option(command, options.block.threads);
+  add_format_option(command, options.format, {"text", "csv", "json"});
+  add_ledger_option(command, options.ledger);
+  add_protected_seeds_option(command, options.block.game.allow_protected_seeds);
+  command.example("drop7 play --policy fair-d3s7 --seeds 0xa52f2580:24 --format csv");
+  command.example("drop7 play --policy value-direct --seeds 0x02000000:1000 --luck");
+  command.example("drop7 play --policy fair-d3s7 --round gauntlet-01 --format json");
+  command.run([&options, round, move_cap] {
+    if (options.seeds) return play_seeds(options);
+    if (!round.given()) throw UserError("say what to play: --seeds START:COUNT or --round NAME");
+    if (!move_cap.given()) options.block.game.move_cap = kMaxMoveCap;  // the round has its own
+    play_scripted(options);
+  });
+}
+
+const Subcommand kEntry("play", "Play a policy on a block of seeds or a scripted round", define);
+
+}  // namespace
+}  // namespace drop7

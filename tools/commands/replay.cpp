@@ -1,0 +1,106 @@
+#include "analysis/replay.h"
+
+#include "base/files/file.h"
+#include "base/runtime/progress.h"
+#include "base/text/text.h"
+#include "play/round_file.h"
+#include "report/replay.h"
+#include "search/policies.h"
+#include "tools/cli/shared_options.h"
+#include "tools/cli/study_options.h"
+
+namespace drop7 {
+namespace {
+
+// A move takes some 4 KB of the page.
+constexpr int kLongestReplay = 10'000;
+
+struct Options {
+  PolicySpec policy;
+  PolicySpec versus;
+  std::vector<int> columns;
+  std::optional<std::uint32_t> seed;
+  std::string round;
+  GameSettings game;
+  JudgeOptions judge;
+  bool no_luck = false;
+  int threads = 1;
+  std::filesystem::path out;
+  bool overwrite = false;
+  std::filesystem::path ledger;
+};
+
+std::vector<int> parse_columns(const std::string& typed) {
+  std::vector<int> columns;
+  for (const char c : join(split(typed, " ,"), "")) {
+    if (c < '0' || c >= '0' + kColumns)
+      throw UserError(in_quotes(typed) + " must be digits from 0 to 6");
+    columns.push_back(c - '0');
+  }
+  if (columns.size() > kLongestReplay)
+    throw UserError("a replay holds at most " + with_commas(kLongestReplay) + " moves");
+  return columns;
+}
+
+void write_replay(Options options) {
+  if (!options.seed && options.round.empty())
+    throw UserError("say which game: --seed SEED or --round NAME");
+  if (!options.overwrite && std::filesystem::exists(options.out)) {
+    throw UserError(options.out.string() + " exists: add --overwrite, or choose another --out");
+  }
+  ReplaySettings settings{.seed = options.seed.value_or(0), .game = options.game};
+  if (!options.seed) settings.round = load_round(options.round);
+  require_playable({settings.seed, 1}, options.game.allow_protected_seeds);
+  options.policy.search_threads = options.versus.search_threads = options.threads;
+  const auto policy = make_policy(options.policy);
+  const auto versus = options.versus.policy.empty() ? nullptr : make_policy(options.versus);
+  const LoadedLeaf judge =
+      options.seed && !options.no_luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
+  settings.game.judge = judge.leaf.get();
+  prepare_output_file(options.out);
+  if (options.seed) record_read(options.ledger, {settings.seed, 1}, "play", "replay");
+
+  std::vector<Replay> games = {replay_of(*policy, settings, options.columns)};
+  if (versus) games.push_back(replay_of(*versus, settings));
+  const std::string game =
+      settings.round ? settings.round->name : "seed " + seed_text(settings.seed);
+  write_file(options.out, replay_page("Replay of " + game, games));
+  print(options.out.string() + "\n");
+}
+
+void define(Command& command) {
+  auto& options = command.state<Options>();
+  add_policy_options(command, options.policy);
+  const Option versus =
+      command.option("--versus", options.versus.policy, "A second policy, shown beside the first")
+          .value_name("POLICY");
+  command.option("--versus-weights", options.versus.weights, "Its model")
+      .value_name("FILE")
+      .needs(versus);
+  command.option("--versus-blend", options.versus.blend, "Its blend", 0, 1).needs(versus);
+  command.option("--versus-effort", options.versus.effort, "Its effort").needs(versus);
+  const Option seed = add_seed_option(command, "--seed", "The game's seed", options.seed);
+  command.option("--round", options.round, "gauntlet-01 to gauntlet-08, or a file").excludes(seed);
+  command
+      .custom("--columns", "Play these, like 3324; the policy only values them",
+              [&options](const std::string& typed) { options.columns = parse_columns(typed); })
+      .value_name("DIGITS");
+  command.option("--move-cap", options.game.move_cap, "Stop after this many moves", 1,
+                 kLongestReplay);
+  options.judge.add_to(command);
+  command.flag("--no-luck", options.no_luck, "Leave out the luck of each move");
+  command.option("--out", options.out, "The page to write").value_name("FILE").required();
+  command.flag("--overwrite", options.overwrite, "Replace that file if it exists");
+  add_threads_option(command, options.threads);
+  add_ledger_option(command, options.ledger);
+  add_protected_seeds_option(command, options.game.allow_protected_seeds);
+  command.example("drop7 replay --policy best --seed 0xa52f2580 --out game.html");
+  command.example(
+      "drop7 replay --policy best --versus fair-d3s7 --round gauntlet-01 --out two.html");
+  command.run([&options] { write_replay(options); });
+}
+
+const Subcommand kEntry("replay", "Write a page that steps through a game", define);
+
+}  // namespace
+}  // namespace drop7

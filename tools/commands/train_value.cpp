@@ -1,0 +1,94 @@
+#include "drop7/error.h"
+#include "tools/cli/shared_options.h"
+#include "tools/cli/train_options.h"
+#include "train/value/learner.h"
+
+namespace drop7 {
+namespace {
+
+struct Options {
+  TrainOptions train;
+  ValueSettings value;
+  std::optional<double> lambda;
+  SearchTraining search{.policy = {"none"}};
+  std::string targets = "played";
+};
+
+void add_learner_options(Command& command, ValueSettings& value) {
+  command.option("--width", value.shape.width,
+                 "Each accumulator's size, a multiple of 64; --init-from brings its own",
+                 kWidthStep, kMostWidth);
+  command.option("--hidden-pairs", value.shape.pairs,
+                 "Pairs of hidden units, a multiple of 16; --init-from brings its own", kPairStep,
+                 kMostPairs);
+  command.option("--batch", value.batch, "Moves played and learned in a step, a multiple of 128",
+                 kBatchLanes, kMostBatch);
+  command.option("--pool", value.pool, "Samples that wait, shuffled, before any is learned", 0,
+                 1 << 22);
+  command.option("--learning-rate", value.learning_rate, "Adam's rate, before it falls", 0.0, 0.1);
+  command.option("--decay-share", value.decay_share,
+                 "The last share of the budget, over which the rate falls", 0.001, 1.0);
+}
+
+// Returns the option that names the policy.
+Option add_search_options(Command& command, Options& options) {
+  const Option policy = add_policy_options(command, options.search.policy).default_text("one ply");
+  command.choice("--targets", options.targets,
+                 "With --policy: the one-ply value of the column played, or the search's own",
+                 {"played", "search"});
+  command.option("--visited", options.search.visited,
+                 "With --policy: also learn this many of the boards that each search values", 0,
+                 1000);
+  command
+      .option("--lambda", options.lambda,
+              "How far the targets look ahead; 0 by default with --targets search", 0.0, 1.0)
+      .default_text("0.5");
+  return policy;
+}
+
+ValueSettings settings_of(const Options& options, bool with_search) {
+  ValueSettings settings = options.value;
+  settings.seeds = options.train.run.seeds;
+  settings.move_cap = options.train.run.move_cap;
+  SearchTraining search = options.search;
+  search.gives_targets = options.targets == "search";
+  // A search's value has already looked past the next move's surprise.
+  settings.lambda = options.lambda.value_or(search.gives_targets ? 0 : settings.lambda);
+  if (with_search) {
+    settings.search = search;
+  } else if (has_settings(search.policy) || search.gives_targets || search.visited != 0) {
+    throw UserError("a search's settings need --policy");
+  }
+  return settings;
+}
+
+// A run that began from a file has that file's shape. Its checkpoint has too, and is still there.
+std::filesystem::path starting_network(const TrainOptions& train) {
+  if (train.run.resume && !train.init_from.empty()) return train.run.folder / "checkpoint.d7n";
+  return train.init_from;
+}
+
+void define(Command& command) {
+  auto& options = command.state<Options>();
+  options.train.run.seeds = options.value.seeds;
+  add_train_options(command, options.train);
+  add_learner_options(command, options.value);
+  const Option policy = add_search_options(command, options);
+  command.describe(
+      "The network plays itself one ply deep, or with the search that --policy names, and learns "
+      "the points still to come. With a budget in moves, every thread count and processor trains "
+      "the same network.");
+  command.example("drop7 train value --wall-seconds 600 --out runs/value");
+  command.example("drop7 play --policy best --weights runs/value/final.d7n --seeds 0x50000000:64");
+  command.run([&options, policy] {
+    options.train.run.subject = "value network";
+    const ValueSettings settings = settings_of(options, policy.given());
+    const std::filesystem::path start = starting_network(options.train);
+    train_and_report(options.train, [&] { return make_value_learner(settings, start); });
+  });
+}
+
+const Subcommand kEntry("train value", "Train a value network by self-play", define);
+
+}  // namespace
+}  // namespace drop7

@@ -1,0 +1,56 @@
+#include <fmt/format.h>
+
+#include "base/runtime/interrupt.h"
+#include "tools/cli/shared_options.h"
+#include "tools/cli/study_options.h"
+#include "train/tune/tuning.h"
+
+namespace drop7 {
+namespace {
+
+struct Options {
+  TuningSettings settings;
+  bool luck = false;
+  JudgeOptions judge;
+};
+
+void run_tuning(Options options) {
+  if (options.luck) options.settings.judge = options.judge.spec;
+  catch_interrupts();
+  const Tuned tuned = tune(options.settings);
+  print(fmt::format(
+      "# Tuned on {}. Screen it on other seeds before believing it.\n[arm.parameters]\n",
+      to_text(tuned.seeds)));
+  for (const auto& [name, value] : tuned.values) print(fmt::format("{} = {}\n", name, value));
+}
+
+void define(Command& command) {
+  auto& options = command.state<Options>();
+  TuningSettings& settings = options.settings;
+  command.describe(
+      "Prints the tuned numbers as lines for an experiment file. Run again, it resumes.");
+  add_policy_options(command, settings.policy);
+  command.option("--parameter", settings.knobs, "A number to tune; may be repeated")
+      .value_name("NAME[:STEP[:LEAST:MOST]]")
+      .required();
+  command.option("--out", settings.out, "The run's folder").value_name("DIR").required();
+  command.option("--iterations", settings.schedule.iterations, "Of SPSA", 1, 1'000'000);
+  command.option("--games", settings.games, "For each side of an iteration", 8, 1'000'000);
+  command.option("--rate", settings.schedule.rate, "Steps moved at first per standard error", 1e-6,
+                 10);
+  add_seeds_option(command, settings.seeds).default_text("a fresh block");
+  add_move_cap_option(command, settings.move_cap);
+  const Option luck = command.flag("--luck", options.luck, "Compare luck-adjusted scores");
+  for (const Option& option : options.judge.add_to(command)) option.needs(luck);
+  add_threads_option(command, settings.threads);
+  add_ledger_option(command, settings.ledger);
+  command.example(
+      "drop7 tune --policy fair-d1s7 --parameter solid_cells --parameter roughness:20 --out "
+      "runs/tune");
+  command.run([&options] { run_tuning(options); });
+}
+
+const Subcommand kEntry("tune", "Tune a policy's numbers by SPSA", define);
+
+}  // namespace
+}  // namespace drop7

@@ -1,0 +1,87 @@
+#include "train/corpus/corpus.h"
+
+#include <fmt/format.h>
+
+#include "base/files/compression.h"
+#include "base/files/file.h"
+#include "drop7/error.h"
+#include "drop7/seeded_game.h"
+#include "play/game.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::string_view kMagic = "D7CORPUS";
+constexpr std::uint32_t kVersion = 1;
+constexpr std::size_t kLongestRecipe = 1 << 20;
+
+}  // namespace
+
+void append_rows(const CorpusGame& game, std::vector<CorpusRow>& rows) {
+  const std::size_t first = rows.size();
+  SeededGame replay(game.seed);
+  int rises = 0;
+  for (const unsigned char stored : game.columns) {
+    const Position before = replay.position();
+    const int column = stored & ~CorpusGame::kRandom;
+    if (column >= kColumns || before.is_finished() || !before.board.is_open(column)) {
+      throw UserError(fmt::format("the corpus game {} has an illegal move", seed_text(game.seed)));
+    }
+    const int moves = replay.moves();
+    const MoveResult move = replay.play(column);
+    if (stored == column) {
+      rows.push_back({before, -moves, -rises, static_cast<std::uint8_t>(move.cleared),
+                      static_cast<std::uint8_t>(move.revealed), false});
+    }
+    rises += static_cast<int>(replay.position().moves_until_rise == kMovesPerRise);
+  }
+  for (CorpusRow& row : std::span(rows).subspan(first)) {
+    row.moves_left += replay.moves();
+    row.rises_left += rises;
+    row.censored = !replay.position().is_finished();
+  }
+}
+
+Split split_of(std::uint32_t seed) {
+  const std::uint32_t tenth = below(10, mix(seed ^ 0x53504c54));
+  if (tenth < 8) return Split::kTraining;
+  return tenth == 8 ? Split::kValidation : Split::kTest;
+}
+
+void write_corpus(const std::filesystem::path& path, const CorpusHeader& header,
+                  const std::function<void(const VisitGame& add)>& produce) {
+  AtomicFile file(path);
+  ZstdSink out(file);
+  out.write_text(kMagic);
+  out.write(kVersion);
+  out.write(header.seeds.start);
+  out.write(header.seeds.count);
+  out.write_string(header.recipe);
+  produce([&](const CorpusGame& game) { out.write_string(game.columns); });
+  out.finish();
+  file.commit();
+}
+
+CorpusHeader read_corpus(ByteSource& in, const VisitGame& visit) {
+  std::string magic(kMagic.size(), ' ');
+  in.read_some(std::as_writable_bytes(std::span(magic)));
+  if (magic != kMagic) throw UserError(in.name() + " is not a corpus (.d7c) file");
+  if (const auto version = in.read<std::uint32_t>(); version != kVersion) {
+    throw UserError(fmt::format("{} has corpus format version {}, and this program reads up to {}",
+                                in.name(), version, kVersion));
+  }
+  const auto start = in.read<std::uint32_t>();
+  CorpusHeader header{make_seed_range(start, in.read<std::uint64_t>()),
+                      in.read_string(kLongestRecipe)};
+  for (std::uint64_t i = 0; i < header.seeds.count; ++i) {
+    visit({header.seeds[i], in.read_string(kMaxMoveCap)});
+  }
+  in.require_end();
+  return header;
+}
+
+CorpusHeader read_corpus(const std::filesystem::path& path, const VisitGame& visit) {
+  return read_corpus(*open_decompressed(path), visit);
+}
+
+}  // namespace drop7

@@ -1,0 +1,135 @@
+#include "train/corpus/maker.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/files/file.h"
+#include "base/runtime/parallel.h"
+#include "base/runtime/progress.h"
+#include "base/text/text.h"
+#include "drop7/error.h"
+#include "drop7/seeded_game.h"
+#include "play/block.h"
+
+namespace drop7 {
+namespace {
+
+double number_within(const std::string& key, const std::string& text, double most) {
+  const auto number = parse_real(text);
+  if (!number || *number < 0 || *number > most) {
+    throw UserError(
+        fmt::format("a player's {} must be from 0 to {}, not {}", key, most, in_quotes(text)));
+  }
+  return *number;
+}
+
+CorpusGame play_corpus_game(const Policy& policy, double random_share, std::uint32_t seed,
+                            int move_cap) {
+  CorpusGame record{seed, {}};
+  Mulberry32 random(mix(seed ^ 0x44455649));
+  for (SeededGame game(seed); !game.position().is_finished() && game.moves() < move_cap;) {
+    const Board& board = game.position().board;
+    const bool deviates = random.next() * 0x1p-32 < random_share;
+    int column = deviates ? kNoColumn : policy.decide(game.position()).column;
+    while (deviates && (column == kNoColumn || !board.is_open(column))) {
+      column = static_cast<int>(below(kColumns, random.next()));
+    }
+    if (column < 0 || column >= kColumns || !board.is_open(column)) {
+      throw UserError(policy.info().name + " made an illegal decision on the seed " +
+                      seed_text(seed));
+    }
+    game.play(column);
+    record.columns += static_cast<char>(column + (deviates ? CorpusGame::kRandom : 0));
+  }
+  return record;
+}
+
+// Steps of the golden ratio spread each player's games evenly through the block.
+std::size_t player_of(const std::vector<CorpusPlayer>& players, double total, std::uint64_t game) {
+  double place = static_cast<std::uint32_t>(game * kGoldenStep) * 0x1p-32 * total;
+  std::size_t player = 0;
+  for (; player + 1 < players.size() && place >= players[player].share; ++player) {
+    place -= players[player].share;
+  }
+  return player;
+}
+
+}  // namespace
+
+CorpusPlayer parse_corpus_player(std::string_view text) {
+  const std::vector<std::string> keys = {"random", "share", "weights", "blend", "effort"};
+  CorpusPlayer player;
+  std::string last_key;
+  for (const std::string& word : split(text)) {
+    const std::size_t equals = word.find('=');
+    if (equals == std::string::npos && player.policy.policy.empty() && last_key.empty()) {
+      player.policy.policy = word;
+      continue;
+    }
+    if (equals == std::string::npos && last_key == "weights") {
+      player.policy.weights += " " + word;
+      continue;
+    }
+    last_key = to_lower(word.substr(0, equals));
+    const std::string value = equals == std::string::npos ? "" : word.substr(equals + 1);
+    if (last_key == "random") {
+      player.random = number_within(last_key, value, 1);
+    } else if (last_key == "share") {
+      player.share = number_within(last_key, value, 1e9);
+    } else if (last_key == "blend") {
+      player.policy.blend = number_within(last_key, value, 1);
+    } else if (last_key == "weights") {
+      player.policy.weights = value;
+    } else if (last_key == "effort") {
+      player.policy.effort = value;
+    } else {
+      throw UserError("a player has no setting " + in_quotes(last_key) +
+                      did_you_mean(last_key, keys));
+    }
+  }
+  return player;
+}
+
+std::vector<CorpusPlayer> published_players() {
+  return {{{"fair-d1s5"}, 0.15, 18.75},
+          {{"fair-d2s5"}, 0.08, 76},
+          {{"fair-d3s5"}, 0.05, 5},
+          {{"fair-d4s5"}, 0.03, 0.25}};
+}
+
+void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
+                 const std::function<void()>& opening) {
+  require_playable_block(plan.seeds, plan.allow_protected_seeds);
+  CorpusHeader header{plan.seeds, {}};
+  std::vector<std::shared_ptr<const Policy>> policies;
+  double total = 0;
+  for (const CorpusPlayer& player : plan.players) {
+    const PolicyInfo info = policies.emplace_back(make_policy(player.policy))->info();
+    header.recipe +=
+        fmt::format("{} random={} share={}\n", trim(info.name + " " + info.model_sha256),
+                    player.random, player.share);
+    total += player.share;
+  }
+  if (total == 0) throw UserError("a corpus needs a player whose share is above 0");
+  if (std::filesystem::exists(path)) throw UserError(path.string() + " already exists");
+  prepare_output_file(path);
+  if (opening) opening();
+
+  ProgressMeter meter("Playing", plan.seeds.count, "games");
+  write_corpus(path, header, [&](const VisitGame& add) {
+    const std::uint64_t round = std::uint64_t{2048} * plan.threads;
+    for (std::uint64_t first = 0; first < plan.seeds.count; first += round) {
+      std::vector<CorpusGame> games(std::min(round, plan.seeds.count - first));
+      parallel_for(plan.threads, games.size(), [&](std::uint64_t i) {
+        const std::size_t player = player_of(plan.players, total, first + i);
+        games[i] = play_corpus_game(*policies[player], plan.players[player].random,
+                                    plan.seeds[first + i], plan.move_cap);
+        meter.advance();
+      });
+      std::ranges::for_each(games, add);
+    }
+  });
+}
+
+}  // namespace drop7

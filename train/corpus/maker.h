@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "search/policies.h"
+#include "train/corpus/corpus.h"
+
+namespace drop7 {
+
+struct CorpusPlayer {
+  PolicySpec policy;
+  double random = 0;  // the share of its moves that go to an open column at random
+  double share = 1;   // of the games, relative to the other players'
+};
+
+// Like "fair-d2s5 random=0.08 share=3"; also weights=FILE, blend=W and effort=E, in any order. A
+// file name may hold spaces. Throws UserError.
+CorpusPlayer parse_corpus_player(std::string_view text);
+
+// The published mix: the fair leaf with five strata at depths 1 to 4, three games in four at
+// depth 2.
+std::vector<CorpusPlayer> published_players();
+
+struct CorpusPlan {
+  std::vector<CorpusPlayer> players;
+  SeedRange seeds;
+  int move_cap = kDefaultMoveCap;
+  int threads = 1;  // changes no game
+  bool allow_protected_seeds = false;
+};
+
+// `opening` is called once the plan has passed its checks, before any game. Throws UserError.
+void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
+                 const std::function<void()>& opening = {});
+
+}  // namespace drop7

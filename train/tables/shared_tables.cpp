@@ -1,0 +1,124 @@
+#include "train/tables/shared_tables.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace drop7 {
+namespace {
+
+Tables copy_under(std::mutex& mutex, const Tables& tables) {
+  const std::lock_guard lock(mutex);
+  return tables;
+}
+
+}  // namespace
+
+SharedTables::SharedTables(Tables tables, bool keep_accumulators) : tables_(std::move(tables)) {
+  for (SparseTable& table : tables_.own) table = table.trainable_copy(keep_accumulators);
+}
+
+TableUpdater::TableUpdater(SharedTables& shared, CoherenceRule rule, MayAllocate may_allocate)
+    : shared_(shared),
+      rule_(rule),
+      may_allocate_(std::move(may_allocate)),
+      tables_(copy_under(shared.handles_, shared.tables_)) {}
+
+void TableUpdater::begin_game(const Position& opening) {
+  refresh();
+  visits_[before_].position = opening;
+  locate(visits_[before_]);
+}
+
+float TableUpdater::learn(float rises, const Position& after) {
+  refresh();
+  Visit& before = visits_[before_];
+  claim_slots(before);
+  before_ ^= 1;
+  if (after.is_finished()) return update(before.entries, rises, before.entries);
+  Visit& next = visits_[before_];
+  next.position = after;
+  locate(next);
+  return update(before.entries, rises + next.entries.value(), next.entries);
+}
+
+void TableUpdater::refresh() {
+  if (shared_.version_.load(std::memory_order_relaxed) == version_) return;
+  std::vector<SparseTable> old;  // freed outside the lock
+  old.swap(tables_.own);
+  {
+    const std::lock_guard lock(shared_.handles_);
+    tables_.own = shared_.tables_.own;
+    version_ = shared_.version_.load(std::memory_order_relaxed);
+  }
+  locate(visits_[before_]);
+}
+
+// Unless it `must`, leaves the work to a thread that is already at it.
+void TableUpdater::grow(int table, bool must) {
+  std::unique_lock growing(shared_.growing_[table], std::defer_lock);
+  if (must) {
+    growing.lock();
+  } else if (!growing.try_lock()) {
+    return;
+  }
+  SparseTable& published = shared_.tables_.own[table];
+  if (published.groups().data() != tables_.own[table].groups().data()) return;
+  const std::uint64_t bytes = published.bytes_when_grown();
+  const std::uint64_t all_bytes = shared_.bytes_growing_ += bytes;
+  if (must || !may_allocate_ || may_allocate_(all_bytes)) {
+    SparseTable larger = published.grown();
+    const std::lock_guard lock(shared_.handles_);
+    published = std::move(larger);
+    shared_.version_.fetch_add(1, std::memory_order_relaxed);
+  }
+  shared_.bytes_growing_ -= bytes;
+}
+
+void TableUpdater::claim_slots(Visit& visit) {
+  for (int table = 0; table < visit.entries.count; ++table) {
+    Slot& slot = visit.entries.slots[table];
+    if (slot.bits != nullptr) continue;
+    slot = tables_.own[table].claim(visit.entries.keys[table]);
+    const bool full = slot.bits == nullptr;
+    if (!full && !tables_.own[table].is_crowded()) continue;
+    grow(table, full);
+    const std::uint64_t version = version_;
+    refresh();
+    if (version_ != version) table = -1;  // the slots have moved, so start again
+  }
+}
+
+float TableUpdater::update(const BoardEntries& entries, float target,
+                           const BoardEntries& next) const {
+  // Three loops, so that the compiler can vectorise the arithmetic between the loads and the
+  // stores.
+  const int count = entries.count;
+  std::array<float, kMostTables> weights;
+  std::array<Accumulators, kMostTables> sums;
+  float value = 0;
+  for (int table = 0; table < count; ++table) {
+    __builtin_prefetch(next.slots[table].accumulators, 1);
+    const Slot& slot = entries.slots[table];
+    __builtin_prefetch(slot.bits, 1);
+    weights[table] = float_from_bits(load_relaxed(*slot.bits) ^ entries.underlying[table]);
+    sums[table] = load_relaxed(*slot.accumulators);
+    value += weights[table];
+  }
+  const float delta = std::clamp(target - value, -rule_.delta_clamp, rule_.delta_clamp);
+  const float step = rule_.alpha * delta / static_cast<float>(count);
+  for (int table = 0; table < count; ++table) {
+    // With the arguments in this order, the 0 / 0 of an untouched entry gives 1.
+    const float beta = std::min(1.0F, std::abs(sums[table].error) / sums[table].absolute);
+    weights[table] += beta * step;
+    sums[table].error += delta;
+    sums[table].absolute += std::abs(delta);
+  }
+  for (int table = 0; table < count; ++table) {
+    const Slot slot = entries.slots[table];
+    store_relaxed(*slot.bits, float_bits(weights[table]) ^ entries.underlying[table]);
+    store_relaxed(*slot.accumulators, sums[table]);
+  }
+  return std::abs(target - value);
+}
+
+}  // namespace drop7

@@ -1,0 +1,158 @@
+#include "train/tune/tuning.h"
+
+#include <fmt/format.h>
+
+#include "base/files/file.h"
+#include "base/runtime/interrupt.h"
+#include "base/runtime/progress.h"
+#include "ledger/ledger.h"
+#include "play/block.h"
+#include "play/luck.h"
+#include "records/plan.h"
+#include "search/registry.h"
+
+namespace drop7 {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kTuningFormat = "drop7-tuning";
+constexpr int kTuningVersion = 1;
+
+class Tuner {
+ public:
+  explicit Tuner(const TuningSettings& settings)
+      : settings_(settings),
+        start_(make_policy(settings.policy)->info()),
+        judge_(settings.judge ? load_leaf(*settings.judge) : LoadedLeaf{}),
+        beta_(settings.judge ? default_beta(start_.name) : 0),
+        knobs_(parse_knobs(settings.knobs, start_.parameters)),
+        setup_(setup_node()) {
+    if (settings.seeds && settings.seeds->count < seeds_needed()) {
+      throw UserError(fmt::format("these iterations need {} seeds", seeds_needed()));
+    }
+    require_playable_block({settings.seeds ? settings.seeds->start : 0, seeds_needed()}, false);
+  }
+
+  Tuned run() {
+    const FolderLock lock(settings_.out);
+    if (fs::exists(settings_.out / kTuningFile)) {
+      resume();
+    } else {
+      begin();
+    }
+    ProgressMeter meter("Tuning", settings_.schedule.iterations, "iterations", done_);
+    while (done_ < settings_.schedule.iterations) {
+      spsa_step(knobs_, done_, settings_.schedule,
+                [this](const Parameters& a, const Parameters& b) {
+                  return differences_of(scores_with(a), scores_with(b));
+                });
+      ++done_;
+      save();
+      meter.advance();
+    }
+    if (policy_kind(settings_.policy.policy).leaf == "fair") write_weights();
+    return {seeds_, values_of(knobs_)};
+  }
+
+ private:
+  std::uint64_t seeds_needed() const {
+    return static_cast<std::uint64_t>(settings_.schedule.iterations) * settings_.games;
+  }
+
+  // All that decides the path that the run takes.
+  Node setup_node() const {
+    Node node = Node::table({{"policy", policy_node(start_)},
+                             {"judge", settings_.judge ? policy_node(judge_.info) : Node()},
+                             {"beta", beta_},
+                             {"iterations", settings_.schedule.iterations},
+                             {"rate", settings_.schedule.rate},
+                             {"games", settings_.games},
+                             {"move_cap", settings_.move_cap},
+                             {"seeds", settings_.seeds ? to_text(*settings_.seeds) : Node()}});
+    Node& list = node.add("parameters", Node::list());
+    for (const Knob& knob : knobs_) {
+      list.push(Node::table(
+          {{"name", knob.name}, {"step", knob.step}, {"least", knob.least}, {"most", knob.most}}));
+    }
+    return node;
+  }
+
+  void begin() {
+    if (fs::exists(settings_.out / kTunedWeightsFile)) {
+      throw UserError((settings_.out / kTunedWeightsFile).string() +
+                      " is there already: choose another --out");
+    }
+    LeaseRequest request{"tuning", "SPSA of " + start_.name, {}, seeds_needed(), start_.seeds_read};
+    if (settings_.seeds) request.seeds = SeedRange{settings_.seeds->start, seeds_needed()};
+    seeds_ = Ledger(settings_.ledger).take(request);
+    save();
+  }
+
+  void resume() {
+    const std::string text = read_file(settings_.out / kTuningFile);
+    reading((settings_.out / kTuningFile).string(), [&] {
+      const Node state = parse_json(text);
+      state.require_format(kTuningFormat, kTuningVersion);
+      if (const auto place = first_difference(setup_, state.at("setup"))) {
+        throw UserError(*place + " has changed: use the same settings, or choose another --out");
+      }
+      seeds_ = state.at("seeds").parsed(parse_seed_range);
+      done_ = state.at("iterations_done").integer(0, settings_.schedule.iterations);
+      for (Knob& knob : knobs_)
+        knob.value = state.at("values").at(knob.name).real(knob.least, knob.most);
+    });
+  }
+
+  void save() const {
+    Node state = Node::table({{"format", kTuningFormat},
+                              {"version", kTuningVersion},
+                              {"seeds", to_text(seeds_)},
+                              {"iterations_done", done_}});
+    Node& values = state.add("values", Node::table());
+    for (const Knob& knob : knobs_) values.add(knob.name, knob.value);
+    state.add("setup", setup_);
+    write_file(settings_.out / kTuningFile, to_json(state));
+  }
+
+  PolicySpec spec_with(const Parameters& values) const {
+    PolicySpec spec = settings_.policy;
+    for (const auto& [name, value] : values) spec.parameters[name] = value;
+    return spec;
+  }
+
+  // On the seeds of the iteration in hand.
+  std::vector<double> scores_with(const Parameters& values) const {
+    const auto games = static_cast<std::uint64_t>(settings_.games);
+    const std::vector<GameRecord> played = play_block(
+        *make_policy(spec_with(values)), {seeds_[done_ * games], games},
+        {{settings_.move_cap, judge_.leaf.get(), false, interrupt_requested}, settings_.threads});
+    if (played.size() != games) throw Interrupted("interrupted; the same command goes on");
+    if (totals_of(played).forfeited() != 0)
+      throw UserError("the policy forfeited a game while it was tuned");
+    return scores_of(played, beta_);
+  }
+
+  void write_weights() const {
+    std::string text = fmt::format("# Tuned as {} on the seeds {}\n", start_.name, to_text(seeds_));
+    for (const auto& [name, value] : make_policy(spec_with(values_of(knobs_)))->info().parameters) {
+      text += fmt::format("{} {}\n", name, value);
+    }
+    write_file(settings_.out / kTunedWeightsFile, text);
+  }
+
+  const TuningSettings& settings_;
+  PolicyInfo start_;
+  LoadedLeaf judge_;
+  double beta_;
+  std::vector<Knob> knobs_;
+  Node setup_;
+  SeedRange seeds_;
+  int done_ = 0;
+};
+
+}  // namespace
+
+Tuned tune(const TuningSettings& settings) { return Tuner(settings).run(); }
+
+}  // namespace drop7

@@ -1,0 +1,40 @@
+#pragma once
+
+// Tuning a policy's exposed numbers on a lease of their own.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "search/policies.h"
+#include "train/tune/spsa.h"
+
+namespace drop7 {
+
+constexpr const char* kTuningFile = "tuning.json";
+constexpr const char* kTunedWeightsFile = "weights.txt";
+
+struct TuningSettings {
+  PolicySpec policy;
+  std::vector<std::string> knobs;  // see parse_knobs
+  SpsaSchedule schedule{};
+  int games = 64;                    // for each side of an iteration
+  std::optional<SeedRange> seeds{};  // or else a fresh block
+  int move_cap = kDefaultMoveCap;
+  std::optional<PolicySpec> judge{};
+  std::filesystem::path out{};
+  std::filesystem::path ledger{};
+  int threads = 1;
+};
+
+struct Tuned {
+  SeedRange seeds;
+  Parameters values;
+};
+
+// Saves its state after every iteration, and takes it up if the settings are the same. A fair
+// policy's result is also left as a weights file. Throws UserError or Interrupted.
+Tuned tune(const TuningSettings& settings);
+
+}  // namespace drop7

@@ -1,0 +1,37 @@
+#pragma once
+
+// Plays the value trainer's games with a search, in place of its one-ply player.
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "search/policies.h"
+#include "train/value/settings.h"
+
+namespace drop7 {
+
+struct SearchedMove {
+  int column;
+  double value;                   // the search's own, in points; 0 unless targets come from it
+  std::vector<Position> visited;  // a fair sample of the boards that it valued, with fresh discs
+};
+
+// Safe to call from many threads.
+class SearchPlayer {
+ public:
+  // Throws UserError if the policy cannot be made, or cannot give what the settings ask of it.
+  explicit SearchPlayer(const SearchTraining& settings);
+
+  // A value policy that names no weights plays with `trained`. `seed` picks the visited boards.
+  SearchedMove play(const Leaf& trained, const Position& position, std::uint32_t seed) const;
+
+  const PolicyInfo& info() const { return info_; }
+
+ private:
+  SearchTraining settings_;
+  std::shared_ptr<const Policy> fixed_;  // null if it plays with the trained network
+  PolicyInfo info_;
+};
+
+}  // namespace drop7

@@ -1,0 +1,171 @@
+#include "train/value/self_play.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "drop7/error.h"
+#include "nnue/inference.h"
+
+namespace drop7 {
+namespace {
+
+constexpr Race kRace{.first = 2, .most = kDiscs, .margin = 1.5 * kRisePoints, .only_chooses = true};
+
+float estimate_of(const Network& network, const Position& position) {
+  Activations activations;
+  trace(network, position, activations);
+  return value_with_disc(activations.outputs, position.next_disc);
+}
+
+void write_sample(ByteSink& out, const ValueSample& sample) {
+  out.write_string(to_text(sample.position.board));
+  out.write<char>('0' + sample.position.next_disc);
+  out.write<char>('0' + sample.position.moves_until_rise);
+  out.write(sample.target);
+}
+
+ValueSample read_sample(ByteSource& in) {
+  const std::string board = in.read_string(kCells);
+  const std::string disc(1, in.read<char>());
+  const std::string counter(1, in.read<char>());
+  return {parse_position(board, disc, counter), in.read<float>()};
+}
+
+}  // namespace
+
+Outputs value_with_disc_slopes(int disc) {
+  Outputs slopes{};
+  std::fill_n(slopes.begin(), kValueOutputs, -1.0F / kDiscs);
+  slopes[0] = 1;
+  slopes[disc] += 1;
+  return slopes;
+}
+
+float value_with_disc(const Outputs& outputs, int disc) {
+  const auto slopes = value_with_disc_slopes(disc);
+  float value = 0;
+  for (int k = 0; k < kValueOutputs; ++k) value += slopes[k] * outputs[k];
+  return value;
+}
+
+SelfPlay::SelfPlay(const ValueSettings& settings, int lane)
+    : settings_(settings), lane_(lane), game_(seed()) {}
+
+std::uint32_t SelfPlay::seed() const {
+  return settings_.seeds[(totals_.games * kBatchLanes + lane_) % settings_.seeds.count];
+}
+
+std::uint32_t SelfPlay::random_bits() {
+  return mix(mix(++draws_) + (settings_.seeds.start + lane_) * kGoldenStep);
+}
+
+SelfPlay::Step SelfPlay::step_worth(const Position& position, float estimate, int column,
+                                    double points) {
+  const float surprise = static_cast<float>(points / kPointsPerUnit) - estimate;
+  ++totals_.moves;
+  totals_.error += std::abs(surprise) * kRisesPerUnit;
+  return {{position, estimate}, surprise, static_cast<std::uint8_t>(column)};
+}
+
+SelfPlay::Step SelfPlay::one_ply_step(const Network& network, OnePly& one_ply,
+                                      const Position& position) {
+  const float estimate = estimate_of(network, position);
+  Choice choice;
+  one_ply.race(position, kEveryColumn, random_bits(), kRace, {&choice, 1});
+  const int column = best_column(choice);
+  // The samples that won the comparison are biased upward, so the target takes new ones.
+  const double points = choice[column].is_exact()
+                            ? choice[column].value()
+                            : one_ply.sampled_value(position, column, random_bits(), kDiscs);
+  return step_worth(position, estimate, column, points);
+}
+
+void SelfPlay::play_move(const Network& network, OnePly& one_ply) {
+  take(one_ply_step(network, one_ply, game_.position()));
+}
+
+void SelfPlay::play_move(const Network& network, OnePly& one_ply, const SearchPlayer& player) {
+  const Position position = game_.position();
+  // Nothing changes before the search returns, since it can be interrupted.
+  const SearchedMove move = player.play(one_ply.leaf(), position, mix(mix(seed()) + draws_));
+  // No game goes on from these, so their targets look one move ahead.
+  for (const Position& visited : move.visited) {
+    const Step step = one_ply_step(network, one_ply, visited);
+    pool_.push_back({visited, step.sample.target + step.surprise});
+  }
+  const double points = settings_.search->gives_targets
+                            ? move.value
+                            : one_ply.sampled_value(position, move.column, random_bits(), kDiscs);
+  take(step_worth(position, estimate_of(network, position), move.column, points));
+}
+
+void SelfPlay::take(const Step& step) {
+  steps_.push_back(step);
+  const MoveResult move = game_.play(step.column);
+  score_ += move.points;
+  if (move.over || game_.moves() >= settings_.move_cap) finish_game();
+}
+
+// The λ-return, as a sum of later surprises. Those leave out the luck of the discs and reveals that
+// the game happened to get.
+void SelfPlay::finish_game() {
+  float later = 0;
+  for (; !steps_.empty(); steps_.pop_back()) {
+    const Step& step = steps_.back();
+    later = step.surprise + static_cast<float>(settings_.lambda) * later;
+    pool_.push_back({step.sample.position, step.sample.target + later});
+  }
+  ++totals_.games;
+  totals_.points += std::exchange(score_, 0);
+  game_ = SeededGame(seed());
+}
+
+bool SelfPlay::can_draw(int count) const {
+  return std::ssize(pool_) >= settings_.pool / kBatchLanes + count;
+}
+
+ValueSample SelfPlay::draw() {
+  std::swap(pool_[below(static_cast<std::uint32_t>(pool_.size()), random_bits())], pool_.back());
+  const ValueSample sample = pool_.back();
+  pool_.pop_back();
+  return sample;
+}
+
+void SelfPlay::write_state(ByteSink& out) const {
+  out.write(totals_.moves);
+  out.write(totals_.games);
+  out.write(totals_.points);
+  out.write(totals_.error);
+  out.write(draws_);
+  out.write(static_cast<std::uint32_t>(steps_.size()));
+  for (const Step& step : steps_) {
+    out.write(step.sample.target);
+    out.write(step.surprise);
+    out.write(step.column);
+  }
+  out.write(static_cast<std::uint32_t>(pool_.size()));
+  for (const ValueSample& sample : pool_) write_sample(out, sample);
+}
+
+// The game in hand is played again from its seed and its columns.
+void SelfPlay::read_state(ByteSource& in) {
+  totals_ = {in.read<std::uint64_t>(), in.read<std::uint64_t>(), in.read<std::uint64_t>(),
+             in.read<double>()};
+  draws_ = in.read<std::uint32_t>();
+  game_ = SeededGame(seed());
+  score_ = 0;
+  steps_.clear();
+  pool_.clear();
+  for (auto left = in.read<std::uint32_t>(); left > 0; --left) {
+    const Step& step = steps_.emplace_back(
+        Step{{game_.position(), in.read<float>()}, in.read<float>(), in.read<std::uint8_t>()});
+    if (step.column >= kColumns || !game_.position().board.is_open(step.column)) {
+      throw UserError(in.name() + " holds a game with an illegal move");
+    }
+    score_ += game_.play(step.column).points;
+    if (game_.position().is_finished()) throw UserError(in.name() + " holds a finished game");
+  }
+  for (auto left = in.read<std::uint32_t>(); left > 0; --left) pool_.push_back(read_sample(in));
+}
+
+}  // namespace drop7

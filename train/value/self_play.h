@@ -1,0 +1,70 @@
+#pragma once
+
+// One lane of self-play: it plays its games, and pools their boards with their targets.
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "base/files/stream.h"
+#include "drop7/seeded_game.h"
+#include "search/selective/one_ply.h"
+#include "train/learner.h"
+#include "train/value/search_player.h"
+#include "train/value/settings.h"
+
+namespace drop7 {
+
+struct ValueSample {
+  Position position;
+  float target;  // for value_with_disc, in the network's units
+};
+
+// The value of a board once its disc is known, and that value's slope in each output.
+float value_with_disc(const Outputs& outputs, int disc);
+Outputs value_with_disc_slopes(int disc);
+
+class SelfPlay {
+ public:
+  // Lane i plays the seeds i, i + kBatchLanes, … of the block, starting over when it runs out.
+  SelfPlay(const ValueSettings& settings, int lane);
+
+  // `one_ply` must value boards with `network`.
+  void play_move(const Network& network, OnePly& one_ply);
+  // The same with a search. Each visited board that it pools counts as a move too.
+  void play_move(const Network& network, OnePly& one_ply, const SearchPlayer& player);
+
+  // Whether the pool is full enough to give `count` samples that are well shuffled.
+  bool can_draw(int count) const;
+  ValueSample draw();
+
+  const TrainingTotals& totals() const { return totals_; }
+
+  void write_state(ByteSink& out) const;
+  void read_state(ByteSource& in);
+
+ private:
+  struct Step {
+    ValueSample sample;  // whose target is, so far, the network's own estimate
+    float surprise;      // how much more the chosen column was worth than that
+    std::uint8_t column;
+  };
+
+  std::uint32_t seed() const;
+  std::uint32_t random_bits();
+  Step step_worth(const Position& position, float estimate, int column, double points);
+  Step one_ply_step(const Network& network, OnePly& one_ply, const Position& position);
+  void take(const Step& step);
+  void finish_game();
+
+  ValueSettings settings_;
+  int lane_;
+  TrainingTotals totals_;
+  SeededGame game_;
+  std::uint64_t score_ = 0;
+  std::uint32_t draws_ = 0;
+  std::vector<Step> steps_;
+  std::vector<ValueSample> pool_;
+};
+
+}  // namespace drop7

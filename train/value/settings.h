@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "drop7/seeds.h"
+#include "search/policies.h"
+#include "train/network/batch_gradient.h"
+
+namespace drop7 {
+
+// Training on a search's games.
+struct SearchTraining {
+  PolicySpec policy{};
+  bool gives_targets = false;  // else a target is the one-ply value of the column that it played
+  int visited = 0;             // boards to learn, for each move, of those that the search values
+};
+
+struct ValueSettings {
+  NetworkShape shape{};
+  SeedRange seeds{0x40000000, 0x08000000};
+  int move_cap = kDefaultMoveCap;
+  int batch = 2048;  // moves played, and samples learned, in a step; a multiple of kBatchLanes
+  int pool = 32768;  // samples that wait, shuffled, before any is learned
+  double learning_rate = 5e-4;
+  double decay_share = 0.7;  // the rate falls over this last share of the budget
+  double lambda = 0.5;
+  std::optional<SearchTraining> search{};  // else the games are played one ply deep
+};
+
+// The settings as the flags of `drop7 train value`.
+std::string to_flags(const ValueSettings& settings);
+
+}  // namespace drop7
