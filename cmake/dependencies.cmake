@@ -1,5 +1,4 @@
 find_package(Threads REQUIRED)
-find_package(TBB REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)

@@ -40,5 +40,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For find_package(drop7); the programs need none of these.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS
   cmake g++ pkg-config libcli11-dev libfmt-dev libhwy-dev libopenmpi-dev libsqlite3-dev libssl-dev
-  libtbb-dev libtomlplusplus-dev libzstd-dev nlohmann-json3-dev)
+  libtomlplusplus-dev libzstd-dev nlohmann-json3-dev)
 include(CPack)

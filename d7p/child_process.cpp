@@ -9,7 +9,7 @@
 #include <array>
 #include <csignal>
 
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "d7p/protocol.h"
 
 namespace drop7 {
@@ -40,7 +40,11 @@ pid_t start_shell(const std::string& command, int input, int output, pid_t group
   posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  // A host may block signals on its threads, and a program must not inherit that.
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
   posix_spawnattr_setpgroup(&attributes, group);
   const std::array<const char*, 4> words = {"sh", "-c", command.c_str(), nullptr};
   pid_t id = 0;
@@ -90,7 +94,7 @@ void ChildProcess::send(std::string_view lines) {
 std::string ChildProcess::read_line(Deadline deadline) {
   while (true) {
     if (Deadline::clock::now() > deadline) throw ChildFailed("did not answer in time");
-    if (interrupt_requested()) throw ChildFailed("was interrupted");
+    if (stop_requested()) throw ChildFailed("was interrupted");
     if (const std::size_t end = unread_.find('\n'); end != std::string::npos) {
       std::string line = unread_.substr(0, end);
       unread_.erase(0, end + 1);

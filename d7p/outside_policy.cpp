@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "base/files/sha256.h"
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "d7p/child_process.h"
@@ -95,7 +95,7 @@ class OutsidePolicy final : public Policy {
   }
 
   void report(const std::string& fault, const Position& position) const {
-    if (interrupt_requested()) return;
+    if (stop_requested()) return;
     const int earlier = reports_++;
     if (earlier < kMostReports) {
       note(

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/runtime/vector_target.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "fair/terms.cpp"
 #include <hwy/foreach_target.h>  // must come before the other Highway headers
@@ -363,7 +365,7 @@ HWY_EXPORT(fair_blocks);
 
 void fair_values(const FairWeights& weights, std::span<const Position> positions,
                  std::span<DiscValues> values) {
-  HWY_DYNAMIC_DISPATCH(fair_blocks)(weights, positions, values);
+  DROP7_DISPATCH(fair_blocks)(weights, positions, values);
 }
 
 }  // namespace drop7

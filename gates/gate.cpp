@@ -7,26 +7,19 @@
 #include <bit>
 #include <iterator>
 
+#include "base/runtime/host.h"
+#include "base/runtime/vector_target.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 
 namespace drop7 {
-namespace {
-
-class ForcedTarget {
- public:
-  explicit ForcedTarget(std::int64_t target) { hwy::SetSupportedTargetsForTest(target); }
-  ForcedTarget(const ForcedTarget&) = delete;
-  ForcedTarget& operator=(const ForcedTarget&) = delete;
-  ~ForcedTarget() { hwy::SetSupportedTargetsForTest(0); }
-};
-
-}  // namespace
 
 GateResult run_gate(const Gate& gate) {
   try {
     return {gate.name, true, gate.check()};
   } catch (const UserError&) {
+    throw;
+  } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& failure) {
     return {gate.name, false, failure.what()};
@@ -52,7 +45,7 @@ void append(Gates& gates, Gates more) { std::ranges::move(more, std::back_insert
 std::string for_each_vector_target(const std::function<void(const std::string&)>& work) {
   std::vector<std::string> names;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    const ForcedTarget forced(target);
+    const VectorTargetScope forced(target);
     work(names.emplace_back(hwy::TargetName(target)));
   }
   return join(names, ", ");

@@ -31,7 +31,7 @@ struct GateResult {
   std::string detail;
 };
 
-// Any exception fails the gate, except a UserError, which is passed on.
+// Any exception fails the gate, except UserError and Interrupted, which are passed on.
 GateResult run_gate(const Gate& gate);
 
 // "PASS  name  detail", with no newline.
@@ -46,7 +46,7 @@ bool identical(double a, double b);
 void append(Gates& gates, Gates more);
 
 // Calls `work` with each vector target that the processor has, best first, and returns their names.
-// The choice holds for the whole process, and reaches code that dispatches on every call.
+
 std::string for_each_vector_target(const std::function<void(const std::string& name)>& work);
 
 }  // namespace drop7

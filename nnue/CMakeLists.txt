@@ -1,4 +1,4 @@
-drop7_library(USES policy LINKS hwy::hwy)
+drop7_library(USES policy)
 
 # The hash is compiled in only so that a compiler cache sees when the model changes.
 set(model ${PROJECT_SOURCE_DIR}/models/value.d7n)

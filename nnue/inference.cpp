@@ -1,5 +1,7 @@
 #include "nnue/inference.h"
 
+#include "base/runtime/vector_target.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nnue/inference.cpp"
 #include <hwy/foreach_target.h>
@@ -87,11 +89,11 @@ HWY_EXPORT(trace_one);
 
 void evaluate(const Network& network, std::span<const Position> positions,
               std::span<double> points) {
-  HWY_DYNAMIC_DISPATCH(evaluate_batch)(network, positions, points);
+  DROP7_DISPATCH(evaluate_batch)(network, positions, points);
 }
 
 void trace(const Network& network, const Position& position, Activations& activations) {
-  HWY_DYNAMIC_DISPATCH(trace_one)(network, position, activations);
+  DROP7_DISPATCH(trace_one)(network, position, activations);
 }
 
 }  // namespace drop7

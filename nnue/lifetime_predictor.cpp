@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/runtime/vector_target.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nnue/lifetime_predictor.cpp"
 #include <hwy/foreach_target.h>
@@ -171,7 +173,7 @@ LifetimePredictor::LifetimePredictor(std::shared_ptr<const Network> network)
 void LifetimePredictor::predict(std::span<const Position> positions,
                                 std::span<const std::uint8_t> discs,
                                 std::span<std::array<double, kDiscs>> moves) const {
-  HWY_DYNAMIC_DISPATCH(predict_batch)(*this, positions, discs, moves);
+  DROP7_DISPATCH(predict_batch)(*this, positions, discs, moves);
 }
 
 }  // namespace drop7

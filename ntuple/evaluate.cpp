@@ -4,6 +4,8 @@
 
 #include "ntuple/evaluate.h"
 
+#include "base/runtime/vector_target.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ntuple/evaluate.cpp"
 #include <hwy/foreach_target.h>  // must come before the other Highway headers
@@ -306,11 +308,11 @@ HWY_EXPORT(find_board_entries);
 
 void evaluate_tables(const Tables& tables, std::span<const Position> positions,
                      std::span<float> rises) {
-  HWY_DYNAMIC_DISPATCH(evaluate_batches)(tables, positions, rises);
+  DROP7_DISPATCH(evaluate_batches)(tables, positions, rises);
 }
 
 void find_entries(const Tables& tables, const Position& position, BoardEntries& entries) {
-  HWY_DYNAMIC_DISPATCH(find_board_entries)(tables, position, entries);
+  DROP7_DISPATCH(find_board_entries)(tables, position, entries);
 }
 
 }  // namespace drop7

@@ -9,7 +9,7 @@
 #include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/files/sha256.h"
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "records/run_files.h"
@@ -56,7 +56,7 @@ std::uint64_t copy_with_progress(InputFile& source, ByteSink& sink, ProgressMete
   std::vector<std::byte> buffer(1 << 20);
   std::uint64_t copied = 0;
   while (const std::size_t size = source.read_some(buffer)) {
-    if (interrupt_requested()) throw Interrupted("interrupted; nothing was published");
+    if (stop_requested()) throw Interrupted("interrupted; nothing was published");
     sink.write_bytes(std::span(buffer).first(size));
     meter.advance(size);
     copied += size;

@@ -129,6 +129,8 @@ OpenedScreen open_screen(const Experiment& experiment, const Players& players,
   opening.plan_sha256 = sha256_of(bytes_of(preregistration));
   opening.gates = pass_gates(experiment, players);
 
+  if (stop_requested()) throw Interrupted("interrupted before any game; the block is unread");
+
   opening.read_before = readers_outside_ledger(plan);
   if (ledger) {
     add_readers(opening.read_before, ledger->open(lease));

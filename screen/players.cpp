@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
 #include "play/luck.h"
 #include "search/policies.h"
@@ -42,7 +42,7 @@ std::vector<SeedRange> Players::seeds_read() const {
 
 void Players::play(GameQueue& queue, int threads) const {
   GameSettings settings = settings_;
-  settings.should_stop = [&] { return interrupt_requested() || queue.abandoned(); };
+  settings.should_stop = [&] { return stop_requested() || queue.abandoned(); };
   run_workers(threads, [&](int /*worker*/) {
     try {
       while (const std::optional<Job> job = queue.take()) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/text/text.h"
 #include "records/run_files.h"
 #include "screen/cluster.h"
@@ -21,7 +21,7 @@ GameTable play_stages(const OpenedScreen& screen, const Players& players, Cluste
   if (!journal.earlier().empty()) {
     note(fmt::format("Resuming with {} games played", with_commas(journal.earlier().size())));
   }
-  catch_interrupts();
+
   for (std::size_t stage = 0; stage < screen.plan.stages().size(); ++stage) {
     StageQueue queue(screen.plan, stage, shard, table, journal);
     if (!queue.progress().finished()) cluster.lead(players, screen.plan, queue, settings.threads);

@@ -40,7 +40,7 @@ using MakeLearner = std::function<std::unique_ptr<Learner>()>;
 using RecordSeeds = std::function<void(const SeedRange& seeds, std::string_view role)>;
 
 // Makes the learner only once the settings and the folder have passed their checks. Stops cleanly
-// at a file named STOP in the folder, at the memory limit, and at interrupt_requested().
+// at a file named STOP in the folder, at the memory limit, and at the host's stop.
 RunResult run_training(const RunSettings& settings, const MakeLearner& make_learner,
                        const RecordSeeds& record_seeds = {});
 

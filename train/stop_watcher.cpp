@@ -1,6 +1,6 @@
 #include "train/stop_watcher.h"
 
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/runtime/machine.h"
 
 namespace drop7 {
@@ -31,7 +31,7 @@ StopWatcher::~StopWatcher() {
 std::optional<StopReason> StopWatcher::look() {
   if (seen()) return seen();
   std::error_code unreadable;
-  if (interrupt_requested()) {
+  if (stop_.stop_requested()) {
     seen_ = StopReason::kInterrupt;
   } else if (std::filesystem::exists(stop_file_, unreadable)) {
     seen_ = StopReason::kStopFile;

@@ -10,13 +10,14 @@
 #include <string_view>
 #include <thread>
 
+#include "base/runtime/host.h"
 #include "train/run_loop.h"
 
 namespace drop7 {
 
 constexpr std::string_view kStopFileName = "STOP";
 
-// Looks for an interrupt, a STOP file and the memory limit on a thread of its own, so that the
+// Looks for the host's stop, a STOP file and the memory limit on a thread of its own, so that the
 // training threads need only read a flag.
 class StopWatcher {
  public:
@@ -34,6 +35,7 @@ class StopWatcher {
  private:
   void watch();
 
+  const std::stop_token stop_ = current_host().stop;
   const std::filesystem::path stop_file_;
   const std::uint64_t memory_limit_;
   const std::function<void()> on_tick_;

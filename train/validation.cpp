@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files/file.h"
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
 #include "play/block.h"

@@ -1,1 +1,1 @@
-drop7_library(COLD LINKS TBB::tbb Threads::Threads)
+drop7_library(COLD LINKS hwy::hwy Threads::Threads)

@@ -1,68 +1,114 @@
 #include "base/runtime/parallel.h"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
-
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
-#include <map>
 #include <memory>
 #include <mutex>
+#include <thread>
+#include <vector>
 
-#include "base/runtime/machine.h"
+#include "base/runtime/progress.h"
+#include "base/runtime/vector_target.h"
 
 namespace drop7 {
 namespace {
 
-// Every call in progress has an arena to itself, so that it gets its own threads and never runs
-// another call's work while it waits. Arenas are slow to make, so idle ones are kept.
-class ArenaPool {
+using Task = std::function<void(int worker)>;
+
+// A thread that takes one task at a time from its owner. oneTBB and OpenMP would each need a
+// setting for the whole process, to pass the number of cores or to nest.
+class Helper {
  public:
-  std::unique_ptr<tbb::task_arena> take(int threads) {
-    const std::lock_guard lock(mutex_);
-    if (auto idle = idle_.extract(threads)) return std::move(idle.mapped());
-    return std::make_unique<tbb::task_arena>(threads);
+  Helper() : thread_([this] { serve(); }) {}
+  ~Helper() { set(State::kEnding); }
+
+  void offer(const Task& task, int worker) {
+    task_ = &task;
+    worker_ = worker;
+    set(State::kOffered);
   }
 
-  void give_back(int threads, std::unique_ptr<tbb::task_arena> arena) {
-    const std::lock_guard lock(mutex_);
-    idle_.emplace(threads, std::move(arena));
+  // Returns once the task is done. One that the thread has not begun is done here.
+  void finish() {
+    if (claim(State::kIdle)) return (*task_)(worker_);
+    await([](State state) { return state == State::kIdle; });
   }
 
  private:
-  // Without this, oneTBB starts no more threads than there are cores. It starts them on demand.
-  tbb::global_control limit_{tbb::global_control::max_allowed_parallelism, kMaxThreads};
+  enum class State { kIdle, kOffered, kWorking, kEnding };
+
+  void serve() {
+    while (true) {
+      await([](State state) { return state != State::kIdle; });
+      if (state_ == State::kEnding) return;
+      if (!claim(State::kWorking)) continue;
+      (*task_)(worker_);
+      set(State::kIdle);
+    }
+  }
+
+  bool claim(State next) {
+    State offered = State::kOffered;
+    return state_.compare_exchange_strong(offered, next);
+  }
+
+  void set(State state) {
+    const std::lock_guard lock(mutex_);
+    state_ = state;
+    changed_.notify_all();
+  }
+
+  // Stays awake for a moment first: a search or a trainer is back sooner than a sleeper wakes.
+  void await(bool (*reached)(State)) {
+    constexpr double kAwakeSeconds = 200e-6;
+    for (const Stopwatch waited; waited.seconds() < kAwakeSeconds; std::this_thread::yield()) {
+      if (reached(state_)) return;
+    }
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return reached(state_); });
+  }
+
+  const Task* task_ = nullptr;
+  int worker_ = 0;
+  std::atomic<State> state_ = State::kIdle;
   std::mutex mutex_;
-  std::multimap<int, std::unique_ptr<tbb::task_arena>> idle_;
+  std::condition_variable changed_;
+  std::jthread thread_;
 };
 
 }  // namespace
 
 void run_workers(int threads, const std::function<void(int)>& work) {
   if (threads <= 1) return work(0);
-  // Never destroyed: oneTBB's threads may outlive main().
-  static ArenaPool& pool = *new ArenaPool;
-  // Caught here, since oneTBB would cancel the work of nested calls that have done nothing wrong.
+
   std::exception_ptr failure;
   std::atomic_flag failed;
-  const auto guarded = [&](int worker) {
+  const Host& host = current_host();
+  const std::size_t dispatch_index = forced_dispatch_index;
+  const Task task = [&](int worker) {
+    const HostScope scope(host);
+    forced_dispatch_index = dispatch_index;
     try {
       work(worker);
     } catch (...) {
       if (!failed.test_and_set()) failure = std::current_exception();
     }
   };
-  auto arena = pool.take(threads);
-  arena->execute([&] {
-    tbb::task_group group;
-    for (int worker = 1; worker < threads; ++worker)
-      group.run([&guarded, worker] { guarded(worker); });
-    guarded(0);
-    group.wait();
-  });
-  pool.give_back(threads, std::move(arena));
+
+  // Each thread keeps helpers of its own, so a call never waits behind another's work.
+  thread_local std::vector<std::unique_ptr<Helper>> helpers;
+  thread_local std::size_t busy = 0;
+  const std::size_t first = busy;
+  const std::size_t end = first + threads - 1;
+  while (helpers.size() < end) helpers.push_back(std::make_unique<Helper>());
+  busy = end;
+  for (std::size_t i = first; i < end; ++i)
+    helpers[i]->offer(task, static_cast<int>(i - first + 1));
+  task(0);
+  for (std::size_t i = first; i < end; ++i) helpers[i]->finish();
+  busy = first;
   if (failure) std::rethrow_exception(failure);
 }
 

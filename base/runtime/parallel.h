@@ -2,7 +2,7 @@
 
 // Work on exactly as many threads as are asked for, even more than there are cores. The caller is
 // one of them. Calls may nest, and cost microseconds. The first exception is passed on once the
-// running calls have returned.
+// running calls have returned. The caller's host and vector target hold on every thread.
 
 #include <cstdint>
 #include <functional>

@@ -1,48 +1,17 @@
 #include "base/runtime/progress.h"
 
-#include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
-
-#include "base/text/text.h"
 
 namespace drop7 {
 namespace {
 
-constexpr double kRedrawSeconds = 0.25;
-constexpr double kFirstPlainSeconds = 10;
-constexpr double kLongestSilenceSeconds = 300;
-
-bool on_terminal() {
-  static const bool terminal = [] {
-    const char* kind = std::getenv("TERM");
-    return ::isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-  }();
-  return terminal;
-}
-
-// Replaces whatever meter is showing. Work goes on even if nobody can read about it.
-void overwrite(std::string_view text, bool is_meter) {
-  static std::mutex mutex;
-  static bool meter_showing = false;
-  const std::lock_guard lock(mutex);
-  const std::string output = fmt::format("{}{}", meter_showing ? "\r\x1b[K" : "", text);
-  std::fwrite(output.data(), 1, output.size(), stderr);
-  meter_showing = is_meter;
-}
-
-std::size_t terminal_width() {
-  winsize size{};
-  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
+constexpr double kReportSeconds = 0.25;
 
 }  // namespace
 
-void note(std::string_view line) { overwrite(fmt::format("{}\n", line), false); }
+void note(std::string_view line) {
+  if (ProgressSink* sink = current_host().sink) sink->note(line);
+}
 
 ProgressMeter::ProgressMeter(std::string label, std::uint64_t total, std::string unit,
                              std::uint64_t done)
@@ -51,9 +20,11 @@ ProgressMeter::ProgressMeter(std::string label, std::uint64_t total, std::string
       total_(total),
       done_at_start_(done),
       done_(done),
-      due_seconds_(on_terminal() ? kRedrawSeconds : kFirstPlainSeconds) {}
+      due_seconds_(kReportSeconds) {}
 
-ProgressMeter::~ProgressMeter() { overwrite("", false); }
+ProgressMeter::~ProgressMeter() {
+  if (sink_ != nullptr) sink_->progress_ended();
+}
 
 void ProgressMeter::advance(std::uint64_t count) {
   const std::lock_guard lock(mutex_);
@@ -77,27 +48,19 @@ void ProgressMeter::estimate_left(double multiple) {
 
 void ProgressMeter::show_if_due() {
   const double seconds = stopwatch_.seconds();
-  if (seconds < due_seconds_) return;
-  const double total = std::max<double>(total_, 1);
-  const double done = std::min<double>(done_, total);
-  std::string line = fmt::format("{}: {}%", label_, static_cast<int>(100 * done / total));
-  if (!unit_.empty())
-    line += fmt::format(", {} of {} {}", with_commas(done), with_commas(total), unit_);
-  if (done > done_at_start_ && done < total) {
-    const double multiple =
-        multiple_left_ > 0 ? multiple_left_ : (total - done) / (done - done_at_start_);
+  if (sink_ == nullptr || seconds < due_seconds_) return;
+  due_seconds_ = seconds + kReportSeconds;
+
+  Progress progress{label_, std::min(done_, total_), total_, unit_, detail_, seconds};
+  if (done_ > done_at_start_ && done_ < total_) {
+    const double multiple = multiple_left_ > 0
+                                ? multiple_left_
+                                : static_cast<double>(total_ - done_) / (done_ - done_at_start_);
     // Work that is reported seldom must not seem to slow down between reports.
     const double left = done_seconds_ * multiple - (seconds - done_seconds_);
-    if (left > 0) line += fmt::format(", {} left", duration_text(left));
+    if (left > 0) progress.seconds_left = left;
   }
-  if (!detail_.empty()) line += ", " + detail_;
-  if (on_terminal()) {
-    overwrite(line.substr(0, terminal_width() - 1), true);
-    due_seconds_ = seconds + kRedrawSeconds;
-  } else {
-    note(line);
-    due_seconds_ = seconds + std::clamp(seconds / 4, kFirstPlainSeconds, kLongestSilenceSeconds);
-  }
+  sink_->progress(progress);
 }
 
 }  // namespace drop7

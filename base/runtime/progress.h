@@ -1,12 +1,14 @@
 #pragma once
 
-// Progress and notes, on standard error.
+// Progress and notes, for the sink of the current host (see host.h).
 
 #include <chrono>
 #include <cstdint>
 #include <mutex>
 #include <string>
 #include <string_view>
+
+#include "base/runtime/host.h"
 
 namespace drop7 {
 
@@ -20,11 +22,10 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-// Writes one line, clear of any meter. Thread-safe.
+// One line for a person to read.
 void note(std::string_view line);
 
-// On a terminal, one line that is redrawn with the time left; when redirected, a plain line now and
-// then. Work that ends within a moment shows nothing. Thread-safe.
+// Reports to the host of the thread that made it, with the time left. Thread-safe.
 class ProgressMeter {
  public:
   // Like ("Playing", 512, "games"). `done` is what an earlier run finished. With no unit, only a
@@ -41,6 +42,7 @@ class ProgressMeter {
  private:
   void show_if_due();
 
+  ProgressSink* const sink_ = current_host().sink;
   std::mutex mutex_;
   Stopwatch stopwatch_;
   std::string label_;

@@ -1,1 +1,1 @@
-drop7_library(USES policy LINKS hwy::hwy)
+drop7_library(USES policy)

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
 #include "policy/root.h"
 #include "search/reference/ply.h"
@@ -78,7 +78,7 @@ struct Search {
     if (frontier.positions.empty()) return;
     if (depth == 0)
       return leaf.evaluate_discs(frontier.positions, frontier.wanted, frontier.values);
-    if (counts.simulated > kUninterruptedSimulations && interrupt_requested()) {
+    if (counts.simulated > kUninterruptedSimulations && stop_requested()) {
       throw Interrupted("interrupted in the middle of a search");
     }
     // Nearly all the work is in the last ply, so the threads share that alone.

@@ -25,7 +25,7 @@ struct SearchCounts {
 };
 
 // One decision, shared among `threads`, in at most 30 MB for each ply and each thread. Adds to
-// `counts`. A search that has run for about a second throws Interrupted if an interrupt is caught.
+// `counts`. A search that has run for about a second throws Interrupted at the host's stop.
 Decision reference_search(const Leaf& leaf, const SearchShape& shape, int threads,
                           const Position& position, ColumnSet allowed, SearchCounts& counts);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/runtime/vector_target.h"
 #include "drop7/move.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -227,9 +228,9 @@ HWY_EXPORT(finish_wave);
 HWY_EXPORT(finish_settled);
 }  // namespace
 
-void WaveQueue::start_wave(int wave) { HWY_DYNAMIC_DISPATCH(start_wave)(*this, wave); }
-void WaveQueue::finish_wave() { HWY_DYNAMIC_DISPATCH(finish_wave)(*this); }
-void WaveQueue::finish_settled() { HWY_DYNAMIC_DISPATCH(finish_settled)(*this); }
+void WaveQueue::start_wave(int wave) { DROP7_DISPATCH(start_wave)(*this, wave); }
+void WaveQueue::finish_wave() { DROP7_DISPATCH(finish_wave)(*this); }
+void WaveQueue::finish_settled() { DROP7_DISPATCH(finish_settled)(*this); }
 
 }  // namespace drop7
 #endif

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "policy/root.h"
 
 namespace drop7 {
@@ -109,7 +109,7 @@ const LookAhead::Node& LookAhead::expanded(const Position& position) {
   for (const Choice& choice : node.choices)
     node.gain += choice[best_column(choice)].value() / kDiscs;
 
-  if (one_ply_.work() > kUninterruptedWork && interrupt_requested()) {
+  if (one_ply_.work() > kUninterruptedWork && stop_requested()) {
     throw Interrupted("interrupted in the middle of a search");
   }
   exhausted_ = static_cast<double>(one_ply_.work()) > settings_.max_work ||

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <iostream>
 
 #include "base/files/file.h"
-#include "base/runtime/progress.h"
 #include "drop7/error.h"
 #include "tests/fuzz/parsers.h"
 
@@ -17,7 +17,7 @@ const drop7::testing::Parser& chosen_parser() {
     if (name != nullptr && parser.name == name) return parser;
     names += " " + parser.name;
   }
-  drop7::note("Set DROP7_PARSER to one of:" + names);
+  std::cerr << "Set DROP7_PARSER to one of:" << names << '\n';
   std::exit(2);
 }
 

@@ -5,7 +5,10 @@
 
 #include <cmath>
 #include <ostream>
+#include <thread>
 
+#include "base/runtime/parallel.h"
+#include "base/runtime/vector_target.h"
 #include "fair/leaf.h"
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
@@ -78,7 +81,11 @@ void nudge_if(bool faulty, Decision& decision) {
   if (faulty && decision.values[3]) decision.values[3] = nudged(decision.values[3].value());
 }
 
-bool on_last_target() { return hwy::SupportedAndGeneratedTargets().size() == 1; }
+bool on_last_target() {
+  const std::size_t in_use = forced_dispatch_index;
+  const VectorTargetScope last(hwy::SupportedAndGeneratedTargets().back());
+  return in_use == forced_dispatch_index;
+}
 
 }  // namespace
 
@@ -124,7 +131,7 @@ TEST_CASE("a leaf's gates see their faults") {
 }
 
 TEST_CASE("the vector gates see a target that differs") {
-  if (on_last_target()) return;
+  if (hwy::SupportedAndGeneratedTargets().size() == 1) return;
   check_fails(leaf_vector_gate(faulty_leaf([](double value, const Position&, auto) {
                                  return on_last_target() ? nudged(value) : value;
                                }),
@@ -137,11 +144,12 @@ TEST_CASE("the vector gates see a target that differs") {
               "gives another answer");
 }
 
-TEST_CASE("forcing a vector target changes what is dispatched") {
+TEST_CASE("forcing a vector target holds for a call and its workers, and for no other thread") {
   std::vector<std::size_t> chosen;
   for_each_vector_target([&](const std::string&) {
-    make_fair_leaf()->value_of(opening_position());
-    chosen.push_back(hwy::GetChosenTarget().GetIndex());
+    chosen.push_back(forced_dispatch_index);
+    run_workers(3, [&](int) { CHECK(forced_dispatch_index == chosen.back()); });
+    std::thread([] { CHECK(forced_dispatch_index == 0); }).join();
   });
   CHECK(chosen.size() == hwy::SupportedAndGeneratedTargets().size());
   for (std::size_t i = 1; i < chosen.size(); ++i) CHECK(chosen[i] > chosen[i - 1]);

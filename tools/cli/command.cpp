@@ -11,10 +11,12 @@
 #include <map>
 
 #include "base/files/file.h"
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
+#include "tools/cli/signals.h"
+#include "tools/cli/terminal.h"
 #include "tools/cli/version.h"
 
 namespace drop7 {
@@ -38,6 +40,11 @@ std::map<std::string, Entry>& entries() {
 
 std::map<const CLI::App*, std::function<void()>>& actions() {
   static std::map<const CLI::App*, std::function<void()>> all;
+  return all;
+}
+
+std::vector<std::shared_ptr<void>>& states() {
+  static std::vector<std::shared_ptr<void>> all;
   return all;
 }
 
@@ -178,8 +185,7 @@ Option Option::repeatable() const {
 }
 
 void* Command::keep(std::shared_ptr<void> state) {
-  static std::vector<std::shared_ptr<void>> kept;
-  return kept.emplace_back(std::move(state)).get();
+  return states().emplace_back(std::move(state)).get();
 }
 
 Option Command::custom(const std::string& name, const std::string& help,
@@ -293,7 +299,11 @@ Subcommand::Subcommand(const char* words, const char* summary, DefineCommand def
 
 int run_program(const char* name, const char* summary, DefineCommand define, int argc,
                 char** argv) {
-  report_failed_writes();
+  const Signals signals;
+  TerminalSink terminal;
+  const HostScope host({signals.stop_token(), &terminal});
+  actions().clear();
+  states().clear();
   const auto fail = [name](std::string_view message, int status) {
     note(fmt::format("{}: {}", name, join(split(message, "\r\n"), " ")));
     return status;
@@ -311,7 +321,7 @@ int run_program(const char* name, const char* summary, DefineCommand define, int
   } catch (const CheckFailed& error) {
     return fail(error.what(), kFailedCheck);
   } catch (const Interrupted& error) {
-    return fail(error.what(), kSignalled + interrupt_signal());
+    return fail(error.what(), kSignalled + signals.caught());
   } catch (const UserError& error) {
     return fail(error.what(), kBadInput);
   } catch (const std::system_error& error) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
@@ -10,6 +10,7 @@
 #include "ledger/ledger.h"
 #include "report/training.h"
 #include "tools/cli/shared_options.h"
+#include "tools/cli/signals.h"
 #include "tools/cli/study_options.h"
 
 namespace drop7 {

@@ -1,10 +1,11 @@
 #include "records/publish.h"
 
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/text/table.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "tools/cli/command.h"
+#include "tools/cli/signals.h"
 
 namespace drop7 {
 namespace {

@@ -6,6 +6,7 @@
 #include "gates/gate.h"
 #include "play/ranks.h"
 #include "tools/cli/shared_options.h"
+#include "tools/cli/signals.h"
 #include "tools/cli/study_options.h"
 
 namespace drop7 {
@@ -16,6 +17,7 @@ void screen(ScreenSettings settings, bool threads_given) {
     const int share = static_cast<int>(std::thread::hardware_concurrency()) / launched_ranks_here();
     settings.threads = std::clamp(share, 1, settings.threads);
   }
+  catch_interrupts();
   try {
     print(run_screen(settings));
   } catch (const GateFailure& failure) {

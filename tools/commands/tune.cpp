@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "tools/cli/shared_options.h"
+#include "tools/cli/signals.h"
 #include "tools/cli/study_options.h"
 #include "train/tune/tuning.h"
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/runtime/vector_target.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "train/network/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -162,22 +164,22 @@ HWY_EXPORT(round_weights);
 
 void backpropagate(const NetworkWeights& weights, const Activations& activations,
                    const Outputs& slopes, float* head_gradient, float* accumulator_slopes) {
-  const auto kernel = HWY_DYNAMIC_DISPATCH(backpropagate_sample);
+  const auto kernel = DROP7_DISPATCH(backpropagate_sample);
   kernel(weights, activations, slopes, head_gradient, accumulator_slopes);
 }
 
 void sum_vectors(const float* vectors, int width, std::span<const std::uint32_t> chosen,
                  float* sum) {
-  HWY_DYNAMIC_DISPATCH(sum_chosen)(vectors, width, chosen, sum);
+  DROP7_DISPATCH(sum_chosen)(vectors, width, chosen, sum);
 }
 
 void adam_step(const AdamState& state, const float* gradient, int count, float step_size,
                float kept) {
-  HWY_DYNAMIC_DISPATCH(step_weights)(state, gradient, count, step_size, kept);
+  DROP7_DISPATCH(step_weights)(state, gradient, count, step_size, kept);
 }
 
 void round_row(float* weights, std::span<std::int16_t> row) {
-  HWY_DYNAMIC_DISPATCH(round_weights)(weights, row);
+  DROP7_DISPATCH(round_weights)(weights, row);
 }
 
 }  // namespace drop7

@@ -1,5 +1,6 @@
 #include "train/network/line_kernels.h"
 
+#include "base/runtime/vector_target.h"
 #include "train/network/kernels.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -206,13 +207,13 @@ HWY_EXPORT(sum_slopes_of_uses);
 void backpropagate_lines(const NetworkWeights& weights, const Activations& activations,
                          const float* accumulator_slopes, float* head_gradient,
                          PackedSlopes* line_slopes) {
-  const auto kernel = HWY_DYNAMIC_DISPATCH(backpropagate_line_sample);
+  const auto kernel = DROP7_DISPATCH(backpropagate_line_sample);
   kernel(weights, activations, accumulator_slopes, head_gradient, line_slopes);
 }
 
 void sum_line_slopes(const PackedSlopes* batch_slopes, int width,
                      std::span<const std::uint32_t> uses, float* sum) {
-  HWY_DYNAMIC_DISPATCH(sum_slopes_of_uses)(batch_slopes, width, uses, sum);
+  DROP7_DISPATCH(sum_slopes_of_uses)(batch_slopes, width, uses, sum);
 }
 
 }  // namespace drop7

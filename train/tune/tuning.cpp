@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files/file.h"
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "ledger/ledger.h"
 #include "play/block.h"
@@ -126,7 +126,7 @@ class Tuner {
     const auto games = static_cast<std::uint64_t>(settings_.games);
     const std::vector<GameRecord> played = play_block(
         *make_policy(spec_with(values)), {seeds_[done_ * games], games},
-        {{settings_.move_cap, judge_.leaf.get(), false, interrupt_requested}, settings_.threads});
+        {{settings_.move_cap, judge_.leaf.get(), false, stop_requested}, settings_.threads});
     if (played.size() != games) throw Interrupted("interrupted; the same command goes on");
     if (totals_of(played).forfeited() != 0)
       throw UserError("the policy forfeited a game while it was tuned");

@@ -6,7 +6,7 @@
 
 #include "base/files/file.h"
 #include "base/files/sha256.h"
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
 #include "drop7/error.h"
 #include "nnue/network_file.h"

@@ -3,12 +3,12 @@
 #include <doctest/doctest.h>
 #include <sys/resource.h>
 
+#include <csignal>
 #include <random>
 
 #include "base/files/compression.h"
 #include "base/files/mapped_file.h"
 #include "base/files/sha256.h"
-#include "base/runtime/interrupt.h"
 #include "drop7/error.h"
 #include "tests/support/temp_folder.h"
 
@@ -32,7 +32,7 @@ auto files_in(const fs::path& folder) {
 class FileSizeLimit {
  public:
   explicit FileSizeLimit(rlim_t bytes) {
-    report_failed_writes();
+    std::signal(SIGXFSZ, SIG_IGN);
     getrlimit(RLIMIT_FSIZE, &usual_);
     const rlimit limit{bytes, usual_.rlim_max};
     setrlimit(RLIMIT_FSIZE, &limit);

@@ -1,14 +1,11 @@
 #include "search/selective/search.h"
 
 #include <doctest/doctest.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <set>
 
-#include "base/runtime/interrupt.h"
+#include "base/runtime/host.h"
 #include "drop7/error.h"
 #include "search/policies.h"
 #include "search/selective/one_ply.h"
@@ -168,30 +165,16 @@ TEST_CASE("a leaf is asked about a board once, and every asker gets its value") 
   CHECK(leaf.asked < 180'000);
 }
 
-TEST_CASE("an interrupt stops a long search, and lets a short one finish") {
-  // In a process of its own, since an interrupt cannot be taken back.
-  const pid_t child = fork();
-  REQUIRE(child >= 0);
-  if (child == 0) {
-    catch_interrupts();
-    std::raise(SIGINT);
-    int finished = 0;
-    try {
-      for (const int paths : {3, kMostPaths}) {
-        SelectiveSettings settings = kFullWidth;
-        settings.paths = paths;
-        selective_search(LowLeaf(), settings, without_covers(), kEveryColumn);
-        ++finished;
-      }
-    } catch (const Interrupted&) {
-      std::_Exit(finished);
-    }
-    std::_Exit(finished);
-  }
-  int status = 0;
-  REQUIRE(waitpid(child, &status, 0) == child);
-  CHECK(WIFEXITED(status));
-  CHECK(WEXITSTATUS(status) == 1);
+TEST_CASE("a stop ends a long search, and lets a short one finish") {
+  std::stop_source stop;
+  stop.request_stop();
+  const HostScope host({stop.get_token()});
+  SelectiveSettings settings = kFullWidth;
+  settings.paths = 3;
+  CHECK(selective_search(LowLeaf(), settings, without_covers(), kEveryColumn).column != kNoColumn);
+  settings.paths = kMostPaths;
+  CHECK_THROWS_AS(selective_search(LowLeaf(), settings, without_covers(), kEveryColumn),
+                  Interrupted);
 }
 
 TEST_CASE("best takes its efforts and parameters, and refuses others") {

@@ -1,5 +1,6 @@
-#include "base/runtime/interrupt.h"
+#include "tools/cli/signals.h"
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdint>
@@ -11,6 +12,10 @@ namespace {
 // `timeout` and job launchers send one request as two signals, to the process and to its group.
 constexpr std::int64_t kSameRequestMilliseconds = 500;
 
+constexpr std::array kStopSignals = {SIGINT, SIGTERM};
+constexpr std::array kWriteSignals = {SIGPIPE, SIGXFSZ};
+
+std::atomic<std::stop_source*> stop_source = nullptr;
 std::atomic<int> caught_signal = 0;
 std::atomic<std::int64_t> caught_at = 0;
 
@@ -21,6 +26,8 @@ void on_signal(int number) {
   std::int64_t first = 0;
   if (caught_at.compare_exchange_strong(first, now)) {
     caught_signal = number;
+    // Safe in a handler, since nothing hangs a callback on this token.
+    stop_source.load()->request_stop();
   } else if (now - first > kSameRequestMilliseconds) {
     std::signal(number, SIG_DFL);
     std::raise(number);
@@ -39,18 +46,25 @@ void handle(int number, void (*handler)(int)) {
 
 }  // namespace
 
-void catch_interrupts() {
-  handle(SIGINT, on_signal);
-  handle(SIGTERM, on_signal);
+Signals::Signals() {
+  stop_source = &stop_;
+  caught_signal = 0;
+  caught_at = 0;
+  for (const int number : kStopSignals) sigaction(number, nullptr, &before_[number]);
+  for (const int number : kWriteSignals) {
+    sigaction(number, nullptr, &before_[number]);
+    handle(number, do_nothing);
+  }
 }
 
-int interrupt_signal() { return caught_signal.load(std::memory_order_relaxed); }
+Signals::~Signals() {
+  for (const auto& [number, action] : before_) sigaction(number, &action, nullptr);
+}
 
-bool interrupt_requested() { return interrupt_signal() != 0; }
+int Signals::caught() const { return caught_signal; }
 
-void report_failed_writes() {
-  handle(SIGPIPE, do_nothing);
-  handle(SIGXFSZ, do_nothing);
+void catch_interrupts() {
+  for (const int number : kStopSignals) handle(number, on_signal);
 }
 
 }  // namespace drop7

@@ -1,0 +1,32 @@
+// The signals of a running command.
+#pragma once
+
+#include <csignal>
+#include <map>
+#include <stop_token>
+
+namespace drop7 {
+
+// One lives for as long as a command runs, and then puts the handlers back as it found them. Under
+// it a closed pipe or a file-size limit fails the write instead of ending the process.
+class Signals {
+ public:
+  Signals();
+  Signals(const Signals&) = delete;
+  Signals& operator=(const Signals&) = delete;
+  ~Signals();
+
+  std::stop_token stop_token() const { return stop_.get_token(); }
+  // The signal that asked for the stop, or 0.
+  int caught() const;
+
+ private:
+  std::stop_source stop_;
+  std::map<int, struct sigaction> before_;
+};
+
+// By default a signal ends the process at once. A command that has something to save calls this,
+// and from then on SIGINT and SIGTERM stop it through the token. A second one still ends it.
+void catch_interrupts();
+
+}  // namespace drop7

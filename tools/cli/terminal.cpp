@@ -1,0 +1,74 @@
+#include "tools/cli/terminal.h"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/text/text.h"
+
+namespace drop7 {
+namespace {
+
+constexpr double kShortestSilenceSeconds = 10;
+constexpr double kLongestSilenceSeconds = 300;
+
+bool on_terminal() {
+  static const bool terminal = [] {
+    const char* kind = std::getenv("TERM");
+    return ::isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+  }();
+  return terminal;
+}
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string line_of(const Progress& progress) {
+  const double share = static_cast<double>(progress.done) / std::max<double>(progress.total, 1);
+  std::string line = fmt::format("{}: {}%", progress.label, static_cast<int>(100 * share));
+  if (!progress.unit.empty()) {
+    line += fmt::format(", {} of {} {}", with_commas(progress.done), with_commas(progress.total),
+                        progress.unit);
+  }
+  if (progress.seconds_left)
+    line += fmt::format(", {} left", duration_text(*progress.seconds_left));
+  if (!progress.detail.empty()) line += fmt::format(", {}", progress.detail);
+  return line;
+}
+
+}  // namespace
+
+void TerminalSink::note(std::string_view line) {
+  const std::lock_guard lock(mutex_);
+  overwrite(fmt::format("{}\n", line), false);
+}
+
+void TerminalSink::progress(const Progress& progress) {
+  const std::lock_guard lock(mutex_);
+  if (on_terminal()) return overwrite(line_of(progress).substr(0, terminal_width() - 1), true);
+  const double silence =
+      std::clamp(progress.seconds / 5, kShortestSilenceSeconds, kLongestSilenceSeconds);
+  if (std::min(progress.seconds, since_plain_line_.seconds()) < silence) return;
+  overwrite(line_of(progress) + '\n', false);
+  since_plain_line_ = {};
+}
+
+void TerminalSink::progress_ended() {
+  const std::lock_guard lock(mutex_);
+  overwrite("", false);
+}
+
+// Replaces whatever meter is showing. Work goes on even if nobody can read about it.
+void TerminalSink::overwrite(std::string_view text, bool is_meter) {
+  const std::string output = fmt::format("{}{}", meter_showing_ ? "\r\x1b[K" : "", text);
+  std::fwrite(output.data(), 1, output.size(), stderr);
+  meter_showing_ = is_meter;
+}
+
+}  // namespace drop7
