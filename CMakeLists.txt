@@ -10,9 +10,13 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
+# An evaluator is a folder NAME whose leaf.h declares NAME_family().
+set(DROP7_EVALUATORS fair ntuple nnue/value nnue/survival)
+
 # Each folder is a library that uses only those before it.
 foreach(folder
-    ${DROP7_FOUNDATION} policy fair ntuple nnue d7p search/reference search/selective search
+    ${DROP7_FOUNDATION} policy nnue ${DROP7_EVALUATORS} d7p
+    search/reference search/selective search
     stats play ledger records
     train train/tables train/network train/value train/corpus train/survival train/tune
     gates/plain gates analysis report screen tools/cli tools/commands tools)

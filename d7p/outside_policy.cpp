@@ -12,11 +12,11 @@
 #include "d7p/child_process.h"
 #include "d7p/protocol.h"
 #include "drop7/error.h"
+#include "policy/spelling.h"
 
 namespace drop7 {
 namespace {
 
-constexpr std::string_view kPrefix = "d7p:";
 constexpr const char* kTimeout = "timeout_seconds";
 constexpr double kUsualTimeoutSeconds = 30;
 constexpr double kLongestTimeoutSeconds = 86'400;
@@ -63,7 +63,7 @@ class OutsidePolicy final : public Policy {
 
  private:
   std::unique_ptr<ChildProcess> start() const {
-    auto child = std::make_unique<ChildProcess>(info_.name.substr(kPrefix.size()));
+    auto child = std::make_unique<ChildProcess>(info_.name.substr(kOutsidePrefix.size()));
     child->send("d7p\n");
     await(*child, "d7pok", ChildProcess::after(timeout_));
     return child;
@@ -112,35 +112,25 @@ class OutsidePolicy final : public Policy {
   mutable std::atomic<int> reports_ = 0;
 };
 
-double timeout_of(const PolicySpec& spec) {
-  double seconds = kUsualTimeoutSeconds;
-  for (const auto& [name, value] : spec.parameters) {
-    if (to_lower(name) != kTimeout) {
-      throw UserError(fmt::format("a D7P program has no parameter {}{}", in_quotes(name),
-                                  did_you_mean(name, {kTimeout})));
-    }
-    seconds = value;
-  }
-  if (!(seconds > 0 && seconds <= kLongestTimeoutSeconds)) {
-    throw UserError(
-        fmt::format("{} must be above 0 and at most {}", kTimeout, kLongestTimeoutSeconds));
-  }
-  return seconds;
+std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec) {
+  const std::string_view command = trim(trim(spec.policy).substr(kOutsidePrefix.size()));
+  if (command.empty()) throw UserError("`d7p:` needs a command, like 'd7p:python3 engine.py'");
+  const auto timeout = spec.parameters.find(kTimeout);
+  return std::make_shared<OutsidePolicy>(
+      PolicyInfo{.name = fmt::format("{}{}", kOutsidePrefix, command),
+                 .model_sha256 = spec.weights.empty() ? "" : sha256_of_file(spec.weights),
+                 .parameters = {{kTimeout, timeout == spec.parameters.end() ? kUsualTimeoutSeconds
+                                                                            : timeout->second}},
+                 .repeatable = false});
 }
 
 }  // namespace
 
-bool is_outside_policy(std::string_view name) { return to_lower(trim(name)).starts_with(kPrefix); }
-
-std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec) {
-  const std::string_view command = trim(trim(spec.policy).substr(kPrefix.size()));
-  if (command.empty()) throw UserError("`d7p:` needs a command, like 'd7p:python3 engine.py'");
-  if (spec.blend || !spec.effort.empty()) throw UserError("a D7P program takes no blend or effort");
-  return std::make_shared<OutsidePolicy>(
-      PolicyInfo{.name = fmt::format("{}{}", kPrefix, command),
-                 .model_sha256 = spec.weights.empty() ? "" : sha256_of_file(spec.weights),
-                 .parameters = {{kTimeout, timeout_of(spec)}},
-                 .repeatable = false});
+NamedPolicy outside_policy() {
+  return {.name = std::string(kOutsidePrefix),
+          .takes = {.weights = true},
+          .make = make_outside_policy,
+          .parameters = {{kTimeout, 0.001, kLongestTimeoutSeconds}}};
 }
 
 }  // namespace drop7

@@ -5,16 +5,15 @@
 #include <memory>
 #include <string_view>
 
-#include "policy/spec.h"
+#include "policy/family.h"
 
 namespace drop7 {
-
-bool is_outside_policy(std::string_view name);
 
 // Runs one copy of the program for each thread that asks at once. A copy that hangs for
 // `timeout_seconds` (its one parameter) or dies is killed and reported, and that decision is
 // incomplete; an illegal answer is reported and passed on. `spec.weights` may name a file whose
-// SHA-256 identifies the program. Throws UserError unless a first copy completes the handshake.
-std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec);
+// SHA-256 identifies the program. Making it throws UserError unless a first copy completes the
+// handshake.
+NamedPolicy outside_policy();
 
 }  // namespace drop7

@@ -60,7 +60,14 @@ LoadedLeaf load_fair_leaf(const PolicySpec& spec) {
 }
 
 LeafFamily fair_family() {
-  return {.name = "fair", .takes = {.weights = true}, .load = load_fair_leaf};
+  LeafFamily family{.name = "fair",
+                    .takes = {.weights = true},
+                    .load = load_fair_leaf,
+                    .usual_betas = {0.35, 0.55, 0.65, 0.75}};
+  for (const auto& term : as_parameters(published_fair_weights())) {
+    family.parameters.push_back({term.first, -kLargestFairWeight, kLargestFairWeight});
+  }
+  return family;
 }
 
 }  // namespace drop7

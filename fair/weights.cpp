@@ -101,7 +101,7 @@ FairWeights parse_fair_weights(std::string_view text, std::string_view file) {
 void set_fair_weights(FairWeights& weights, const std::map<std::string, double>& parameters) {
   for (std::size_t term = 0; term < kFairTerms; ++term) {
     const auto set = parameters.find(kPublished[term].name);
-    if (set != parameters.end()) weights[term] = checked_weight(set->first, set->second);
+    if (set != parameters.end()) weights[term] = set->second;
   }
 }
 

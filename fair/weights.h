@@ -43,7 +43,7 @@ FairWeights published_fair_weights();
 // out keep their published weights. Throws UserError, naming `file` and the line.
 FairWeights parse_fair_weights(std::string_view text, std::string_view file);
 
-// Sets the weights that `parameters` names, and ignores its other keys. Throws UserError.
+// Sets the weights that `parameters` names, and ignores its other keys.
 void set_fair_weights(FairWeights& weights, const std::map<std::string, double>& parameters);
 
 // By the terms' names, like open_columns.

@@ -13,7 +13,7 @@
 #include "gates/policy_gates.h"
 #include "gates/samples.h"
 #include "nnue/network_file.h"
-#include "nnue/network_leaf.h"
+#include "nnue/value/leaf.h"
 #include "train/value/learner.h"
 
 namespace drop7 {

@@ -9,7 +9,7 @@
 #include "gates/samples.h"
 #include "nnue/exponential.h"
 #include "nnue/network_file.h"
-#include "nnue/survival_leaf.h"
+#include "nnue/survival/leaf.h"
 #include "policy/blend_leaf.h"
 
 namespace drop7 {

@@ -106,7 +106,7 @@ std::shared_ptr<const TableFile> load_table_file(const PolicySpec& spec) {
   return file;
 }
 
-LeafFamily table_family() {
+LeafFamily ntuple_family() {
   return {.name = "ntuple",
           .takes = {.weights = true, .blend = true},
           .load =
@@ -118,7 +118,9 @@ LeafFamily table_family() {
               [](const PolicySpec& spec) {
                 const auto file = load_table_file(spec);
                 return make_direct_policy(tables_of(file), info_of(*file, "ntuple-direct"));
-              }};
+              },
+          .points_to_come = true,
+          .usual_betas = {0.5, 0.7, 0.9}};
 }
 
 }  // namespace drop7

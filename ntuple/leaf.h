@@ -15,6 +15,6 @@ std::shared_ptr<const Policy> make_direct_policy(std::shared_ptr<const Tables> t
 // The tables of `spec.weights`. All who hold the same file share one copy. Throws UserError.
 std::shared_ptr<const TableFile> load_table_file(const PolicySpec& spec);
 
-LeafFamily table_family();
+LeafFamily ntuple_family();
 
 }  // namespace drop7

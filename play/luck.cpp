@@ -134,20 +134,6 @@ MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge) 
   return {values[dealt - 1] - over_discs / kDiscs, values[played] - values[expected]};
 }
 
-double default_beta(std::string_view policy) {
-  // The best beta is close to the policy's mean score over that of the judge's own one-ply play.
-  // One that is too small only leaves some luck in, so a policy of unknown strength gets a low one.
-  constexpr std::pair<std::string_view, double> kByPrefix[] = {
-      {"fair-d1s", 0.35},     {"fair-d2s", 0.55},     {"fair-d3s", 0.65},    {"fair-", 0.75},
-      {"survival-d1s", 0.35}, {"survival-d2s", 0.55}, {"survival-", 0.75},   {"ntuple-direct", 0.5},
-      {"ntuple-d1s", 0.5},    {"ntuple-d2s", 0.7},    {"ntuple-", 0.9},      {"value-direct", 1},
-      {"value-d1s", 1},       {"value-", 1.25},       {"best (quick)", 1.3}, {"best", 1.45}};
-  for (const auto& [prefix, beta] : kByPrefix) {
-    if (policy.starts_with(prefix)) return beta;
-  }
-  return 0.5;
-}
-
 double fit_beta(std::span<const GameRecord> games) {
   double mean_luck = 0;
   for (const GameRecord& game : games) mean_luck += game.luck / static_cast<double>(games.size());

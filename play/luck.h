@@ -24,9 +24,6 @@ struct MoveLuck {
 // stream of their own, so they are independent of the game's reveals and of the policy's samples.
 MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge);
 
-// A beta that suits the policy with this full name under the built-in judge.
-double default_beta(std::string_view policy);
-
 // The beta that leaves these games' adjusted scores with the least variance; 0 if luck never
 // varies.
 double fit_beta(std::span<const GameRecord> games);

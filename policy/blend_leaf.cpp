@@ -1,11 +1,7 @@
 #include "policy/blend_leaf.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <vector>
-
-#include "drop7/error.h"
 
 namespace drop7 {
 namespace {
@@ -50,17 +46,11 @@ class BlendLeaf final : public Leaf {
 
 }  // namespace
 
-void require_blend_share(double share) {
-  if (!(share >= 0 && share <= 1)) {
-    throw UserError(fmt::format("the blend must be from 0 to 1, not {}", share));
-  }
-}
-
 LoadedLeaf blend(const LoadedLeaf& fair, LoadedLeaf model, double share) {
-  require_blend_share(share);
+  blend_parameter().require_within(share);
   model.leaf = share == 0 ? fair.leaf : std::make_shared<BlendLeaf>(fair.leaf, model.leaf, share);
   model.info.parameters.insert(fair.info.parameters.begin(), fair.info.parameters.end());
-  model.info.parameters[kBlendParameter] = share;
+  model.info.parameters[blend_parameter().name] = share;
   return model;
 }
 

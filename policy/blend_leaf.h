@@ -1,13 +1,12 @@
 #pragma once
 
+#include "policy/parameter.h"
 #include "policy/spec.h"
 
 namespace drop7 {
 
-constexpr const char* kBlendParameter = "blend";
-
-// Throws UserError unless the share is 0 to 1.
-void require_blend_share(double share);
+// The model's share.
+inline Parameter blend_parameter() { return {"blend", 0, 1}; }
 
 // (1 - share) × fair + share × model, under the model's name. At 0 it is the fair leaf itself, and
 // `model.leaf` may be null.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "policy/parameter.h"
 #include "policy/spec.h"
 
 namespace drop7 {
@@ -28,6 +29,12 @@ struct LeafFamily {
   std::function<LoadedLeaf(const PolicySpec&)> load{};  // unblended; throws UserError
   PolicyMaker make_direct{};
   std::optional<double> default_blend{};
+  std::vector<Parameter> parameters{};  // of the leaf
+  // The leaf estimates the points to come from the board and the rise counter alone. That adds the
+  // name NAME-selective, and a NAME-direct that needs no `make_direct`.
+  bool points_to_come = false;
+  // PolicyInfo::usual_beta at one ply, two plies and so on. The last stands for any more.
+  std::vector<double> usual_betas{};
 };
 
 // A whole policy, like best.
@@ -36,6 +43,7 @@ struct NamedPolicy {
   SettingsTaken takes{};
   PolicyMaker make{};
   std::string leaf{};  // the family that load_leaf takes for this name, if any
+  std::vector<Parameter> parameters{};
 };
 
 }  // namespace drop7

@@ -33,6 +33,9 @@ struct PolicyInfo {
   std::vector<SeedRange> seeds_read{};         // what the model was trained, tuned or selected on
   std::map<std::string, double> parameters{};  // every exposed number, as it is set
   bool repeatable = true;                      // false if the clock can change a move
+  // The share of luck to take off its scores where none is given or fitted. The best is near its
+  // mean score over that of the judge's one-ply play; one too small only leaves some luck in.
+  double usual_beta = 0.5;
 };
 
 // Maps a public position to a column. All members are safe to call from many threads at once.

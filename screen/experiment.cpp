@@ -5,6 +5,7 @@
 #include "base/text/text.h"
 #include "base/text/toml.h"
 #include "play/luck.h"
+#include "policy/spelling.h"
 
 namespace drop7 {
 namespace {
@@ -14,29 +15,11 @@ namespace fs = std::filesystem;
 constexpr int kExperimentVersion = 1;
 constexpr std::size_t kLargestExperimentFile = 1 << 20;
 
-fs::path read_path(const Node& node, const fs::path& folder) {
-  if (node.text().empty()) node.fail(in_quotes(node.key()) + " names no file");
-  return folder / node.text();
-}
-
 std::optional<double> read_beta(const Node& table, bool judged) {
   const Node* beta = table.find("beta");
   if (beta == nullptr) return std::nullopt;
   if (!judged) beta->fail("'beta' needs luck = true");
   return beta->real(0, kMaxBeta);
-}
-
-PolicySpec read_policy(const Node& arm, const fs::path& folder) {
-  PolicySpec spec{std::string(trim(arm.at("policy").text()))};
-  if (const Node* weights = arm.find("weights")) spec.weights = read_path(*weights, folder);
-  if (const Node* blend = arm.find("blend")) spec.blend = blend->real(0, 1);
-  if (const Node* effort = arm.find("effort")) spec.effort = to_lower(trim(effort->text()));
-  if (const Node* parameters = arm.find("parameters")) {
-    for (const Node& parameter : parameters->members()) {
-      spec.parameters[parameter.key()] = parameter.real();
-    }
-  }
-  return spec;
 }
 
 std::optional<PolicySpec> read_judge(const Node& root, Scores decide_by, const fs::path& folder) {
@@ -48,8 +31,11 @@ std::optional<PolicySpec> read_judge(const Node& root, Scores decide_by, const f
     luck->fail("luck = false contradicts a judge, or deciding by adjusted scores");
   }
   if (!(luck != nullptr ? luck->boolean() : implied)) return std::nullopt;
-  return PolicySpec{leaf != nullptr ? leaf->text() : "value",
-                    weights != nullptr ? read_path(*weights, folder) : ""};
+  PolicySpec judge = leaf != nullptr ? leaf->parsed(parse_policy) : PolicySpec{"value"};
+  if (weights != nullptr)
+    weights->parsed([&](const std::string& file) { set_setting(judge, "weights", file); });
+  if (!judge.weights.empty()) judge.weights = folder / judge.weights;
+  return judge;
 }
 
 void read_block(const Node& root, Experiment& experiment) {
@@ -79,8 +65,10 @@ Experiment interpret(const Node& root, const fs::path& file) {
   Experiment experiment;
   experiment.file = file;
   const std::vector<std::string> names = read_arm_names(*arms);
+  std::vector<std::string> arm_keys = policy_keys();
+  arm_keys.insert(arm_keys.end(), {"name", "beta"});
   for (const Node& arm : arms->items()) {
-    arm.allow_only({"name", "policy", "weights", "blend", "effort", "beta", "parameters"});
+    arm.allow_only(arm_keys);
   }
   experiment.design = read_design(root, names);
   experiment.judge = read_judge(root, experiment.design.decide_by, file.parent_path());

@@ -3,10 +3,10 @@
 #include "base/files/file.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
-#include "d7p/outside_policy.h"
 #include "gates/leaf_gates.h"
 #include "gates/suite.h"
 #include "ledger/ledger.h"
+#include "policy/spelling.h"
 #include "records/run_files.h"
 #include "screen/screen.h"
 

@@ -20,7 +20,7 @@ Players::Players(const Experiment& experiment, bool allow_protected_seeds) {
     policies_.push_back(reading(fmt::format("{}: line {}", file, spec.line),
                                 [&] { return make_policy(spec.policy); }));
     ArmPlan arm{spec.name, policies_.back()->info(), spec.policy.effort};
-    if (experiment.judge) arm.beta = spec.beta.value_or(default_beta(arm.policy.name));
+    if (experiment.judge) arm.beta = spec.beta.value_or(arm.policy.usual_beta);
     plan_.arms.push_back(std::move(arm));
   }
   settings_ = {experiment.design.move_cap, judge_.leaf.get(), allow_protected_seeds};

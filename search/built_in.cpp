@@ -1,20 +1,12 @@
-#include "fair/leaf.h"
-#include "nnue/survival_leaf.h"
-#include "ntuple/leaf.h"
+#include "d7p/outside_policy.h"
+#include "evaluators.h"
 #include "search/registry.h"
-#include "search/value_policies.h"
+#include "search/selective/named.h"
 
 namespace drop7 {
 
 Registry built_in_names() {
-  Registry names;
-  names.leaves.push_back(fair_family());
-  names.leaves.push_back(table_family());
-  names.leaves.push_back(value_family());
-  names.leaves.push_back(survival_family());
-  names.policies.push_back(selective_policy("best", "value"));
-  names.policies.push_back(selective_policy("ntuple-selective", "ntuple"));
-  return names;
+  return {{DROP7_FAMILIES}, {best_policy(value_family()), outside_policy()}};
 }
 
 }  // namespace drop7

@@ -18,10 +18,13 @@ struct Registry {
 
 Registry built_in_names();
 
-// For programs outside the project, before any policy is made. Both throw UserError if the name is
-// taken.
+// For programs outside the project. Both throw UserError if the name is taken. Everything here is
+// safe to call from many threads.
 void register_leaf(LeafFamily family);
 void register_policy(NamedPolicy policy);
+
+// Drops the leaf or policy of that name, as a host must before it unloads the code behind it.
+void unregister_name(std::string_view name);
 
 // What a policy's name says, with no model loaded.
 struct PolicyKind {
@@ -30,8 +33,9 @@ struct PolicyKind {
   bool has_direct = false;           // whether its family can be played directly
 };
 
-// Throws UserError for an unknown name.
+// Both throw UserError for an unknown name.
 PolicyKind policy_kind(std::string_view name);
+std::vector<Parameter> policy_parameters(std::string_view name);
 
 // For help and messages, like fair-dDsS, ntuple-direct and best.
 std::vector<std::string> policy_names();

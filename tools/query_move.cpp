@@ -5,6 +5,7 @@
 #include "search/policies.h"
 #include "tools/cli/board_drawing.h"
 #include "tools/cli/input.h"
+#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7 {

@@ -37,7 +37,7 @@ Validator::Validator(const RunSettings& settings) : settings_(settings) {
   if (validation.luck) {
     judge_ = load_leaf({.policy = "value"});
     // The fair leaf's for both sides: a young model is weak, and too large a beta adds noise.
-    beta_ = default_beta("fair-" + search);
+    beta_ = fair_->info().usual_beta;
     description_ += fmt::format(", luck-adjusted with beta {} by the judge {}", beta_,
                                 judge_.info.model_sha256);
   }

@@ -6,30 +6,31 @@
 namespace drop7 {
 namespace {
 
-struct Parameter {
+struct Exposed {
   const char* name;
   double SelectiveSettings::*setting;
   double least;
   double most;
+  bool whole = false;
 };
 
 constexpr double kMostSamples = 4900;
 constexpr double kWidestMargin = 1000;
 
-constexpr Parameter kParameters[] = {
-    {"depth", &SelectiveSettings::depth, 1, kMaxDepth},
-    {"samples", &SelectiveSettings::samples, 1, kMostSamples},
-    {"paths", &SelectiveSettings::paths, 1, kMostPaths},
+constexpr Exposed kParameters[] = {
+    {"depth", &SelectiveSettings::depth, 1, kMaxDepth, true},
+    {"samples", &SelectiveSettings::samples, 1, kMostSamples, true},
+    {"paths", &SelectiveSettings::paths, 1, kMostPaths, true},
     {"margin", &SelectiveSettings::margin, 0, kWidestMargin},
     {"narrowing", &SelectiveSettings::narrowing, 0, 1},
     {"doubt", &SelectiveSettings::doubt, 0, 1000},
-    {"inner_first", &SelectiveSettings::inner_first, 1, kMostSamples},
-    {"inner_samples", &SelectiveSettings::inner_samples, 1, kMostSamples},
+    {"inner_first", &SelectiveSettings::inner_first, 1, kMostSamples, true},
+    {"inner_samples", &SelectiveSettings::inner_samples, 1, kMostSamples, true},
     {"race_margin", &SelectiveSettings::race_margin, 0, kWidestMargin},
-    {"inner_width", &SelectiveSettings::inner_width, 1, kColumns},
+    {"inner_width", &SelectiveSettings::inner_width, 1, kColumns, true},
     {"inner_margin", &SelectiveSettings::inner_margin, 0, kWidestMargin},
     // A decision holds about six bytes for each unit of work.
-    {"max_work", &SelectiveSettings::max_work, 1, 1e8},
+    {"max_work", &SelectiveSettings::max_work, 1, 1e8, true},
     {"move_ms", &SelectiveSettings::move_ms, 0, 60'000},
 };
 
@@ -56,20 +57,22 @@ class SelectivePolicy final : public Policy {
 
 void apply_parameters(const std::map<std::string, double>& parameters,
                       SelectiveSettings& settings) {
-  for (const Parameter& parameter : kParameters) {
+  for (const Exposed& parameter : kParameters) {
     const auto given = parameters.find(parameter.name);
-    if (given == parameters.end()) continue;
-    if (!(given->second >= parameter.least && given->second <= parameter.most)) {
-      throw UserError(fmt::format("{} must be from {} to {}, not {}", parameter.name,
-                                  parameter.least, parameter.most, given->second));
-    }
-    settings.*parameter.setting = given->second;
+    if (given != parameters.end()) settings.*parameter.setting = given->second;
   }
+}
+
+std::vector<Parameter> selective_parameters() {
+  std::vector<Parameter> all;
+  for (const Exposed& each : kParameters)
+    all.push_back({each.name, each.least, each.most, each.whole});
+  return all;
 }
 
 std::map<std::string, double> to_parameters(const SelectiveSettings& settings) {
   std::map<std::string, double> parameters;
-  for (const Parameter& parameter : kParameters) {
+  for (const Exposed& parameter : kParameters) {
     parameters[parameter.name] = settings.*parameter.setting;
   }
   return parameters;

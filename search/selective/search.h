@@ -9,6 +9,7 @@
 #include <memory>
 #include <string>
 
+#include "policy/parameter.h"
 #include "policy/spec.h"
 
 namespace drop7 {
@@ -46,8 +47,9 @@ struct SelectiveSettings {
 
 inline int count_of(double setting) { return static_cast<int>(std::lround(setting)); }
 
-// Sets the settings that `parameters` names, and ignores its other keys. Throws UserError for a
-// value out of range.
+std::vector<Parameter> selective_parameters();
+
+// Sets the settings that `parameters` names, which are within range, and ignores its other keys.
 void apply_parameters(const std::map<std::string, double>& parameters, SelectiveSettings& settings);
 std::map<std::string, double> to_parameters(const SelectiveSettings& settings);
 

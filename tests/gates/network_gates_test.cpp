@@ -7,7 +7,7 @@
 #include "gates/leaf_gates.h"
 #include "gates/line_gates.h"
 #include "gates/samples.h"
-#include "nnue/network_leaf.h"
+#include "nnue/value/leaf.h"
 
 namespace drop7 {
 namespace {

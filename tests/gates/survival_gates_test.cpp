@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "drop7/random.h"
-#include "nnue/survival_leaf.h"
+#include "nnue/survival/leaf.h"
 
 namespace drop7 {
 

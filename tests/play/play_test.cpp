@@ -151,7 +151,7 @@ TEST_CASE("luck averages zero, however bad the judge") {
 TEST_CASE("a stronger policy gets a larger default beta") {
   double weaker = 0;
   for (const char* policy : {"fair-d1", "fair-d2", "fair-d3", "value-direct", "value-d2", "best"}) {
-    const double beta = default_beta(make_policy({policy})->info().name);
+    const double beta = make_policy({policy})->info().usual_beta;
     CHECK(beta > std::exchange(weaker, beta));
   }
 }

@@ -73,7 +73,7 @@ TEST_CASE("a bad name or setting is refused with its cause") {
   check_refused({.policy = "value-d1", .weights = "missing.d7n", .blend = 0}, "missing.d7n");
   check_refused({.policy = "fair-d2", .effort = "deep"}, "takes no effort");
   check_refused({.policy = "fair-d2", .parameters = {{"roughnes", 1}}}, "did you mean 'roughness'");
-  check_refused({.policy = "fair-d2", .parameters = {{"roughness", NAN}}}, "must be within");
+  check_refused({.policy = "fair-d2", .parameters = {{"roughness", NAN}}}, "must be from");
 }
 
 TEST_CASE("a weights file sets its terms, and parameters override it") {
@@ -146,6 +146,33 @@ TEST_CASE("limiting the columns leaves their values as they were") {
             (contains(others, column) ? whole.values[column] : std::nullopt));
     }
   }
+}
+
+TEST_CASE("a policy declares exactly the parameters that it records") {
+  for (const PolicySpec& spec :
+       {PolicySpec{"fair-d1"}, {"best"}, {"value-direct"}, {"value-d1", "", 0.5}}) {
+    std::map<std::string, double> recorded = make_policy(spec)->info().parameters;
+    for (const Parameter& parameter : policy_parameters(spec.policy)) {
+      CHECK_NOTHROW(parameter.require_within(recorded.at(parameter.name)));
+      check_refused({.policy = spec.policy, .parameters = {{parameter.name, 2 * parameter.most}}},
+                    "must be from");
+      recorded.erase(parameter.name);
+    }
+    CHECK(recorded.empty());
+  }
+}
+
+TEST_CASE("a leaf of points to come gets the selective search, until its name is dropped") {
+  register_leaf({.name = "mine",
+                 .load = [](const PolicySpec&) { return load_leaf({"value"}); },
+                 .points_to_come = true});
+  const auto mine = make_policy({.policy = "mine-selective", .effort = "quick"});
+  CHECK(make_policy({"mine-direct"})->decide(lopsided()).values ==
+        make_policy({"value-direct"})->decide(lopsided()).values);
+  unregister_name("Mine");
+  check_refused({"mine-d1"}, "unknown policy");
+  CHECK(mine->decide(lopsided()).values ==
+        make_policy({.policy = "best", .effort = "quick"})->decide(lopsided()).values);
 }
 
 }  // namespace drop7

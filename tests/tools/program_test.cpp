@@ -84,5 +84,27 @@ TEST_CASE("a replay refuses an impossible game, and does not replace a file unas
   CHECK(home.read("page") == "mine");
 }
 
+TEST_CASE("a policy is spelled alike wherever one is taken, an outside program too") {
+  const TempFolder home;
+  const std::string outside = "timeout_seconds=20 d7p:" + shell_word(program_path("drop7")) +
+                              " engine --policy 'fair-d1 roughness=-9'";
+  for (const std::string& policy : {outside, std::string("fair-d1 roughness=-9")}) {
+    for (Words words :
+         {Words{"corpus", "make", "--seeds", "0x01000000:2", "--player", policy + " random=0.1",
+                "--out", policy == outside ? "a.d7c" : "b.d7c"},
+          Words{"replay", "--policy", "fair-d1", "--versus", policy, "--round", "gauntlet-01",
+                "--out", "page", "--overwrite"},
+          Words{"human", "--policy", policy},
+          Words{"bench", "--policy", policy, "--positions", "2", "--repeats", "1"},
+          Words{"train", "value", "--policy", policy, "--batch", "128", "--moves", "128", "--out",
+                policy == outside ? "a" : "b"}}) {
+      words.insert(words.begin(), "drop7");
+      const Outcome outcome = run(home, words, "3\n");
+      CHECK_MESSAGE(outcome.status == 0, words[1], outcome.err);
+    }
+  }
+  CHECK(contains(run({"drop7", "tune", "--help"}).out, "inner_width: 1 to 7, whole"));
+}
+
 }  // namespace
 }  // namespace drop7::testing

@@ -43,6 +43,21 @@ std::map<const CLI::App*, std::function<void()>>& actions() {
   return all;
 }
 
+// What follows a command's options in its help. CLI11 would rewrap a footer.
+struct HelpEnding {
+  std::string (*appendix)() = nullptr;
+  std::string examples;
+
+  std::string text() const {
+    return (appendix != nullptr ? "\n" + appendix() : "") + "\nExamples:\n" + examples;
+  }
+};
+
+std::map<const CLI::App*, HelpEnding>& help_endings() {
+  static std::map<const CLI::App*, HelpEnding> all;
+  return all;
+}
+
 std::vector<std::shared_ptr<void>>& states() {
   static std::vector<std::shared_ptr<void>> all;
   return all;
@@ -93,8 +108,7 @@ void add_subcommands(CLI::App& program) {
     CLI::App* parent = &program;
     for (std::size_t i = 0; i + 1 < path.size(); ++i) parent = parent->get_subcommand(path[i]);
     parent->require_subcommand(0, 1);
-    Command command(
-        *parent->add_subcommand(path.back(), entry.summary)->group("Commands")->footer(""));
+    Command command(*parent->add_subcommand(path.back(), entry.summary)->group("Commands"));
     if (entry.define != nullptr) {
       entry.define(command);
     } else {
@@ -144,7 +158,8 @@ void parse_and_run(CLI::App& program, int argc, char** argv) {
   } catch (const CLI::CallForHelp&) {
     const CLI::App& command = chosen_command(program);
     const CLI::App* parent = command.get_parent();
-    return print(command.help(parent == nullptr ? "" : full_name(*parent)));
+    const std::string help = command.help(parent == nullptr ? "" : full_name(*parent));
+    return print(fmt::format("{}\n{}", trim(help), help_endings()[&command].text()));
   } catch (const CLI::ParseError& error) {
     refuse_unknown_words(program);
     throw UserError(
@@ -280,9 +295,10 @@ DROP7_NUMBER_OPTION(float);
 DROP7_NUMBER_OPTION(double);
 
 void Command::example(const std::string& line) {
-  const std::string before = app_->get_footer();
-  app_->footer(fmt::format("{}\n  {}", before.empty() ? "Examples:" : before, line));
+  help_endings()[app_].examples += fmt::format("  {}\n", line);
 }
+
+void Command::appendix(std::string (*text)()) { help_endings()[app_].appendix = text; }
 
 void Command::describe(const std::string& paragraph) {
   // The list of commands shows the summary alone, so the rest is added once this one is chosen.
@@ -303,6 +319,7 @@ int run_program(const char* name, const char* summary, DefineCommand define, int
   TerminalSink terminal;
   const HostScope host({signals.stop_token(), &terminal});
   actions().clear();
+  help_endings().clear();
   states().clear();
   const auto fail = [name](std::string_view message, int status) {
     note(fmt::format("{}: {}", name, join(split(message, "\r\n"), " ")));

@@ -1,6 +1,6 @@
 #pragma once
 
-// Declaring a command. A new subcommand of `drop7` is one file in this folder:
+// Declaring a command. A new subcommand of `drop7` is one file in tools/commands:
 //
 //   void define(Command& command) {
 //     auto& options = command.state<Options>();
@@ -100,6 +100,8 @@ class Command {
   void example(const std::string& line);
   // A paragraph for --help, after the summary.
   void describe(const std::string& paragraph);
+  // A section for --help, after the options. It is written only if help is asked for.
+  void appendix(std::string (*text)());
   // What the command does once its options are read. It reports failure by throwing.
   void run(std::function<void()> action);
 

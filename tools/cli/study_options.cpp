@@ -1,5 +1,7 @@
 #include "tools/cli/study_options.h"
 
+#include "tools/cli/policy_options.h"
+
 namespace drop7 {
 
 Option add_ledger_option(Command& command, std::filesystem::path& ledger) {
@@ -28,9 +30,12 @@ Option add_move_cap_option(Command& command, int& move_cap) {
 }
 
 std::vector<Option> JudgeOptions::add_to(Command& command) {
-  return {
-      command.option("--judge", spec.policy, "The leaf that judges luck: value, ntuple or fair"),
-      command.option("--judge-weights", spec.weights, "The judge's model").value_name("FILE")};
+  return {add_policy_name_option(command, spec, "--judge",
+                                 "The leaf that judges luck: value, ntuple or fair"),
+          command
+              .custom("--judge-weights", "The judge's model",
+                      [this](const std::string& file) { set_setting(spec, "weights", file); })
+              .value_name("FILE")};
 }
 
 void ComparisonOptions::add_to(Command& command) {

@@ -24,9 +24,8 @@ void define_make(Command& command) {
   auto& options = command.state<MakeOptions>();
   add_seeds_option(command, options.seeds).required();
   command
-      .option(
-          "--player", options.players,
-          "A policy, then any of random=, share=, weights=, blend= and effort=; may be repeated")
+      .option("--player", options.players,
+              "A policy with its settings, and random= or share=; may be repeated")
       .default_text("the published mix");
   command.option("--out", options.out, "The new corpus (.d7c)").required();
   add_move_cap_option(command, options.plan.move_cap);

@@ -2,6 +2,7 @@
 
 #include "d7p/protocol.h"
 #include "tools/cli/input.h"
+#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7 {

@@ -6,6 +6,7 @@
 #include "play/luck.h"
 #include "search/policies.h"
 #include "stats/summary.h"
+#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
@@ -50,7 +51,7 @@ void fit(Options options) {
   if (totals_of(games).forfeited() != 0) throw CheckFailed("the policy forfeited games");
   print(fmt::format("{} on {}, judged by {}\n{}", info.name, to_text(seeds),
                     trim(judge.info.name + ' ' + judge.info.model_sha256),
-                    fit_text(games, default_beta(info.name))));
+                    fit_text(games, info.usual_beta)));
 }
 
 void define(Command& command) {

@@ -6,6 +6,7 @@
 #include "drop7/seeded_game.h"
 #include "tools/cli/board_drawing.h"
 #include "tools/cli/input.h"
+#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
@@ -59,12 +60,9 @@ int ask_for_column(const Position& position, const Policy& policy) {
 
 std::string policy_words(const PolicySpec& spec, const std::string& option,
                          const std::string& prefix) {
-  std::string words = fmt::format("{} {}", option, shell_word(spec.policy));
-  if (!spec.weights.empty())
-    words += fmt::format(" {}weights {}", prefix, shell_word(spec.weights.string()));
-  if (spec.blend) words += fmt::format(" {}blend {}", prefix, *spec.blend);
-  if (!spec.effort.empty()) words += fmt::format(" {}effort {}", prefix, spec.effort);
-  return words;
+  std::vector<std::string> words = policy_flags(spec, option, prefix);
+  for (std::string& word : words) word = shell_word(word);
+  return join(words, " ");
 }
 
 void play_by_hand(const Options& options) {

@@ -7,6 +7,7 @@
 #include "play/round_file.h"
 #include "play/summary.h"
 #include "search/policies.h"
+#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
@@ -86,7 +87,7 @@ void play_seeds(Options options) {
   const PolicyInfo info = policy->info();
   const LoadedLeaf judge = options.luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
   if (options.luck) {
-    options.beta = options.beta.value_or(default_beta(info.name));
+    options.beta = options.beta.value_or(info.usual_beta);
     note(fmt::format("Luck is judged by {} with beta {}",
                      trim(judge.info.name + " " + judge.info.model_sha256), options.beta.value()));
   }

@@ -6,6 +6,7 @@
 #include "play/round_file.h"
 #include "report/replay.h"
 #include "search/policies.h"
+#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
@@ -71,14 +72,10 @@ void write_replay(Options options) {
 void define(Command& command) {
   auto& options = command.state<Options>();
   add_policy_options(command, options.policy);
-  const Option versus =
-      command.option("--versus", options.versus.policy, "A second policy, shown beside the first")
-          .value_name("POLICY");
-  command.option("--versus-weights", options.versus.weights, "Its model")
-      .value_name("FILE")
-      .needs(versus);
-  command.option("--versus-blend", options.versus.blend, "Its blend", 0, 1).needs(versus);
-  command.option("--versus-effort", options.versus.effort, "Its effort").needs(versus);
+  const Option versus = add_policy_name_option(command, options.versus, "--versus",
+                                               "A second policy, shown beside the first");
+  for (const Option& setting : add_setting_options(command, options.versus, "--versus-"))
+    setting.needs(versus);
   const Option seed = add_seed_option(command, "--seed", "The game's seed", options.seed);
   command.option("--round", options.round, "gauntlet-01 to gauntlet-08, or a file").excludes(seed);
   command

@@ -1,4 +1,5 @@
 #include "drop7/error.h"
+#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/train_options.h"
 #include "train/value/learner.h"

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/runtime/host.h"
+#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
 #include "tools/cli/study_options.h"

@@ -11,6 +11,7 @@
 #include "drop7/error.h"
 #include "drop7/seeded_game.h"
 #include "play/block.h"
+#include "policy/spelling.h"
 
 namespace drop7 {
 namespace {
@@ -58,36 +59,11 @@ std::size_t player_of(const std::vector<CorpusPlayer>& players, double total, st
 }  // namespace
 
 CorpusPlayer parse_corpus_player(std::string_view text) {
-  const std::vector<std::string> keys = {"random", "share", "weights", "blend", "effort"};
+  std::map<std::string, std::string> own = {{"random", "0"}, {"share", "1"}};
   CorpusPlayer player;
-  std::string last_key;
-  for (const std::string& word : split(text)) {
-    const std::size_t equals = word.find('=');
-    if (equals == std::string::npos && player.policy.policy.empty() && last_key.empty()) {
-      player.policy.policy = word;
-      continue;
-    }
-    if (equals == std::string::npos && last_key == "weights") {
-      player.policy.weights += " " + word;
-      continue;
-    }
-    last_key = to_lower(word.substr(0, equals));
-    const std::string value = equals == std::string::npos ? "" : word.substr(equals + 1);
-    if (last_key == "random") {
-      player.random = number_within(last_key, value, 1);
-    } else if (last_key == "share") {
-      player.share = number_within(last_key, value, 1e9);
-    } else if (last_key == "blend") {
-      player.policy.blend = number_within(last_key, value, 1);
-    } else if (last_key == "weights") {
-      player.policy.weights = value;
-    } else if (last_key == "effort") {
-      player.policy.effort = value;
-    } else {
-      throw UserError("a player has no setting " + in_quotes(last_key) +
-                      did_you_mean(last_key, keys));
-    }
-  }
+  apply_policy_text(player.policy, text, &own);
+  player.random = number_within("random", own["random"], 1);
+  player.share = number_within("share", own["share"], 1e9);
   return player;
 }
 

@@ -14,8 +14,8 @@ struct CorpusPlayer {
   double share = 1;   // of the games, relative to the other players'
 };
 
-// Like "fair-d2s5 random=0.08 share=3"; also weights=FILE, blend=W and effort=E, in any order. A
-// file name may hold spaces. Throws UserError.
+// A policy's text (see policy/spelling.h) with two more settings, like "fair-d2s5 random=0.08
+// share=3". Throws UserError.
 CorpusPlayer parse_corpus_player(std::string_view text);
 
 // The published mix: the fair leaf with five strata at depths 1 to 4, three games in four at

@@ -26,12 +26,13 @@ Knob default_knob(const std::string& name, const Parameters& exposed) {
                                 did_you_mean(name, names)));
   }
   const double value = found->second;
-  if (name == kBlendParameter) return {name, value, 0.1, 0, 1};
+  if (name == blend_parameter().name) return {name, value, 0.1, 0, 1};
   return {name, value, std::abs(value) / 4, value > 0 ? 0 : -kUnbounded,
           value < 0 ? 0 : kUnbounded};
 }
 
-Knob parse_knob(const std::string& text, const Parameters& exposed) {
+Knob parse_knob(const std::string& text, const Parameters& exposed,
+                const std::vector<Parameter>& declared) {
   const std::vector<std::string> parts = split(text, ":");
   const auto require = [&](bool holds, std::string_view need) {
     if (!holds) throw UserError(fmt::format("the parameter {} needs {}", in_quotes(text), need));
@@ -44,6 +45,9 @@ Knob parse_knob(const std::string& text, const Parameters& exposed) {
   require(parts.size() == 1 || parts.size() == 2 || parts.size() == 4,
           "the form NAME, NAME:STEP or NAME:STEP:LEAST:MOST");
   Knob knob = default_knob(to_lower(trim(parts[0])), exposed);
+  if (const auto found = std::ranges::find(declared, knob.name, &Parameter::name);
+      found != declared.end())
+    knob.declared = *found;
   if (parts.size() > 1) knob.step = number(1);
   if (parts.size() > 2) {
     knob.least = number(2);
@@ -55,20 +59,17 @@ Knob parse_knob(const std::string& text, const Parameters& exposed) {
   return knob;
 }
 
-std::vector<Knob> moved(std::vector<Knob> knobs, const std::vector<double>& signs, double steps) {
-  for (std::size_t i = 0; i < knobs.size(); ++i) {
-    Knob& knob = knobs[i];
-    knob.value = std::clamp(knob.value + signs[i] * steps * knob.step, knob.least, knob.most);
-  }
-  return knobs;
-}
-
 }  // namespace
 
-std::vector<Knob> parse_knobs(const std::vector<std::string>& texts, const Parameters& exposed) {
+double Knob::after(double steps) const {
+  return std::clamp(std::clamp(value + steps * step, least, most), declared.least, declared.most);
+}
+
+std::vector<Knob> parse_knobs(const std::vector<std::string>& texts, const Parameters& exposed,
+                              const std::vector<Parameter>& declared) {
   std::vector<Knob> knobs;
   for (const std::string& text : texts) {
-    knobs.push_back(parse_knob(text, exposed));
+    knobs.push_back(parse_knob(text, exposed, declared));
     if (values_of(knobs).size() != knobs.size()) {
       throw UserError(fmt::format("the parameter {} is named twice", in_quotes(knobs.back().name)));
     }
@@ -78,8 +79,19 @@ std::vector<Knob> parse_knobs(const std::vector<std::string>& texts, const Param
 
 Parameters values_of(const std::vector<Knob>& knobs) {
   Parameters values;
-  for (const Knob& knob : knobs) values[knob.name] = knob.value;
+  for (const Knob& knob : knobs)
+    values[knob.name] = knob.declared.whole ? std::round(knob.value) : knob.value;
   return values;
+}
+
+Parameters nudged(std::vector<Knob> knobs, const std::vector<double>& signs, double steps) {
+  for (std::size_t i = 0; i < knobs.size(); ++i) {
+    Knob& knob = knobs[i];
+    const double least_steps = knob.declared.whole ? 1 / knob.step : 0;
+    knob.value =
+        knob.after(signs[i] * std::copysign(std::max(std::abs(steps), least_steps), steps));
+  }
+  return values_of(knobs);
 }
 
 void spsa_step(std::vector<Knob>& knobs, int iteration, const SpsaSchedule& schedule,
@@ -93,14 +105,14 @@ void spsa_step(std::vector<Knob>& knobs, int iteration, const SpsaSchedule& sche
   std::vector<double> signs(knobs.size());
   for (double& sign : signs) sign = random.below(2) == 0 ? -1 : 1;
   const std::vector<double> differences =
-      match(values_of(moved(knobs, signs, nudge)), values_of(moved(knobs, signs, -nudge)));
+      match(nudged(knobs, signs, nudge), nudged(knobs, signs, -nudge));
 
   // In standard errors, so that one rate suits every policy's scores, raw or adjusted.
-  constexpr double kMostErrors = 3;
+
   const double error = standard_error_of(differences);
   if (error == 0) return;
-  knobs = moved(knobs, signs,
-                rate * std::clamp(mean_of(differences) / error, -kMostErrors, kMostErrors));
+  const double steps = rate * std::clamp(mean_of(differences) / error, -kMostErrors, kMostErrors);
+  for (std::size_t i = 0; i < knobs.size(); ++i) knobs[i].value = knobs[i].after(signs[i] * steps);
 }
 
 }  // namespace drop7

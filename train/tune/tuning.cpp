@@ -19,14 +19,18 @@ namespace fs = std::filesystem;
 constexpr const char* kTuningFormat = "drop7-tuning";
 constexpr int kTuningVersion = 1;
 
+// The published project has read these, so a trial spoils no fresh seeds.
+constexpr SeedRange kTrialSeeds{0xa52f2580, 16};
+
 class Tuner {
  public:
   explicit Tuner(const TuningSettings& settings)
       : settings_(settings),
         start_(make_policy(settings.policy)->info()),
         judge_(settings.judge ? load_leaf(*settings.judge) : LoadedLeaf{}),
-        beta_(settings.judge ? default_beta(start_.name) : 0),
-        knobs_(parse_knobs(settings.knobs, start_.parameters)),
+        beta_(settings.judge ? start_.usual_beta : 0),
+        knobs_(parse_knobs(settings.knobs, start_.parameters,
+                           policy_parameters(settings.policy.policy))),
         setup_(setup_node()) {
     if (settings.seeds && settings.seeds->count < seeds_needed()) {
       throw UserError(fmt::format("these iterations need {} seeds", seeds_needed()));
@@ -78,11 +82,41 @@ class Tuner {
     return node;
   }
 
+  // A number that changes no answer would only drift with the others, and be reported as tuned.
+  void require_movable(const Knob& knob) const {
+    const double reach =
+        knob.step * settings_.schedule.iterations * settings_.schedule.rate * kMostErrors;
+    if (knob.declared.whole && reach < 0.5) {
+      throw UserError(
+          fmt::format("{} is a whole number, which so few steps of {} cannot change: give it a "
+                      "larger step, as in {}:1",
+                      knob.name, knob.step, knob.name));
+    }
+    const auto up = make_policy(spec_with(nudged({knob}, {1}, 1)));
+    const auto down = make_policy(spec_with(nudged({knob}, {1}, -1)));
+    bool differs = false;
+    GameSettings game{.move_cap = settings_.move_cap,
+                      .should_stop = [&] { return differs || stop_requested(); }};
+    game.on_move = [&](const PlayedMove& move) {
+      const Decision other = down->decide(move.before);
+      differs = other.column != move.decision.column || other.values != move.decision.values;
+    };
+    for (std::uint64_t i = 0; i < kTrialSeeds.count && !differs; ++i)
+      play_game(*up, kTrialSeeds[i], game);
+    if (stop_requested()) throw Interrupted("interrupted before any tuning");
+    if (differs) return;
+    throw UserError(
+        fmt::format("a step of {} in {} changed no move or value in {} games: give it a larger "
+                    "one, or leave it out",
+                    knob.step, knob.name, kTrialSeeds.count));
+  }
+
   void begin() {
     if (fs::exists(settings_.out / kTunedWeightsFile)) {
       throw UserError((settings_.out / kTunedWeightsFile).string() +
                       " is there already: choose another --out");
     }
+    for (const Knob& knob : knobs_) require_movable(knob);
     LeaseRequest request{"tuning", "SPSA of " + start_.name, {}, seeds_needed(), start_.seeds_read};
     if (settings_.seeds) request.seeds = SeedRange{settings_.seeds->start, seeds_needed()};
     seeds_ = Ledger(settings_.ledger).take(request);

@@ -8,9 +8,11 @@
 #include "base/files/sha256.h"
 #include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
+#include "base/text/text.h"
 #include "drop7/error.h"
 #include "nnue/network_file.h"
-#include "nnue/network_leaf.h"
+#include "nnue/value/leaf.h"
+#include "policy/spelling.h"
 #include "train/value/self_play.h"
 
 namespace drop7 {
@@ -182,15 +184,10 @@ class ValueLearner final : public Learner {
 };
 
 std::string search_flags(const SearchTraining& search) {
-  const PolicySpec& spec = search.policy;
-  std::string flags = " --policy " + spec.policy;
-  if (!spec.weights.empty()) flags += " --weights " + spec.weights.filename().string();
-  if (spec.blend) flags += fmt::format(" --blend {}", *spec.blend);
-  if (!spec.effort.empty()) flags += " --effort " + spec.effort;
-  for (const auto& [name, value] : spec.parameters)
-    flags += fmt::format(" --set {}={}", name, value);
-  return flags + fmt::format(" --targets {} --visited {}",
-                             search.gives_targets ? "search" : "played", search.visited);
+  PolicySpec spec = search.policy;
+  spec.weights = spec.weights.filename();
+  return fmt::format(" {} --targets {} --visited {}", join(policy_flags(spec), " "),
+                     search.gives_targets ? "search" : "played", search.visited);
 }
 
 }  // namespace

@@ -2,21 +2,26 @@
 
 #include <algorithm>
 
+#include "base/runtime/progress.h"
 #include "drop7/error.h"
 #include "drop7/random.h"
 #include "search/registry.h"
 
 namespace drop7 {
-namespace {
-
 // Keeps `count` of the boards that it is asked about, each as likely as any other. For one thread.
-class SamplingLeaf final : public Leaf {
+class SearchPlayer::SamplingLeaf final : public Leaf {
  public:
-  SamplingLeaf(const Leaf& leaf, int count, std::uint32_t seed)
-      : leaf_(leaf), count_(count), random_(seed) {}
+  explicit SamplingLeaf(int count) : count_(count) {}
+
+  void begin_move(const Leaf& trained, std::uint32_t seed) {
+    leaf_ = &trained;
+    seen_ = 0;
+    random_ = Mulberry32(seed);
+    kept_.clear();
+  }
 
   void evaluate(std::span<const Position> positions, std::span<double> values) const override {
-    leaf_.evaluate(positions, values);
+    leaf_->evaluate(positions, values);
     if (count_ == 0) return;
     for (const Position& position : positions) {
       if (seen_++ < count_) {
@@ -26,8 +31,8 @@ class SamplingLeaf final : public Leaf {
       }
     }
   }
-  bool reads_next_disc() const override { return leaf_.reads_next_disc(); }
-  bool estimates_points_to_come() const override { return leaf_.estimates_points_to_come(); }
+  bool reads_next_disc() const override { return false; }
+  bool estimates_points_to_come() const override { return true; }
 
   std::vector<Position> take_with_discs() {
     for (Position& position : kept_) position.next_disc = 1 + below(kDiscs, random_.next());
@@ -35,26 +40,25 @@ class SamplingLeaf final : public Leaf {
   }
 
  private:
-  const Leaf& leaf_;
+  const Leaf* leaf_ = nullptr;
   std::uint32_t count_;
   mutable std::uint32_t seen_ = 0;
-  mutable Mulberry32 random_;
+  mutable Mulberry32 random_{0};
   mutable std::vector<Position> kept_;
 };
 
-}  // namespace
-
-SearchPlayer::SearchPlayer(const SearchTraining& settings)
-    : settings_(settings), fixed_(make_policy(settings.policy)), info_(fixed_->info()) {
-  const PolicySpec& spec = settings.policy;
+SearchPlayer::SearchPlayer(const SearchTraining& settings) : settings_(settings) {
+  PolicySpec spec = settings.policy;
+  const auto named = make_policy(spec);
+  info_ = named->info();
   const std::string leaf = policy_kind(spec.policy).leaf;
-  if (!info_.repeatable) throw UserError("training cannot use a search with a budget in time");
+  if (!info_.repeatable) note(info_.name + " is not repeatable, so this run will not be either");
   if (settings.gives_targets &&
       (leaf.empty() || !load_leaf(spec).leaf->estimates_points_to_come())) {
     throw UserError(info_.name + " does not estimate the points to come, so it gives no targets");
   }
-  if (leaf == "value" && spec.weights.empty()) {
-    fixed_ = nullptr;
+  const bool plays_trained = leaf == "value" && spec.weights.empty();
+  if (plays_trained) {
     info_.model_sha256.clear();
     info_.seeds_read.clear();
   } else if (settings.visited != 0) {
@@ -62,14 +66,17 @@ SearchPlayer::SearchPlayer(const SearchTraining& settings)
         "--visited needs a search over the network in training, like best or "
         "value-d2s7 without --weights");
   }
+  for (Lane& lane : lanes_) {
+    spec.value_leaf = lane.leaf = std::make_shared<SamplingLeaf>(settings.visited);
+    lane.policy = plays_trained ? make_policy(spec) : named;
+  }
 }
 
-SearchedMove SearchPlayer::play(const Leaf& trained, const Position& position,
+SearchedMove SearchPlayer::play(int lane, const Leaf& trained, const Position& position,
                                 std::uint32_t seed) const {
-  const auto leaf = std::make_shared<SamplingLeaf>(trained, settings_.visited, seed);
-  PolicySpec spec = settings_.policy;
-  spec.value_leaf = leaf;
-  const Decision decision = (fixed_ ? fixed_ : make_policy(spec))->decide(position);
+  const auto& [leaf, policy] = lanes_[lane];
+  leaf->begin_move(trained, seed);
+  const Decision decision = policy->decide(position);
   const int column = decision.column;
   if (column < 0 || column >= kColumns || !position.board.is_open(column)) {
     throw UserError(info_.name + " made an illegal decision");

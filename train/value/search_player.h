@@ -17,20 +17,27 @@ struct SearchedMove {
   std::vector<Position> visited;  // a fair sample of the boards that it valued, with fresh discs
 };
 
-// Safe to call from many threads.
+// Different lanes may play at once.
 class SearchPlayer {
  public:
   // Throws UserError if the policy cannot be made, or cannot give what the settings ask of it.
   explicit SearchPlayer(const SearchTraining& settings);
 
   // A value policy that names no weights plays with `trained`. `seed` picks the visited boards.
-  SearchedMove play(const Leaf& trained, const Position& position, std::uint32_t seed) const;
+  SearchedMove play(int lane, const Leaf& trained, const Position& position,
+                    std::uint32_t seed) const;
 
   const PolicyInfo& info() const { return info_; }
 
  private:
+  class SamplingLeaf;
+  struct Lane {
+    std::shared_ptr<SamplingLeaf> leaf;
+    std::shared_ptr<const Policy> policy;
+  };
+
   SearchTraining settings_;
-  std::shared_ptr<const Policy> fixed_;  // null if it plays with the trained network
+  std::array<Lane, kBatchLanes> lanes_;
   PolicyInfo info_;
 };
 

@@ -87,7 +87,7 @@ void SelfPlay::play_move(const Network& network, OnePly& one_ply) {
 void SelfPlay::play_move(const Network& network, OnePly& one_ply, const SearchPlayer& player) {
   const Position position = game_.position();
   // Nothing changes before the search returns, since it can be interrupted.
-  const SearchedMove move = player.play(one_ply.leaf(), position, mix(mix(seed()) + draws_));
+  const SearchedMove move = player.play(lane_, one_ply.leaf(), position, mix(mix(seed()) + draws_));
   // No game goes on from these, so their targets look one move ahead.
   for (const Position& visited : move.visited) {
     const Step step = one_ply_step(network, one_ply, visited);

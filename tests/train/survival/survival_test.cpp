@@ -124,7 +124,7 @@ TEST_CASE("a version 1 survival network keeps its values, and is not taken for a
   const LoadedLeaf leaf = load_leaf({.policy = "survival", .weights = file, .blend = 1});
   CHECK(leaf.leaf->value_of(opening_position()) == doctest::Approx(49'881.2).epsilon(1e-5));
   CHECK_THROWS_AS(load_leaf({"value", file}), UserError);
-  CHECK_THROWS_AS(parse_corpus_player("fair-d1 randm=0.1"), UserError);
+  CHECK_THROWS_AS(make_policy(parse_corpus_player("fair-d1 randm=0.1").policy), UserError);
 }
 
 }  // namespace drop7

@@ -2,10 +2,13 @@
 
 #include <doctest/doctest.h>
 
+#include <cmath>
+
 #include "base/files/file.h"
 #include "drop7/error.h"
 #include "ledger/ledger.h"
 #include "search/policies.h"
+#include "search/registry.h"
 #include "stats/pcg64.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
@@ -61,6 +64,34 @@ TEST_CASE("tuning reads a lease of its own, and a stored run resumes on the same
   CHECK(Ledger(settings.ledger).leases().size() == 1);
   settings.move_cap = 9;
   CHECK_THROWS_WITH(tune(settings), doctest::Contains("move_cap has changed"));
+}
+
+TEST_CASE("the tuner keeps to a parameter's declared range, and moves a whole one by at least 1") {
+  const PolicyInfo best = make_policy({"best"})->info();
+  std::vector<Knob> knobs = parse_knobs({"depth", "inner_width:0.1", "narrowing:5"},
+                                        best.parameters, policy_parameters("best"));
+  for (int iteration = 0; iteration < 30; ++iteration) {
+    spsa_step(knobs, iteration, {30}, [](const Parameters& a, const Parameters& b) {
+      for (const Parameters& side : {a, b})
+        CHECK_NOTHROW(make_policy({.policy = "best", .parameters = side}));
+      CHECK(a.at("inner_width") != b.at("inner_width"));
+      return std::vector<double>{a.at("depth") - b.at("depth"), 1};
+    });
+  }
+  CHECK(values_of(knobs).at("depth") == std::round(knobs[0].value));
+}
+
+TEST_CASE("a number that its steps could not change is not tuned") {
+  const testing::TempFolder folder;
+  TuningSettings settings{.policy = {"value-direct"},
+                          .knobs = {"doubt"},
+                          .schedule = {2},
+                          .move_cap = 20,
+                          .out = folder / "run",
+                          .ledger = folder / "ledger"};
+  CHECK_THROWS_WITH(tune(settings), doctest::Contains("doubt changed no move or value"));
+  settings.knobs = {"samples:0.1"};
+  CHECK_THROWS_WITH(tune(settings), doctest::Contains("samples is a whole number"));
 }
 
 }  // namespace drop7

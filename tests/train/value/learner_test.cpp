@@ -131,7 +131,7 @@ TEST_CASE("a search that cannot give what training asks of it is refused") {
   };
   refused({{"fair-d2s7"}, true}, "gives no targets");
   refused({{"fair-d2s7"}, false, 1}, "--visited");
-  refused({{.policy = "best", .parameters = {{"move_ms", 5}}}}, "budget in time");
+
   refused({{"bets"}}, "unknown policy");
 }
 

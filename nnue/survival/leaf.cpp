@@ -1,4 +1,4 @@
-#include "nnue/survival_leaf.h"
+#include "nnue/survival/leaf.h"
 
 #include <algorithm>
 
@@ -58,7 +58,8 @@ LeafFamily survival_family() {
   return {.name = "survival",
           .takes = {.weights = true, .blend = true},
           .load = load_survival_leaf,
-          .default_blend = 0.5};
+          .default_blend = 0.5,
+          .usual_betas = {0.35, 0.55, 0.75}};
 }
 
 }  // namespace drop7

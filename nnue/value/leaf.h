@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "nnue/inference.h"
-#include "policy/leaf.h"
+#include "policy/family.h"
 
 namespace drop7 {
 
@@ -22,5 +22,8 @@ class NetworkLeaf final : public Leaf {
  private:
   std::shared_ptr<const Network> network_;
 };
+
+// Over the network in `weights`, or the built-in one.
+LeafFamily value_family();
 
 }  // namespace drop7

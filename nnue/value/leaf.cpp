@@ -1,0 +1,25 @@
+#include "nnue/value/leaf.h"
+
+#include "nnue/network_file.h"
+
+namespace drop7 {
+namespace {
+
+LoadedLeaf load_value_leaf(const PolicySpec& spec) {
+  if (spec.value_leaf && spec.weights.empty()) return {spec.value_leaf, {"value"}};
+  const std::shared_ptr<const NetworkFile> file = load_network(spec.weights);
+  return {std::make_shared<NetworkLeaf>(std::shared_ptr<const Network>(file, &file->network)),
+          {.name = "value", .model_sha256 = file->sha256, .seeds_read = file->history.seeds_read}};
+}
+
+}  // namespace
+
+LeafFamily value_family() {
+  return {.name = "value",
+          .takes = {.weights = true, .blend = true},
+          .load = load_value_leaf,
+          .points_to_come = true,
+          .usual_betas = {1, 1.25}};
+}
+
+}  // namespace drop7

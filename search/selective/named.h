@@ -1,0 +1,17 @@
+// The policies that the selective search makes of a leaf that estimates points to come.
+#pragma once
+
+#include "policy/family.h"
+
+namespace drop7 {
+
+// NAME-selective, at the spec's effort.
+NamedPolicy selective_policy(const LeafFamily& family);
+
+// NAME-direct: its first ply alone.
+NamedPolicy one_ply_policy(const LeafFamily& family);
+
+// The strongest that we have, over the value network's family.
+NamedPolicy best_policy(const LeafFamily& value);
+
+}  // namespace drop7

@@ -1,0 +1,93 @@
+#include "tools/cli/policy_options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text/text.h"
+#include "search/registry.h"
+
+namespace drop7 {
+namespace {
+
+std::string wrapped(const std::string& text, std::string_view indent) {
+  constexpr std::size_t kWidth = 96;
+  std::vector<std::string> lines = {""};
+  for (const std::string& word : split(text)) {
+    if (indent.size() + lines.back().size() + word.size() >= kWidth) lines.emplace_back();
+    lines.back().append(lines.back().empty() ? indent : " ").append(word);
+  }
+  return join(lines, "\n") + '\n';
+}
+
+// Each parameter stands once, under all the policies that have it.
+std::string parameter_help() {
+  struct Entry {
+    Parameter parameter;
+    std::vector<std::string> policies;
+  };
+  std::vector<Entry> entries;
+  for (const std::string& name : policy_names()) {
+    const std::string sample =
+        name.ends_with("-dDsS") ? name.substr(0, name.size() - 3) + "1" : name;
+    for (const Parameter& parameter : policy_parameters(sample)) {
+      auto entry = std::ranges::find_if(entries, [&](const Entry& other) {
+        return other.parameter.name == parameter.name &&
+               other.parameter.range_text() == parameter.range_text();
+      });
+      if (entry == entries.end()) entry = entries.insert(entry, {parameter, {}});
+      entry->policies.push_back(name);
+    }
+  }
+  std::string text = "Parameters:\n";
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const auto& [parameter, policies] = entries[i];
+    if (i == 0 || policies != entries[i - 1].policies) text += wrapped(join(policies, ", "), "  ");
+    names.push_back(parameter.name);
+    const bool more_alike = i + 1 < entries.size() && entries[i + 1].policies == policies &&
+                            entries[i + 1].parameter.range_text() == parameter.range_text();
+    if (more_alike) continue;
+    text += wrapped(fmt::format("{}: {}", join(names, ", "), parameter.range_text()), "      ");
+    names.clear();
+  }
+  return text;
+}
+
+}  // namespace
+
+Option add_policy_name_option(Command& command, PolicySpec& spec, const std::string& name,
+                              const std::string& help) {
+  return command
+      .custom(name, help, [&spec](const std::string& text) { apply_policy_text(spec, text); })
+      .value_name("POLICY")
+      .default_text(spec.policy);
+}
+
+std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
+                                        const std::string& prefix) {
+  const auto add = [&](const std::string& key, const std::string& value, const std::string& help) {
+    return command
+        .custom(prefix + key, help,
+                [&spec, key](const std::string& text) { set_setting(spec, key, text); })
+        .value_name(value);
+  };
+  return {add("weights", "FILE", "The policy's model or weights file"),
+          add("blend", "X", "The model's share of a leaf mixed with the fair one"),
+          add("effort", "quick|normal|deep", "How hard `best` thinks").default_text("normal"),
+          command
+              .custom(prefix + "set", "Override one of the policy's parameters; may be repeated",
+                      [&spec](const std::string& setting) { set_parameter(spec, setting); })
+              .value_name("NAME=NUMBER")
+              .repeatable()};
+}
+
+Option add_policy_options(Command& command, PolicySpec& spec, const std::string& name) {
+  const Option policy = add_policy_name_option(
+      command, spec, name, "Like fair-d3s7, 'best effort=quick' or d7p:COMMAND");
+  add_setting_options(command, spec, "--");
+  command.appendix(parameter_help);
+  return spec.policy.empty() ? policy.required() : policy;
+}
+
+}  // namespace drop7

@@ -1,0 +1,24 @@
+// A policy on the command line.
+#pragma once
+
+#include <string>
+
+#include "policy/spelling.h"
+#include "search/policies.h"
+#include "tools/cli/command.h"
+
+namespace drop7 {
+
+// --policy (or `name`), --weights, --blend, --effort and --set, and the parameters in --help.
+// Returns the first, which is required unless `spec` already names a policy.
+Option add_policy_options(Command& command, PolicySpec& spec, const std::string& name = "--policy");
+
+// One option, which takes a name and any settings after it.
+Option add_policy_name_option(Command& command, PolicySpec& spec, const std::string& name,
+                              const std::string& help);
+
+// The four options for settings, each after `prefix`, like --versus-.
+std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
+                                        const std::string& prefix);
+
+}  // namespace drop7
