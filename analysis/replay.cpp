@@ -8,28 +8,6 @@
 namespace drop7 {
 namespace {
 
-// For one game on one thread.
-class GivenColumns final : public Policy {
- public:
-  GivenColumns(const Policy& commentator, const std::vector<int>& columns)
-      : commentator_(commentator), columns_(columns) {}
-
-  Decision decide_among(const Position& position, ColumnSet allowed) const override {
-    Decision decision = commentator_.decide_among(position, allowed);
-    decision.column = columns_.at(played_++);
-    decision.complete = true;
-    return decision;
-  }
-  PolicyInfo info() const override {
-    return {"given columns, valued by " + commentator_.info().name};
-  }
-
- private:
-  const Policy& commentator_;
-  const std::vector<int>& columns_;
-  mutable std::size_t played_ = 0;
-};
-
 // Plays the moves again, to see inside them.
 template <class Game>
 void add_steps(Game game, std::vector<ReplayMove>& moves) {
@@ -71,15 +49,20 @@ Replay played_by(const Policy& policy, const ReplaySettings& settings) {
 
 }  // namespace
 
-Replay replay_of(const Policy& policy, const ReplaySettings& settings,
-                 const std::vector<int>& columns) {
-  if (columns.empty()) return played_by(policy, settings);
-  ReplaySettings shortened = settings;
-  shortened.game.move_cap = static_cast<int>(columns.size());
-  Replay replay = played_by(GivenColumns(policy, columns), shortened);
-  if (const std::size_t played = replay.moves.size(); played < columns.size()) {
-    throw UserError(fmt::format("move {} cannot be played: column {} is full, or the game is over",
-                                played + 1, columns[played]));
+Replay replay_of(const Policy& policy, const ReplaySettings& settings, const GameMoves& given) {
+  if (given.columns.empty()) return played_by(policy, settings);
+  ReplaySettings imposed = settings;
+  imposed.game.move_cap = static_cast<int>(given.columns.size());
+  imposed.game.impose = [&](int number, const Position& /*position*/) {
+    return given.column(number);
+  };
+  Replay replay = played_by(policy, imposed);
+  if (replay.moves.size() < given.columns.size()) throw_unplayable(given, replay.moves.size());
+  replay.player = "given columns, valued by " + replay.player;
+  for (ReplayMove& move : replay.moves) {
+    const int column = move.played.decision.column;
+    move.played.decision = policy.decide(move.played.before);
+    move.played.decision.column = column;
   }
   return replay;
 }

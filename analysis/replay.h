@@ -37,10 +37,9 @@ struct ReplaySettings {
   GameSettings game{};
 };
 
-// With `columns`, those are played in place of the policy's choices, and the policy only values
+// Any `given` columns are played in place of the policy's choices, and the policy only values
 // them. Throws UserError if one cannot be played.
-Replay replay_of(const Policy& policy, const ReplaySettings& settings,
-                 const std::vector<int>& columns = {});
+Replay replay_of(const Policy& policy, const ReplaySettings& settings, const GameMoves& given = {});
 
 // The index of the first move that two games on the same discs play differently.
 std::optional<std::size_t> first_different_move(const Replay& a, const Replay& b);

@@ -4,15 +4,58 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <optional>
 
-#include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 
 namespace drop7 {
+
+namespace {
+
+class BlockQueue final : public GameQueue {
+ public:
+  BlockQueue(std::size_t arms, const SeedRange& seeds, const std::string& label,
+             const DeliverGame& deliver)
+      : arms_(arms), seeds_(seeds), deliver_(deliver) {
+    if (!label.empty()) meter_.emplace(label, size(), "games");
+  }
+
+  std::optional<Job> take() override {
+    const std::uint64_t index = taken_++;
+    if (index >= size()) return std::nullopt;
+    return Job{index % arms_, seeds_[index / arms_]};
+  }
+
+  void finish(std::size_t arm, const GameRecord& game) override {
+    const std::lock_guard lock(mutex_);
+    early_.emplace(std::uint64_t{game.seed - seeds_.start} * arms_ + arm, game);
+    while (const auto next = early_.extract(delivered_)) {
+      deliver_(delivered_ % arms_, next.mapped());
+      ++delivered_;
+    }
+    if (meter_) meter_->advance();
+  }
+
+  bool is_whole() const { return delivered_ == size(); }
+
+ private:
+  std::uint64_t size() const { return seeds_.count * arms_; }
+
+  const std::size_t arms_;
+  const SeedRange seeds_;
+  const DeliverGame& deliver_;
+  std::atomic<std::uint64_t> taken_ = 0;
+  std::mutex mutex_;
+  std::map<std::uint64_t, GameRecord> early_;  // finished before a game that comes first
+  std::uint64_t delivered_ = 0;
+  std::optional<ProgressMeter> meter_;
+};
+
+}  // namespace
 
 void require_playable_block(const SeedRange& seeds, bool allow_protected_seeds) {
   if (seeds.count > kMaxBlockGames) {
@@ -22,33 +65,35 @@ void require_playable_block(const SeedRange& seeds, bool allow_protected_seeds) 
   require_playable(seeds, allow_protected_seeds);
 }
 
+bool run_block(const GamePlayer& player, std::size_t arms, const SeedRange& seeds, int threads,
+               const std::string& progress_label, const DeliverGame& deliver) {
+  require_playable_block(seeds, player.settings.allow_protected_seeds);
+  BlockQueue queue(arms, seeds, progress_label, deliver);
+  run_games(queue, player, static_cast<int>(std::min<std::uint64_t>(threads, seeds.count * arms)));
+  return queue.is_whole();
+}
+
+std::optional<std::vector<std::vector<GameRecord>>> play_arms(
+    const std::vector<const Policy*>& policies, const SeedRange& seeds,
+    const BlockSettings& settings) {
+  std::vector<std::vector<GameRecord>> arms(policies.size());
+  const bool whole =
+      run_block(player_of(policies, settings.game), arms.size(), seeds, settings.threads,
+                settings.progress_label,
+                [&](std::size_t arm, const GameRecord& game) { arms[arm].push_back(game); });
+  return whole ? std::optional(std::move(arms)) : std::nullopt;
+}
+
 std::vector<GameRecord> play_block(const Policy& policy, const SeedRange& seeds,
                                    const BlockSettings& settings) {
   require_playable_block(seeds, settings.game.allow_protected_seeds);
-  std::optional<ProgressMeter> meter;
-  if (!settings.progress_label.empty())
-    meter.emplace(settings.progress_label, seeds.count, "games");
-
-  std::vector<GameRecord> records(seeds.count);
-  std::vector<bool> finished(seeds.count);
-  std::size_t in_order = 0;
-  std::mutex mutex;
-  std::atomic<bool> stopped = false;
-  parallel_for(settings.threads, seeds.count, [&](std::uint64_t index) {
-    const auto record = stopped ? std::nullopt : play_game(policy, seeds[index], settings.game);
-    if (!record) {
-      stopped = true;
-      return;
-    }
-    const std::lock_guard lock(mutex);
-    records[index] = *record;
-    finished[index] = true;
-    for (; in_order < seeds.count && finished[in_order]; ++in_order) {
-      if (settings.on_game) settings.on_game(records[in_order]);
-    }
-    if (meter) meter->advance();
-  });
-  records.resize(in_order);
+  std::vector<GameRecord> records;
+  records.reserve(seeds.count);  // so that a block too large for memory fails before any game
+  run_block(player_of({&policy}, settings.game), 1, seeds, settings.threads,
+            settings.progress_label, [&](std::size_t /*arm*/, const GameRecord& game) {
+              records.push_back(game);
+              if (settings.on_game) settings.on_game(game);
+            });
   return records;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// A policy's games on a block of seeds.
+// Games on a block of seeds, in seed order.
 
 #include <cstdint>
 #include <functional>
@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "drop7/seeds.h"
-#include "play/game.h"
+#include "play/runner.h"
 
 namespace drop7 {
 
@@ -24,6 +24,17 @@ struct BlockSettings {
 
 // Throws UserError if the block is too large, or protected and not allowed.
 void require_playable_block(const SeedRange& seeds, bool allow_protected_seeds);
+
+// Plays `arms` games on each seed, and hands them to `deliver` in order, one call at a time. Memory
+// does not grow with the block. False if it was stopped.
+using DeliverGame = std::function<void(std::size_t arm, const GameRecord&)>;
+bool run_block(const GamePlayer& player, std::size_t arms, const SeedRange& seeds, int threads,
+               const std::string& progress_label, const DeliverGame& deliver);
+
+// Each policy's records, or nothing if it is stopped.
+std::optional<std::vector<std::vector<GameRecord>>> play_arms(
+    const std::vector<const Policy*>& policies, const SeedRange& seeds,
+    const BlockSettings& settings);
 
 // The records in seed order. If it is stopped, only those before the first unfinished game.
 std::vector<GameRecord> play_block(const Policy& policy, const SeedRange& seeds,

@@ -8,6 +8,7 @@
 
 #include "base/runtime/progress.h"
 #include "drop7/seeded_game.h"
+#include "play/forfeit.h"
 #include "play/luck.h"
 
 namespace drop7 {
@@ -20,15 +21,12 @@ double thread_cpu_seconds() {
 }
 
 // Counts the decision, and says whether it can be played.
-bool accept(const Decision& decision, const Board& board, GameRecord& record) {
+bool accept(const Decision& decision, const Position& position, GameRecord& record) {
   record.work += decision.work;
   record.plies += decision.depth;
-  if (!decision.complete) {
-    ++record.incomplete_decisions;
-  } else if (decision.column < 0 || decision.column >= kColumns ||
-             !board.is_open(decision.column)) {
-    ++record.illegal_decisions;
-  }
+  const Forfeit forfeit = forfeit_of(decision, position);
+  record.incomplete_decisions += static_cast<int>(forfeit == Forfeit::kIncomplete);
+  record.illegal_decisions += static_cast<int>(forfeit == Forfeit::kIllegal);
   return !record.forfeited();
 }
 
@@ -51,13 +49,16 @@ std::optional<GameRecord> play(const Policy& policy, Game game, int move_cap,
   while (!game.position().is_finished() && record.moves < move_cap) {
     // The policy gets a copy, so that its argument's address leads to no seed or hidden number.
     PlayedMove move{record.moves, game.position(), {}, {}, {}};
-    move.decision = policy.decide(move.before);
+    const std::optional<int> imposed =
+        settings.impose ? settings.impose(move.number, move.before) : std::nullopt;
+    move.decision = imposed ? Decision{*imposed} : policy.decide(move.before);
     // Asked after the decision, because a stop may have cut it short.
     if (settings.should_stop && settings.should_stop()) return std::nullopt;
-    if (!accept(move.decision, move.before.board, record)) break;
+    if (!accept(move.decision, move.before, record)) break;
     move.result = game.play(move.decision.column);
     move.after = game.position();
     count(move.result, record);
+    if (settings.keep_moves) record.played.add(move.decision.column, imposed.has_value());
     occupied += move.after.board.disc_count();
     if (settings.on_move) settings.on_move(move);
     if (history != nullptr) history->push_back(move);
@@ -78,7 +79,7 @@ std::optional<GameRecord> play_game(const Policy& policy, std::uint32_t seed,
   std::optional<GameRecord> record = play(policy, SeededGame(seed), settings.move_cap, settings,
                                           settings.judge != nullptr ? &history : nullptr);
   if (!record) return record;
-  record->seed = seed;
+  record->seed = record->played.seed = seed;
   for (const PlayedMove& move : history) {
     record->luck += luck_of(move, seed, *settings.judge).total();
   }

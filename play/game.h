@@ -10,6 +10,7 @@
 #include "base/files/sha256.h"
 #include "drop7/move.h"
 #include "drop7/scripted_round.h"
+#include "play/moves.h"
 #include "policy/leaf.h"
 #include "policy/policy.h"
 
@@ -37,6 +38,9 @@ struct GameRecord {
   double wall_seconds = 0;
   double cpu_seconds = 0;  // of the playing thread
 
+  // If the settings ask to keep them.
+  GameMoves played{};
+
   bool forfeited() const { return illegal_decisions + incomplete_decisions != 0; }
   double adjusted_score(double beta) const { return static_cast<double>(score) - beta * luck; }
 };
@@ -56,6 +60,9 @@ struct GameSettings {
   bool allow_protected_seeds = false;
   std::function<bool()> should_stop{};  // asked between moves
   std::function<void(const PlayedMove&)> on_move{};
+  // May give a column for the move with this number. The policy is then not asked.
+  std::function<std::optional<int>(int number, const Position&)> impose{};
+  bool keep_moves = false;
 };
 
 // Both return nothing if they are stopped. Throws UserError for a protected seed.

@@ -1,13 +1,16 @@
+// The one runner of games. play/cluster.h spreads it over ranks.
 #pragma once
 
-#include <cstdint>
+#include <atomic>
+#include <functional>
 #include <optional>
+#include <vector>
 
 #include "play/game.h"
 
 namespace drop7 {
 
-// One game of a screen.
+// One game: which of the players, and on which seed.
 struct Job {
   std::size_t arm = 0;
   std::uint32_t seed = 0;
@@ -17,12 +20,28 @@ struct Job {
 class GameQueue {
  public:
   virtual ~GameQueue() = default;
-
   virtual std::optional<Job> take() = 0;
   virtual void finish(std::size_t arm, const GameRecord& game) = 0;
+
   // No more games are wanted, so those in play may be dropped.
-  virtual void abandon() = 0;
-  virtual bool abandoned() const = 0;
+  void abandon() { abandoned_ = true; }
+  bool abandoned() const { return abandoned_; }
+
+ private:
+  std::atomic<bool> abandoned_ = false;
 };
+
+// Plays a job, as play_game does with those settings. Called from many threads at once.
+struct GamePlayer {
+  GameSettings settings;
+  std::function<std::optional<GameRecord>(const Job&, const GameSettings&)> play;
+};
+
+// Arm i is policies[i].
+GamePlayer player_of(std::vector<const Policy*> policies, GameSettings settings);
+
+// Returns when the queue is empty or abandoned. A stop, the host's or the settings' own, abandons
+// it.
+void run_games(GameQueue& queue, const GamePlayer& player, int threads);
 
 }  // namespace drop7

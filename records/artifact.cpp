@@ -7,6 +7,7 @@
 #include "base/files/compression.h"
 #include "base/text/text.h"
 #include "play/block.h"
+#include "play/game_json.h"
 #include "play/luck.h"
 
 namespace drop7 {
@@ -14,7 +15,6 @@ namespace {
 
 constexpr const char* kArtifactFormat = "drop7-games";
 constexpr int kArtifactVersion = 1;
-constexpr std::int64_t kLargestScore = std::int64_t{1} << 50;
 
 Node arm_node(const ArmGames& arm) {
   Node node = Node::table({{"name", arm.name}});
@@ -60,61 +60,6 @@ ArmGames read_arm(const Node& node) {
 }
 
 }  // namespace
-
-Node game_node(const GameRecord& game, const std::optional<double>& beta) {
-  Node node = Node::table({{"seedHex", seed_text(game.seed)},
-                           {"score", game.score},
-                           {"moves", game.moves},
-                           {"numberedCleared", game.cleared},
-                           {"coversRevealed", game.revealed},
-                           {"maxChainDepth", game.max_chain},
-                           {"meanOccupiedCells", game.mean_occupied},
-                           {"censored", game.censored},
-                           {"illegalDecisions", game.illegal_decisions},
-                           {"incompleteDecisions", game.incomplete_decisions},
-                           {"work", game.work},
-                           {"wallSeconds", game.wall_seconds},
-                           {"plies", game.plies}});
-  if (beta) {
-    node.add("luck", game.luck);
-    node.add("adjustedScore", game.adjusted_score(*beta));
-  }
-  return node;
-}
-
-GameRecord read_game(const Node& node, bool judged) {
-  static const std::vector<std::string> keys = [] {
-    const Node written = game_node({}, 1.0);
-    std::vector<std::string> names;
-    for (const Node& member : written.members()) names.push_back(member.key());
-    return names;
-  }();
-  node.allow_only(keys);
-  const auto count = [&](const char* key, std::int64_t most = INT32_MAX) {
-    const Node* member = node.find(key);
-    return member != nullptr ? member->integer(0, most) : 0;
-  };
-  const auto amount = [&](const char* key) {
-    const Node* member = node.find(key);
-    return member != nullptr ? member->real(0, kLargestScore) : 0;
-  };
-  GameRecord game;
-  game.seed = node.at("seedHex").parsed(parse_seed);
-  game.score = node.at("score").integer(-kLargestScore, kLargestScore);
-  game.moves = count("moves");
-  game.cleared = count("numberedCleared");
-  game.revealed = count("coversRevealed");
-  game.max_chain = count("maxChainDepth");
-  game.mean_occupied = amount("meanOccupiedCells");
-  if (const Node* censored = node.find("censored")) game.censored = censored->boolean();
-  game.illegal_decisions = count("illegalDecisions", kMaxMoveCap);
-  game.incomplete_decisions = count("incompleteDecisions", kMaxMoveCap);
-  game.work = count("work", INT64_MAX);
-  game.plies = count("plies", INT64_MAX);
-  game.wall_seconds = amount("wallSeconds");
-  if (judged) game.luck = node.at("luck").real(-kLargestScore, kLargestScore);
-  return game;
-}
 
 std::string artifact_json(Node config, std::uint32_t first_seed,
                           const std::vector<ArmGames>& arms) {

@@ -24,10 +24,6 @@ struct ArmGames {
 // The illegal and incomplete decisions of all the arms.
 std::uint64_t forfeits_of(const std::vector<ArmGames>& arms);
 
-// One game. Its luck is written if there is a beta, and read if it was `judged`.
-Node game_node(const GameRecord& game, const std::optional<double>& beta);
-GameRecord read_game(const Node& node, bool judged);
-
 // `config` says how the games were played. The file's version is added to it.
 std::string artifact_json(Node config, std::uint32_t first_seed, const std::vector<ArmGames>& arms);
 

@@ -4,7 +4,6 @@
 
 #include "base/files/sha256.h"
 #include "base/text/text.h"
-#include "records/artifact.h"
 
 namespace drop7 {
 namespace {
@@ -19,15 +18,12 @@ std::string checksum_of(std::string_view text) {
   return sha256_of(bytes_of(text)).substr(0, kChecksumDigits);
 }
 
-// For nodes whose text holds no spaces.
-std::string one_line(const Node& node) { return join(split(to_json(node), " \n"), " "); }
-
 JournalContents taken_up(const fs::path& file, const std::string& plan_sha256, const Shard& shard) {
   if (!fs::exists(file)) {
-    write_file(file, one_line(Node::table({{"format", kJournalFormat},
-                                           {"version", kJournalVersion},
-                                           {"plan_sha256", plan_sha256},
-                                           {"shard", to_text(shard)}})) +
+    write_file(file, to_json_line(Node::table({{"format", kJournalFormat},
+                                               {"version", kJournalVersion},
+                                               {"plan_sha256", plan_sha256},
+                                               {"shard", to_text(shard)}})) +
                          '\n');
   }
   JournalContents contents = read_journal(file);
@@ -39,20 +35,17 @@ JournalContents taken_up(const fs::path& file, const std::string& plan_sha256, c
 
 }  // namespace
 
-std::string journal_line(const JournalEntry& entry) {
-  const std::string text =
-      one_line(Node::table({{"arm", entry.arm}, {"game", game_node(entry.game, 1.0)}}));
+std::string journal_line(const ArmGame& entry) {
+  const std::string text = arm_game_json(entry);
   return fmt::format("{} {}\n", checksum_of(text), text);
 }
 
-std::optional<JournalEntry> parse_journal_line(std::string_view line) {
+std::optional<ArmGame> parse_journal_line(std::string_view line) {
   line = trim(line);
   if (line.size() <= kChecksumDigits) return std::nullopt;
   const std::string_view text = line.substr(kChecksumDigits + 1);
   if (!line.starts_with(checksum_of(text))) return std::nullopt;
-  const Node node = parse_json(text);
-  return JournalEntry{static_cast<std::size_t>(node.at("arm").integer(0)),
-                      read_game(node.at("game"), true)};
+  return parse_arm_game(text);
 }
 
 JournalContents read_journal(const fs::path& file) {
@@ -76,7 +69,7 @@ Journal::Journal(const fs::path& file, const std::string& plan_sha256, const Sha
   if (file_.size() != earlier_.whole_bytes) file_.truncate(earlier_.whole_bytes);
 }
 
-void Journal::append(const JournalEntry& entry) {
+void Journal::append(const ArmGame& entry) {
   file_.append(journal_line(entry));
   if (since_sync_.seconds() >= 1) sync();
 }

@@ -10,24 +10,19 @@
 
 #include "base/files/file.h"
 #include "base/runtime/progress.h"
-#include "play/game.h"
+#include "play/game_json.h"
 #include "records/shard.h"
 
 namespace drop7 {
 
-struct JournalEntry {
-  std::size_t arm = 0;
-  GameRecord game;
-};
-
 // With its newline. A line that is torn or damaged reads as nothing.
-std::string journal_line(const JournalEntry& entry);
-std::optional<JournalEntry> parse_journal_line(std::string_view line);
+std::string journal_line(const ArmGame& entry);
+std::optional<ArmGame> parse_journal_line(std::string_view line);
 
 struct JournalContents {
   std::string plan_sha256;
   Shard shard;
-  std::vector<JournalEntry> entries{};
+  std::vector<ArmGame> entries{};
   std::size_t whole_bytes = 0;  // up to the last newline
 };
 
@@ -41,10 +36,10 @@ class Journal {
   Journal(const std::filesystem::path& file, const std::string& plan_sha256, const Shard& shard);
 
   // What the file held when it was taken up.
-  const std::vector<JournalEntry>& earlier() const { return earlier_.entries; }
+  const std::vector<ArmGame>& earlier() const { return earlier_.entries; }
 
   // The game then survives the process. The disk is synced about once a second, and by sync().
-  void append(const JournalEntry& entry);
+  void append(const ArmGame& entry);
   void sync();
 
  private:

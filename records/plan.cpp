@@ -81,9 +81,4 @@ Plan parse_plan(std::string_view json) {
   return plan;
 }
 
-std::optional<std::string> plan_difference(std::string_view a, std::string_view b) {
-  if (a == b) return std::nullopt;
-  return first_difference(parse_json(a), parse_json(b)).value_or("its layout");
-}
-
 }  // namespace drop7

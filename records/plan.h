@@ -39,7 +39,4 @@ std::string plan_json(const Plan& plan);
 // Throws UserError.
 Plan parse_plan(std::string_view json);
 
-// Where two preregistrations differ, like "arm[0].policy.model_sha256", or nothing.
-std::optional<std::string> plan_difference(std::string_view a, std::string_view b);
-
 }  // namespace drop7

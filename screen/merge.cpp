@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text/identity.h"
 #include "base/text/text.h"
 #include "records/journal.h"
 #include "records/run_files.h"
@@ -53,8 +54,8 @@ void require_one_of_each(const std::vector<StoredShard>& shards) {
   const std::uint32_t count = first.journal.shard.count;
   std::vector<const StoredShard*> by_number(count);
   for (const StoredShard& shard : shards) {
-    if (const auto place = plan_difference(first.plan, shard.plan)) {
-      throw UserError(fmt::format("{} and {} have different plans, at {}", first.folder.string(),
+    if (const auto place = what_changed(parse_json(first.plan), parse_json(shard.plan))) {
+      throw UserError(fmt::format("{} and {} have different plans: {}", first.folder.string(),
                                   shard.folder.string(), *place));
     }
     const Shard& part = shard.journal.shard;
@@ -74,7 +75,7 @@ void require_one_of_each(const std::vector<StoredShard>& shards) {
 
 void add_games(const StoredShard& shard, const Plan& plan, GameTable& table) {
   const Shard& part = shard.journal.shard;
-  for (const JournalEntry& entry : shard.journal.entries) {
+  for (const ArmGame& entry : shard.journal.entries) {
     if (!part.holds(plan.seeds, entry.game.seed)) {
       throw UserError(fmt::format("the shards overlap: {} has a game on {}", shard.folder.string(),
                                   seed_text(entry.game.seed)));
@@ -129,7 +130,7 @@ std::string merge_shards(const std::vector<fs::path>& folders, const fs::path& o
   Journal journal(out / kJournalFile, run.opening.plan_sha256, {});
   if (journal.earlier().size() < plan.seeds.count * plan.arms.size()) {
     for (const StoredShard& shard : shards) {
-      for (const JournalEntry& entry : shard.journal.entries) journal.append(entry);
+      for (const ArmGame& entry : shard.journal.entries) journal.append(entry);
     }
     journal.sync();
   }

@@ -2,6 +2,7 @@
 
 #include "base/files/file.h"
 #include "base/runtime/progress.h"
+#include "base/text/identity.h"
 #include "base/text/text.h"
 #include "gates/leaf_gates.h"
 #include "gates/suite.h"
@@ -26,12 +27,7 @@ OpenedScreen reopen(const Experiment& experiment, const Players& players, const 
   }
   const Plan plan =
       players.plan(experiment.seeds.value_or(SeedRange{was.seeds.start, experiment.games}));
-  if (const auto place = plan_difference(stored, plan_json(plan))) {
-    throw UserError(
-        fmt::format("{} holds another plan: {} has changed; restore the experiment and its models, "
-                    "or choose another --out",
-                    folder.string(), *place));
-  }
+  require_same_run(folder.string(), parse_json(stored), parse_json(plan_json(plan)));
   return {plan, opening};
 }
 

@@ -9,6 +9,7 @@
 #include "base/text/text.h"
 #include "ledger/ledger.h"
 #include "play/block.h"
+#include "play/forfeit.h"
 #include "screen/players.h"
 #include "stats/sequential.h"
 
@@ -50,11 +51,13 @@ std::vector<Spread> pilot_spreads(const Experiment& experiment, std::uint64_t ga
       players.plan(Ledger(ledger).take({"tuning", "a pilot for the planner", {}, games, avoid}));
   note("Playing a pilot on " + to_text(plan.seeds));
   const Stopwatch stopwatch;
+  const auto played =
+      play_arms(players.policies(), plan.seeds, {players.settings(), threads, "Playing"});
+  if (!played) throw Interrupted("interrupted in the pilot");
   std::vector<ArmGames> arms;
   for (const ArmPlan& arm : plan.arms) {
-    arms.push_back({arm.name, arm.beta,
-                    play_block(players.policy(arms.size()), plan.seeds,
-                               {players.settings(), threads, arm.name})});
+    arms.push_back({arm.name, arm.beta, played->at(arms.size())});
+    require_no_forfeits(arm.name, arms.back().games);
   }
   const double seconds_per_seed =
       stopwatch.seconds() / std::max(1.0, static_cast<double>(games) / threads);

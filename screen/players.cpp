@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/runtime/host.h"
-#include "base/runtime/parallel.h"
-#include "play/luck.h"
 #include "search/policies.h"
 
 namespace drop7 {
@@ -40,23 +37,11 @@ std::vector<SeedRange> Players::seeds_read() const {
   return read;
 }
 
-void Players::play(GameQueue& queue, int threads) const {
-  GameSettings settings = settings_;
-  settings.should_stop = [&] { return stop_requested() || queue.abandoned(); };
-  run_workers(threads, [&](int /*worker*/) {
-    try {
-      while (const std::optional<Job> job = queue.take()) {
-        const std::optional<GameRecord> game = play_game(policy(job->arm), job->seed, settings);
-        if (!game) return queue.abandon();
-        queue.finish(job->arm, *game);
-      }
-    } catch (const Interrupted&) {
-      queue.abandon();  // thrown from within a long search
-    } catch (...) {
-      queue.abandon();
-      throw;
-    }
-  });
+std::vector<const Policy*> Players::policies() const {
+  std::vector<const Policy*> all;
+  all.reserve(policies_.size());
+  for (const auto& policy : policies_) all.push_back(policy.get());
+  return all;
 }
 
 }  // namespace drop7

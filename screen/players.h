@@ -1,6 +1,6 @@
 #pragma once
 
-// An experiment's policies and judge, loaded, and the playing of their games.
+// An experiment's policies and judge, loaded.
 
 #include <cstdint>
 #include <memory>
@@ -23,12 +23,11 @@ class Players {
   // What any of the models was trained, tuned or selected on.
   std::vector<SeedRange> seeds_read() const;
 
-  const Policy& policy(std::size_t arm) const { return *policies_.at(arm); }
+  std::vector<const Policy*> policies() const;
   const LoadedLeaf& judge() const { return judge_; }  // its leaf is null without one
   const GameSettings& settings() const { return settings_; }
 
-  // Returns when the queue is empty or abandoned, or on an interrupt.
-  void play(GameQueue& queue, int threads) const;
+  GamePlayer player() const { return player_of(policies(), settings_); }
 
  private:
   Plan plan_;

@@ -3,28 +3,29 @@
 #include <fmt/format.h>
 
 #include "base/runtime/host.h"
+#include "base/text/identity.h"
 #include "base/text/text.h"
 #include "records/run_files.h"
-#include "screen/cluster.h"
 #include "screen/conclude.h"
 #include "screen/stage_queue.h"
 
 namespace drop7 {
 namespace {
 
-GameTable play_stages(const OpenedScreen& screen, const Players& players, Cluster& cluster,
+GameTable play_stages(const OpenedScreen& screen, const Players& players, const Cluster& cluster,
                       const ScreenSettings& settings) {
   const Shard shard = settings.shard.value_or(Shard{});
   Journal journal(settings.folder() / kJournalFile, screen.opening.plan_sha256, shard);
   GameTable table(screen.plan);
-  for (const JournalEntry& entry : journal.earlier()) table.put(entry.arm, entry.game);
+  for (const ArmGame& entry : journal.earlier()) table.put(entry.arm, entry.game);
   if (!journal.earlier().empty()) {
     note(fmt::format("Resuming with {} games played", with_commas(journal.earlier().size())));
   }
 
   for (std::size_t stage = 0; stage < screen.plan.stages().size(); ++stage) {
     StageQueue queue(screen.plan, stage, shard, table, journal);
-    if (!queue.progress().finished()) cluster.lead(players, screen.plan, queue, settings.threads);
+    if (!queue.progress().finished())
+      cluster.lead(plan_json(screen.plan), queue, players.player(), settings.threads);
     journal.sync();
     if (!queue.progress().finished())
       throw Interrupted("interrupted; the same command goes on from the finished games");
@@ -33,16 +34,25 @@ GameTable play_stages(const OpenedScreen& screen, const Players& players, Cluste
   return table;
 }
 
+void follow(const ScreenSettings& settings, const Cluster& cluster) {
+  std::optional<Players> players;
+  const auto prepare = [&](const std::string& order) {
+    if (!players)
+      players.emplace(read_experiment(settings.experiment), settings.allow_protected_seeds);
+    const std::string own = plan_json(players->plan(parse_plan(order).seeds));
+    if (const auto change = what_changed(parse_json(order), parse_json(own))) {
+      throw UserError("its experiment or models differ from rank 0's: " + *change);
+    }
+    return players->player();
+  };
+  cluster.follow(prepare, settings.threads);
+}
+
 }  // namespace
 
-std::string run_screen(const ScreenSettings& settings) {
-  Cluster cluster;
+std::string run_screen(const ScreenSettings& settings, const Cluster& cluster) {
   if (!cluster.is_leader()) {
-    cluster.follow(
-        [&] {
-          return Players(read_experiment(settings.experiment), settings.allow_protected_seeds);
-        },
-        settings.threads);
+    follow(settings, cluster);
     return {};
   }
   const Experiment experiment = read_experiment(settings.experiment);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "play/cluster.h"
 #include "records/opening.h"
 #include "records/shard.h"
 #include "screen/players.h"
@@ -25,7 +26,7 @@ struct ScreenSettings {
 
 // Runs or resumes the screen, and returns what to print: nothing on MPI ranks other than the first.
 // Throws UserError, GateFailure, or Interrupted once every finished game is on disk.
-std::string run_screen(const ScreenSettings& settings);
+std::string run_screen(const ScreenSettings& settings, const Cluster& cluster = {});
 
 struct OpenedScreen {
   Plan plan;

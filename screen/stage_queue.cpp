@@ -11,8 +11,8 @@ StageQueue::StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, 
     : table_(table),
       journal_(journal),
       progress_(plan, stage, table, shard),
-      costs_(plan.arms.size()),
-      abandoned_(progress_.finished()) {
+      costs_(plan.arms.size()) {
+  if (progress_.finished()) abandon();
   const SeedRange seeds = plan.stages().at(stage);
   for (std::uint64_t i = 0; i < seeds.count; ++i) {
     if (!shard.holds(plan.seeds, seeds[i])) continue;
@@ -32,7 +32,7 @@ StageQueue::StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, 
 
 std::optional<Job> StageQueue::take() {
   const std::lock_guard lock(mutex_);
-  if (abandoned_ || taken_ == missing_.size()) return std::nullopt;
+  if (taken_ == missing_.size()) return std::nullopt;
   constexpr std::size_t kLongestTail = 1024;
   const bool tail_begins = missing_.size() - taken_ == std::min(missing_.size() / 2, kLongestTail);
   if (tail_begins && !progress_.test()) put_quick_arms_last();

@@ -2,7 +2,6 @@
 
 // The games of one stage of a screen that are still wanted.
 
-#include <atomic>
 #include <mutex>
 #include <optional>
 
@@ -21,8 +20,6 @@ class StageQueue final : public GameQueue {
 
   std::optional<Job> take() override;
   void finish(std::size_t arm, const GameRecord& game) override;
-  void abandon() override { abandoned_ = true; }
-  bool abandoned() const override { return abandoned_; }
 
   // Only while no game is in play.
   const StageProgress& progress() const { return progress_; }
@@ -46,7 +43,6 @@ class StageQueue final : public GameQueue {
   std::size_t taken_ = 0;
   std::uint64_t done_ = 0;
   std::optional<ProgressMeter> meter_;
-  std::atomic<bool> abandoned_;
 };
 
 }  // namespace drop7

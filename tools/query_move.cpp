@@ -53,9 +53,7 @@ std::string json_answer(const Policy& policy, const Position& position, const De
                                  {"values", Node::list(decision.values)},
                                  {"depth", decision.depth},
                                  {"work", decision.work}});
-  std::string text;
-  for (const Line& line : content_lines(to_json(node))) text += line.text;
-  return text + "\n";
+  return to_json_line(node) + "\n";
 }
 
 void answer(const Options& options, const Policy& policy, const Position& position) {

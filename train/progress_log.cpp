@@ -56,11 +56,7 @@ ProgressLog::ProgressLog(const std::filesystem::path& folder, std::uint64_t kept
 void ProgressLog::write(const char* event, const Node& fields) {
   Node object = Node::table({{"event", event}});
   for (const Node& field : fields.members()) object.add(field.key(), field);
-  std::string text;
-  for (const Line& line : content_lines(to_json(object))) {
-    text += line.text + (line.text.ends_with(',') ? " " : "");
-  }
-  file_.append(text + "\n");
+  file_.append(to_json_line(object) + "\n");
 }
 
 void ProgressLog::start(const RunSettings& settings, const std::string& validation) {

@@ -7,6 +7,7 @@
 
 #include "base/runtime/machine.h"
 #include "base/runtime/progress.h"
+#include "base/text/identity.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "train/progress_log.h"
@@ -238,9 +239,9 @@ class Run {
 RunState resume(const RunSettings& settings, Learner& learner, const Validator& validator) {
   const fs::path checkpoint = settings.folder / ("checkpoint" + learner.file_extension());
   RunState state = parse_run_state(learner.resume(checkpoint), checkpoint.string());
-  if (!state.points.empty() && state.validation != validator.description()) {
-    throw UserError(
-        fmt::format("this run validates {}: resume it with the same options", state.validation));
+  if (!state.points.empty()) {
+    require_same_run(settings.folder.string(), Node::table({{"validation", state.validation}}),
+                     Node::table({{"validation", validator.description()}}));
   }
   fs::remove(settings.folder / kStopFileName);
   note(fmt::format("Resuming at {} moves", with_commas(learner.totals().moves)));

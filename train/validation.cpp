@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/files/file.h"
-#include "base/runtime/host.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
 #include "play/block.h"
-#include "play/luck.h"
+#include "play/forfeit.h"
 #include "stats/statistics.h"
 
 namespace drop7 {
@@ -68,22 +67,17 @@ std::optional<ValidationPoint> Validator::measure(std::shared_ptr<const Leaf> le
 std::optional<Validator::Scores> Validator::play(const Policy& policy, const std::string& label,
                                                  const std::function<bool()>& should_stop) const {
   const SeedRange& seeds = settings_.validation.seeds;
-  std::vector<GameRecord> games;
-  try {
-    games = play_block(policy, seeds,
-                       {.game = {.move_cap = settings_.move_cap,
-                                 .judge = judge_.leaf.get(),
-                                 .allow_protected_seeds = settings_.allow_protected_seeds,
-                                 .should_stop = should_stop},
-                        .threads = settings_.threads,
-                        .progress_label = label});
-  } catch (const Interrupted&) {
-    return std::nullopt;  // A long search gave up, and the run has yet to save its checkpoint.
-  }
+  const std::vector<GameRecord> games =
+      play_block(policy, seeds,
+                 {.game = {.move_cap = settings_.move_cap,
+                           .judge = judge_.leaf.get(),
+                           .allow_protected_seeds = settings_.allow_protected_seeds,
+                           .should_stop = should_stop},
+                  .threads = settings_.threads,
+                  .progress_label = label});
+
   if (games.size() != seeds.count) return std::nullopt;
-  if (totals_of(games).forfeited() != 0) {
-    throw UserError("the model failed to choose a move in validation: its values are not finite");
-  }
+  require_no_forfeits("the model in validation, whose values are not finite", games);
   return Scores{scores_of(games), scores_of(games, beta_)};
 }
 

@@ -116,5 +116,7 @@ Node parse_json(std::string_view text);
 
 // Indented, with a last newline. Reals read back exactly.
 std::string to_json(const Node& node);
+// On one line, with no newline.
+std::string to_json_line(const Node& node);
 
 }  // namespace drop7

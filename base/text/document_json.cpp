@@ -115,6 +115,9 @@ void write_text(std::string& out, const std::string& text) {
   out += Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+// As a depth: nothing is indented.
+constexpr std::size_t kOneLine = std::string::npos;
+
 void write(std::string& out, const Node& node, std::size_t depth, bool in_list);
 
 // A list of plain values takes one line, and so does a table of them within a list.
@@ -123,7 +126,7 @@ void write_children(std::string& out, const Node& node, std::size_t depth, bool 
   const std::vector<Node>& children = is_table ? node.members() : node.items();
   const bool flat = std::all_of(children.begin(), children.end(),
                                 [](const Node& child) { return child.kind() < Node::Kind::kList; });
-  const bool one_line = children.empty() || (flat && (in_list || !is_table));
+  const bool one_line = depth == kOneLine || children.empty() || (flat && (in_list || !is_table));
   out += is_table ? '{' : '[';
   for (const Node& child : children) {
     if (&child != children.data()) out += one_line ? ", " : ",";
@@ -132,7 +135,7 @@ void write_children(std::string& out, const Node& node, std::size_t depth, bool 
       write_text(out, child.key());
       out += ": ";
     }
-    write(out, child, depth + 1, !is_table);
+    write(out, child, depth == kOneLine ? depth : depth + 1, !is_table);
   }
   if (!one_line) out.append("\n").append(2 * depth, ' ');
   out += is_table ? '}' : ']';
@@ -158,6 +161,12 @@ std::string to_json(const Node& node) {
   std::string out;
   write(out, node, 0, false);
   return out + '\n';
+}
+
+std::string to_json_line(const Node& node) {
+  std::string out;
+  write(out, node, kOneLine, false);
+  return out;
 }
 
 }  // namespace drop7

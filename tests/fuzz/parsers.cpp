@@ -160,7 +160,7 @@ std::string network_sample(NetworkKind kind) {
 void corpus(std::string_view input) {
   MemorySource source(bytes_of(input), kName);
   CorpusAudit audit;
-  read_corpus(source, [&](const CorpusGame& game) { audit.add(game); });
+  read_corpus(source, [&](const GameMoves& game) { audit.add(game); });
   audit.text();
 }
 

@@ -163,4 +163,31 @@ TEST_CASE("the fitted beta is the slope of score on luck") {
   CHECK(fit_beta({}) == 0);
 }
 
+TEST_CASE("a game's moves, imposed ones too, play it again") {
+  const auto policy = make_policy({"fair-d1"});
+  const auto second_at_wall = [](int number, const Position&) {
+    return number == 1 ? std::optional(6) : std::nullopt;
+  };
+  GameRecord game = play_game(*policy, kSeeds, {.impose = second_at_wall, .keep_moves = true})
+                        .value_or(GameRecord{});
+  CHECK(game.played.column(1) == 6);
+  CHECK((game.played.is_imposed(1) && !game.played.is_imposed(2)));
+  std::int64_t score = 0;
+  const auto add = [&](std::size_t, const Position&, const MoveResult& move, const Position&) {
+    score += move.points;
+  };
+  CHECK(play_again(game.played, add).position().is_finished());
+  CHECK(score == game.score);
+  game.played.add(3);
+  CHECK_THROWS_AS(play_again(game.played, add), UserError);
+}
+
+TEST_CASE("arms that share the threads play the games that each plays alone") {
+  const auto first = make_policy({"fair-d1"});
+  const auto second = make_policy({"fair-d1s1"});
+  const auto arms = play_arms({first.get(), second.get()}, {kSeeds, 9}, {.threads = 3}).value();
+  CHECK(rows_of(arms[0]) == rows_of(play_block(*first, {kSeeds, 9})));
+  CHECK(rows_of(arms[1]) == rows_of(play_block(*second, {kSeeds, 9})));
+}
+
 }  // namespace drop7

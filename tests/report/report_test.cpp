@@ -108,8 +108,8 @@ TEST_CASE("a replay is the game that is played, down to its luck") {
 TEST_CASE("two games open at their first difference") {
   const auto policy = make_policy({.policy = "fair-d1"});
   const ReplaySettings settings{.round = gauntlet(1)};
-  std::vector<Replay> games = {replay_of(*policy, settings, {3, 2, 1, 0}),
-                               replay_of(*policy, settings, {3, 2, 5})};
+  std::vector<Replay> games = {replay_of(*policy, settings, {.columns = {3, 2, 1, 0}}),
+                               replay_of(*policy, settings, {.columns = {3, 2, 5}})};
   games[0].player = kHostileName;
   const std::string page = replay_page(kHostileName, games);
   check_page(page);

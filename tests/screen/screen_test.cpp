@@ -125,7 +125,7 @@ TEST_CASE("a torn or damaged journal costs only its own games") {
   journal.resize(journal.size() / 2);
   journal[journal.find("\"score\": ") + 9] ^= 1;
   lab.write("run/games.journal", journal);
-  const JournalEntry kept = read_journal(lab / "run/games.journal").entries.at(0);
+  const ArmGame kept = read_journal(lab / "run/games.journal").entries.at(0);
 
   const Run resumed = lab.screen("judge = \"fair\"\n" + kGiven, "run");
   CHECK(games_of(resumed) == games_of(whole));

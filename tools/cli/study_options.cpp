@@ -1,5 +1,6 @@
 #include "tools/cli/study_options.h"
 
+#include "play/forfeit.h"
 #include "tools/cli/policy_options.h"
 
 namespace drop7 {
@@ -49,6 +50,14 @@ void ComparisonOptions::add_to(Command& command) {
 
 ContrastPlan ComparisonOptions::plan() const {
   return {contrast_name(sides.candidate, sides.reference), sides.candidate, sides.reference};
+}
+
+void check_no_forfeits(std::string_view player, std::span<const GameRecord> games) {
+  try {
+    require_no_forfeits(player, games);
+  } catch (const Forfeited& forfeit) {
+    throw CheckFailed(forfeit.what());
+  }
 }
 
 }  // namespace drop7

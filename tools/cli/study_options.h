@@ -40,4 +40,7 @@ struct ComparisonOptions {
   Scores scores() const { return adjusted ? Scores::kAdjusted : Scores::kRaw; }
 };
 
+// For a command that shows how a policy plays: a forfeit is a failed check, and not bad input.
+void check_no_forfeits(std::string_view player, std::span<const GameRecord> games);
+
 }  // namespace drop7

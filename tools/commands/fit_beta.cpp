@@ -48,7 +48,7 @@ void fit(Options options) {
           .take({"tuning", "beta of " + info.name, options.seeds, options.games, info.seeds_read});
   options.block.game.judge = judge.leaf.get();
   const std::vector<GameRecord> games = play_block(*policy, seeds, options.block);
-  if (totals_of(games).forfeited() != 0) throw CheckFailed("the policy forfeited games");
+  check_no_forfeits(info.name, games);
   print(fmt::format("{} on {}, judged by {}\n{}", info.name, to_text(seeds),
                     trim(judge.info.name + ' ' + judge.info.model_sha256),
                     fit_text(games, info.usual_beta)));

@@ -4,6 +4,7 @@
 
 #include "base/text/text.h"
 #include "drop7/seeded_game.h"
+#include "play/forfeit.h"
 #include "tools/cli/board_drawing.h"
 #include "tools/cli/input.h"
 #include "tools/cli/policy_options.h"
@@ -77,7 +78,12 @@ void play_by_hand(const Options& options) {
 
   Player person{SeededGame(seed)};
   Player rival = person;
-  const auto move_rival = [&] { rival.play(policy->decide(rival.game.position()).column); };
+  const auto move_rival = [&] {
+    const Position position = rival.game.position();
+    const Decision decision = policy->decide(position);
+    require_no_forfeit(name, decision, position);
+    rival.play(decision.column);
+  };
   std::string columns;
   while (true) {
     print(fmt::format("\nYou {}; {} {}\n{}", person.standing(), name, rival.standing(),

@@ -26,14 +26,6 @@ struct Options {
   std::filesystem::path ledger;
 };
 
-void require_none_forfeited(std::span<const GameRecord> games) {
-  const BlockTotals totals = totals_of(games);
-  if (totals.forfeited() == 0) return;
-  throw CheckFailed(
-      fmt::format("games were forfeited: {} by an illegal decision, {} by an incomplete one",
-                  totals.illegal_decisions, totals.incomplete_decisions));
-}
-
 void play_scripted(Options options) {
   const ScriptedRound round = load_round(options.round);
   options.policy.search_threads = options.block.threads;
@@ -55,7 +47,7 @@ void play_scripted(Options options) {
     print(fmt::format("{} points in {} moves{}, checksum {}\n", with_commas(game.score), game.moves,
                       game.censored ? " (censored)" : "", checksum.text()));
   }
-  require_none_forfeited({&game, 1});
+  check_no_forfeits(policy->info().name, {&game, 1});
 }
 
 Node block_node(const Options& options, const PolicyInfo& policy, const PolicyInfo& judge,
@@ -108,7 +100,7 @@ void play_seeds(Options options) {
     print(fmt::format("{} on {}\n{}", info.name, to_text(seeds),
                       block_summary_text(games, options.beta)));
   }
-  require_none_forfeited(games);
+  check_no_forfeits(info.name, games);
 }
 
 void define(Command& command) {

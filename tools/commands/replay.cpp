@@ -19,7 +19,7 @@ constexpr int kLongestReplay = 10'000;
 struct Options {
   PolicySpec policy;
   PolicySpec versus;
-  std::vector<int> columns;
+  GameMoves given;
   std::optional<std::uint32_t> seed;
   std::string round;
   GameSettings game;
@@ -31,16 +31,16 @@ struct Options {
   std::filesystem::path ledger;
 };
 
-std::vector<int> parse_columns(const std::string& typed) {
-  std::vector<int> columns;
+GameMoves parse_columns(const std::string& typed) {
+  GameMoves given;
   for (const char c : join(split(typed, " ,"), "")) {
     if (c < '0' || c >= '0' + kColumns)
       throw UserError(in_quotes(typed) + " must be digits from 0 to 6");
-    columns.push_back(c - '0');
+    given.add(c - '0');
   }
-  if (columns.size() > kLongestReplay)
+  if (given.columns.size() > kLongestReplay)
     throw UserError("a replay holds at most " + with_commas(kLongestReplay) + " moves");
-  return columns;
+  return given;
 }
 
 void write_replay(Options options) {
@@ -61,7 +61,7 @@ void write_replay(Options options) {
   prepare_output_file(options.out);
   if (options.seed) record_read(options.ledger, {settings.seed, 1}, "play", "replay");
 
-  std::vector<Replay> games = {replay_of(*policy, settings, options.columns)};
+  std::vector<Replay> games = {replay_of(*policy, settings, options.given)};
   if (versus) games.push_back(replay_of(*versus, settings));
   const std::string game =
       settings.round ? settings.round->name : "seed " + seed_text(settings.seed);
@@ -80,7 +80,7 @@ void define(Command& command) {
   command.option("--round", options.round, "gauntlet-01 to gauntlet-08, or a file").excludes(seed);
   command
       .custom("--columns", "Play these, like 3324; the policy only values them",
-              [&options](const std::string& typed) { options.columns = parse_columns(typed); })
+              [&options](const std::string& typed) { options.given = parse_columns(typed); })
       .value_name("DIGITS");
   command.option("--move-cap", options.game.move_cap, "Stop after this many moves", 1,
                  kLongestReplay);

@@ -17,9 +17,12 @@ void screen(ScreenSettings settings, bool threads_given) {
     const int share = static_cast<int>(std::thread::hardware_concurrency()) / launched_ranks_here();
     settings.threads = std::clamp(share, 1, settings.threads);
   }
+  std::optional<Ranks> ranks;
+  if (launched_ranks() > 1) ranks.emplace();
+  const Cluster cluster = ranks ? Cluster(*ranks) : Cluster();
   catch_interrupts();
   try {
-    print(run_screen(settings));
+    print(run_screen(settings, cluster));
   } catch (const GateFailure& failure) {
     throw CheckFailed(failure.what());
   }

@@ -38,7 +38,7 @@ std::string percent(std::uint64_t part, std::uint64_t whole) {
 
 }  // namespace
 
-void CorpusAudit::add(const CorpusGame& game) {
+void CorpusAudit::add(const GameMoves& game) {
   std::vector<CorpusRow> rows;
   append_rows(game, rows);
   ++games_;

@@ -5,7 +5,6 @@
 #include "base/files/compression.h"
 #include "base/files/file.h"
 #include "drop7/error.h"
-#include "drop7/seeded_game.h"
 #include "play/game.h"
 
 namespace drop7 {
@@ -17,24 +16,18 @@ constexpr std::size_t kLongestRecipe = 1 << 20;
 
 }  // namespace
 
-void append_rows(const CorpusGame& game, std::vector<CorpusRow>& rows) {
+void append_rows(const GameMoves& game, std::vector<CorpusRow>& rows) {
   const std::size_t first = rows.size();
-  SeededGame replay(game.seed);
   int rises = 0;
-  for (const unsigned char stored : game.columns) {
-    const Position before = replay.position();
-    const int column = stored & ~CorpusGame::kRandom;
-    if (column >= kColumns || before.is_finished() || !before.board.is_open(column)) {
-      throw UserError(fmt::format("the corpus game {} has an illegal move", seed_text(game.seed)));
-    }
-    const int moves = replay.moves();
-    const MoveResult move = replay.play(column);
-    if (stored == column) {
-      rows.push_back({before, -moves, -rises, static_cast<std::uint8_t>(move.cleared),
+  const SeededGame replay = play_again(game, [&](std::size_t index, const Position& before,
+                                                 const MoveResult& move, const Position& after) {
+    if (!game.is_imposed(index)) {
+      rows.push_back({before, -static_cast<int>(index), -rises,
+                      static_cast<std::uint8_t>(move.cleared),
                       static_cast<std::uint8_t>(move.revealed), false});
     }
-    rises += static_cast<int>(replay.position().moves_until_rise == kMovesPerRise);
-  }
+    rises += static_cast<int>(after.moves_until_rise == kMovesPerRise);
+  });
   for (CorpusRow& row : std::span(rows).subspan(first)) {
     row.moves_left += replay.moves();
     row.rises_left += rises;
@@ -57,7 +50,7 @@ void write_corpus(const std::filesystem::path& path, const CorpusHeader& header,
   out.write(header.seeds.start);
   out.write(header.seeds.count);
   out.write_string(header.recipe);
-  produce([&](const CorpusGame& game) { out.write_string(game.columns); });
+  produce([&](const GameMoves& game) { out.write_string(game.columns); });
   out.finish();
   file.commit();
 }

@@ -12,17 +12,11 @@
 #include "base/files/stream.h"
 #include "drop7/position.h"
 #include "drop7/seeds.h"
+#include "play/moves.h"
 
 namespace drop7 {
 
-struct CorpusGame {
-  static constexpr int kRandom = 8;  // added to a column that the policy did not choose
-
-  std::uint32_t seed = 0;
-  std::string columns;
-};
-
-// A position in which the policy chose, and what became of the game.
+// A position in which the policy chose, not chance, and what became of the game.
 struct CorpusRow {
   Position position;
   int moves_left = 0;        // the coming move included
@@ -33,7 +27,7 @@ struct CorpusRow {
 };
 
 // Throws UserError if a move is illegal.
-void append_rows(const CorpusGame& game, std::vector<CorpusRow>& rows);
+void append_rows(const GameMoves& game, std::vector<CorpusRow>& rows);
 
 // 80, 10 and 10 in a hundred, by seed, so that a game is on the same side in every corpus.
 enum class Split { kTraining, kValidation, kTest };
@@ -45,7 +39,7 @@ struct CorpusHeader {
 };
 
 // The `.d7c` file, laid out in docs/formats.md. Both stream, and throw UserError.
-using VisitGame = std::function<void(const CorpusGame&)>;
+using VisitGame = std::function<void(const GameMoves&)>;
 void write_corpus(const std::filesystem::path& path, const CorpusHeader& header,
                   const std::function<void(const VisitGame& add)>& produce);
 // `in` is already decompressed.

@@ -5,12 +5,11 @@
 #include <algorithm>
 
 #include "base/files/file.h"
-#include "base/runtime/parallel.h"
-#include "base/runtime/progress.h"
+#include "base/runtime/host.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
-#include "drop7/seeded_game.h"
 #include "play/block.h"
+#include "play/forfeit.h"
 #include "policy/spelling.h"
 
 namespace drop7 {
@@ -25,29 +24,21 @@ double number_within(const std::string& key, const std::string& text, double mos
   return *number;
 }
 
-CorpusGame play_corpus_game(const Policy& policy, double random_share, std::uint32_t seed,
-                            int move_cap) {
-  CorpusGame record{seed, {}};
+std::optional<GameRecord> play_corpus_game(const Policy& policy, double random_share,
+                                           std::uint32_t seed, GameSettings settings) {
   Mulberry32 random(mix(seed ^ 0x44455649));
-  for (SeededGame game(seed); !game.position().is_finished() && game.moves() < move_cap;) {
-    const Board& board = game.position().board;
-    const bool deviates = random.next() * 0x1p-32 < random_share;
-    int column = deviates ? kNoColumn : policy.decide(game.position()).column;
-    while (deviates && (column == kNoColumn || !board.is_open(column))) {
-      column = static_cast<int>(below(kColumns, random.next()));
-    }
-    if (column < 0 || column >= kColumns || !board.is_open(column)) {
-      throw UserError(policy.info().name + " made an illegal decision on the seed " +
-                      seed_text(seed));
-    }
-    game.play(column);
-    record.columns += static_cast<char>(column + (deviates ? CorpusGame::kRandom : 0));
-  }
-  return record;
+  settings.impose = [&](int /*number*/, const Position& position) -> std::optional<int> {
+    if (random.next() * 0x1p-32 >= random_share) return std::nullopt;
+    return random_open_column(position.board, random);
+  };
+  std::optional<GameRecord> game = play_game(policy, seed, settings);
+  if (game && game->forfeited())
+    require_no_forfeits(policy.info().name + " on the seed " + seed_text(seed), {&*game, 1});
+  return game;
 }
 
 // Steps of the golden ratio spread each player's games evenly through the block.
-std::size_t player_of(const std::vector<CorpusPlayer>& players, double total, std::uint64_t game) {
+std::size_t player_for(const std::vector<CorpusPlayer>& players, double total, std::uint64_t game) {
   double place = static_cast<std::uint32_t>(game * kGoldenStep) * 0x1p-32 * total;
   std::size_t player = 0;
   for (; player + 1 < players.size() && place >= players[player].share; ++player) {
@@ -92,19 +83,18 @@ void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
   prepare_output_file(path);
   if (opening) opening();
 
-  ProgressMeter meter("Playing", plan.seeds.count, "games");
+  const GamePlayer player{
+      {.move_cap = plan.move_cap,
+       .allow_protected_seeds = plan.allow_protected_seeds,
+       .keep_moves = true},
+      [&](const Job& job, const GameSettings& settings) {
+        const std::size_t index = player_for(plan.players, total, job.seed - plan.seeds.start);
+        return play_corpus_game(*policies[index], plan.players[index].random, job.seed, settings);
+      }};
   write_corpus(path, header, [&](const VisitGame& add) {
-    const std::uint64_t round = std::uint64_t{2048} * plan.threads;
-    for (std::uint64_t first = 0; first < plan.seeds.count; first += round) {
-      std::vector<CorpusGame> games(std::min(round, plan.seeds.count - first));
-      parallel_for(plan.threads, games.size(), [&](std::uint64_t i) {
-        const std::size_t player = player_of(plan.players, total, first + i);
-        games[i] = play_corpus_game(*policies[player], plan.players[player].random,
-                                    plan.seeds[first + i], plan.move_cap);
-        meter.advance();
-      });
-      std::ranges::for_each(games, add);
-    }
+    const auto deliver = [&](std::size_t /*arm*/, const GameRecord& game) { add(game.played); };
+    if (!run_block(player, 1, plan.seeds, plan.threads, "Playing", deliver))
+      throw Interrupted("interrupted; no corpus was written");
   });
 }
 

@@ -19,7 +19,7 @@ constexpr std::size_t kPoolRows = (std::size_t{1} << 21) / kBatchLanes;
 // kBatchLanes-th game, in a new order on each pass, so that only a pool of rows is ever in memory.
 class RowStream {
  public:
-  RowStream(const std::vector<CorpusGame>& games, std::size_t lane) {
+  RowStream(const std::vector<GameMoves>& games, std::size_t lane) {
     for (std::size_t i = lane % games.size(); i < games.size(); i += kBatchLanes) {
       games_.push_back(&games[i]);
     }
@@ -39,7 +39,7 @@ class RowStream {
   }
 
  private:
-  std::vector<const CorpusGame*> games_;
+  std::vector<const GameMoves*> games_;
   std::size_t unplayed_ = 0;
   std::vector<CorpusRow> pool_;
 };
@@ -104,7 +104,7 @@ void add_to_history(NetworkHistory& history, const std::vector<Corpus>& corpora,
 
 }  // namespace
 
-void Corpus::add(const CorpusGame& game) {
+void Corpus::add(const GameMoves& game) {
   const Split split = split_of(game.seed);
   const std::uint64_t before = audit.rows(split);
   audit.add(game);
@@ -117,7 +117,7 @@ void Corpus::add(const CorpusGame& game) {
 
 Corpus load_corpus(const std::filesystem::path& path) {
   Corpus corpus;
-  corpus.header = read_corpus(path, [&](const CorpusGame& game) { corpus.add(game); });
+  corpus.header = read_corpus(path, [&](const GameMoves& game) { corpus.add(game); });
   return corpus;
 }
 

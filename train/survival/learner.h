@@ -16,12 +16,12 @@ namespace drop7 {
 struct Corpus {
   CorpusHeader header;
   CorpusAudit audit;
-  std::vector<CorpusGame> training;
-  std::vector<CorpusGame> validation;
-  std::vector<CorpusGame> test;
+  std::vector<GameMoves> training;
+  std::vector<GameMoves> validation;
+  std::vector<GameMoves> test;
   double share = 0;  // of the samples, relative to the other corpora's; at first, its training rows
 
-  void add(const CorpusGame& game);
+  void add(const GameMoves& game);
 };
 
 Corpus load_corpus(const std::filesystem::path& path);

@@ -95,7 +95,7 @@ Outputs survival_loss_slopes(const Outputs& outputs, const CorpusRow& row) {
   return slopes;
 }
 
-SurvivalFit measure_fit(const Network& network, std::span<const CorpusGame> games, int threads) {
+SurvivalFit measure_fit(const Network& network, std::span<const GameMoves> games, int threads) {
   constexpr std::size_t kShares = 128;
   std::vector<Sums> shares(kShares, Sums(bin_at(kHorizons, 0)));
   parallel_for(threads, kShares, [&](std::uint64_t share) {

@@ -31,6 +31,6 @@ struct SurvivalFit {
   std::array<Calibration, kHorizons> horizons{};
 };
 
-SurvivalFit measure_fit(const Network& network, std::span<const CorpusGame> games, int threads);
+SurvivalFit measure_fit(const Network& network, std::span<const GameMoves> games, int threads);
 
 }  // namespace drop7

@@ -6,11 +6,13 @@
 #include <atomic>
 
 #include "base/runtime/parallel.h"
+#include "base/text/identity.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "drop7/seeded_game.h"
 #include "ntuple/edits.h"
 #include "ntuple/leaf.h"
+#include "play/moves.h"
 
 namespace drop7 {
 namespace {
@@ -20,13 +22,6 @@ void add(TrainingTotals& sum, const TrainingTotals& more) {
   sum.games += more.games;
   sum.points += more.points;
   sum.error += more.error;
-}
-
-int random_open_column(const Board& board, Mulberry32& random) {
-  while (true) {
-    const auto column = static_cast<int>(below(kColumns, random.next()));
-    if (board.is_open(column)) return column;
-  }
 }
 
 }  // namespace
@@ -130,18 +125,14 @@ std::string TableLearner::resume(const std::filesystem::path& file) {
   TableModel model = read_tables(file, TableReading::kWithAccumulators).model;
   if (model.learner_state.empty())
     throw UserError(file.string() + " holds tables, but is not a checkpoint");
-  const auto refuse = [&](const std::string& setting) {
-    throw UserError(
-        fmt::format("{} was made with {}; resume with the same", file.string(), setting));
-  };
-  if (!settings_.layout.empty() && Layout(settings_.layout) != model.tables.layout) {
-    refuse("--layout " + model.tables.layout.text());
-  }
   MemorySource state(bytes_of(model.learner_state), file.string());
-  const std::vector<std::string> now = split(fixed_settings(), "\n");
-  for (const std::string& then : split(state.read_string(model.learner_state.size()), "\n")) {
-    if (std::ranges::count(now, then) == 0) refuse(then);
-  }
+  const auto identity = [](const Layout& layout, const std::string& flags) {
+    return identity_of_flags("--layout " + layout.text() + "\n" + flags);
+  };
+  const Layout& layout = model.tables.layout;
+  require_same_run(
+      file.string(), identity(layout, state.read_string(model.learner_state.size())),
+      identity(settings_.layout.empty() ? layout : Layout(settings_.layout), fixed_settings()));
   totals_ = {state.read<std::uint64_t>(), state.read<std::uint64_t>(), state.read<std::uint64_t>(),
              state.read<double>()};
   earlier_ = std::move(model.history);

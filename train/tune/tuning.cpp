@@ -5,9 +5,10 @@
 #include "base/files/file.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
+#include "base/text/identity.h"
 #include "ledger/ledger.h"
 #include "play/block.h"
-#include "play/luck.h"
+#include "play/forfeit.h"
 #include "records/plan.h"
 #include "search/registry.h"
 
@@ -48,9 +49,7 @@ class Tuner {
     ProgressMeter meter("Tuning", settings_.schedule.iterations, "iterations", done_);
     while (done_ < settings_.schedule.iterations) {
       spsa_step(knobs_, done_, settings_.schedule,
-                [this](const Parameters& a, const Parameters& b) {
-                  return differences_of(scores_with(a), scores_with(b));
-                });
+                [this](const Parameters& a, const Parameters& b) { return match(a, b); });
       ++done_;
       save();
       meter.advance();
@@ -128,9 +127,7 @@ class Tuner {
     reading((settings_.out / kTuningFile).string(), [&] {
       const Node state = parse_json(text);
       state.require_format(kTuningFormat, kTuningVersion);
-      if (const auto place = first_difference(setup_, state.at("setup"))) {
-        throw UserError(*place + " has changed: use the same settings, or choose another --out");
-      }
+      require_same_run("it", state.at("setup"), setup_);
       seeds_ = state.at("seeds").parsed(parse_seed_range);
       done_ = state.at("iterations_done").integer(0, settings_.schedule.iterations);
       for (Knob& knob : knobs_)
@@ -156,15 +153,16 @@ class Tuner {
   }
 
   // On the seeds of the iteration in hand.
-  std::vector<double> scores_with(const Parameters& values) const {
+  std::vector<double> match(const Parameters& a, const Parameters& b) {
     const auto games = static_cast<std::uint64_t>(settings_.games);
-    const std::vector<GameRecord> played = play_block(
-        *make_policy(spec_with(values)), {seeds_[done_ * games], games},
-        {{settings_.move_cap, judge_.leaf.get(), false, stop_requested}, settings_.threads});
-    if (played.size() != games) throw Interrupted("interrupted; the same command goes on");
-    if (totals_of(played).forfeited() != 0)
-      throw UserError("the policy forfeited a game while it was tuned");
-    return scores_of(played, beta_);
+    // The last pair lives until now, so that a model which they share is not read again.
+    sides_ = {make_policy(spec_with(a)), make_policy(spec_with(b))};
+    const auto played =
+        play_arms({sides_[0].get(), sides_[1].get()}, {seeds_[done_ * games], games},
+                  {{settings_.move_cap, judge_.leaf.get()}, settings_.threads});
+    if (!played) throw Interrupted("interrupted; the same command goes on");
+    for (const auto& side : *played) require_no_forfeits(start_.name, side);
+    return differences_of(scores_of(played->front(), beta_), scores_of(played->back(), beta_));
   }
 
   void write_weights() const {
@@ -183,6 +181,7 @@ class Tuner {
   Node setup_;
   SeedRange seeds_;
   int done_ = 0;
+  std::array<std::shared_ptr<const Policy>, 2> sides_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "base/files/sha256.h"
 #include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
+#include "base/text/identity.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "nnue/network_file.h"
@@ -20,6 +21,16 @@ namespace {
 
 constexpr std::uint32_t kStateVersion = 1;
 constexpr std::size_t kLongestText = std::size_t{1} << 28;
+
+// The flags, and after them the SHA-256 of any model that a search plays with.
+Node parse_identity(std::string_view text) {
+  constexpr std::size_t kDigits = 2 * sizeof(Digest);
+  const std::string_view last = text.substr(text.rfind(' ') + 1);
+  const std::string_view model = last.size() == kDigits ? last : "";
+  Node identity = identity_of_flags(text.substr(0, text.size() - model.size()));
+  identity.add("the policy's model", std::string(model));
+  return identity;
+}
 
 class ValueLearner final : public Learner {
  public:
@@ -82,10 +93,10 @@ class ValueLearner final : public Learner {
     if (saved.training_state.empty() || state.read<std::uint32_t>() != kStateVersion) {
       throw UserError(file.string() + " is not a checkpoint that this program can resume");
     }
-    const std::string flags = state.read_string(kLongestText);
-    if (flags != identity() || saved.network.shape() != settings_.shape) {
-      throw UserError(fmt::format("{} was made with other settings: {}", file.string(), flags));
-    }
+    require_same_run(file.string(), parse_identity(state.read_string(kLongestText)),
+                     parse_identity(identity()));
+    if (saved.network.shape() != settings_.shape)
+      throw UserError(file.string() + " does not have the shape that its settings say");
     std::string run_state = state.read_string(kLongestText);
     before_ = read_history(state);
     steps_ = state.read<std::uint64_t>();

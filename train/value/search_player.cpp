@@ -5,6 +5,7 @@
 #include "base/runtime/progress.h"
 #include "drop7/error.h"
 #include "drop7/random.h"
+#include "play/forfeit.h"
 #include "search/registry.h"
 
 namespace drop7 {
@@ -78,9 +79,7 @@ SearchedMove SearchPlayer::play(int lane, const Leaf& trained, const Position& p
   leaf->begin_move(trained, seed);
   const Decision decision = policy->decide(position);
   const int column = decision.column;
-  if (column < 0 || column >= kColumns || !position.board.is_open(column)) {
-    throw UserError(info_.name + " made an illegal decision");
-  }
+  require_no_forfeit(info_.name, decision, position);
   // The reference search prices a lost game far below the nothing that it is worth.
   const double value =
       settings_.gives_targets ? std::max(decision.values[column].value_or(0), 0.0) : 0;

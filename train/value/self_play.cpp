@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text/document.h"
 #include "drop7/error.h"
 #include "nnue/inference.h"
+#include "play/moves.h"
 
 namespace drop7 {
 namespace {
@@ -152,19 +154,21 @@ void SelfPlay::read_state(ByteSource& in) {
   totals_ = {in.read<std::uint64_t>(), in.read<std::uint64_t>(), in.read<std::uint64_t>(),
              in.read<double>()};
   draws_ = in.read<std::uint32_t>();
-  game_ = SeededGame(seed());
   score_ = 0;
   steps_.clear();
   pool_.clear();
+  GameMoves moves{seed()};
   for (auto left = in.read<std::uint32_t>(); left > 0; --left) {
-    const Step& step = steps_.emplace_back(
-        Step{{game_.position(), in.read<float>()}, in.read<float>(), in.read<std::uint8_t>()});
-    if (step.column >= kColumns || !game_.position().board.is_open(step.column)) {
-      throw UserError(in.name() + " holds a game with an illegal move");
-    }
-    score_ += game_.play(step.column).points;
-    if (game_.position().is_finished()) throw UserError(in.name() + " holds a finished game");
+    steps_.push_back({{{}, in.read<float>()}, in.read<float>(), in.read<std::uint8_t>()});
+    moves.add(steps_.back().column);
   }
+  const auto retrace = [&](std::size_t index, const Position& before, const MoveResult& move,
+                           const Position& /*after*/) {
+    steps_[index].sample.position = before;
+    score_ += move.points;
+  };
+  game_ = reading(in.name(), [&] { return play_again(moves, retrace); });
+  if (game_.position().is_finished()) throw UserError(in.name() + " holds a finished game");
   for (auto left = in.read<std::uint32_t>(); left > 0; --left) pool_.push_back(read_sample(in));
 }
 

@@ -65,10 +65,10 @@ TEST_CASE("a resumed run ends on the very file of an unbroken one") {
   CHECK(second.save_model(folder / "second", {}) == unbroken.save_model(folder / "unbroken", {}));
 
   CHECK_THROWS_WITH_AS(TableLearner(kSmall).resume(folder / "checkpoint"),
-                       doctest::Contains("--epsilon 0.1"), UserError);
+                       doctest::Contains("--epsilon has changed from \"0.1\""), UserError);
   settings.layout = "win32";
   CHECK_THROWS_WITH_AS(TableLearner(settings).resume(folder / "checkpoint"),
-                       doctest::Contains("--layout win23"), UserError);
+                       doctest::Contains("--layout has changed from \"win23"), UserError);
   CHECK_THROWS_WITH_AS(second.resume(folder / "second"), doctest::Contains("not a checkpoint"),
                        UserError);
 }

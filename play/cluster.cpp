@@ -1,23 +1,22 @@
-#include "screen/cluster.h"
+#include "play/cluster.h"
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <future>
 #include <mutex>
 
 #include "base/text/text.h"
-#include "records/journal.h"
+#include "play/game_json.h"
 
 namespace drop7 {
 namespace {
 
 enum Kind {
-  kStage,    // from the leader, with the plan: begin to ask for games
+  kStage,    // from the leader, with an order: begin to ask for games
   kJob,      // from the leader: "ARM SEED", or nothing if none is left
   kDismiss,  // from the leader
   kAsk,
-  kGame,  // with a journal line
+  kGame,  // with its record
   kDone,  // with this stage; with the reason if the rank failed
 };
 
@@ -27,7 +26,7 @@ class RemoteQueue final : public GameQueue {
 
   std::optional<Job> take() override {
     const std::lock_guard lock(mutex_);
-    if (abandoned_) return std::nullopt;
+
     ranks_.send({0, kAsk});
     const std::vector<std::string> words = split(ranks_.receive().text);
     if (words.empty()) return std::nullopt;
@@ -35,23 +34,20 @@ class RemoteQueue final : public GameQueue {
   }
   void finish(std::size_t arm, const GameRecord& game) override {
     const std::lock_guard lock(mutex_);
-    ranks_.send({0, kGame, journal_line({arm, game})});
+    ranks_.send({0, kGame, arm_game_json({arm, game})});
   }
-  void abandon() override { abandoned_ = true; }
-  bool abandoned() const override { return abandoned_; }
 
  private:
   std::mutex mutex_;
   Ranks& ranks_;
-  std::atomic<bool> abandoned_ = false;
 };
 
 void answer(const Message& message, Ranks& ranks, GameQueue& queue) {
   if (message.kind == kAsk) {
-    const std::optional<Job> job = queue.take();
+    const std::optional<Job> job = queue.abandoned() ? std::nullopt : queue.take();
     ranks.send({message.rank, kJob, job ? fmt::format("{} {}", job->arm, job->seed) : ""});
   } else if (message.kind == kGame) {
-    const JournalEntry entry = parse_journal_line(message.text).value();
+    const ArmGame entry = parse_arm_game(message.text);
     queue.finish(entry.arm, entry.game);
   } else if (!message.text.empty()) {
     throw UserError(fmt::format("rank {}: {}", message.rank, message.text));
@@ -59,8 +55,8 @@ void answer(const Message& message, Ranks& ranks, GameQueue& queue) {
 }
 
 // Goes on answering after a failure, so that no rank is left waiting.
-void serve(Ranks& ranks, const std::string& plan, GameQueue& queue) {
-  for (int rank = 1; rank < ranks.count(); ++rank) ranks.send({rank, kStage, plan});
+void serve(Ranks& ranks, const std::string& order, GameQueue& queue) {
+  for (int rank = 1; rank < ranks.count(); ++rank) ranks.send({rank, kStage, order});
   std::exception_ptr failure;
   for (int playing = ranks.count() - 1; playing > 0;) {
     const Message message = ranks.receive();
@@ -77,41 +73,31 @@ void serve(Ranks& ranks, const std::string& plan, GameQueue& queue) {
 
 }  // namespace
 
-Cluster::Cluster() {
-  if (launched_ranks() > 1) ranks_.emplace();
-}
-
 Cluster::~Cluster() {
-  if (!ranks_ || !is_leader()) return;
+  if (ranks_ == nullptr || !is_leader()) return;
   for (int rank = 1; rank < ranks_->count(); ++rank) ranks_->send({rank, kDismiss});
 }
 
-void Cluster::lead(const Players& players, const Plan& plan, GameQueue& queue, int threads) {
-  if (!ranks_) return players.play(queue, threads);
-  // If play() throws, the future's destructor still waits for the other ranks.
-  auto serving =
-      std::async(std::launch::async, serve, std::ref(*ranks_), plan_json(plan), std::ref(queue));
-  players.play(queue, threads);
+void Cluster::lead(const std::string& order, GameQueue& queue, const GamePlayer& player,
+                   int threads) const {
+  if (ranks_ == nullptr) return run_games(queue, player, threads);
+  // If playing throws, the future's destructor still waits for the other ranks.
+  auto serving = std::async(std::launch::async, serve, std::ref(*ranks_), order, std::ref(queue));
+  run_games(queue, player, threads);
   serving.get();
 }
 
-void Cluster::follow(const std::function<Players()>& load, int threads) {
-  Ranks& ranks = ranks_.value();
-  std::optional<Players> players;
-  for (Message order = ranks.receive(); order.kind == kStage; order = ranks.receive()) {
+void Cluster::follow(const std::function<GamePlayer(const std::string&)>& prepare,
+                     int threads) const {
+  for (Message order = ranks_->receive(); order.kind == kStage; order = ranks_->receive()) {
     std::string failure;
     try {
-      if (!players) players.emplace(load());
-      const std::string own = plan_json(players->plan(parse_plan(order.text).seeds));
-      if (const auto place = plan_difference(own, order.text)) {
-        throw UserError("its experiment or models differ from rank 0's, at " + *place);
-      }
-      RemoteQueue queue(ranks);
-      players->play(queue, threads);
+      RemoteQueue queue(*ranks_);
+      run_games(queue, prepare(order.text), threads);
     } catch (const std::exception& error) {
       failure = error.what();
     }
-    ranks.send({0, kDone, failure});
+    ranks_->send({0, kDone, failure});
   }
 }
 

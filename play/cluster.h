@@ -1,0 +1,41 @@
+// The runner over MPI ranks. Rank 0, the leader, keeps the queue and plays too; the others ask it
+// for a game whenever one of their threads comes free.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "play/ranks.h"
+#include "play/runner.h"
+
+namespace drop7 {
+
+class Cluster {
+ public:
+  // Of this process alone.
+  Cluster() = default;
+  // Of all the ranks, which must outlive it.
+  explicit Cluster(Ranks& ranks) : ranks_(&ranks) {}
+  Cluster(const Cluster&) = delete;
+  Cluster& operator=(const Cluster&) = delete;
+  // The leader's dismisses the others.
+  ~Cluster();
+
+  bool is_leader() const { return ranks_ == nullptr || ranks_->rank() == 0; }
+
+  // For the leader: plays the queue on every rank. `order` says what is played. Throws UserError if
+  // any rank fails.
+  void lead(const std::string& order, GameQueue& queue, const GamePlayer& player,
+            int threads) const;
+
+  // For the others: plays what the leader hands out until it is dismissed. `prepare` gets each
+  // order, and throws if this rank cannot play it. Failures are left to the leader to report.
+  void follow(const std::function<GamePlayer(const std::string& order)>& prepare,
+              int threads) const;
+
+ private:
+  Ranks* ranks_ = nullptr;
+};
+
+}  // namespace drop7

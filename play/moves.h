@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "drop7/seeded_game.h"
+
+namespace drop7 {
+
+// All that it takes to play a seeded game again: a byte a move.
+struct GameMoves {
+  static constexpr int kImposed = 8;  // added to a column that the policy did not choose
+
+  std::uint32_t seed = 0;
+  std::string columns{};
+
+  void add(int column, bool imposed = false) {
+    columns += static_cast<char>(column + (imposed ? kImposed : 0));
+  }
+  int column(std::size_t move) const {
+    return static_cast<unsigned char>(columns[move]) & ~kImposed;
+  }
+  bool is_imposed(std::size_t move) const { return (columns[move] & kImposed) != 0; }
+};
+
+inline bool can_play(const Position& position, int column) {
+  return column >= 0 && column < kColumns && !position.is_finished() &&
+         position.board.is_open(column);
+}
+
+inline int random_open_column(const Board& board, Mulberry32& random) {
+  while (true) {
+    const auto column = static_cast<int>(below(kColumns, random.next()));
+    if (board.is_open(column)) return column;
+  }
+}
+
+[[noreturn]] void throw_unplayable(const GameMoves& moves, std::size_t move);
+
+// Calls visit(index, position before, result, position after) for each move, and returns the game
+// as it then stands. Throws UserError if a move cannot be played.
+template <class Visit>
+SeededGame play_again(const GameMoves& moves, const Visit& visit) {
+  SeededGame game(moves.seed);
+  for (std::size_t move = 0; move < moves.columns.size(); ++move) {
+    const Position before = game.position();
+    if (!can_play(before, moves.column(move))) throw_unplayable(moves, move);
+    const MoveResult result = game.play(moves.column(move));
+    visit(move, before, result, game.position());
+  }
+  return game;
+}
+
+}  // namespace drop7
