@@ -1,1 +1,1 @@
-drop7_library(COLD USES gates/plain train/tables train/value)
+drop7_library(COLD USES gates/plain train/tables train/value train/survival)

@@ -16,8 +16,8 @@ constexpr int kWidth = 128;
 
 // Its weights are large enough that some units are clipped, at either end, and so coarse that
 // mixing rounds nothing.
-Network lively_network() {
-  Network network({.width = kWidth, .pairs = kPairStep});
+ValueNetwork lively_network() {
+  ValueNetwork network({.width = kWidth, .pairs = kPairStep});
   Mulberry32 random(1);
   const auto scatter = [&](std::span<std::int16_t> weights, int most, int step) {
     for (auto& weight : weights)
@@ -30,11 +30,11 @@ Network lively_network() {
 }
 
 // Returns how many products were far enough from their corners for a fair test.
-int check_products(const NetworkWeights& weights, const Position& position,
+int check_products(const WeightsOf<ValueNetwork>& weights, const Position& position,
                    const BackpropagateLines& run) {
   const LineLayout layout(kWidth);
-  Activations activations;
-  trace(*weights.network(), position, activations);
+  ValueActivations activations;
+  trace_value(weights.network(), position, activations);
   std::vector<float> pulls(std::size_t{2} * kWidth);
   for (std::size_t i = 0; i < pulls.size(); ++i) pulls[i] = static_cast<float>(i % 5) - 2.5F;
   std::vector<float> head(weights.layout().size());
@@ -49,7 +49,7 @@ int check_products(const NetworkWeights& weights, const Position& position,
     sum_line_slopes(packed.data(), kWidth, {&use, 1}, slopes[line].data());
   }
 
-  std::vector<double> lines = plain_lines(*weights.network(), position);
+  std::vector<double> lines = plain_lines(weights.network(), position);
   const int first_mixing = weights.layout().mix_weights(0);
   std::vector<double> mixing(weights.head().begin() + first_mixing, weights.head().end());
   int checked = 0;
@@ -88,7 +88,7 @@ int check_products(const NetworkWeights& weights, const Position& position,
 
 Gate line_gradient_gate(const BackpropagateLines& run) {
   return {"value: the lines' gradient against finite differences", [=] {
-            const NetworkWeights weights(lively_network());
+            const WeightsOf<ValueNetwork> weights(lively_network());
             int checked = 0;
             for (const Position& position : sample_positions(12)) {
               checked += check_products(weights, position, run);

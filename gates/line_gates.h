@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "gates/gate.h"
-#include "train/network/line_kernels.h"
+#include "train/value/line_kernels.h"
 
 namespace drop7 {
 

@@ -6,10 +6,10 @@
 #include "gates/fair_gates.h"
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
-#include "gates/network_gates.h"
 #include "gates/policy_gates.h"
 #include "gates/survival_gates.h"
 #include "gates/table_gates.h"
+#include "gates/value_gates.h"
 #include "search/registry.h"
 
 namespace drop7 {

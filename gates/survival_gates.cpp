@@ -7,23 +7,22 @@
 #include "drop7/seeded_game.h"
 #include "gates/plain/network.h"
 #include "gates/samples.h"
-#include "nnue/exponential.h"
 #include "nnue/network_file.h"
+#include "nnue/survival/exponential.h"
 #include "nnue/survival/leaf.h"
 #include "policy/blend_leaf.h"
 
 namespace drop7 {
 namespace {
 
-constexpr NetworkKind kKind = NetworkKind::kSurvival;
-
-Gates network_gates(const SharedNetwork& network, Thoroughness thoroughness) {
+Gates network_gates(const std::shared_ptr<const SurvivalNetwork>& network,
+                    Thoroughness thoroughness) {
   const bool full = thoroughness == Thoroughness::kFull;
   const auto reference = [network](const Position& position) {
-    return plain_outputs(network->shape(), plain_pass(*network, position));
+    return plain_outputs(*network, plain_pass(*network, position));
   };
   // With no weights named, a blend of 0 has no model that it could touch.
-  return {network_rounding_gate(network, trace, played_positions(full ? 4096 : 100)),
+  return {SurvivalGates::rounding(network, trace_survival, played_positions(full ? 4096 : 100)),
           survival_reference_gate(reference, full ? 200 : 20),
           survival_leaf_gate(network, make_survival_leaf(network), full ? 4096 : 100),
           survival_blend_gate(make_policy({.policy = "survival-d2s5", .blend = 0}),
@@ -31,15 +30,18 @@ Gates network_gates(const SharedNetwork& network, Thoroughness thoroughness) {
 }
 
 Gates file_gates(const PolicySpec& spec, Thoroughness thoroughness) {
-  return network_gates(std::make_shared<Network>(read_network(spec.weights, kKind).network),
-                       thoroughness);
+  return network_gates(
+      std::make_shared<SurvivalNetwork>(read_network<SurvivalNetwork>(spec.weights).network),
+      thoroughness);
 }
 
 // No survival network is built in, so these run on an untrained one.
 Gates untrained_gates() {
-  const SharedNetwork network = std::make_shared<Network>(initial_network(kSurvivalShape, 1));
-  Gates gates = {network_features_gate(kKind, trace, 2000),
-                 network_gradient_gate(kKind, backpropagate)};
+  const std::shared_ptr<const SurvivalNetwork> network =
+      std::make_shared<SurvivalNetwork>(initial_survival_network(kSurvivalShape, 1));
+  Gates gates = {
+      SurvivalGates::features(trace_survival, 2000),
+      SurvivalGates::gradient(initial_survival_network, trace_survival, backpropagate_survival)};
   append(gates, network_gates(network, Thoroughness::kFull));
   const LoadedLeaf leaf{make_survival_leaf(network), {"survival"}};
   append(gates, model_gates(blend(load_leaf({"fair"}), leaf, 0.5), Thoroughness::kQuick));
@@ -73,8 +75,8 @@ Gate survival_reference_gate(const PlainOutputs& reference, std::size_t count) {
           }};
 }
 
-Gate survival_leaf_gate(const SharedNetwork& network, const std::shared_ptr<const Leaf>& leaf,
-                        std::size_t count) {
+Gate survival_leaf_gate(const std::shared_ptr<const SurvivalNetwork>& network,
+                        const std::shared_ptr<const Leaf>& leaf, std::size_t count) {
   return {"survival: the leaf is the traced network", [=] {
             const std::vector<Position> positions = played_positions(count);
             std::vector<DiscValues> values(count);
@@ -83,7 +85,7 @@ Gate survival_leaf_gate(const SharedNetwork& network, const std::shared_ptr<cons
             for (std::size_t i = 0; i < count; ++i) {
               Position position = positions[i];
               for (position.next_disc = 1; position.next_disc <= kDiscs; ++position.next_disc) {
-                trace(*network, position, activations);
+                trace_survival(*network, position, activations);
                 const double moves = exponential(activations.outputs[kLifetimeOutput]) - 1;
                 require_at(identical(values[i][position.next_disc - 1], kPointsPerMove * moves),
                            "the values differ", position);
@@ -108,7 +110,7 @@ Gate survival_blend_gate(const SharedPolicy& unblended, const SharedPolicy& fair
 
 GateSuite survival_suite() {
   const auto recognises = [](const std::filesystem::path& file) {
-    return is_network_file(file, kKind);
+    return is_network_file(file, NetworkKind::kSurvival);
   };
   return {"survival", recognises, untrained_gates, file_gates};
 }

@@ -1,4 +1,4 @@
-// From the accumulators to the outputs (see network.h). Compiled once a target.
+// The kernels from accumulators to outputs, for both kinds of network. Compiled once a target.
 
 #if defined(DROP7_NNUE_HEAD_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef DROP7_NNUE_HEAD_INL_H
@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "nnue/inference.h"
+#include "nnue/activations.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
@@ -72,14 +72,15 @@ HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weigh
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) {
         const int at = n * kVectors + v;
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
         if constexpr (Vnni) {
           auto sum = sums[at].raw;  // a copy, or GCC keeps the array in memory
           asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(repeated.raw), "v"(block[v].raw));
           sums[at].raw = sum;
-        } else {
-          sums[at] =
-              hn::ReorderWidenMulAccumulate(wide, repeated, block[v], sums[at], odd_sums[at]);
+          continue;
         }
+#endif
+        sums[at] = hn::ReorderWidenMulAccumulate(wide, repeated, block[v], sums[at], odd_sums[at]);
       }
     }
   }
@@ -118,70 +119,6 @@ HWY_INLINE void multiply(const Network& network, const std::int16_t* weights, co
   in_blocks_of.template operator()<kPairStep>();
 }
 
-// Goes on from the accumulators of `Count` boards to their sums, differences and hidden units.
-template <int Count>
-HWY_NOINLINE void run_hidden_layer(const Network& network, HeadActivations* boards) {
-  const NetworkShape shape = network.shape();
-  const hn::CappedTag<std::int16_t, 32> d;
-  for (HeadActivations& out : std::span(boards, Count)) {
-    for (int i = 0; i < shape.width; i += static_cast<int>(hn::Lanes(d))) {
-      const auto a = clipped(d, hn::Load(d, &out.accumulators[0][i]));
-      const auto b = clipped(d, hn::Load(d, &out.accumulators[1][i]));
-      hn::Store(hn::Add(a, b), d, &out.sums[i]);
-      hn::Store(hn::Sub(a, b), d, &out.differences[i]);
-    }
-  }
-
-  alignas(64) std::array<Products, Count> even;
-  alignas(64) std::array<Products, Count> odd;
-  multiply<Count>(
-      network, network.sum_weights.data(), [&](int n) { return boards[n].sums.data(); },
-      even.data());
-  multiply<Count>(
-      network, network.difference_weights.data(),
-      [&](int n) { return boards[n].differences.data(); }, odd.data());
-  const hn::CappedTag<std::int32_t, kPairStep> wide;
-  const hn::Rebind<std::int16_t, decltype(wide)> narrow;
-  for (int j = 0; j < shape.pairs; j += static_cast<int>(hn::Lanes(wide))) {
-    const auto bias = hn::LoadU(wide, &network.hidden_bias[j]);
-    for (int n = 0; n < Count; ++n) {
-      // This rounds towards zero, so a mirror image gets exactly the opposite.
-      const auto product = hn::LoadU(wide, &odd[n][j]);
-      const auto lean = hn::ShiftRight<kHiddenShift>(hn::Add(
-          product, hn::And(hn::BroadcastSignBit(product), hn::Set(wide, kHiddenScale - 1))));
-      const auto centre = hn::Add(hn::ShiftRight<kHiddenShift>(hn::LoadU(wide, &even[n][j])), bias);
-      const auto plus = hn::Add(centre, lean);
-      const auto minus = hn::Sub(centre, lean);
-      hn::Store(plus, wide, &boards[n].hidden[0][j]);
-      hn::Store(minus, wide, &boards[n].hidden[1][j]);
-      hn::Store(hn::DemoteTo(narrow, hn::Add(clipped(wide, plus), clipped(wide, minus))), narrow,
-                &boards[n].sums[shape.width + j]);
-    }
-  }
-}
-
-// The survival network's: goes on from its one accumulator to the sums and the hidden units.
-HWY_INLINE void run_one_sided_layer(const Network& network, HeadActivations& out) {
-  const NetworkShape shape = network.shape();
-  const hn::CappedTag<std::int16_t, 32> d;
-  for (int i = 0; i < shape.width; i += static_cast<int>(hn::Lanes(d))) {
-    hn::Store(clipped(d, hn::Load(d, &out.accumulators[0][i])), d, &out.sums[i]);
-  }
-  Products units;
-  multiply<1>(
-      network, network.sum_weights.data(), [&](int) { return out.sums.data(); }, &units);
-  for (int first = 0; first < shape.pairs; first += kPairStep) {
-    std::array<std::int32_t, kPairStep> bias;
-    std::memcpy(bias.data(), &network.hidden_bias[first], sizeof bias);
-    for (int j = 0; j < kPairStep; ++j) {
-      const std::int32_t unit = (units[first + j] >> kHiddenShift) + bias[j];
-      out.hidden[0][first + j] = unit;
-      out.sums[shape.width + first + j] =
-          static_cast<std::int16_t>(std::min(std::max(unit, 0), kMostActivation));
-    }
-  }
-}
-
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> output_terms(Tag d, hn::Vec<Tag> inputs, hn::Vec<Tag> weights) {
   return hn::ShiftRight<kOutputShift>(
@@ -191,9 +128,9 @@ HWY_INLINE hn::Vec<Tag> output_terms(Tag d, hn::Vec<Tag> inputs, hn::Vec<Tag> we
 // Output k, times kOutputScale.
 HWY_INLINE std::int32_t output_sum(const Network& network, const HeadActivations& activations,
                                    int k) {
-  const int count = network.shape().output_inputs();
+  const int count = network.layout().output_inputs;
   const std::int16_t* weights = &network.output_weights[k * count];
-  const std::int16_t* inputs = &activations.sums[network.shape().first_output_input()];
+  const std::int16_t* inputs = &activations.sums[network.layout().first_output_input()];
   const hn::CappedTag<std::int32_t, kPairStep> wide;
   const hn::Rebind<std::int16_t, decltype(wide)> narrow;
   auto sum = hn::Zero(wide);
@@ -202,6 +139,13 @@ HWY_INLINE std::int32_t output_sum(const Network& network, const HeadActivations
                                     hn::PromoteTo(wide, hn::Load(narrow, weights + i))));
   }
   return network.output_bias[k] + hn::GetLane(hn::SumOfLanes(wide, sum));
+}
+
+HWY_INLINE void read_outputs(const Network& network, Activations& activations) {
+  activations.outputs = {};
+  for (int k = 0; k < network.layout().outputs; ++k) {
+    activations.outputs[k] = static_cast<float>(output_sum(network, activations, k)) / kOutputScale;
+  }
 }
 
 }  // namespace drop7::HWY_NAMESPACE

@@ -7,16 +7,8 @@
 #include "drop7/error.h"
 
 namespace drop7 {
-namespace {
 
-std::size_t row_weight_count(const NetworkShape& shape) {
-  require_valid(shape);
-  return std::size_t{1} * shape.features() * shape.width;
-}
-
-}  // namespace
-
-void require_valid(const NetworkShape& shape) {
+const NetworkShape& require_valid(const NetworkShape& shape) {
   const auto require = [](const char* name, int size, int step, int most) {
     if (size < step || size > most || size % step != 0) {
       throw UserError(fmt::format("a network's {} must be a multiple of {} up to {}, not {}", name,
@@ -25,18 +17,25 @@ void require_valid(const NetworkShape& shape) {
   };
   require("width", shape.width, kWidthStep, kMostWidth);
   require("hidden pairs", shape.pairs, kPairStep, kMostPairs);
+  return shape;
 }
 
-Network::Network(const NetworkShape& shape)
-    : rows(row_weight_count(shape)),
-      sum_weights(shape.pairs * shape.width),
-      difference_weights(shape.is_two_sided() ? shape.pairs * shape.width : 0),
-      hidden_bias(shape.pairs),
-      output_weights(shape.outputs() * shape.output_inputs()),
-      output_bias(shape.outputs()),
-      mix_weights(shape.mix_weights()),
-      shape_(shape) {
+Network::Network(NetworkKind kind, int features, const HeadLayout& layout)
+    : rows(std::size_t{1} * features * layout.shape.width),
+      sum_weights(layout.shape.pairs * layout.shape.width),
+      hidden_bias(layout.shape.pairs),
+      output_weights(layout.outputs * layout.output_inputs),
+      output_bias(layout.outputs),
+      kind_(kind),
+      layout_(layout) {
   revise();
+}
+
+std::vector<HeadPart> Network::head_parts() {
+  return {{std::span(sum_weights), kHiddenScale, shape().most_hidden_weight(), HeadPart::kHidden},
+          {std::span(hidden_bias), kActivationScale, kMostBias},
+          {std::span(output_weights), kOutputWeightScale, kMostOutputWeight},
+          {std::span(output_bias), kOutputScale, kMostBias}};
 }
 
 void Network::revise() {

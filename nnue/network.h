@@ -1,46 +1,24 @@
+// What the two kinds of network share: rows of integer weights that are summed into accumulators, a
+// hidden layer, and outputs. nnue/value and nnue/survival each make a type of it.
 #pragma once
-
-// A network's integer weights. In the value network, with `a` and `b` the clipped accumulators of
-// the board's two halves (see lines.h):
-//
-//   hidden pair j = clip(sum_weights[j]·(a + b) ± difference_weights[j]·(a - b) + hidden_bias[j])
-//   output k      = output_weights[k]·(a + b, the sum of each hidden pair) + output_bias[k]
-//
-// Mirroring the board swaps a with b and the halves of each pair, so it changes no output.
-//
-// The survival network is the same with one side: `a` is the sum of all its features' rows, it has
-// no b, a "pair" is one hidden unit, and its outputs weigh those units alone.
 
 #include <array>
 #include <cstdint>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include "drop7/position.h"
 #include "nnue/features.h"
 #include "nnue/large_array.h"
-#include "nnue/lines.h"
 
 namespace drop7 {
 
-enum class NetworkKind { kValue, kSurvival };
-
-// The value network's output 0 is the value. Output d, for disc d, is trained so that its excess
-// over the mean of the seven is that disc's luck.
-constexpr int kValueOutputs = 1 + kDiscs;
-constexpr double kRisesPerUnit = 20;
-constexpr double kPointsPerUnit = kRisesPerUnit * kRisePoints;
-
-// The survival network's outputs: the log-odds of surviving 1 to 12 more rises, then
-// log(1 + moves left), then the discs that the next move clears and the covers that it reveals.
-constexpr int kHorizons = 12;
-constexpr int kLifetimeOutput = kHorizons;
-constexpr int kClearsOutput = kHorizons + 1;
-constexpr int kRevealsOutput = kHorizons + 2;
-constexpr int kSurvivalOutputs = kHorizons + 3;
+// As a file names it.
+enum class NetworkKind : std::uint32_t { kSurvival = 2, kValue = 3 };
 
 // As many as the network has; any others are 0.
-using Outputs = std::array<float, kSurvivalOutputs>;
+using Outputs = std::array<float, 15>;
 
 // The integer that stands for 1.
 constexpr int kActivationScale = 1024;  // also of the rows and the hidden biases
@@ -61,47 +39,70 @@ constexpr int kPairStep = 16;
 constexpr int kMostPairs = 64;
 
 struct NetworkShape {
-  int width = 128;  // of each of the two accumulators
-  int pairs = 32;   // of hidden units
+  int width = 128;  // of an accumulator
+  int pairs = 32;   // of hidden units, in a value network; single units in a survival network
 
-  NetworkKind kind = NetworkKind::kValue;
-
-  bool is_two_sided() const { return kind == NetworkKind::kValue; }
-  int sides() const { return is_two_sided() ? 2 : 1; }
-  int features() const { return is_two_sided() ? kFeatureCount : survival_feature::kUpward.end(); }
-  int outputs() const { return is_two_sided() ? kValueOutputs : kSurvivalOutputs; }
-  int output_inputs() const { return is_two_sided() ? width + pairs : pairs; }
-  // Where those begin among the accumulators' sums and the hidden pairs.
-  int first_output_input() const { return is_two_sided() ? 0 : width; }
-  int mix_weights() const { return is_two_sided() ? kMixInputs * width : 0; }
   // The greatest hidden weight with which a 32-bit sum cannot overflow.
   int most_hidden_weight() const { return INT32_MAX / (2 * kMostActivation * width); }
 
   friend bool operator==(const NetworkShape&, const NetworkShape&) = default;
 };
 
-constexpr NetworkShape kSurvivalShape{64, 32, NetworkKind::kSurvival};
+// Returns the shape. Throws UserError unless both sizes are multiples of their steps, and within
+// their limits.
+const NetworkShape& require_valid(const NetworkShape& shape);
 
-// Throws UserError unless both sizes are multiples of their steps, and within their limits.
-void require_valid(const NetworkShape& shape);
+// The head is every weight but the rows. This says where each part lies when it is one array.
+struct HeadLayout {
+  NetworkShape shape;
+  int sides;  // accumulators; each brings a set of hidden weights
+  int outputs;
+  int output_inputs;  // the last so many of the accumulators' sums and the hidden units
+  int mix_inputs;
+
+  int first_output_input() const { return shape.width + shape.pairs - output_inputs; }
+
+  int sum_weights(int pair) const { return pair * shape.width; }
+  int difference_weights(int pair) const { return sum_weights(shape.pairs + pair); }
+  int hidden_bias(int pair) const { return sum_weights(sides * shape.pairs) + pair; }
+  int output_weights(int k) const { return hidden_bias(shape.pairs) + k * output_inputs; }
+  int output_bias(int k) const { return output_weights(outputs) + k; }
+  int mix_weights(int input) const { return output_bias(outputs) + input * shape.width; }
+  int size() const { return mix_weights(mix_inputs); }
+};
+
+// One of the head's arrays.
+struct HeadPart {
+  enum Role : std::uint8_t { kPlain, kHidden, kMixing };  // hidden weights lie by hidden_index()
+
+  std::variant<std::span<std::int16_t>, std::span<std::int32_t>> weights;
+  int scale;  // the integer that stands for 1
+  int most;
+  Role role = kPlain;
+};
 
 class Network {
  public:
-  // All weights are 0.
-  explicit Network(const NetworkShape& shape);
+  virtual ~Network() = default;
 
-  const NetworkShape& shape() const { return shape_; }
+  NetworkKind kind() const { return kind_; }
+  const NetworkShape& shape() const { return layout_.shape; }
+  const HeadLayout& layout() const { return layout_; }
+  int features() const { return static_cast<int>(rows.span().size()) / shape().width; }
+
+  // In the order of HeadLayout, and of a file.
+  virtual std::vector<HeadPart> head_parts();
 
   std::span<std::int16_t> row(int feature) {
-    return rows.span().subspan(std::size_t{1} * feature * shape_.width, shape_.width);
+    return rows.span().subspan(std::size_t{1} * feature * shape().width, shape().width);
   }
   std::span<const std::int16_t> row(int feature) const {
-    return rows.span().subspan(std::size_t{1} * feature * shape_.width, shape_.width);
+    return rows.span().subspan(std::size_t{1} * feature * shape().width, shape().width);
   }
-  // Where a pair's weight for an input lies in sum_weights and difference_weights: two inputs side
+  // Where a pair's weight for an input lies in a set of hidden weights: two inputs side
   // by side, as the vector instruction that multiplies and adds them wants.
   int hidden_index(int pair, int input) const {
-    return (input / 2 * shape_.pairs + pair) * 2 + input % 2;
+    return (input / 2 * shape().pairs + pair) * 2 + input % 2;
   }
 
   // Threads keep accumulators between calls, by revision. Call revise() after changing weights.
@@ -110,14 +111,19 @@ class Network {
 
   LargeArray<std::int16_t> rows;
   AlignedVector<std::int16_t> sum_weights;
-  AlignedVector<std::int16_t> difference_weights;
   std::vector<std::int32_t> hidden_bias;
   AlignedVector<std::int16_t> output_weights;  // output by output
   std::vector<std::int32_t> output_bias;
-  AlignedVector<std::int16_t> mix_weights;  // MixInput by MixInput
+
+ protected:
+  // All weights are 0.
+  Network(NetworkKind kind, int features, const HeadLayout& layout);
+  Network(Network&&) = default;
+  Network& operator=(Network&&) = default;
 
  private:
-  NetworkShape shape_;
+  NetworkKind kind_;
+  HeadLayout layout_;
   std::uint64_t revision_ = 0;
 };
 

@@ -16,12 +16,6 @@ namespace {
 constexpr std::string_view kMagic = "D7NETWRK";
 constexpr std::uint32_t kVersion = 1;
 
-enum FileKind : std::uint32_t { kSurvival = 2, kValue = 3 };
-
-FileKind file_kind(const NetworkShape& shape) {
-  return shape.kind == NetworkKind::kSurvival ? kSurvival : kValue;
-}
-
 constexpr std::array<std::int32_t, 3> kScales = {kActivationScale, kHiddenScale,
                                                  kOutputWeightScale};
 constexpr std::size_t kLongestRecipe = 1 << 20;
@@ -29,18 +23,15 @@ constexpr std::uint32_t kMostSeedRanges = 1 << 16;
 
 void write_weights(ByteSink& out, const Network& network) {
   // Most features cannot occur, so only rows with a weight in them are stored.
-  for (int feature = 1; feature < network.shape().features(); ++feature) {
+  for (int feature = 1; feature < network.features(); ++feature) {
     const auto row = network.row(feature);
     const bool used = std::ranges::any_of(row, [](int weight) { return weight != 0; });
     out.write<std::uint8_t>(used ? 1 : 0);
     if (used) out.write_bytes(std::as_bytes(row));
   }
-  out.write_bytes(std::as_bytes(std::span(network.sum_weights)));
-  out.write_bytes(std::as_bytes(std::span(network.difference_weights)));
-  out.write_bytes(std::as_bytes(std::span(network.hidden_bias)));
-  out.write_bytes(std::as_bytes(std::span(network.output_weights)));
-  out.write_bytes(std::as_bytes(std::span(network.output_bias)));
-  out.write_bytes(std::as_bytes(std::span(network.mix_weights)));
+  for (const HeadPart& part : const_cast<Network&>(network).head_parts()) {
+    std::visit([&](auto weights) { out.write_bytes(std::as_bytes(weights)); }, part.weights);
+  }
 }
 
 template <class Weights>
@@ -52,15 +43,12 @@ void read_within(ByteSource& in, Weights&& weights, int most) {
 }
 
 void read_weights(ByteSource& in, Network& network) {
-  for (int feature = 1; feature < network.shape().features(); ++feature) {
+  for (int feature = 1; feature < network.features(); ++feature) {
     if (in.read<std::uint8_t>() != 0) read_within(in, network.row(feature), kMostRowWeight);
   }
-  read_within(in, network.sum_weights, network.shape().most_hidden_weight());
-  read_within(in, network.difference_weights, network.shape().most_hidden_weight());
-  read_within(in, network.hidden_bias, kMostBias);
-  read_within(in, network.output_weights, kMostOutputWeight);
-  read_within(in, network.output_bias, kMostBias);
-  read_within(in, network.mix_weights, kMostMixWeight);
+  for (const HeadPart& part : network.head_parts()) {
+    std::visit([&](auto weights) { read_within(in, weights, part.most); }, part.weights);
+  }
 }
 
 // Checks the frame of the file, and returns what lies between its version and its digest.
@@ -79,14 +67,19 @@ Bytes checked_contents(Bytes bytes, const std::string& name) {
   return in.rest().first(in.rest().size() - kDigestSize);
 }
 
-NetworkShape read_shape(ByteSource& in) {
-  const auto kind = in.read<std::uint32_t>();
-  NetworkShape shape{.kind = kind == kSurvival ? NetworkKind::kSurvival : NetworkKind::kValue};
-  bool known = kind == file_kind(shape);
+NetworkShape read_shape(ByteSource& in, NetworkKind wanted) {
+  const auto kind = static_cast<NetworkKind>(in.read<std::uint32_t>());
+  bool known = kind == NetworkKind::kValue || kind == NetworkKind::kSurvival;
+  NetworkShape shape;
   shape.width = in.read<std::int32_t>();
   shape.pairs = in.read<std::int32_t>();
   for (const std::int32_t scale : kScales) known &= in.read<std::int32_t>() == scale;
   if (!known) throw UserError(in.name() + " holds a kind of network that this program cannot read");
+  if (kind != wanted) {
+    throw UserError(in.name() + (wanted == NetworkKind::kValue
+                                     ? " is a survival network, not a value network"
+                                     : " is a value network, not a survival network"));
+  }
   try {
     require_valid(shape);
   } catch (const UserError& error) {
@@ -126,32 +119,26 @@ bool is_network_file(const std::filesystem::path& path, NetworkKind kind) {
   StringSink survival;
   survival.write_text(kMagic);
   survival.write(kVersion);
-  survival.write<std::uint32_t>(kSurvival);
+  survival.write(static_cast<std::uint32_t>(NetworkKind::kSurvival));
   // One that is neither is left for the value network's reader to refuse.
   return in.starts_with(survival.contents) == (kind == NetworkKind::kSurvival);
 }
 
-NetworkFile parse_network(Bytes bytes, const std::string& name) {
+NetworkRecord parse_network_into(Bytes bytes, const std::string& name, NetworkKind kind,
+                                 const MakeNetwork& make) {
   auto in = std::make_unique<MemorySource>(checked_contents(bytes, name), name);
-  const NetworkShape shape = read_shape(*in);
-  NetworkFile file{Network(shape), read_history(*in), {}, sha256_of(bytes)};
+  Network& network = make(read_shape(*in, kind));
+  NetworkRecord file{read_history(*in), {}, sha256_of(bytes)};
   const auto body = decompress(std::move(in));
-  read_weights(*body, file.network);
+  read_weights(*body, network);
   file.training_state = body->read_rest(kLargestWholeFile);
   return file;
 }
 
-NetworkFile read_network(const std::filesystem::path& path, NetworkKind kind) {
+std::string read_network_bytes(const std::filesystem::path& path) {
   // Looking first spares reading gigabytes of tables that were named by mistake.
   InputFile in(path);
-  const std::string contents = in.starts_with(kMagic) ? in.read_rest(kLargestWholeFile) : "";
-  NetworkFile file = parse_network(bytes_of(contents), path.string());
-  if (file.network.shape().kind != kind) {
-    throw UserError(path.string() + (kind == NetworkKind::kValue
-                                         ? " is a survival network, not a value network"
-                                         : " is a value network, not a survival network"));
-  }
-  return file;
+  return in.starts_with(kMagic) ? in.read_rest(kLargestWholeFile) : "";
 }
 
 std::string network_bytes(const Network& network, const NetworkHistory& history,
@@ -160,7 +147,7 @@ std::string network_bytes(const Network& network, const NetworkHistory& history,
   Sha256 out(&file);
   out.write_text(kMagic);
   out.write(kVersion);
-  out.write<std::uint32_t>(file_kind(network.shape()));
+  out.write(static_cast<std::uint32_t>(network.kind()));
   out.write<std::int32_t>(network.shape().width);
   out.write<std::int32_t>(network.shape().pairs);
   for (const std::int32_t scale : kScales) out.write(scale);
@@ -171,6 +158,13 @@ std::string network_bytes(const Network& network, const NetworkHistory& history,
   body.finish();
   file.write_bytes(out.digest());
   return std::move(file.contents);
+}
+
+std::string write_network(const std::filesystem::path& path, const Network& network,
+                          const NetworkHistory& history, std::string_view training_state) {
+  const std::string bytes = network_bytes(network, history, training_state);
+  write_file(path, bytes);
+  return sha256_of(bytes_of(bytes));
 }
 
 }  // namespace drop7

@@ -3,6 +3,7 @@
 // The `.d7n` file, laid out in docs/formats.md.
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -23,24 +24,47 @@ struct NetworkHistory {
 void write_history(ByteSink& out, const NetworkHistory& history);
 NetworkHistory read_history(ByteSource& in);
 
-struct NetworkFile {
-  Network network;
-  NetworkHistory history;
-  std::string training_state;  // the trainer's own bytes; empty except in a checkpoint
-  std::string sha256;          // of the whole file
+// What a file holds beside the weights.
+struct NetworkRecord {
+  NetworkHistory history{};
+  std::string training_state{};  // the trainer's own bytes; empty except in a checkpoint
+  std::string sha256{};          // of the whole file
+};
+
+template <class Net>
+struct NetworkFile : NetworkRecord {
+  Net network;
 };
 
 // Whether the file begins as a network of this kind does.
 bool is_network_file(const std::filesystem::path& path, NetworkKind kind);
 
-// These throw UserError for anything but a whole network whose weights are within their limits.
-NetworkFile parse_network(Bytes bytes, const std::string& name);
-NetworkFile read_network(const std::filesystem::path& path, NetworkKind kind = NetworkKind::kValue);
+// For the two readers below.
+using MakeNetwork = std::function<Network&(const NetworkShape&)>;
+NetworkRecord parse_network_into(Bytes bytes, const std::string& name, NetworkKind kind,
+                                 const MakeNetwork& make);
+std::string read_network_bytes(const std::filesystem::path& path);
+
+// Both throw UserError for anything but a whole network of that type, within its weights' limits.
+template <class Net>
+NetworkFile<Net> parse_network(Bytes bytes, const std::string& name) {
+  std::unique_ptr<Net> network;
+  NetworkRecord record =
+      parse_network_into(bytes, name, Net::kKind, [&](const NetworkShape& shape) -> Network& {
+        return *(network = std::make_unique<Net>(shape));
+      });
+  return {std::move(record), std::move(*network)};
+}
+template <class Net>
+NetworkFile<Net> read_network(const std::filesystem::path& path) {
+  return parse_network<Net>(bytes_of(read_network_bytes(path)), path.string());
+}
 
 std::string network_bytes(const Network& network, const NetworkHistory& history,
                           std::string_view training_state = {});
 
-// The value network in `path`, or the one built into the program if that is empty.
-std::shared_ptr<const NetworkFile> load_network(const std::filesystem::path& path);
+// Atomic. Returns the SHA-256.
+std::string write_network(const std::filesystem::path& path, const Network& network,
+                          const NetworkHistory& history, std::string_view training_state = {});
 
 }  // namespace drop7

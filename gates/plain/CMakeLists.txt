@@ -1,1 +1,1 @@
-drop7_library(COLD USES train/network)
+drop7_library(COLD USES search)

@@ -68,7 +68,7 @@ struct Channel {
 
 }  // namespace
 
-std::vector<double> plain_lines(const Network& network, const Position& position) {
+std::vector<double> plain_lines(const ValueNetwork& network, const Position& position) {
   const LineLayout layout(network.shape().width);
   std::vector<double> lines(layout.size());
   const auto add = [&](Feature feature, const auto& family, int line) {

@@ -6,12 +6,12 @@
 #include <span>
 #include <vector>
 
-#include "nnue/network.h"
+#include "nnue/value/network.h"
 
 namespace drop7 {
 
 // Laid out as LineLayout says. They are exact, but do not wrap.
-std::vector<double> plain_lines(const Network& network, const Position& position);
+std::vector<double> plain_lines(const ValueNetwork& network, const Position& position);
 
 struct PlainProduct {
   std::array<double, 2> sum{};  // in each half's accumulator

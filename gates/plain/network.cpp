@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "gates/plain/lines.h"
-#include "train/network/weights.h"
 
 namespace drop7 {
 namespace {
@@ -14,87 +13,98 @@ double clipped(double activation) {
   return std::clamp(activation, 0.0, static_cast<double>(kMostActivation) / kActivationScale);
 }
 
-std::vector<double> plain_head(const Network& network) {
-  const HeadLayout layout{network.shape()};
-  std::vector<double> head(layout.size());
-  for (int pair = 0; pair < layout.shape.pairs; ++pair) {
-    for (int i = 0; i < layout.shape.width; ++i) {
-      const int at = network.hidden_index(pair, i);
-      head[layout.sum_weights(pair) + i] = 1.0 * network.sum_weights[at] / kHiddenScale;
-      if (!layout.shape.is_two_sided()) continue;
-      head[layout.difference_weights(pair) + i] =
-          1.0 * network.difference_weights[at] / kHiddenScale;
-    }
-    head[layout.hidden_bias(pair)] = 1.0 * network.hidden_bias[pair] / kActivationScale;
+void copy_hidden(const Network& network, std::span<const std::int16_t> weights, double* head) {
+  for (int pair = 0; pair < network.shape().pairs; ++pair) {
+    for (int i = 0; i < network.shape().width; ++i)
+      *head++ = 1.0 * weights[network.hidden_index(pair, i)] / kHiddenScale;
   }
-  std::ranges::transform(network.output_weights, head.begin() + layout.output_weights(0),
-                         [](double weight) { return weight / kOutputWeightScale; });
-  std::ranges::transform(network.output_bias, head.begin() + layout.output_bias(0),
-                         [](double bias) { return bias / kOutputScale; });
-  std::ranges::transform(network.mix_weights, head.begin() + layout.mix_weights(0),
-                         [](double weight) { return weight / kMixScale; });
-  return head;
 }
 
-void pool_plain_lines(const Network& network, const Position& position, PlainPass& pass) {
-  const int width = network.shape().width;
+template <class Weights>
+void copy_scaled(const Weights& weights, double scale, double* head) {
+  std::ranges::transform(weights, head, [&](double weight) { return weight / scale; });
+}
+
+// With empty accumulators, and the weights that both kinds have.
+PlainPass begin_pass(const Network& network) {
+  const HeadLayout& layout = network.layout();
+  PlainPass pass{{}, std::vector<double>(layout.size())};
+  pass.accumulators.fill(std::vector<double>(layout.shape.width));
+  copy_hidden(network, network.sum_weights, &pass.head[layout.sum_weights(0)]);
+  copy_scaled(network.hidden_bias, kActivationScale, &pass.head[layout.hidden_bias(0)]);
+  copy_scaled(network.output_weights, kOutputWeightScale, &pass.head[layout.output_weights(0)]);
+  copy_scaled(network.output_bias, kOutputScale, &pass.head[layout.output_bias(0)]);
+  return pass;
+}
+
+double dot(const std::vector<double>& inputs, const PlainPass& pass, int first_weight) {
+  return std::inner_product(inputs.begin(), inputs.end(), &pass.head[first_weight], 0.0);
+}
+
+std::vector<double> outputs_from(const std::vector<double>& inputs, const HeadLayout& layout,
+                                 const PlainPass& pass) {
+  std::vector<double> outputs(layout.outputs);
+  for (int k = 0; k < layout.outputs; ++k)
+    outputs[k] = dot(inputs, pass, layout.output_weights(k)) + pass.head[layout.output_bias(k)];
+  return outputs;
+}
+
+}  // namespace
+
+PlainPass plain_pass(const ValueNetwork& network, const Position& position) {
+  const HeadLayout& layout = network.layout();
+  PlainPass pass = begin_pass(network);
+  copy_hidden(network, network.difference_weights, &pass.head[layout.difference_weights(0)]);
+  copy_scaled(network.mix_weights, kMixScale, &pass.head[layout.mix_weights(0)]);
+
   const std::vector<double> lines = plain_lines(network, position);
   const auto mix_weights = std::span(pass.head).last(network.mix_weights.size());
-  for (const auto& [first, second] : product_channels(width)) {
-    const PlainProduct product = plain_product(width, lines, mix_weights, first, true);
+  for (const auto& [first, second] : product_channels(layout.shape.width)) {
+    const PlainProduct product = plain_product(layout.shape.width, lines, mix_weights, first, true);
     for (int half = 0; half < 2; ++half) {
       pass.accumulators[half][first] = product.sum[half];
       pass.accumulators[half][second] = product.most[half];
     }
   }
+  return pass;
 }
 
-}  // namespace
-
-PlainPass plain_pass(const Network& network, const Position& position) {
-  PlainPass pass{{}, plain_head(network)};
-  const NetworkShape& shape = network.shape();
-  pass.accumulators.fill(std::vector<double>(shape.width));
-  if (shape.is_two_sided()) {
-    pool_plain_lines(network, position, pass);
-    return pass;
-  }
-  for (const Feature feature : plain_features(shape.kind, position)) {
-    for (int i = 0; i < shape.width; ++i) {
+PlainPass plain_pass(const SurvivalNetwork& network, const Position& position) {
+  PlainPass pass = begin_pass(network);
+  for (const Feature feature : plain_features(network, position)) {
+    for (int i = 0; i < network.shape().width; ++i)
       pass.accumulators[0][i] += 1.0 * network.row(feature)[i] / kActivationScale;
-    }
   }
   return pass;
 }
 
-std::vector<double> plain_outputs(const NetworkShape& shape, const PlainPass& pass) {
-  const HeadLayout layout{shape};
-  std::vector<double> sums(shape.width + shape.pairs);
-  std::vector<double> differences(shape.width);
-  for (int i = 0; i < shape.width; ++i) {
+std::vector<double> plain_outputs(const ValueNetwork& network, const PlainPass& pass) {
+  const HeadLayout& layout = network.layout();
+  std::vector<double> sums(layout.shape.width);
+  std::vector<double> differences(layout.shape.width);
+  for (int i = 0; i < layout.shape.width; ++i) {
     sums[i] = clipped(pass.accumulators[0][i]) + clipped(pass.accumulators[1][i]);
     differences[i] = clipped(pass.accumulators[0][i]) - clipped(pass.accumulators[1][i]);
   }
-  const auto dot = [&](int first, const double* inputs, int count) {
-    return std::inner_product(inputs, inputs + count, &pass.head[first], 0.0);
-  };
-  for (int pair = 0; pair < shape.pairs; ++pair) {
-    const double centre = dot(layout.sum_weights(pair), sums.data(), shape.width) +
-                          pass.head[layout.hidden_bias(pair)];
-    if (shape.is_two_sided()) {
-      const double lean = dot(layout.difference_weights(pair), differences.data(), shape.width);
-      sums[shape.width + pair] = clipped(centre + lean) + clipped(centre - lean);
-    } else {
-      sums[shape.width + pair] = clipped(centre);
-    }
+  std::vector<double> inputs = sums;
+  for (int pair = 0; pair < layout.shape.pairs; ++pair) {
+    const double centre =
+        dot(sums, pass, layout.sum_weights(pair)) + pass.head[layout.hidden_bias(pair)];
+    const double lean = dot(differences, pass, layout.difference_weights(pair));
+    inputs.push_back(clipped(centre + lean) + clipped(centre - lean));
   }
-  std::vector<double> outputs(shape.outputs());
-  for (int k = 0; k < shape.outputs(); ++k) {
-    outputs[k] =
-        dot(layout.output_weights(k), &sums[shape.first_output_input()], shape.output_inputs()) +
-        pass.head[layout.output_bias(k)];
-  }
-  return outputs;
+  return outputs_from(inputs, layout, pass);
+}
+
+std::vector<double> plain_outputs(const SurvivalNetwork& network, const PlainPass& pass) {
+  const HeadLayout& layout = network.layout();
+  std::vector<double> sums = pass.accumulators[0];
+  for (double& sum : sums) sum = clipped(sum);
+  std::vector<double> units(layout.shape.pairs);
+  for (int unit = 0; unit < layout.shape.pairs; ++unit)
+    units[unit] =
+        clipped(dot(sums, pass, layout.sum_weights(unit)) + pass.head[layout.hidden_bias(unit)]);
+  return outputs_from(units, layout, pass);
 }
 
 bool matches_differences(double slope, double& number, const std::function<double()>& loss) {

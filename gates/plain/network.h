@@ -6,7 +6,8 @@
 #include <functional>
 #include <vector>
 
-#include "nnue/network.h"
+#include "nnue/survival/network.h"
+#include "nnue/value/network.h"
 
 namespace drop7 {
 
@@ -22,7 +23,8 @@ struct PlacedFeature {
 std::vector<PlacedFeature> placed_value_features(const Position& position);
 
 // In ascending order, a feature as often as it occurs.
-std::vector<Feature> plain_features(NetworkKind kind, const Position& position);
+std::vector<Feature> plain_features(const ValueNetwork& kind, const Position& position);
+std::vector<Feature> plain_features(const SurvivalNetwork& kind, const Position& position);
 
 struct PlainPass {
   std::array<std::vector<double>, 2> accumulators;  // the left half's and the right's
@@ -30,9 +32,12 @@ struct PlainPass {
 };
 
 // The accumulators are exact, but do not wrap.
-PlainPass plain_pass(const Network& network, const Position& position);
+PlainPass plain_pass(const ValueNetwork& network, const Position& position);
+PlainPass plain_pass(const SurvivalNetwork& network, const Position& position);
 
-std::vector<double> plain_outputs(const NetworkShape& shape, const PlainPass& pass);
+// The weights are those in `pass`.
+std::vector<double> plain_outputs(const ValueNetwork& network, const PlainPass& pass);
+std::vector<double> plain_outputs(const SurvivalNetwork& network, const PlainPass& pass);
 
 // Compares `slope` with the finite differences of `loss` on both sides of `number`. Where they
 // disagree with each other a unit is at its corner, and either will do.

@@ -217,14 +217,16 @@ std::vector<PlacedFeature> placed_value_features(const Position& position) {
   return out;
 }
 
-std::vector<Feature> plain_features(NetworkKind kind, const Position& position) {
+std::vector<Feature> plain_features(const ValueNetwork& /*kind*/, const Position& position) {
   std::vector<Feature> features;
-  if (kind == NetworkKind::kSurvival) {
-    features = survival_features(position);
-  } else {
-    for (const PlacedFeature& placed : placed_value_features(position))
-      features.push_back(placed.feature);
-  }
+  for (const PlacedFeature& placed : placed_value_features(position))
+    features.push_back(placed.feature);
+  std::ranges::sort(features);
+  return features;
+}
+
+std::vector<Feature> plain_features(const SurvivalNetwork& /*kind*/, const Position& position) {
+  std::vector<Feature> features = survival_features(position);
   std::ranges::sort(features);
   return features;
 }

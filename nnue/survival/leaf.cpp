@@ -3,15 +3,16 @@
 #include <algorithm>
 
 #include "drop7/error.h"
-#include "nnue/lifetime_predictor.h"
 #include "nnue/network_file.h"
+#include "nnue/survival/lifetime_predictor.h"
 
 namespace drop7 {
 namespace {
 
 class SurvivalLeaf final : public Leaf {
  public:
-  explicit SurvivalLeaf(std::shared_ptr<const Network> network) : predictor_(std::move(network)) {}
+  explicit SurvivalLeaf(std::shared_ptr<const SurvivalNetwork> network)
+      : predictor_(std::move(network)) {}
 
   void evaluate(std::span<const Position> positions, std::span<double> values) const override {
     for (std::size_t i = 0; i < positions.size(); ++i) {
@@ -43,14 +44,14 @@ LoadedLeaf load_survival_leaf(const PolicySpec& spec) {
   if (spec.weights.empty()) {
     throw UserError("the survival leaf needs --weights: a file made by drop7 train survival");
   }
-  NetworkFile file = read_network(spec.weights, NetworkKind::kSurvival);
-  return {make_survival_leaf(std::make_shared<Network>(std::move(file.network))),
+  NetworkFile<SurvivalNetwork> file = read_network<SurvivalNetwork>(spec.weights);
+  return {make_survival_leaf(std::make_shared<SurvivalNetwork>(std::move(file.network))),
           {.name = "survival", .model_sha256 = file.sha256, .seeds_read = file.history.seeds_read}};
 }
 
 }  // namespace
 
-std::shared_ptr<const Leaf> make_survival_leaf(std::shared_ptr<const Network> network) {
+std::shared_ptr<const Leaf> make_survival_leaf(std::shared_ptr<const SurvivalNetwork> network) {
   return std::make_shared<SurvivalLeaf>(std::move(network));
 }
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "nnue/network.h"
+#include "nnue/survival/network.h"
 #include "policy/family.h"
 
 namespace drop7 {
@@ -10,7 +10,7 @@ namespace drop7 {
 constexpr int kPointsPerMove = kRisePoints / kMovesPerRise;
 
 // Those points for each move that a survival network expects.
-std::shared_ptr<const Leaf> make_survival_leaf(std::shared_ptr<const Network> network);
+std::shared_ptr<const Leaf> make_survival_leaf(std::shared_ptr<const SurvivalNetwork> network);
 
 // survival-dDsS, blended half and half with the fair leaf unless the spec says otherwise.
 LeafFamily survival_family();

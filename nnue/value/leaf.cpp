@@ -1,14 +1,14 @@
 #include "nnue/value/leaf.h"
 
-#include "nnue/network_file.h"
+#include "nnue/value/network.h"
 
 namespace drop7 {
 namespace {
 
 LoadedLeaf load_value_leaf(const PolicySpec& spec) {
   if (spec.value_leaf && spec.weights.empty()) return {spec.value_leaf, {"value"}};
-  const std::shared_ptr<const NetworkFile> file = load_network(spec.weights);
-  return {std::make_shared<NetworkLeaf>(std::shared_ptr<const Network>(file, &file->network)),
+  const std::shared_ptr<const NetworkFile<ValueNetwork>> file = load_network(spec.weights);
+  return {std::make_shared<ValueLeaf>(std::shared_ptr<const ValueNetwork>(file, &file->network)),
           {.name = "value", .model_sha256 = file->sha256, .seeds_read = file->history.seeds_read}};
 }
 

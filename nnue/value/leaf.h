@@ -3,15 +3,15 @@
 #include <memory>
 #include <utility>
 
-#include "nnue/inference.h"
+#include "nnue/value/network.h"
 #include "policy/family.h"
 
 namespace drop7 {
 
 // A value network as a leaf.
-class NetworkLeaf final : public Leaf {
+class ValueLeaf final : public Leaf {
  public:
-  explicit NetworkLeaf(std::shared_ptr<const Network> network) : network_(std::move(network)) {}
+  explicit ValueLeaf(std::shared_ptr<const ValueNetwork> network) : network_(std::move(network)) {}
 
   void evaluate(std::span<const Position> positions, std::span<double> values) const override {
     drop7::evaluate(*network_, positions, values);
@@ -20,7 +20,7 @@ class NetworkLeaf final : public Leaf {
   bool estimates_points_to_come() const override { return true; }
 
  private:
-  std::shared_ptr<const Network> network_;
+  std::shared_ptr<const ValueNetwork> network_;
 };
 
 // Over the network in `weights`, or the built-in one.

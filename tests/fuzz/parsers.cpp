@@ -130,6 +130,14 @@ std::string published_sample() {
   return file.contents;
 }
 
+std::shared_ptr<const Leaf> leaf_of(ValueNetwork network) {
+  return std::make_shared<ValueLeaf>(std::make_shared<ValueNetwork>(std::move(network)));
+}
+std::shared_ptr<const Leaf> leaf_of(SurvivalNetwork network) {
+  return make_survival_leaf(std::make_shared<SurvivalNetwork>(std::move(network)));
+}
+
+template <class Net>
 void network(std::string_view input) {
   const std::size_t mark = input.find(kBodyMark);
   StringSink file;
@@ -141,15 +149,13 @@ void network(std::string_view input) {
     body.finish();
   }
   file.write_bytes(sink.digest());
-  NetworkFile read = parse_network(bytes_of(file.contents), kName);
-  const auto weights = std::make_shared<Network>(std::move(read.network));
-  play_over(weights->shape().is_two_sided() ? std::make_shared<NetworkLeaf>(weights)
-                                            : make_survival_leaf(weights));
+  play_over(leaf_of(parse_network<Net>(bytes_of(file.contents), kName).network));
 }
 
-std::string network_sample(NetworkKind kind) {
+template <class Net>
+std::string network_sample() {
   std::string file =
-      network_bytes(Network({kWidthStep, kPairStep, kind}), {100, {{0x01000000, 5}}, "recipe"});
+      network_bytes(Net({kWidthStep, kPairStep}), {100, {{0x01000000, 5}}, "recipe"});
   file.resize(file.size() - sizeof(Digest));
   const std::size_t body = file.find("\x28\xb5\x2f\xfd");
   const auto packed = bytes_of(file).subspan(body);
@@ -191,8 +197,8 @@ const std::vector<Parser>& parsers() {
            "info depth 2 work 9 column 3 value 1.5\nbestmove 3\nquit\n"},
       {"tables", tables, tables_sample()},
       {"published-tables", published_tables, published_sample(), false},
-      {"network", network, network_sample(NetworkKind::kValue)},
-      {"survival", network, network_sample(NetworkKind::kSurvival)},
+      {"network", network<ValueNetwork>, network_sample<ValueNetwork>()},
+      {"survival", network<SurvivalNetwork>, network_sample<SurvivalNetwork>()},
       {"corpus", corpus, corpus_sample()},
   };
   return all;

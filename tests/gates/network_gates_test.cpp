@@ -1,5 +1,3 @@
-#include "gates/network_gates.h"
-
 #include <doctest/doctest.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include "gates/leaf_gates.h"
 #include "gates/line_gates.h"
 #include "gates/samples.h"
+#include "gates/value_gates.h"
 #include "nnue/value/leaf.h"
 
 namespace drop7 {
@@ -14,9 +13,9 @@ namespace {
 
 bool passes(const Gate& gate) { return run_gate(gate).passed; }
 
-Trace trace_then(const std::function<void(const Position&, Activations&)>& spoil) {
-  return [=](const Network& network, const Position& position, Activations& activations) {
-    trace(network, position, activations);
+ValueGates::Trace trace_then(const std::function<void(const Position&, ValueActivations&)>& spoil) {
+  return [=](const ValueNetwork& network, const Position& position, ValueActivations& activations) {
+    trace_value(network, position, activations);
     spoil(position, activations);
   };
 }
@@ -24,39 +23,44 @@ Trace trace_then(const std::function<void(const Position&, Activations&)>& spoil
 }  // namespace
 
 TEST_CASE("each network gate passes, and fails on a planted fault") {
-  CHECK(passes(network_features_gate(NetworkKind::kValue, trace, 100)));
-  const Trace loses_a_feature = trace_then([](const Position&, Activations& activations) {
-    *std::ranges::max_element(activations.slots) = 0;
-  });
-  CHECK_FALSE(passes(network_features_gate(NetworkKind::kValue, loses_a_feature, 100)));
+  CHECK(passes(ValueGates::features(trace_value, 100)));
+  const ValueGates::Trace loses_a_feature =
+      trace_then([](const Position&, ValueActivations& activations) {
+        *std::ranges::max_element(activations.slots) = 0;
+      });
+  CHECK_FALSE(passes(ValueGates::features(loses_a_feature, 100)));
 
-  const Trace leans_left = trace_then([](const Position& position, Activations& activations) {
-    activations.outputs[0] += 0.01F * static_cast<float>(position.board.height(0));
-  });
+  const ValueGates::Trace leans_left =
+      trace_then([](const Position& position, ValueActivations& activations) {
+        activations.outputs[0] += 0.01F * static_cast<float>(position.board.height(0));
+      });
   for (const NetworkShape& shape : {NetworkShape{64, 16}, {128, 32}, {192, 48}, {256, 64}}) {
-    const auto network = std::make_shared<Network>(initial_network(shape, 7));
-    CHECK(passes(network_rounding_gate(network, trace, sample_positions(100))));
-    CHECK_FALSE(passes(network_rounding_gate(network, leans_left, sample_positions(100))));
-    CHECK(passes(network_mirror_gate(network, trace, 100)));
+    const auto network = std::make_shared<ValueNetwork>(initial_value_network(shape, 7));
+    CHECK(passes(ValueGates::rounding(network, trace_value, sample_positions(100))));
+    CHECK_FALSE(passes(ValueGates::rounding(network, leans_left, sample_positions(100))));
+    CHECK(passes(network_mirror_gate(network, trace_value, 100)));
     CHECK_FALSE(passes(network_mirror_gate(network, leans_left, 100)));
   }
 
-  CHECK_FALSE(passes(network_gradient_gate(
-      NetworkKind::kValue, [](const NetworkWeights& weights, const Activations& activations,
-                              auto slopes, float* head, float* rows) {
-        slopes[0] *= 1.1F;
-        backpropagate(weights, activations, slopes, head, rows);
-      })));
-  CHECK(passes(line_gradient_gate(backpropagate_lines)));
-  CHECK_FALSE(passes(line_gradient_gate([](const NetworkWeights& weights, const Activations& traced,
-                                           const float* slopes, float* head, PackedSlopes* lines) {
-    Activations activations = traced;
-    for (std::int16_t& number : activations.lines) number = static_cast<std::int16_t>(number / 2);
-    backpropagate_lines(weights, activations, slopes, head, lines);
-  })));
   CHECK_FALSE(
-      passes(line_gradient_gate([](const NetworkWeights& weights, const Activations& activations,
+      passes(ValueGates::gradient(initial_value_network, trace_value,
+                                  [](const NetworkWeights& weights, const Activations& activations,
+                                     auto slopes, float* head, float* rows) {
+                                    slopes[0] *= 1.1F;
+                                    backpropagate_value(weights, activations, slopes, head, rows);
+                                  })));
+  CHECK(passes(line_gradient_gate(backpropagate_lines)));
+  CHECK_FALSE(
+      passes(line_gradient_gate([](const NetworkWeights& weights, const ValueActivations& traced,
                                    const float* slopes, float* head, PackedSlopes* lines) {
+        ValueActivations activations = traced;
+        for (std::int16_t& number : activations.lines)
+          number = static_cast<std::int16_t>(number / 2);
+        backpropagate_lines(weights, activations, slopes, head, lines);
+      })));
+  CHECK_FALSE(passes(
+      line_gradient_gate([](const NetworkWeights& weights, const ValueActivations& activations,
+                            const float* slopes, float* head, PackedSlopes* lines) {
         backpropagate_lines(weights, activations, slopes, head, lines);
         std::fill_n(lines + LineLayout(128).rows.at(1) / 2, 16, 0);
       })));
@@ -66,11 +70,11 @@ TEST_CASE("each network gate passes, and fails on a planted fault") {
 TEST_CASE("weights at their limits give the same values on every target, in any batch") {
   for (const bool mixed : {false, true}) {
     const auto network =
-        std::make_shared<Network>(extreme_network({kMostWidth, kMostPairs}, mixed));
-    for (const Gate& gate : leaf_gates({std::make_shared<NetworkLeaf>(network), {"extreme"}}, 20)) {
+        std::make_shared<ValueNetwork>(extreme_network({kMostWidth, kMostPairs}, mixed));
+    for (const Gate& gate : leaf_gates({std::make_shared<ValueLeaf>(network), {"extreme"}}, 20)) {
       CHECK(passes(gate));
     }
-    CHECK(passes(network_mirror_gate(network, trace, 20)));
+    CHECK(passes(network_mirror_gate(network, trace_value, 20)));
   }
 }
 

@@ -19,24 +19,25 @@ TEST_CASE("each survival gate fails on a planted fault") {
   CHECK(run_gate(survival_blend_gate(blended(0), fair, 20)).passed);
   CHECK_FALSE(run_gate(survival_blend_gate(blended(1e-9), fair, 20)).passed);
 
-  const auto gated = std::make_shared<Network>(initial_network(kSurvivalShape, 1));
-  const auto nudged = std::make_shared<Network>(initial_network(kSurvivalShape, 1));
+  const auto gated = std::make_shared<SurvivalNetwork>(initial_survival_network(kSurvivalShape, 1));
+  const auto nudged =
+      std::make_shared<SurvivalNetwork>(initial_survival_network(kSurvivalShape, 1));
   ++nudged->output_bias[kLifetimeOutput];
   CHECK(run_gate(survival_leaf_gate(gated, make_survival_leaf(gated), 50)).passed);
   CHECK_FALSE(run_gate(survival_leaf_gate(gated, make_survival_leaf(nudged), 50)).passed);
 
-  const Trace ignores_the_disc = [](const Network& network, Position position, Activations& out) {
+  const SurvivalGates::Trace ignores_the_disc = [](const SurvivalNetwork& network,
+                                                   Position position, Activations& out) {
     position.next_disc = 1;
-    trace(network, position, out);
+    trace_survival(network, position, out);
   };
-  CHECK_FALSE(run_gate(network_features_gate(NetworkKind::kSurvival, ignores_the_disc, 20)).passed);
+  CHECK_FALSE(run_gate(SurvivalGates::features(ignores_the_disc, 20)).passed);
 }
 
 TEST_CASE("the survival leaf is the traced network at any shape, with sums that wrap") {
-  const auto network =
-      std::make_shared<Network>(initial_network({192, 48, NetworkKind::kSurvival}, 2));
+  const auto network = std::make_shared<SurvivalNetwork>(initial_survival_network({192, 48}, 2));
   Mulberry32 random(3);
-  for (int feature = 1; feature < network->shape().features(); ++feature) {
+  for (int feature = 1; feature < network->features(); ++feature) {
     for (std::int16_t& weight : network->row(feature)) {
       weight = random.next() % 2 == 0 ? kMostRowWeight : -kMostRowWeight;
     }

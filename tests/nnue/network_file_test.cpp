@@ -7,7 +7,7 @@
 #include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "drop7/error.h"
-#include "nnue/inference.h"
+#include "nnue/value/network.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
@@ -15,8 +15,8 @@ namespace drop7 {
 namespace {
 
 // Its value is 17,000 points for each disc on the board but those in the centre, which count twice.
-Network counting_network() {
-  Network network({64, 16});
+ValueNetwork counting_network() {
+  ValueNetwork network({64, 16});
   const int partner = LineLayout(64).columns.channels / 2;
   for (int f = feature::kDisc.first; f < feature::kDisc.end(); ++f) network.row(f)[0] = 128;
   network.row(feature::kBias(0))[partner] = kActivationScale;
@@ -27,7 +27,7 @@ Network counting_network() {
   return network;
 }
 
-double opening_value(const Network& network) {
+double opening_value(const ValueNetwork& network) {
   const Position opening = opening_position();
   double points = 0;
   evaluate(network, {&opening, 1}, {&points, 1});
@@ -36,7 +36,7 @@ double opening_value(const Network& network) {
 
 std::string refusal(const std::string& bytes) {
   try {
-    parse_network(bytes_of(bytes), "model");
+    parse_network<ValueNetwork>(bytes_of(bytes), "model");
   } catch (const UserError& error) {
     return error.what();
   }
@@ -56,7 +56,7 @@ std::string altered(std::string bytes, std::size_t at, char value) {
 
 TEST_CASE("a network comes back from its file with its values and its history") {
   const std::string bytes = network_bytes(counting_network(), {99, {{0x01000000, 5}}, "a recipe"});
-  const NetworkFile file = parse_network(bytes_of(bytes), "model");
+  const NetworkFile<ValueNetwork> file = parse_network<ValueNetwork>(bytes_of(bytes), "model");
   CHECK(opening_value(file.network) == doctest::Approx(8 * kRisePoints).epsilon(1e-3));
   CHECK(file.history.moves == 99);
   CHECK(file.history.seeds_read == std::vector<SeedRange>{{0x01000000, 5}});
@@ -76,18 +76,18 @@ TEST_CASE("a damaged, short, newer or outsized network is refused") {
   CHECK(testing::contains(refusal(altered(bytes, 12, 9)), "kind of network"));
   CHECK(testing::contains(refusal(altered(bytes, 19, 64)), "width"));
 
-  Network heavy = counting_network();
+  ValueNetwork heavy = counting_network();
   heavy.sum_weights[0] = static_cast<std::int16_t>(heavy.shape().most_hidden_weight() + 1);
   CHECK(testing::contains(refusal(network_bytes(heavy, {})), "past its limit"));
 }
 
 TEST_CASE("a version 1 network keeps its values, saved again or not") {
   const std::string bytes = read_file(testing::source_path("tests/formats/value-v1.d7n"));
-  const NetworkFile file = parse_network(bytes_of(bytes), "model");
-  const NetworkFile again =
-      parse_network(bytes_of(network_bytes(file.network, file.history)), "copy");
+  const NetworkFile<ValueNetwork> file = parse_network<ValueNetwork>(bytes_of(bytes), "model");
+  const NetworkFile<ValueNetwork> again =
+      parse_network<ValueNetwork>(bytes_of(network_bytes(file.network, file.history)), "copy");
   const Position position = parse_position(std::string(31, '0') + "500000293008888888", "4", "2");
-  for (const Network* network : {&file.network, &again.network}) {
+  for (const ValueNetwork* network : {&file.network, &again.network}) {
     double points = 0;
     evaluate(*network, {&position, 1}, {&points, 1});
     CHECK(points == doctest::Approx(287'277.069).epsilon(1e-8));

@@ -1,9 +1,10 @@
+#include "nnue/value/network.h"
+
 #include <doctest/doctest.h>
 
 #include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/text/document.h"
-#include "nnue/network_file.h"
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 
@@ -11,8 +12,8 @@ namespace drop7::testing {
 
 TEST_CASE("network info shows a file's shape and history, and refuses other files") {
   const TempFolder home;
-  write_file(home / "a.d7n",
-             network_bytes(Network({192, 48}), {99, {{0x01000000, 5}}, "first\nsecond\x1b[2J\n"}));
+  write_file(home / "a.d7n", network_bytes(ValueNetwork({192, 48}),
+                                           {99, {{0x01000000, 5}}, "first\nsecond\x1b[2J\n"}));
   const auto info_of = [&](const std::string& file) {
     return parse_json(run(home, {"drop7", "network", "info", file, "--format", "json"}).out);
   };
@@ -31,7 +32,7 @@ TEST_CASE("network info shows a file's shape and history, and refuses other file
 
 TEST_CASE("a run that took its shape from a file resumes by the same command, without the file") {
   const TempFolder home;
-  write_file(home / "start.d7n", network_bytes(Network({64, 16}), {}));
+  write_file(home / "start.d7n", network_bytes(ValueNetwork({64, 16}), {}));
   const auto train = [&](std::initializer_list<std::string> more) {
     std::vector<std::string> words = {
         "drop7",   "train", "value",  "--init-from", "start.d7n",     "--out",     "run",
@@ -42,7 +43,7 @@ TEST_CASE("a run that took its shape from a file resumes by the same command, wi
   REQUIRE(train({"--moves", "128"}).status == 0);
   std::filesystem::remove(home / "start.d7n");
   REQUIRE(train({"--moves", "256", "--resume"}).status == 0);
-  const NetworkFile trained = read_network(home / "run/final.d7n");
+  const NetworkFile<ValueNetwork> trained = read_network<ValueNetwork>(home / "run/final.d7n");
   CHECK(trained.network.shape().width == 64);
   CHECK(trained.history.moves == 256);
 }

@@ -2,7 +2,9 @@
 
 #include <csignal>
 
+#include "base/files/file.h"
 #include "base/text/text.h"
+#include "tests/support/golden.h"
 #include "tests/support/program.h"
 
 namespace drop7::testing {
@@ -40,6 +42,25 @@ TEST_CASE("a run validates only if asked") {
   CHECK(run(home, train("--games 5")).status == 0);
   CHECK(std::filesystem::exists(home / "run/final.d7t"));
   CHECK_FALSE(std::filesystem::exists(home / "run/best.d7t"));
+}
+
+TEST_CASE("the survival trainer stops at a STOP file and goes on, with a log and a report") {
+  const TempFolder home;
+  home.write("c.d7c", read_file(source_path("tests/formats/corpus-v1.d7c")));
+  const auto fit = [&](const std::string& more) {
+    return run(home, split("drop7 train survival --corpus c.d7c --batch 128 --out " + more));
+  };
+  std::filesystem::create_directory(home / "run");
+  home.write("run/STOP", "");
+  CHECK(fit("run").out.starts_with("Stopped after"));
+  CHECK_FALSE(std::filesystem::exists(home / "run/fit.json"));
+  CHECK(fit("run --resume").status == 0);
+  CHECK(fit("whole").status == 0);
+  CHECK(home.read("run/fit.json") == home.read("whole/fit.json"));
+  CHECK(contains(home.read("run/report.html"), "survival network"));
+
+  home.write("fit.json", "mine");
+  CHECK(fit(".").refused("fit.json already exists"));
 }
 
 }  // namespace

@@ -43,9 +43,7 @@ void add_seed_options(Command& command, RunSettings& run) {
   add_protected_seeds_option(command, run.allow_protected_seeds);
 }
 
-void add_budget_options(Command& command, RunSettings& run) {
-  command.option("--moves", run.moves, "Stop after this many moves", 0, kMostMoves);
-  command.option("--games", run.games, "Stop after this many games", 0, kMostGames);
+void add_pause_options(Command& command, RunSettings& run) {
   command.option("--wall-seconds", run.wall_seconds, "Stop after this long", 0.001, kMostSeconds);
   const auto take_memory = [&run](const std::string& text) {
     run.max_memory = parse_byte_count(text);
@@ -134,24 +132,32 @@ std::string summary_text(const RunResult& result, const std::filesystem::path& r
 
 }  // namespace
 
-void add_train_options(Command& command, TrainOptions& options) {
+void add_run_options(Command& command, TrainOptions& options) {
   RunSettings& run = options.run;
   command.option("--out", run.folder, "The run's folder; a file named STOP in it ends the run")
       .value_name("DIR")
       .required();
   add_threads_option(command, run.threads);
-  add_seed_options(command, run);
-  add_budget_options(command, run);
+  add_pause_options(command, run);
   command.flag("--no-final-checkpoint", options.no_final_checkpoint,
                "Save no checkpoint when the run finishes");
   command.flag("--resume", run.resume, "Go on from the folder's checkpoint");
   command.option("--init-from", options.init_from, "Start from this model").value_name("FILE");
-  add_validation_options(command, options);
-  add_ledger_option(command, options.ledger);
   add_format_option(command, options.format, {"text", "json"});
 }
 
-void train_and_report(TrainOptions& options, const MakeLearner& make_learner) {
+void add_train_options(Command& command, TrainOptions& options) {
+  RunSettings& run = options.run;
+  add_run_options(command, options);
+  add_seed_options(command, run);
+  command.option("--moves", run.moves, "Stop after this many moves", 0, kMostMoves);
+  command.option("--games", run.games, "Stop after this many games", 0, kMostGames);
+  add_validation_options(command, options);
+  add_ledger_option(command, options.ledger);
+}
+
+void train_and_report(TrainOptions& options, const MakeLearner& make_learner,
+                      const std::function<void(const RunResult&)>& conclude) {
   RunSettings& run = options.run;
   run.validation.seeds = validation_seeds(options);
   run.final_checkpoint = !options.no_final_checkpoint;
@@ -161,10 +167,12 @@ void train_and_report(TrainOptions& options, const MakeLearner& make_learner) {
   const RunResult result =
       run_training(run, make_learner, [&](const SeedRange& seeds, std::string_view role) {
         catch_interrupts();
-        record_read(options.ledger, seeds, std::string(role),
-                    run.subject + " in " + run.folder.string());
+        if (options.plays_seeds)
+          record_read(options.ledger, seeds, std::string(role),
+                      run.subject + " in " + run.folder.string());
       });
   const std::filesystem::path report = write_training_report(run.folder);
+  if (conclude && result.finished) return conclude(result);
   print(options.format == "json" ? summary_json(result, report) : summary_text(result, report));
   if (result.reason == StopReason::kInterrupt)
     throw Interrupted("interrupted; add --resume to go on");

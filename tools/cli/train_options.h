@@ -1,6 +1,6 @@
 #pragma once
 
-// What `train tables` and `train value` have in common.
+// What the `train` commands have in common.
 
 #include <filesystem>
 #include <string>
@@ -15,6 +15,7 @@ struct TrainOptions {
   std::filesystem::path init_from;  // for the learner to load; cleared when resuming
   std::filesystem::path ledger;
   std::string format;
+  bool plays_seeds = true;  // and so enters them in the ledger
 
   // As typed; train_and_report() carries them into `run`.
   bool no_final_checkpoint = false;
@@ -22,13 +23,17 @@ struct TrainOptions {
   std::optional<std::uint64_t> validate_games;
 };
 
-// Adds --out, --threads, --seeds-start, --seeds-count, --move-cap, --init-from, --resume, --format,
-// and the options for budgets, checkpoints and validation. What `options` holds is the default; the
-// seeds are required unless it has some.
+// Adds --out, --threads, --init-from, --resume, --format, and the options for pauses and
+// checkpoints. What `options` holds is the default.
+void add_run_options(Command& command, TrainOptions& options);
+
+// For self-play: those, and the options for seeds, budgets and validation. The seeds are required
+// unless `options` has some.
 void add_train_options(Command& command, TrainOptions& options);
 
 // Runs the training, records its seeds in the ledger, writes its report and prints a summary.
-// Set options.run.subject first.
-void train_and_report(TrainOptions& options, const MakeLearner& make_learner);
+// Set options.run.subject first. `conclude` takes the summary's place if the run finishes.
+void train_and_report(TrainOptions& options, const MakeLearner& make_learner,
+                      const std::function<void(const RunResult&)>& conclude = {});
 
 }  // namespace drop7

@@ -1,5 +1,6 @@
 #include "base/text/text.h"
-#include "nnue/network_file.h"
+#include "nnue/survival/network.h"
+#include "nnue/value/network.h"
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
 
@@ -11,11 +12,12 @@ struct Options {
   std::string format;
 };
 
-Node describe(const NetworkFile& file) {
+template <class Net>
+Node describe(const NetworkFile<Net>& file) {
   const NetworkShape& shape = file.network.shape();
   Node runs = Node::list();
   for (const std::string& line : split(file.history.recipe, "\n")) runs.push(line);
-  return Node::table({{"kind", shape.kind == NetworkKind::kValue ? "value" : "survival"},
+  return Node::table({{"kind", Net::kKind == NetworkKind::kValue ? "value" : "survival"},
                       {"width", shape.width},
                       {"hidden_pairs", shape.pairs},
                       {"sha256", file.sha256},
@@ -28,7 +30,7 @@ Node describe(const NetworkFile& file) {
 void show(const Options& options) {
   const bool survival =
       !options.file.empty() && is_network_file(options.file, NetworkKind::kSurvival);
-  print_facts(survival ? describe(read_network(options.file, NetworkKind::kSurvival))
+  print_facts(survival ? describe(read_network<SurvivalNetwork>(options.file))
                        : describe(*load_network(options.file)),
               options.format);
 }

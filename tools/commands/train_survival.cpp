@@ -1,25 +1,25 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/files/file.h"
-#include "base/files/sha256.h"
 #include "base/runtime/progress.h"
 #include "base/text/document.h"
 #include "base/text/table.h"
 #include "base/text/text.h"
-#include "tools/cli/shared_options.h"
-#include "train/network/batch_gradient.h"
+#include "tools/cli/train_options.h"
 #include "train/survival/learner.h"
 
 namespace drop7 {
 namespace {
 
+constexpr const char* kFitFile = "fit.json";
+
 struct Options {
   std::vector<std::filesystem::path> corpora;
   std::vector<double> shares;
-  std::filesystem::path init_from;
-  std::filesystem::path out;
   SurvivalSettings settings;
-  std::string format;
+  TrainOptions train;
 };
 
 std::vector<Corpus> load_corpora(const Options& options) {
@@ -63,38 +63,54 @@ void report_fit(const std::string& corpus, const SurvivalFit& fit, Node& tests, 
   text += fmt::format("Test games of {}: {}\n{}", corpus, fit_line(fit), text_table(table, "rrrr"));
 }
 
-void train(const Options& options) {
-  NetworkFile start = options.init_from.empty()
-                          ? NetworkFile{initial_network(kSurvivalShape, 1), {}, {}, {}}
-                          : read_network(options.init_from, NetworkKind::kSurvival);
-  const std::vector<Corpus> corpora = load_corpora(options);
-  const FolderLock lock(options.out);
-  const std::filesystem::path model = options.out / "final.d7n";
-  if (std::filesystem::exists(model)) throw UserError(model.string() + " already exists");
-  const auto name = [&](std::size_t i) { return options.corpora[i].filename().string(); };
-  for (std::size_t i = 0; i < corpora.size(); ++i)
-    note(name(i) + ": " + std::string(trim(corpora[i].audit.text())));
+std::string corpus_name(const Options& options, std::size_t index) {
+  return options.corpora[index].filename().string();
+}
 
-  const int threads = options.settings.threads;
-  const NetworkFile trained = train_survival(
-      std::move(start), corpora, options.settings, [&](int epoch, const Network& network) {
-        for (std::size_t i = 0; i < corpora.size(); ++i) {
-          note(fmt::format("Epoch {}, validation games of {}: {}", epoch, name(i),
-                           fit_line(measure_fit(network, corpora[i].validation, threads))));
-        }
-      });
-  const std::string bytes = network_bytes(trained.network, trained.history);
-  write_file(model, bytes);
-
-  const std::string sha256 = sha256_of(bytes_of(bytes));
-  Node result = Node::table({{"format", "drop7-survival-fit"}, {"version", 1}, {"sha256", sha256}});
+void report_tests(const Options& options, const std::vector<Corpus>& corpora,
+                  const RunResult& run) {
+  const SurvivalNetwork network = read_network<SurvivalNetwork>(run.final_model).network;
+  Node result =
+      Node::table({{"format", "drop7-survival-fit"}, {"version", 1}, {"sha256", run.final_sha256}});
   Node& tests = result.add("tests", Node::list());
   std::string text;
   for (std::size_t i = 0; i < corpora.size(); ++i) {
-    report_fit(name(i), measure_fit(trained.network, corpora[i].test, threads), tests, text);
+    report_fit(corpus_name(options, i),
+               measure_fit(network, corpora[i].test, options.train.run.threads), tests, text);
   }
-  write_file(options.out / "fit.json", to_json(result));
-  print(options.format == "json" ? to_json(result) : text + model.string() + "  " + sha256 + "\n");
+  write_file(options.train.run.folder / kFitFile, to_json(result));
+  print(options.train.format == "json"
+            ? to_json(result)
+            : text + run.final_model.string() + "  " + run.final_sha256 + "\n");
+}
+
+void train(Options& options) {
+  RunSettings& run = options.train.run;
+  if (!run.resume && std::filesystem::exists(run.folder / kFitFile)) {
+    throw UserError((run.folder / kFitFile).string() + " already exists: choose another --out");
+  }
+  const std::vector<Corpus> corpora = load_corpora(options);
+  run.subject = "survival network";
+  run.moves = planned_rows(corpora, options.settings);
+  run.seeds = std::ranges::max_element(corpora, {}, &Corpus::share)->header.seeds;
+  run.allow_protected_seeds = true;  // the corpora's games are played already
+  options.train.plays_seeds = false;
+
+  const auto on_epoch = [&](int epoch, const SurvivalNetwork& network) {
+    for (std::size_t i = 0; i < corpora.size(); ++i) {
+      note(fmt::format("Epoch {}, validation games of {}: {}", epoch, corpus_name(options, i),
+                       fit_line(measure_fit(network, corpora[i].validation, run.threads))));
+    }
+  };
+  const auto make_learner = [&] {
+    auto learner =
+        make_survival_learner(corpora, options.settings, options.train.init_from, on_epoch);
+    for (std::size_t i = 0; i < corpora.size(); ++i)
+      note(corpus_name(options, i) + ": " + std::string(trim(corpora[i].audit.text())));
+    return learner;
+  };
+  train_and_report(options.train, make_learner,
+                   [&](const RunResult& result) { report_tests(options, corpora, result); });
 }
 
 void define(Command& command) {
@@ -110,17 +126,13 @@ void define(Command& command) {
   command.custom("--share", "Each corpus's share of the samples, in the same order", take_share)
       .repeatable()
       .default_text("its rows");
-  command.option("--init-from", options.init_from, "A survival network to fine-tune");
-  command.option("--out", options.out, "The folder for final.d7n and fit.json")
-      .required()
-      .value_name("DIR");
+  add_run_options(command, options.train);
   command.option("--epochs", settings.epochs, "Passes over the training rows", 1, 10'000);
   command.option("--batch", settings.batch, "Rows in a step, a multiple of 128", kBatchLanes,
                  kMostBatch);
   command.option("--learning-rate", settings.learning_rate, "AdamW's rate at its peak", 0.0, 0.1);
   command.option("--weight-decay", settings.weight_decay, "AdamW's decay", 0.0, 10.0);
-  add_threads_option(command, settings.threads);
-  add_format_option(command, options.format, {"text", "json"});
+  command.describe("Leaves final.d7n and fit.json in DIR. A row counts as a move.");
   command.example("drop7 train survival --corpus runs/fair.d7c --out runs/survival");
   command.example(
       "drop7 train survival --init-from runs/survival/final.d7n --corpus new.d7c --share 0.7 "

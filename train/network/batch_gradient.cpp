@@ -7,12 +7,9 @@
 
 #include "base/runtime/parallel.h"
 #include "drop7/error.h"
-#include "train/network/kernels.h"
 
 namespace drop7 {
 namespace {
-
-static_assert(line_use(kMostBatch, {}) < 1 << 23);
 
 int lane_size_of(int batch) {
   if (batch <= 0 || batch > kMostBatch || batch % kBatchLanes != 0) {
@@ -22,25 +19,10 @@ int lane_size_of(int batch) {
   return batch / kBatchLanes;
 }
 
-// Packed without branches: which slots are used cannot be predicted.
-std::span<const std::uint16_t> used_slots(const FeatureSlots& slots,
-                                          std::array<std::uint16_t, kSlots>& room) {
-  int count = 0;
-  for (int slot = 0; slot < kSlots; ++slot) {
-    room[count] = static_cast<std::uint16_t>(slot);
-    count += static_cast<int>(slots[slot] != 0);
-  }
-  return std::span(room).first(count);
-}
-
 }  // namespace
 
-BatchGradient::BatchGradient(const NetworkShape& shape, int batch)
-    : layout_{shape},
-      lane_size_(lane_size_of(batch)),
-      lanes_(kBatchLanes),
-      row_gradients_(shape.is_two_sided() ? 0 : batch * shape.width),
-      line_slopes_(shape.is_two_sided() ? batch * LineLayout(shape.width).size() / 2 : 0) {}
+BatchGradient::BatchGradient(const HeadLayout& layout, int batch)
+    : layout_(layout), lane_size_(lane_size_of(batch)), lanes_(kBatchLanes) {}
 
 void BatchGradient::step(NetworkWeights& weights, const Rates& rates, std::uint64_t step,
                          int threads, const std::function<void(int lane)>& gather) {
@@ -60,48 +42,23 @@ void BatchGradient::step(NetworkWeights& weights, const Rates& rates, std::uint6
       apply_head(part - kRowParts, weights, rates, step);
     }
   });
-  weights.network()->revise();
+  weights.revise();
 }
 
-void BatchGradient::add(int lane, const NetworkWeights& weights, const Activations& activations,
-                        const Outputs& slopes) {
-  const int sample = lane * lane_size_ + lanes_[lane].samples++;
-  if (layout_.shape.is_two_sided()) {
-    add_two_sided(lanes_[lane], sample, weights, activations, slopes);
-  } else {
-    add_one_sided(lanes_[lane], sample, weights, activations, slopes);
+// Packed without branches: which slots are used cannot be predicted.
+std::span<const std::uint16_t> BatchGradient::used_slots(const FeatureSlots& slots,
+                                                         std::array<std::uint16_t, kSlots>& room) {
+  int count = 0;
+  for (int slot = 0; slot < kSlots; ++slot) {
+    room[count] = static_cast<std::uint16_t>(slot);
+    count += static_cast<int>(slots[slot] != 0);
   }
-}
-
-void BatchGradient::add_two_sided(Lane& lane, int sample, const NetworkWeights& weights,
-                                  const Activations& activations, const Outputs& slopes) {
-  std::array<float, std::size_t{2} * kMostWidth> accumulator_slopes;
-  backpropagate(weights, activations, slopes, lane.head.data(), accumulator_slopes.data());
-  backpropagate_lines(weights, activations, accumulator_slopes.data(), lane.head.data(),
-                      &line_slopes_.span()[sample * LineLayout(layout_.shape.width).size() / 2]);
-  const auto mirror = mirror_features();
-  std::array<std::uint16_t, kSlots> room;
-  for (const int slot : used_slots(activations.slots, room)) {
-    const Feature feature = activations.slots[slot];
-    const SlotLines& place = kSlotLines[slot];
-    if (place.in_left_half) note_read(lane, feature, line_use(sample, place.as_it_is));
-    if (place.in_right_half) note_read(lane, mirror[feature], line_use(sample, place.mirrored));
-  }
-}
-
-void BatchGradient::add_one_sided(Lane& lane, int sample, const NetworkWeights& weights,
-                                  const Activations& activations, const Outputs& slopes) {
-  backpropagate(weights, activations, slopes, lane.head.data(),
-                &row_gradients_.span()[sample * layout_.shape.width]);
-  std::array<std::uint16_t, kSlots> room;
-  for (const int slot : used_slots(activations.slots, room)) {
-    note_read(lane, activations.slots[slot], sample);
-  }
+  return std::span(room).first(count);
 }
 
 void BatchGradient::apply_rows(int part, NetworkWeights& weights, const Rates& rates) const {
   // A counting sort brings each row's uses together.
-  constexpr int kRowsInPart = kFeatureCount / kRowParts + 1;
+  constexpr int kRowsInPart = (1 << 16) / kRowParts;
   static_assert(kRowsInPart <= 1 << 9);
   std::array<std::uint32_t, kRowsInPart + 1> starts{};
   for (const Lane& lane : lanes_) {
@@ -123,11 +80,7 @@ void BatchGradient::apply_rows(int part, NetworkWeights& weights, const Rates& r
     const int row = rows[i];
     if (i + 1 < rows.size()) weights.prefetch_row(rows[i + 1] * kRowParts + part);
     const auto its_uses = std::span(uses).subspan(starts[row], ends[row] - starts[row]);
-    if (layout_.shape.is_two_sided()) {
-      sum_line_slopes(line_slopes_.span().data(), layout_.shape.width, its_uses, gradient.data());
-    } else {
-      sum_vectors(row_gradients_.span().data(), layout_.shape.width, its_uses, gradient.data());
-    }
+    sum_uses(its_uses, gradient.data());
     weights.update_row(row * kRowParts + part, gradient.data(), rates);
   }
 }

@@ -2,15 +2,14 @@
 
 // The gradient of one batch, gathered by lanes and applied in parts. No lane or part shares
 // anything that it writes, and sums run in lane order, so threads need no locks and cannot change
-// the result.
+// the result. Each kind of network adds its samples in its own way.
 
 #include <array>
 #include <cstdint>
 #include <functional>
 #include <vector>
 
-#include "nnue/inference.h"
-#include "train/network/line_kernels.h"
+#include "nnue/activations.h"
 #include "train/network/weights.h"
 
 namespace drop7 {
@@ -23,7 +22,8 @@ constexpr int kMostBatch = 16384;
 class BatchGradient {
  public:
   // Throws UserError unless `batch` is a multiple of kBatchLanes, up to kMostBatch.
-  BatchGradient(const NetworkShape& shape, int batch);
+  BatchGradient(const HeadLayout& layout, int batch);
+  virtual ~BatchGradient() = default;
 
   int lane_size() const { return lane_size_; }
 
@@ -32,17 +32,13 @@ class BatchGradient {
   void step(NetworkWeights& weights, const Rates& rates, std::uint64_t step, int threads,
             const std::function<void(int lane)>& gather);
 
-  // A sample's forward pass, and the loss's slope in each of its outputs.
-  void add(int lane, const NetworkWeights& weights, const Activations& activations,
-           const Outputs& slopes);
-
- private:
+ protected:
   static constexpr int kRowParts = 128;  // part p holds the features p, p + kRowParts, …
   static constexpr int kHeadPartSize = 256;
 
   struct RowRead {
     std::uint32_t row : 9;   // within its part
-    std::uint32_t use : 23;  // a vector in row_gradients_, or a line_use()
+    std::uint32_t use : 23;  // for sum_uses()
   };
   struct alignas(64) Lane {
     int samples = 0;
@@ -53,18 +49,23 @@ class BatchGradient {
   static void note_read(Lane& lane, unsigned feature, std::uint32_t use) {
     lane.reads[feature % kRowParts].push_back({feature / kRowParts, use});
   }
-  void add_two_sided(Lane& lane, int sample, const NetworkWeights& weights,
-                     const Activations& activations, const Outputs& slopes);
-  void add_one_sided(Lane& lane, int sample, const NetworkWeights& weights,
-                     const Activations& activations, const Outputs& slopes);
+  Lane& lane_at(int lane) { return lanes_[lane]; }
+  // The number in the batch of the lane's next sample.
+  int next_sample(int lane) { return lane * lane_size_ + lanes_[lane].samples++; }
+  // The slots that hold a feature.
+  static std::span<const std::uint16_t> used_slots(const FeatureSlots& slots,
+                                                   std::array<std::uint16_t, kSlots>& room);
+  // A row's gradient, from the uses that were noted for it, in their order.
+  virtual void sum_uses(std::span<const std::uint32_t> uses, float* gradient) const = 0;
+
+  const HeadLayout layout_;
+
+ private:
   void apply_rows(int part, NetworkWeights& weights, const Rates& rates) const;
   void apply_head(int part, NetworkWeights& weights, const Rates& rates, std::uint64_t step) const;
 
-  HeadLayout layout_;
   int lane_size_;
   std::vector<Lane> lanes_;
-  LargeArray<float> row_gradients_;       // the survival network's: a vector a sample
-  LargeArray<PackedSlopes> line_slopes_;  // the value network's
 };
 
 }  // namespace drop7

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 
-#include "nnue/inference.h"
+#include "nnue/activations.h"
 #include "train/network/weights.h"
 
 namespace drop7 {
@@ -19,12 +19,6 @@ constexpr float kSecondMomentDecay = 0.999F;
 // else stops a clipped unit from drifting outward until its sum wraps.
 constexpr int kFreeRange = 1 << 14;
 constexpr float kRangePenalty = 0.01F / kActivationScale;
-
-// Given the loss's slope in each output, adds to the head's gradient and writes the slopes in each
-// accumulator, one after the other. Those include a penalty on an accumulator that nears its
-// limits.
-void backpropagate(const NetworkWeights& weights, const Activations& activations,
-                   const Outputs& slopes, float* head_gradient, float* accumulator_slopes);
 
 // The sum, in order, of the chosen vectors of `width` floats.
 void sum_vectors(const float* vectors, int width, std::span<const std::uint32_t> chosen,

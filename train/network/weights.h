@@ -15,21 +15,6 @@
 
 namespace drop7 {
 
-// Where each part lies in the one array that holds every weight but the rows.
-struct HeadLayout {
-  NetworkShape shape;
-
-  int sum_weights(int pair) const { return pair * shape.width; }
-  int difference_weights(int pair) const { return sum_weights(shape.pairs + pair); }
-  int hidden_bias(int pair) const {
-    return difference_weights(shape.is_two_sided() ? shape.pairs : 0) + pair;
-  }
-  int output_weights(int k) const { return hidden_bias(shape.pairs) + k * shape.output_inputs(); }
-  int output_bias(int k) const { return output_weights(shape.outputs()) + k; }
-  int mix_weights(int input) const { return output_bias(shape.outputs()) + input * shape.width; }
-  int size() const { return mix_weights(0) + shape.mix_weights(); }
-};
-
 struct Rates {
   float rows = 0;
   float head = 0;
@@ -41,10 +26,10 @@ struct Rates {
 class NetworkWeights {
  public:
   // Starts from the network's weights, with a fresh optimiser.
-  explicit NetworkWeights(Network network);
+  explicit NetworkWeights(std::shared_ptr<Network> network);
 
-  // Revise it after each round of updates.
-  const std::shared_ptr<Network>& network() const { return network_; }
+  // Call it after each round of updates.
+  void revise() { network_->revise(); }
   const HeadLayout& layout() const { return layout_; }
   std::span<const float> head() const { return head_; }
 
@@ -59,6 +44,9 @@ class NetworkWeights {
   // Takes up the state that goes with this network.
   void read_state(ByteSource& in);
 
+ protected:
+  const std::shared_ptr<Network>& any_network() const { return network_; }
+
  private:
   // A row's weights, then Adam's two moments of each.
   std::span<float> row_state(int feature);
@@ -66,13 +54,22 @@ class NetworkWeights {
 
   std::shared_ptr<Network> network_;
   HeadLayout layout_;
+  std::vector<HeadPart> parts_;
   LargeArray<float> rows_;
   std::vector<std::uint32_t> row_steps_;
   AlignedVector<float> head_;
   std::array<AlignedVector<float>, 2> head_moments_;
 };
 
-// Small random weights, from which training can start.
-Network initial_network(const NetworkShape& shape, std::uint32_t seed);
+template <class Net>
+class WeightsOf : public NetworkWeights {
+ public:
+  explicit WeightsOf(Net start) : NetworkWeights(std::make_shared<Net>(std::move(start))) {}
+
+  const Net& network() const { return static_cast<const Net&>(*any_network()); }
+  std::shared_ptr<const Net> shared_network() const {
+    return std::static_pointer_cast<const Net>(any_network());
+  }
+};
 
 }  // namespace drop7

@@ -2,90 +2,26 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cmath>
 
-#include "base/runtime/progress.h"
+#include "base/runtime/parallel.h"
+#include "base/text/identity.h"
 #include "base/text/text.h"
-#include "drop7/error.h"
-#include "drop7/random.h"
-#include "train/network/batch_gradient.h"
+#include "nnue/survival/exponential.h"
+#include "nnue/survival/leaf.h"
+#include "train/run_state.h"
 
 namespace drop7 {
 namespace {
 
-constexpr std::size_t kPoolRows = (std::size_t{1} << 21) / kBatchLanes;
+using SurvivalFile = NetworkFile<SurvivalNetwork>;
 
-// One lane's endless, shuffled supply of one corpus's training rows. The lane takes every
-// kBatchLanes-th game, in a new order on each pass, so that only a pool of rows is ever in memory.
-class RowStream {
- public:
-  RowStream(const std::vector<GameMoves>& games, std::size_t lane) {
-    for (std::size_t i = lane % games.size(); i < games.size(); i += kBatchLanes) {
-      games_.push_back(&games[i]);
-    }
-  }
-
-  CorpusRow draw(Mulberry32& random) {
-    // A pass's games all join the pool before the next pass's, so every row is seen once a pass.
-    if (pool_.empty() && unplayed_ == 0) unplayed_ = games_.size();
-    while (unplayed_ != 0 && pool_.size() < kPoolRows) {
-      std::swap(games_[below(unplayed_, random.next())], games_[unplayed_ - 1]);
-      append_rows(*games_[--unplayed_], pool_);
-    }
-    std::swap(pool_[below(pool_.size(), random.next())], pool_.back());
-    const CorpusRow row = pool_.back();
-    pool_.pop_back();
-    return row;
-  }
-
- private:
-  std::vector<const GameMoves*> games_;
-  std::size_t unplayed_ = 0;
-  std::vector<CorpusRow> pool_;
-};
-
-// Draws from the corpora in their shares, and mirrors half of the rows.
-class alignas(64) Mixer {
- public:
-  Mixer(const std::vector<Corpus>& corpora, int lane) : random_(mix(lane + 1)) {
-    for (const Corpus& corpus : corpora) {
-      if (corpus.share == 0) continue;
-      streams_.emplace_back(corpus.training, lane);
-      ends_.push_back(corpus.share + (ends_.empty() ? 0 : ends_.back()));
-    }
-  }
-
-  CorpusRow draw() {
-    const double place = random_.next() * 0x1p-32 * ends_.back();
-    CorpusRow row = streams_[std::ranges::upper_bound(ends_, place) - ends_.begin()].draw(random_);
-    if (random_.next() >> 31 != 0) row.position = mirrored(row.position);
-    return row;
-  }
-
- private:
-  Mulberry32 random_;
-  std::vector<RowStream> streams_;
-  std::vector<double> ends_;
-};
+constexpr std::uint32_t kStateVersion = 1;
 
 // One cycle: smoothly up from a twenty-fifth of the peak over 30% of the run, then down to nothing.
 double cycle(double progress) {
   const auto smooth = [](double x) { return x * x * (3 - 2 * x); };
   return progress < 0.3 ? 0.04 + 0.96 * smooth(progress / 0.3) : smooth((1 - progress) / 0.7);
-}
-
-std::uint64_t training_rows(const std::vector<Corpus>& corpora) {
-  std::uint64_t rows = 0;
-  for (const Corpus& corpus : corpora) {
-    if (corpus.share == 0) continue;
-    if (corpus.training.empty()) {
-      throw UserError("the corpus of the seeds " + to_text(corpus.header.seeds) +
-                      " has no training rows");
-    }
-    rows += corpus.audit.rows(Split::kTraining);
-  }
-  if (rows == 0) throw UserError("no corpus has both training rows and a share above 0");
-  return rows;
 }
 
 void add_to_history(NetworkHistory& history, const std::vector<Corpus>& corpora,
@@ -102,55 +38,169 @@ void add_to_history(NetworkHistory& history, const std::vector<Corpus>& corpora,
   history.recipe += '\n';
 }
 
-}  // namespace
-
-void Corpus::add(const GameMoves& game) {
-  const Split split = split_of(game.seed);
-  const std::uint64_t before = audit.rows(split);
-  audit.add(game);
-  if (audit.rows(split) == before) return;
-  if (split == Split::kTraining) training.push_back(game);
-  if (split == Split::kValidation) validation.push_back(game);
-  if (split == Split::kTest) test.push_back(game);
-  share = static_cast<double>(audit.rows(Split::kTraining));
+// In rises, and 0 where the game's end is not known.
+double lifetime_error(const Outputs& outputs, const CorpusRow& row) {
+  return row.censored
+             ? 0
+             : std::abs(exponential(outputs[kLifetimeOutput]) - 1 - row.moves_left) / kMovesPerRise;
 }
 
-Corpus load_corpus(const std::filesystem::path& path) {
-  Corpus corpus;
-  corpus.header = read_corpus(path, [&](const GameMoves& game) { corpus.add(game); });
-  return corpus;
-}
+class SurvivalLearner final : public Learner {
+ public:
+  SurvivalLearner(const std::vector<Corpus>& corpora, const SurvivalSettings& settings,
+                  SurvivalFile start, OnEpoch on_epoch)
+      : corpora_(corpora),
+        settings_(settings),
+        on_epoch_(std::move(on_epoch)),
+        last_step_(planned_rows(corpora, settings) / settings.batch),
+        before_(std::move(start.history)),
+        weights_(std::move(start.network)),
+        gradient_(std::make_unique<SurvivalGradient>(weights_.layout(), settings.batch)) {
+    lanes_.reserve(kBatchLanes);
+    for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.push_back({{corpora, lane}});
+  }
 
-NetworkFile train_survival(NetworkFile start, const std::vector<Corpus>& corpora,
-                           const SurvivalSettings& settings, const OnEpoch& on_epoch) {
-  BatchGradient gradient(start.network.shape(), settings.batch);
-  const std::uint64_t epoch_steps = (training_rows(corpora) + settings.batch - 1) / settings.batch;
-  const std::uint64_t steps = epoch_steps * settings.epochs;
-  NetworkWeights weights(std::move(start.network));
-  std::vector<Mixer> mixers;
-  mixers.reserve(kBatchLanes);
-  for (int lane = 0; lane < kBatchLanes; ++lane) mixers.emplace_back(corpora, lane);
+  void train(const Chunk& chunk) override {
+    const std::uint64_t epoch_steps = last_step_ / settings_.epochs;
+    if (!catch_up(chunk)) return;
+    while (steps_ < last_step_ && steps_ * settings_.batch < chunk.until_moves &&
+           !chunk.should_stop()) {
+      step(chunk.threads);
+      if (on_epoch_ && steps_ % epoch_steps == 0)
+        on_epoch_(static_cast<int>(steps_ / epoch_steps), weights_.network());
+    }
+  }
 
-  ProgressMeter meter("Training", steps, "batches");
-  for (std::uint64_t step = 1; step <= steps; ++step) {
-    const double progress = (static_cast<double>(step) - 0.5) / static_cast<double>(steps);
-    const auto rate = static_cast<float>(settings.learning_rate * cycle(progress));
-    const Rates rates{rate, rate, static_cast<float>(settings.weight_decay)};
-    gradient.step(weights, rates, step, settings.threads, [&](int lane) {
+  TrainingTotals totals() const override {
+    TrainingTotals sum{.moves = steps_ * settings_.batch};
+    for (const Lane& lane : lanes_) sum.error += lane.error;
+    return sum;
+  }
+
+  std::shared_ptr<const Leaf> leaf() const override {
+    return make_survival_leaf(weights_.shared_network());
+  }
+  std::string file_extension() const override { return ".d7n"; }
+
+  std::string save_model(const std::filesystem::path& file,
+                         const Provenance& /*provenance*/) const override {
+    return write_network(file, weights_.network(), history());
+  }
+
+  void save_checkpoint(const std::filesystem::path& file,
+                       const Provenance& provenance) const override {
+    StringSink state;
+    state.write(kStateVersion);
+    state.write_string(to_json(identity()));
+    state.write_string(provenance.run_state);
+    write_history(state, before_);
+    state.write(steps_);
+    weights_.write_state(state);
+    write_network(file, weights_.network(), history(), state.contents);
+  }
+
+  std::string resume(const std::filesystem::path& file) override {
+    SurvivalFile saved = read_network<SurvivalNetwork>(file);
+    MemorySource state(bytes_of(saved.training_state), file.string());
+    if (saved.training_state.empty() || state.read<std::uint32_t>() != kStateVersion) {
+      throw UserError(file.string() + " is not a checkpoint that this program can resume");
+    }
+    require_same_run(file.string(), parse_json(state.read_string(kLargestRunState)), identity());
+    std::string run_state = state.read_string(kLargestRunState);
+    before_ = read_history(state);
+    steps_ = std::min(state.read<std::uint64_t>(), last_step_);
+    weights_ = WeightsOf<SurvivalNetwork>(std::move(saved.network));
+    weights_.read_state(state);
+    state.require_end();
+    gradient_ = std::make_unique<SurvivalGradient>(weights_.layout(), settings_.batch);
+    return run_state;
+  }
+
+ private:
+  struct Lane {
+    Mixer rows;
+    std::uint64_t drawn = 0;
+    double error = 0;
+  };
+
+  Node identity() const {
+    Node node = Node::table({{"--epochs", settings_.epochs},
+                             {"--batch", settings_.batch},
+                             {"--learning-rate", settings_.learning_rate},
+                             {"--weight-decay", settings_.weight_decay}});
+    Node& list = node.add("corpus", Node::list());
+    for (const Corpus& corpus : corpora_) {
+      list.push(Node::table({{"seeds", to_text(corpus.header.seeds)},
+                             {"players", corpus.header.recipe},
+                             {"rows", corpus.audit.rows(Split::kTraining)},
+                             {"share", corpus.share}}));
+    }
+    return node;
+  }
+
+  // A checkpoint holds no pool of rows: a resumed run draws again those that it has learned, which
+  // is much quicker than learning them. False if it was stopped.
+  bool catch_up(const Chunk& chunk) {
+    const std::uint64_t due = steps_ * gradient_->lane_size();
+    parallel_for(chunk.threads, kBatchLanes, [&](std::uint64_t index) {
+      for (Lane& lane = lanes_[index];
+           lane.drawn < due && (lane.drawn % 1024 != 0 || !chunk.should_stop()); ++lane.drawn)
+        lane.rows.draw();
+    });
+    return std::ranges::all_of(lanes_, [&](const Lane& lane) { return lane.drawn == due; });
+  }
+
+  void step(int threads) {
+    const double progress = (static_cast<double>(++steps_) - 0.5) / static_cast<double>(last_step_);
+    const auto rate = static_cast<float>(settings_.learning_rate * cycle(progress));
+    const Rates rates{rate, rate, static_cast<float>(settings_.weight_decay)};
+    gradient_->step(weights_, rates, steps_, threads, [&](int index) {
+      Lane& lane = lanes_[index];
       Activations activations;
-      for (int i = 0; i < gradient.lane_size(); ++i) {
-        const CorpusRow row = mixers[lane].draw();
-        trace(*weights.network(), row.position, activations);
-        gradient.add(lane, weights, activations, survival_loss_slopes(activations.outputs, row));
+      for (int i = 0; i < gradient_->lane_size(); ++i, ++lane.drawn) {
+        const CorpusRow row = lane.rows.draw();
+        trace_survival(weights_.network(), row.position, activations);
+        lane.error += lifetime_error(activations.outputs, row);
+        gradient_->add(index, weights_, activations,
+                       survival_loss_slopes(activations.outputs, row));
       }
     });
-    meter.advance();
-    if (on_epoch && step % epoch_steps == 0)
-      on_epoch(static_cast<int>(step / epoch_steps), *weights.network());
   }
-  start.history.moves += steps * settings.batch;
-  add_to_history(start.history, corpora, settings);
-  return {std::move(*weights.network()), std::move(start.history), {}, {}};
+
+  NetworkHistory history() const {
+    NetworkHistory all = before_;
+    all.moves += totals().moves;
+    add_to_history(all, corpora_, settings_);
+    return all;
+  }
+
+  const std::vector<Corpus>& corpora_;
+  const SurvivalSettings settings_;
+  const OnEpoch on_epoch_;
+  const std::uint64_t last_step_;
+  NetworkHistory before_;  // of the network that this run started from
+  WeightsOf<SurvivalNetwork> weights_;
+  std::unique_ptr<SurvivalGradient> gradient_;
+  std::vector<Lane> lanes_;
+  std::uint64_t steps_ = 0;
+};
+
+}  // namespace
+
+std::uint64_t planned_rows(const std::vector<Corpus>& corpora, const SurvivalSettings& settings) {
+  return (training_rows(corpora) + settings.batch - 1) / settings.batch * settings.batch *
+         settings.epochs;
+}
+
+std::unique_ptr<Learner> make_survival_learner(const std::vector<Corpus>& corpora,
+                                               const SurvivalSettings& settings,
+                                               const std::filesystem::path& init_from,
+                                               OnEpoch on_epoch) {
+  return std::make_unique<SurvivalLearner>(corpora, settings,
+                                           init_from.empty()
+                                               ? SurvivalFile{{}, initial_survival_network()}
+                                               : read_network<SurvivalNetwork>(init_from),
+                                           std::move(on_epoch));
 }
 
 }  // namespace drop7

@@ -5,8 +5,8 @@
 #include <valarray>
 
 #include "base/runtime/parallel.h"
-#include "nnue/exponential.h"
-#include "nnue/inference.h"
+#include "nnue/survival/exponential.h"
+#include "nnue/survival/network.h"
 
 namespace drop7 {
 namespace {
@@ -95,7 +95,8 @@ Outputs survival_loss_slopes(const Outputs& outputs, const CorpusRow& row) {
   return slopes;
 }
 
-SurvivalFit measure_fit(const Network& network, std::span<const GameMoves> games, int threads) {
+SurvivalFit measure_fit(const SurvivalNetwork& network, std::span<const GameMoves> games,
+                        int threads) {
   constexpr std::size_t kShares = 128;
   std::vector<Sums> shares(kShares, Sums(bin_at(kHorizons, 0)));
   parallel_for(threads, kShares, [&](std::uint64_t share) {
@@ -104,7 +105,7 @@ SurvivalFit measure_fit(const Network& network, std::span<const GameMoves> games
     for (std::size_t game = share; game < games.size(); game += kShares, rows.clear()) {
       append_rows(games[game], rows);
       for (const CorpusRow& row : rows) {
-        trace(network, row.position, activations);
+        trace_survival(network, row.position, activations);
         add_row(activations.outputs, row, shares[share]);
       }
     }

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "nnue/network.h"
+#include "nnue/survival/network.h"
 #include "train/corpus/corpus.h"
 
 namespace drop7 {
@@ -31,6 +31,7 @@ struct SurvivalFit {
   std::array<Calibration, kHorizons> horizons{};
 };
 
-SurvivalFit measure_fit(const Network& network, std::span<const GameMoves> games, int threads);
+SurvivalFit measure_fit(const SurvivalNetwork& network, std::span<const GameMoves> games,
+                        int threads);
 
 }  // namespace drop7

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
@@ -34,11 +33,11 @@ Node parse_identity(std::string_view text) {
 
 class ValueLearner final : public Learner {
  public:
-  ValueLearner(const ValueSettings& settings, Network network, NetworkHistory before)
+  ValueLearner(const ValueSettings& settings, ValueNetwork network, NetworkHistory before)
       : settings_(settings),
         before_(std::move(before)),
         weights_(std::move(network)),
-        gradient_(settings.shape, settings.batch) {
+        gradient_(weights_.layout(), settings.batch) {
     for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.emplace_back(settings, lane);
     if (settings.search) player_.emplace(*settings.search);
   }
@@ -62,16 +61,14 @@ class ValueLearner final : public Learner {
   }
 
   std::shared_ptr<const Leaf> leaf() const override {
-    return std::make_shared<NetworkLeaf>(weights_.network());
+    return std::make_shared<ValueLeaf>(weights_.shared_network());
   }
 
   std::string file_extension() const override { return ".d7n"; }
 
   std::string save_model(const std::filesystem::path& file,
                          const Provenance& provenance) const override {
-    const std::string bytes = network_bytes(*weights_.network(), history(provenance));
-    write_file(file, bytes);
-    return sha256_of(bytes_of(bytes));
+    return write_network(file, weights_.network(), history(provenance));
   }
 
   void save_checkpoint(const std::filesystem::path& file,
@@ -84,11 +81,11 @@ class ValueLearner final : public Learner {
     state.write(steps_);
     weights_.write_state(state);
     for (const SelfPlay& lane : lanes_) lane.write_state(state);
-    write_file(file, network_bytes(*weights_.network(), history(provenance), state.contents));
+    write_network(file, weights_.network(), history(provenance), state.contents);
   }
 
   std::string resume(const std::filesystem::path& file) override {
-    NetworkFile saved = read_network(file);
+    NetworkFile<ValueNetwork> saved = read_network<ValueNetwork>(file);
     MemorySource state(bytes_of(saved.training_state), file.string());
     if (saved.training_state.empty() || state.read<std::uint32_t>() != kStateVersion) {
       throw UserError(file.string() + " is not a checkpoint that this program can resume");
@@ -100,7 +97,7 @@ class ValueLearner final : public Learner {
     std::string run_state = state.read_string(kLongestText);
     before_ = read_history(state);
     steps_ = state.read<std::uint64_t>();
-    weights_ = NetworkWeights(std::move(saved.network));
+    weights_ = WeightsOf<ValueNetwork>(std::move(saved.network));
     weights_.read_state(state);
     for (SelfPlay& lane : lanes_) lane.read_state(state);
     state.require_end();
@@ -128,13 +125,13 @@ class ValueLearner final : public Learner {
   // Plays the next step's moves, which can take too long to wait for. False if it was stopped; the
   // weights have not changed, so the lanes can go on from where they are.
   bool play_searched_moves(const Chunk& chunk) {
-    const NetworkLeaf network_leaf(weights_.network());
+    const ValueLeaf network_leaf(weights_.shared_network());
     const std::uint64_t due = (steps_ + 1) * gradient_.lane_size();
     try {
       parallel_for(chunk.threads, kBatchLanes, [&](std::uint64_t index) {
         OnePly one_ply(network_leaf);
         while (lanes_[index].totals().moves < due && !chunk.should_stop()) {
-          lanes_[index].play_move(*weights_.network(), one_ply, *player_);
+          lanes_[index].play_move(weights_.network(), one_ply, *player_);
         }
       });
     } catch (const Interrupted&) {
@@ -145,8 +142,8 @@ class ValueLearner final : public Learner {
   }
 
   void step(int threads, float rate) {
-    const NetworkLeaf network_leaf(weights_.network());
-    const Network& network = *weights_.network();
+    const ValueLeaf network_leaf(weights_.shared_network());
+    const ValueNetwork& network = weights_.network();
     const int share = gradient_.lane_size();
     // A line sums a seventh of a board's rows, and counts half, so its rows can take longer steps.
     const Rates rates{.rows = 4 * rate, .head = rate / 2, .mix = 2 * rate};
@@ -161,8 +158,8 @@ class ValueLearner final : public Learner {
 
   // The loss is half the squared error.
   void learn(int lane, const ValueSample& sample) {
-    Activations activations;
-    trace(*weights_.network(), sample.position, activations);
+    ValueActivations activations;
+    trace_value(weights_.network(), sample.position, activations);
     const int disc = sample.position.next_disc;
     const float error = value_with_disc(activations.outputs, disc) - sample.target;
     Outputs slopes = value_with_disc_slopes(disc);
@@ -187,8 +184,8 @@ class ValueLearner final : public Learner {
 
   ValueSettings settings_;
   NetworkHistory before_;  // of the network that this run started from
-  NetworkWeights weights_;
-  BatchGradient gradient_;
+  WeightsOf<ValueNetwork> weights_;
+  ValueGradient gradient_;
   std::vector<SelfPlay> lanes_;
   std::optional<SearchPlayer> player_;
   std::uint64_t steps_ = 0;
@@ -219,9 +216,9 @@ std::unique_ptr<Learner> make_value_learner(ValueSettings settings,
   if (settings.seeds.count == 0) throw UserError("training needs at least one seed");
   if (init_from.empty()) {
     return std::make_unique<ValueLearner>(
-        settings, initial_network(settings.shape, settings.seeds.start), NetworkHistory{});
+        settings, initial_value_network(settings.shape, settings.seeds.start), NetworkHistory{});
   }
-  NetworkFile start = read_network(init_from);
+  NetworkFile<ValueNetwork> start = read_network<ValueNetwork>(init_from);
   settings.shape = start.network.shape();
   return std::make_unique<ValueLearner>(settings, std::move(start.network),
                                         std::move(start.history));

@@ -5,7 +5,7 @@
 
 #include "base/text/document.h"
 #include "drop7/error.h"
-#include "nnue/inference.h"
+#include "nnue/value/network.h"
 #include "play/moves.h"
 
 namespace drop7 {
@@ -13,9 +13,9 @@ namespace {
 
 constexpr Race kRace{.first = 2, .most = kDiscs, .margin = 1.5 * kRisePoints, .only_chooses = true};
 
-float estimate_of(const Network& network, const Position& position) {
-  Activations activations;
-  trace(network, position, activations);
+float estimate_of(const ValueNetwork& network, const Position& position) {
+  ValueActivations activations;
+  trace_value(network, position, activations);
   return value_with_disc(activations.outputs, position.next_disc);
 }
 
@@ -69,7 +69,7 @@ SelfPlay::Step SelfPlay::step_worth(const Position& position, float estimate, in
   return {{position, estimate}, surprise, static_cast<std::uint8_t>(column)};
 }
 
-SelfPlay::Step SelfPlay::one_ply_step(const Network& network, OnePly& one_ply,
+SelfPlay::Step SelfPlay::one_ply_step(const ValueNetwork& network, OnePly& one_ply,
                                       const Position& position) {
   const float estimate = estimate_of(network, position);
   Choice choice;
@@ -82,11 +82,11 @@ SelfPlay::Step SelfPlay::one_ply_step(const Network& network, OnePly& one_ply,
   return step_worth(position, estimate, column, points);
 }
 
-void SelfPlay::play_move(const Network& network, OnePly& one_ply) {
+void SelfPlay::play_move(const ValueNetwork& network, OnePly& one_ply) {
   take(one_ply_step(network, one_ply, game_.position()));
 }
 
-void SelfPlay::play_move(const Network& network, OnePly& one_ply, const SearchPlayer& player) {
+void SelfPlay::play_move(const ValueNetwork& network, OnePly& one_ply, const SearchPlayer& player) {
   const Position position = game_.position();
   // Nothing changes before the search returns, since it can be interrupted.
   const SearchedMove move = player.play(lane_, one_ply.leaf(), position, mix(mix(seed()) + draws_));

@@ -30,9 +30,9 @@ class SelfPlay {
   SelfPlay(const ValueSettings& settings, int lane);
 
   // `one_ply` must value boards with `network`.
-  void play_move(const Network& network, OnePly& one_ply);
+  void play_move(const ValueNetwork& network, OnePly& one_ply);
   // The same with a search. Each visited board that it pools counts as a move too.
-  void play_move(const Network& network, OnePly& one_ply, const SearchPlayer& player);
+  void play_move(const ValueNetwork& network, OnePly& one_ply, const SearchPlayer& player);
 
   // Whether the pool is full enough to give `count` samples that are well shuffled.
   bool can_draw(int count) const;
@@ -53,7 +53,7 @@ class SelfPlay {
   std::uint32_t seed() const;
   std::uint32_t random_bits();
   Step step_worth(const Position& position, float estimate, int column, double points);
-  Step one_ply_step(const Network& network, OnePly& one_ply, const Position& position);
+  Step one_ply_step(const ValueNetwork& network, OnePly& one_ply, const Position& position);
   void take(const Step& step);
   void finish_game();
 

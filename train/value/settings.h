@@ -5,7 +5,7 @@
 
 #include "drop7/seeds.h"
 #include "search/policies.h"
-#include "train/network/batch_gradient.h"
+#include "train/value/gradient.h"
 
 namespace drop7 {
 

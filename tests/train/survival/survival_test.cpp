@@ -4,7 +4,7 @@
 #include <ostream>
 
 #include "drop7/error.h"
-#include "nnue/exponential.h"
+#include "nnue/survival/exponential.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 #include "train/corpus/maker.h"
@@ -21,20 +21,31 @@ CorpusPlan small_plan(std::uint64_t games) {
           {0x01300000, games}};
 }
 
-NetworkFile untrained() { return {initial_network(kSurvivalShape, 1), {}, {}, {}}; }
+void train_until(Learner& learner, std::uint64_t rows, int threads = 1) {
+  learner.train({rows, UINT64_MAX, threads, [] { return false; }, {}});
+}
+
+NetworkFile<SurvivalNetwork> trained(const std::vector<Corpus>& corpora,
+                                     const SurvivalSettings& settings, int threads = 1) {
+  const testing::TempFolder folder;
+  const auto learner = make_survival_learner(corpora, settings);
+  train_until(*learner, UINT64_MAX, threads);
+  learner->save_model(folder / "final.d7n", {});
+  return read_network<SurvivalNetwork>(folder / "final.d7n");
+}
 
 }  // namespace
 
 TEST_CASE("an accumulator far out in its range is pulled back, though its unit is clipped") {
-  const NetworkWeights weights(initial_network(kSurvivalShape, 1));
+  const WeightsOf<SurvivalNetwork> weights(initial_survival_network(kSurvivalShape, 1));
   Activations activations;
-  trace(*weights.network(), opening_position(), activations);
+  trace_survival(weights.network(), opening_position(), activations);
   activations.accumulators[0][0] = -30'000;
   activations.accumulators[0][1] = 30'000;
   activations.accumulators[0][2] = -10'000;
   std::vector<float> head(weights.layout().size());
   std::vector<float> rows(kSurvivalShape.width);
-  backpropagate(weights, activations, {}, head.data(), rows.data());
+  backpropagate_survival(weights, activations, {}, head.data(), rows.data());
   CHECK(rows[0] < 0);
   CHECK(rows[1] > 0);
   CHECK(rows[2] == 0);
@@ -87,10 +98,8 @@ TEST_CASE("a corpus and its network are the same on any threads, and the network
 
   const std::vector corpora = {load_corpus(folder / "one.d7c")};
   CHECK(corpora[0].audit.warnings().empty());
-  const NetworkFile one = train_survival(untrained(), corpora, {.epochs = 2, .batch = 256});
-  const NetworkFile three =
-      train_survival(untrained(), corpora, {.epochs = 2, .batch = 256, .threads = 3});
-  CHECK(network_bytes(one.network, one.history) == network_bytes(three.network, three.history));
+  const auto one = trained(corpora, {.epochs = 2, .batch = 256});
+  CHECK(trained(corpora, {.epochs = 2, .batch = 256}, 3).sha256 == one.sha256);
   CHECK(one.history.seeds_read == std::vector{plan.seeds});
   CHECK(measure_fit(one.network, corpora[0].test, 2).correlation.value() > 0.7);
 
@@ -106,17 +115,16 @@ TEST_CASE("the audit warns of a skewed corpus, and a share of 0 leaves it out") 
   make_corpus(plan, folder / "short.d7c");
   std::vector corpora = {load_corpus(testing::source_path("tests/formats/corpus-v1.d7c"))};
   CHECK(corpora[0].audit.rows(Split::kTraining) == 100);
-  const auto trained = [&] {
-    return network_bytes(train_survival(untrained(), corpora, {.epochs = 1, .batch = 128}).network,
-                         {});
+  const auto weights = [&] {
+    return network_bytes(trained(corpora, {.epochs = 1, .batch = 128}).network, {});
   };
-  const std::string alone = trained();
+  const std::string alone = weights();
 
   corpora.push_back(load_corpus(folder / "short.d7c"));
   CHECK(testing::contains(corpora[1].audit.text(), "100.0% of the rows have up to 5 moves left"));
-  CHECK(trained() != alone);
+  CHECK(weights() != alone);
   corpora[1].share = 0;
-  CHECK(trained() == alone);
+  CHECK(weights() == alone);
 }
 
 TEST_CASE("a version 1 survival network keeps its values, and is not taken for a value network") {
@@ -125,6 +133,28 @@ TEST_CASE("a version 1 survival network keeps its values, and is not taken for a
   CHECK(leaf.leaf->value_of(opening_position()) == doctest::Approx(49'881.2).epsilon(1e-5));
   CHECK_THROWS_AS(load_leaf({"value", file}), UserError);
   CHECK_THROWS_AS(make_policy(parse_corpus_player("fair-d1 randm=0.1").policy), UserError);
+}
+
+TEST_CASE(
+    "a version 1 survival checkpoint ends as an unbroken run, and only under its own settings") {
+  const testing::TempFolder folder;
+  make_corpus({.players = {{{"fair-d1"}}}, .seeds = {0x01300000, 20}, .move_cap = 1},
+              folder / "c.d7c");
+  const std::vector corpora = {load_corpus(folder / "c.d7c")};
+  const SurvivalSettings settings{.epochs = 4, .batch = 128};
+  const auto stopped = make_survival_learner(corpora, settings);
+  train_until(*stopped, 256);
+  stopped->save_checkpoint(folder / "checkpoint.d7n", {});
+  for (const auto& file : {folder / "checkpoint.d7n",
+                           testing::source_path("tests/formats/survival-checkpoint-v1.d7n")}) {
+    const auto resumed = make_survival_learner(corpora, settings);
+    resumed->resume(file);
+    CHECK(resumed->totals().moves == 256);
+    train_until(*resumed, UINT64_MAX, 2);
+    CHECK(resumed->save_model(folder / "final.d7n", {}) == trained(corpora, settings).sha256);
+    CHECK_THROWS_WITH(make_survival_learner(corpora, {.epochs = 5, .batch = 128})->resume(file),
+                      doctest::Contains("--epochs has changed from 4 to 5"));
+  }
 }
 
 }  // namespace drop7

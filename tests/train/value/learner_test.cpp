@@ -6,7 +6,7 @@
 #include <set>
 
 #include "drop7/error.h"
-#include "nnue/network_file.h"
+#include "nnue/value/network.h"
 #include "play/game.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
@@ -45,8 +45,8 @@ TEST_CASE("a resumed value run ends as an unbroken one, on other threads too") {
   CHECK(resumed->resume(folder / "checkpoint.d7n") == "the loop's own");
   train_until(*resumed, 2048, 3);
   CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
-  CHECK_FALSE(read_network(folder / "a.d7n").network.output_bias ==
-              read_network(folder / "midway.d7n").network.output_bias);
+  CHECK_FALSE(read_network<ValueNetwork>(folder / "a.d7n").network.output_bias ==
+              read_network<ValueNetwork>(folder / "midway.d7n").network.output_bias);
 
   ValueSettings other = kSmall;
   other.lambda = 0.9;
@@ -64,7 +64,7 @@ TEST_CASE("a warm start keeps the network's values, shape and seeds") {
   CHECK(second->leaf()->value_of(opening_position()) ==
         first->leaf()->value_of(opening_position()));
   second->save_model(folder / "second.d7n", {});
-  const NetworkHistory history = read_network(folder / "second.d7n").history;
+  const NetworkHistory history = read_network<ValueNetwork>(folder / "second.d7n").history;
   CHECK(history.moves == 1024);
   CHECK(history.seeds_read ==
         std::vector<SeedRange>{{0x01000000, 384}, {0x01100000, 8}, {0x01200000, 64}});

@@ -1,18 +1,18 @@
-#include "nnue/lifetime_predictor.h"
+#include "nnue/survival/lifetime_predictor.h"
 
 #include <algorithm>
 
 #include "base/runtime/vector_target.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "nnue/lifetime_predictor.cpp"
+#define HWY_TARGET_INCLUDE "nnue/survival/lifetime_predictor.cpp"
 #include <hwy/foreach_target.h>
 // Highway's own header must follow.
 #include <hwy/highway.h>
 
 #include "nnue/board_ring.h"
 #include "nnue/cell_lanes-inl.h"
-#include "nnue/lifetime_batch-inl.h"
+#include "nnue/survival/lifetime_batch-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
@@ -130,7 +130,7 @@ std::array<Feature, 2> pair_features(int column, int level, bool across, int cod
 
 HWY_EXPORT(predict_batch);
 
-LifetimePredictor::LifetimePredictor(std::shared_ptr<const Network> network)
+LifetimePredictor::LifetimePredictor(std::shared_ptr<const SurvivalNetwork> network)
     : network_(std::move(network)),
       rows_(std::size_t{start_row(kMovesPerRise, kDiscs) + 1} * network_->shape().width) {
   const int width = network_->shape().width;

@@ -1,4 +1,4 @@
-#include "nnue/features.h"
+#include "nnue/value/features.h"
 
 #include <numeric>
 #include <tuple>

@@ -9,21 +9,21 @@
 #include <span>
 
 #include "nnue/large_array.h"
-#include "nnue/network.h"
+#include "nnue/survival/network.h"
 
 namespace drop7 {
 
 class LifetimePredictor {
  public:
   // The network must not change afterwards.
-  explicit LifetimePredictor(std::shared_ptr<const Network> network);
+  explicit LifetimePredictor(std::shared_ptr<const SurvivalNetwork> network);
 
   // The moves left from each position, at index d - 1 for each next disc d whose bit d - 1 is in
   // `discs`. Fastest when similar boards are neighbours.
   void predict(std::span<const Position> positions, std::span<const std::uint8_t> discs,
                std::span<std::array<double, kDiscs>> moves) const;
 
-  const Network& network() const { return *network_; }
+  const SurvivalNetwork& network() const { return *network_; }
 
   // A board's accumulator is its start row, plus two pair rows for each cell (8 × column + level):
   // one for the cell and the one above it, and one for the cell and the one to its right. A pair's
@@ -38,7 +38,7 @@ class LifetimePredictor {
   const std::int16_t* rows() const { return rows_.span().data(); }
 
  private:
-  std::shared_ptr<const Network> network_;
+  std::shared_ptr<const SurvivalNetwork> network_;
   LargeArray<std::int16_t> rows_;
 };
 

@@ -15,7 +15,7 @@
 #include <array>
 #include <cstdint>
 
-#include "nnue/features.h"
+#include "nnue/value/features.h"
 
 namespace drop7 {
 

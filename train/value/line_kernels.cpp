@@ -1,10 +1,10 @@
-#include "train/network/line_kernels.h"
+#include "train/value/line_kernels.h"
 
 #include "base/runtime/vector_target.h"
 #include "train/network/kernels.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "train/network/line_kernels.cpp"
+#define HWY_TARGET_INCLUDE "train/value/line_kernels.cpp"
 #include <hwy/foreach_target.h>
 // Highway's own header must follow.
 #include <hwy/highway.h>
@@ -38,7 +38,7 @@ struct BackThroughLines {
 
   const Family family;
   const int width;
-  const Activations& activations;
+  const ValueActivations& activations;
   const float* mix_weights;
   float* mix_gradient;
 
@@ -144,7 +144,7 @@ struct BackThroughLines {
   }
 };
 
-void backpropagate_line_sample(const NetworkWeights& weights, const Activations& activations,
+void backpropagate_line_sample(const NetworkWeights& weights, const ValueActivations& activations,
                                const float* accumulator_slopes, float* head_gradient,
                                PackedSlopes* line_slopes) {
   const int width = weights.layout().shape.width;
@@ -204,7 +204,7 @@ namespace drop7 {
 HWY_EXPORT(backpropagate_line_sample);
 HWY_EXPORT(sum_slopes_of_uses);
 
-void backpropagate_lines(const NetworkWeights& weights, const Activations& activations,
+void backpropagate_lines(const NetworkWeights& weights, const ValueActivations& activations,
                          const float* accumulator_slopes, float* head_gradient,
                          PackedSlopes* line_slopes) {
   const auto kernel = DROP7_DISPATCH(backpropagate_line_sample);

@@ -13,7 +13,8 @@
 
 #include "drop7/position.h"
 #include "nnue/cell_lanes-inl.h"
-#include "nnue/probes-inl.h"
+#include "nnue/value/features.h"
+#include "nnue/value/probes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {

@@ -1,24 +1,25 @@
 // The survival network's lifetime output for many positions. It gives what head-inl.h gives one at
 // a time. Compiled once a target.
 
-#if defined(DROP7_NNUE_LIFETIME_BATCH_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef DROP7_NNUE_LIFETIME_BATCH_INL_H
-#undef DROP7_NNUE_LIFETIME_BATCH_INL_H
+#if defined(DROP7_NNUE_SURVIVAL_LIFETIME_BATCH_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_SURVIVAL_LIFETIME_BATCH_INL_H
+#undef DROP7_NNUE_SURVIVAL_LIFETIME_BATCH_INL_H
 #else
-#define DROP7_NNUE_LIFETIME_BATCH_INL_H
+#define DROP7_NNUE_SURVIVAL_LIFETIME_BATCH_INL_H
 #endif
 
 #include <hwy/highway.h>
 
-#include "nnue/exponential.h"
 #include "nnue/head-inl.h"
+#include "nnue/survival/exponential.h"
+#include "nnue/survival/network.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
 class LifetimeBatch {
  public:
-  explicit LifetimeBatch(const Network& network) : network_(network) {}
+  explicit LifetimeBatch(const SurvivalNetwork& network) : network_(network) {}
 
   // The accumulator is the sum of `a` and `b`. `moves_left` is written by the end of finish().
   HWY_INLINE void add(const std::int16_t* a, const std::int16_t* b, double& moves_left) {
@@ -83,7 +84,7 @@ class LifetimeBatch {
 
   alignas(64) std::array<std::int16_t, std::size_t{kCapacity} * kMostWidth> inputs_;
   std::array<double*, kCapacity> results_;
-  const Network& network_;
+  const SurvivalNetwork& network_;
   int count_ = 0;
 };
 

@@ -1,11 +1,11 @@
 // The lines of a thread's last few boards, so that the next can start from the most similar. Sums
 // wrap, so the result does not depend on where they start. Compiled once a target.
 
-#if defined(DROP7_NNUE_RECENT_BOARDS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef DROP7_NNUE_RECENT_BOARDS_INL_H
-#undef DROP7_NNUE_RECENT_BOARDS_INL_H
+#if defined(DROP7_NNUE_VALUE_RECENT_BOARDS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_VALUE_RECENT_BOARDS_INL_H
+#undef DROP7_NNUE_VALUE_RECENT_BOARDS_INL_H
 #else
-#define DROP7_NNUE_RECENT_BOARDS_INL_H
+#define DROP7_NNUE_VALUE_RECENT_BOARDS_INL_H
 #endif
 
 #include <hwy/highway.h>
@@ -14,7 +14,7 @@
 #include <utility>
 
 #include "nnue/board_ring.h"
-#include "nnue/inference.h"
+#include "nnue/value/network.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
@@ -29,7 +29,7 @@ struct SummedLines {
 class RecentBoards {
  public:
   // The thread's own, emptied if they were for other weights.
-  static RecentBoards& of(const Network& network) {
+  static RecentBoards& of(const ValueNetwork& network) {
     thread_local const auto recent = std::make_unique<RecentBoards>();
     if (std::exchange(recent->revision_, network.revision()) != network.revision()) {
       recent->ring_.clear();

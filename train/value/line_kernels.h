@@ -1,12 +1,12 @@
 #pragma once
 
-// The trainer's inner loops for a value network's lines. As in network_kernels.h, every vector
-// target gives the same bits.
+// The trainer's inner loops for a value network's lines. As in train/network/kernels.h, every
+// vector target gives the same bits.
 
 #include <cstdint>
 #include <span>
 
-#include "nnue/inference.h"
+#include "nnue/value/network.h"
 #include "train/network/weights.h"
 
 namespace drop7 {
@@ -16,9 +16,9 @@ namespace drop7 {
 // the family's first half, and below those the same for the matching channel in its second.
 using PackedSlopes = std::uint32_t;
 
-// Goes on from backpropagate(). Adds to the mixing weights' gradient, and writes the sample's
+// Goes on from backpropagate_value(). Adds to the mixing weights' gradient, and writes the sample's
 // slopes.
-void backpropagate_lines(const NetworkWeights& weights, const Activations& activations,
+void backpropagate_lines(const NetworkWeights& weights, const ValueActivations& activations,
                          const float* accumulator_slopes, float* head_gradient,
                          PackedSlopes* line_slopes);
 

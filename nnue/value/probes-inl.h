@@ -1,10 +1,10 @@
 // The eight probes of a board (see features.h), one to a vector lane. Compiled once a target.
 
-#if defined(DROP7_NNUE_PROBES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef DROP7_NNUE_PROBES_INL_H
-#undef DROP7_NNUE_PROBES_INL_H
+#if defined(DROP7_NNUE_VALUE_PROBES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_VALUE_PROBES_INL_H
+#undef DROP7_NNUE_VALUE_PROBES_INL_H
 #else
-#define DROP7_NNUE_PROBES_INL_H
+#define DROP7_NNUE_VALUE_PROBES_INL_H
 #endif
 
 #include <hwy/highway.h>

@@ -13,6 +13,7 @@
 
 #include "drop7/position.h"
 #include "nnue/cell_lanes-inl.h"
+#include "nnue/survival/features.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {

@@ -1,19 +1,19 @@
 // From a position to the accumulators of a value network (see lines.h). Compiled once a target.
 
-#if defined(DROP7_NNUE_LINES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef DROP7_NNUE_LINES_INL_H
-#undef DROP7_NNUE_LINES_INL_H
+#if defined(DROP7_NNUE_VALUE_LINES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_NNUE_VALUE_LINES_INL_H
+#undef DROP7_NNUE_VALUE_LINES_INL_H
 #else
-#define DROP7_NNUE_LINES_INL_H
+#define DROP7_NNUE_VALUE_LINES_INL_H
 #endif
 
 #include <hwy/highway.h>
 
 #include <type_traits>
 
-#include "nnue/inference.h"
-#include "nnue/recent_boards-inl.h"
-#include "nnue/value_features-inl.h"
+#include "nnue/value/features-inl.h"
+#include "nnue/value/network.h"
+#include "nnue/value/recent_boards-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
@@ -66,7 +66,7 @@ HWY_INLINE void change_line(const std::uint16_t* added, const std::uint16_t* rem
 
 // `Width` is the network's, or 0 if that is known only at run time.
 template <bool Removes, int Width>
-HWY_INLINE void change_lines(const Network& network, std::span<const LineChange> changes,
+HWY_INLINE void change_lines(const ValueNetwork& network, std::span<const LineChange> changes,
                              LineNumbers& numbers) {
   const int width = Width != 0 ? Width : network.shape().width;
   const LineLayout layout(width);
@@ -83,7 +83,7 @@ HWY_INLINE void change_lines(const Network& network, std::span<const LineChange>
 }
 
 template <bool Removes>
-HWY_INLINE void change_lines(const Network& network, std::span<const LineChange> changes,
+HWY_INLINE void change_lines(const ValueNetwork& network, std::span<const LineChange> changes,
                              LineNumbers& numbers) {
   switch (network.shape().width) {
     case 128: return change_lines<Removes, 128>(network, changes, numbers);
@@ -93,7 +93,7 @@ HWY_INLINE void change_lines(const Network& network, std::span<const LineChange>
 }
 
 // The result stays valid until the thread's next call.
-inline const SummedLines& sum_lines(const Network& network, Position position,
+inline const SummedLines& sum_lines(const ValueNetwork& network, Position position,
                                     RecentBoards& recent) {
   position.moves_until_rise = std::clamp<std::uint8_t>(position.moves_until_rise, 1, kMovesPerRise);
   const SummedLines& before = recent.nearest(position.board);
@@ -174,7 +174,7 @@ HWY_INLINE void pool_products(Tag d, MixWeights mix, const Family family, const 
       const int line = half * Family::kPerHalf + i;
       const auto a = first.unit(line);
       const auto b = second.unit(line);
-      if constexpr (std::is_same_v<Out, Activations>) {
+      if constexpr (std::is_same_v<Out, ValueActivations>) {
         hn::StoreU(a, d, &out.units[family.at(line) + channel]);
         hn::StoreU(b, d, &out.units[family.at(line) + products + channel]);
       }
@@ -204,7 +204,7 @@ HWY_INLINE void pool_family(MixWeights mix, const Family family, const LineNumbe
 }
 
 template <int Width, class Out>
-HWY_NOINLINE void pool_lines(const Network& network, const LineNumbers& lines, Out& out) {
+HWY_NOINLINE void pool_lines(const ValueNetwork& network, const LineNumbers& lines, Out& out) {
   const int width = Width != 0 ? Width : network.shape().width;
   const LineLayout layout(width);
   const MixWeights mix{network.mix_weights.data(), width};
@@ -214,7 +214,7 @@ HWY_NOINLINE void pool_lines(const Network& network, const LineNumbers& lines, O
 
 // Fills the accumulators of `out`, and its units if it has them.
 template <class Out>
-HWY_INLINE void pool_lines(const Network& network, const LineNumbers& lines, Out& out) {
+HWY_INLINE void pool_lines(const ValueNetwork& network, const LineNumbers& lines, Out& out) {
   switch (network.shape().width) {
     case 128: return pool_lines<128>(network, lines, out);
     case 256: return pool_lines<256>(network, lines, out);

@@ -1,0 +1,104 @@
+#include "gates/value_gates.h"
+
+#include <fmt/format.h>
+
+#include "drop7/random.h"
+#include "gates/leaf_gates.h"
+#include "gates/line_gates.h"
+#include "gates/policy_gates.h"
+#include "gates/samples.h"
+#include "nnue/value/leaf.h"
+#include "train/value/learner.h"
+
+namespace drop7 {
+namespace {
+
+Gates model_only_gates(const PolicySpec& spec, Thoroughness thoroughness) {
+  const auto file = load_network(spec.weights);
+  const std::shared_ptr<const ValueNetwork> network(file, &file->network);
+  const std::size_t count = thoroughness == Thoroughness::kFull ? 2000 : 50;
+  return {ValueGates::rounding(network, trace_value, sample_positions(count)),
+          network_mirror_gate(network, trace_value, count)};
+}
+
+Gates built_in_gates() {
+  Gates gates = {ValueGates::features(trace_value, 2000),
+                 ValueGates::gradient(initial_value_network, trace_value, backpropagate_value),
+                 line_gradient_gate(backpropagate_lines), network_training_gate(train_briefly)};
+  append(gates, model_only_gates({}, Thoroughness::kFull));
+  append(gates, model_gates(load_leaf({"value"}), Thoroughness::kFull));
+  const auto extreme = std::make_shared<ValueNetwork>(extreme_network({.width = 192}, true));
+  gates.push_back(leaf_vector_gate(
+      {std::make_shared<ValueLeaf>(extreme), {"value with weights at their limits"}}, 200));
+  append(gates, policy_gates(make_policy({"value-direct"}), 400));
+  const PolicySpec best{.policy = "best", .effort = "quick"};
+  append(gates, policy_gates(make_policy(best), 30));
+  gates.push_back(thread_gate(make_policy(best), make_policy(best), 30));
+  return gates;
+}
+
+}  // namespace
+
+Gate network_mirror_gate(const std::shared_ptr<const ValueNetwork>& network,
+                         const ValueGates::Trace& run, std::size_t count) {
+  return {"value: the network's mirror symmetry", [=] {
+            std::array<ValueActivations, 2> passes;
+            for (const Position& position : sample_positions(count)) {
+              run(*network, position, passes[0]);
+              run(*network, mirrored(position), passes[1]);
+              require_at(passes[0].outputs == passes[1].outputs,
+                         "the mirror image has another value", position);
+            }
+            return fmt::format("{} positions", count);
+          }};
+}
+
+Gate network_training_gate(const TrainBriefly& train) {
+  return {"value: the same training on any threads and vector target", [=] {
+            const std::string expected = train(1);
+            if (train(3) != expected) throw GateFailure("three threads train other weights");
+            return "1 and 3 threads; " + for_each_vector_target([&](const std::string& target) {
+                     if (train(2) != expected) throw GateFailure(target + " trains other weights");
+                   });
+          }};
+}
+
+std::string train_briefly(int threads) {
+  const auto learner = make_value_learner({.shape = kSmallShape,
+                                           .seeds = {0x01000000, 4096},
+                                           .move_cap = 6,
+                                           .batch = 256,
+                                           .pool = 128});
+  learner->train(
+      {2560, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
+  const std::vector<Position> positions = sample_positions(200);
+  std::vector<double> values(positions.size() + 1, learner->totals().error);
+  learner->leaf()->evaluate(positions, values);
+  return std::string(text_of(std::as_bytes(std::span(values))));
+}
+
+ValueNetwork extreme_network(const NetworkShape& shape, bool mixed) {
+  ValueNetwork network(shape);
+  Mulberry32 random(1);
+  const auto push = [&](auto&& weights, int most) {
+    for (auto& weight : weights) weight = mixed && random.next() % 2 == 0 ? -most : most;
+  };
+  push(network.rows.span().subspan(shape.width), kMostRowWeight);
+  push(network.sum_weights, shape.most_hidden_weight());
+  push(network.difference_weights, shape.most_hidden_weight());
+  push(network.hidden_bias, mixed ? kMostActivation : kMostBias);
+  push(network.output_weights, kMostOutputWeight);
+  push(network.output_bias, kMostBias);
+  push(network.mix_weights, kMostMixWeight);
+  network.revise();
+  return network;
+}
+
+GateSuite value_suite() {
+  const auto recognises = [](const std::filesystem::path& file) {
+    return is_network_file(file, NetworkKind::kValue);
+  };
+  return {"value", recognises, built_in_gates, model_only_gates};
+}
+
+}  // namespace drop7

@@ -1,0 +1,29 @@
+// The value network's own gates.
+#pragma once
+
+#include "gates/network_gates.h"
+#include "gates/suite.h"
+#include "train/value/gradient.h"
+
+namespace drop7 {
+
+using ValueGates = NetworkGates<ValueNetwork>;
+
+// A board and its mirror image have the very same outputs.
+Gate network_mirror_gate(const std::shared_ptr<const ValueNetwork>& network,
+                         const ValueGates::Trace& run, std::size_t count);
+
+// What a short run on this many threads has learned, as bytes.
+using TrainBriefly = std::function<std::string(int threads)>;
+
+// Training gives the same weights on one thread and on several, and on every vector target.
+Gate network_training_gate(const TrainBriefly& train);
+std::string train_briefly(int threads);
+
+// Every weight is at one of its two limits, so that accumulators wrap and sums are at their
+// largest. With `mixed` false they are all at the upper one.
+ValueNetwork extreme_network(const NetworkShape& shape, bool mixed);
+
+GateSuite value_suite();
+
+}  // namespace drop7

@@ -1,0 +1,57 @@
+// The value network. With `a` and `b` the clipped accumulators of
+// the board's two halves (see lines.h):
+//
+//   hidden pair j = clip(sum_weights[j]·(a + b) ± difference_weights[j]·(a - b) + hidden_bias[j])
+//   output k      = output_weights[k]·(a + b, the sum of each hidden pair) + output_bias[k]
+//
+// Mirroring the board swaps a with b and the halves of each pair, so it changes no output.
+#pragma once
+
+#include <memory>
+
+#include "nnue/activations.h"
+#include "nnue/network_file.h"
+#include "nnue/value/lines.h"
+
+namespace drop7 {
+
+// Output 0 is the value. Output d, for disc d, is trained so that its excess
+// over the mean of the seven is that disc's luck.
+constexpr int kValueOutputs = 1 + kDiscs;
+constexpr double kRisesPerUnit = 20;
+constexpr double kPointsPerUnit = kRisesPerUnit * kRisePoints;
+
+// A number for each channel of each line, as LineLayout lays them out.
+using LineNumbers = std::array<std::int16_t, LineLayout(kMostWidth).size()>;
+
+struct ValueActivations : Activations {
+  alignas(64) LineNumbers lines;
+  alignas(64) LineNumbers units;
+};
+
+class ValueNetwork final : public Network {
+ public:
+  static constexpr NetworkKind kKind = NetworkKind::kValue;
+  using Pass = ValueActivations;
+
+  // All weights are 0. Throws UserError for a shape that is not valid.
+  explicit ValueNetwork(const NetworkShape& shape);
+
+  std::vector<HeadPart> head_parts() override;
+
+  AlignedVector<std::int16_t> difference_weights;
+  AlignedVector<std::int16_t> mix_weights;  // MixInput by MixInput
+};
+
+// The points to come from each position. Fastest when similar boards are neighbours, within a call
+// or from one call to the next: a thread updates the accumulators of a board that it saw lately.
+// Both are safe to call from many threads.
+void evaluate(const ValueNetwork& network, std::span<const Position> positions,
+              std::span<double> points);
+void trace_value(const ValueNetwork& network, const Position& position,
+                 ValueActivations& activations);
+
+// The one in `path`, or the one built into the program if that is empty.
+std::shared_ptr<const NetworkFile<ValueNetwork>> load_network(const std::filesystem::path& path);
+
+}  // namespace drop7

@@ -1,0 +1,80 @@
+#include "train/survival/rows.h"
+
+#include <algorithm>
+
+#include "drop7/error.h"
+#include "train/network/batch_gradient.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::size_t kPoolRows = (std::size_t{1} << 21) / kBatchLanes;
+
+}  // namespace
+
+void Corpus::add(const GameMoves& game) {
+  const Split split = split_of(game.seed);
+  const std::uint64_t before = audit.rows(split);
+  audit.add(game);
+  if (audit.rows(split) == before) return;
+  if (split == Split::kTraining) training.push_back(game);
+  if (split == Split::kValidation) validation.push_back(game);
+  if (split == Split::kTest) test.push_back(game);
+  share = static_cast<double>(audit.rows(Split::kTraining));
+}
+
+Corpus load_corpus(const std::filesystem::path& path) {
+  Corpus corpus;
+  corpus.header = read_corpus(path, [&](const GameMoves& game) { corpus.add(game); });
+  return corpus;
+}
+
+std::uint64_t training_rows(const std::vector<Corpus>& corpora) {
+  std::uint64_t rows = 0;
+  for (const Corpus& corpus : corpora) {
+    if (corpus.share == 0) continue;
+    if (corpus.training.empty()) {
+      throw UserError("the corpus of the seeds " + to_text(corpus.header.seeds) +
+                      " has no training rows");
+    }
+    rows += corpus.audit.rows(Split::kTraining);
+  }
+  if (rows == 0) throw UserError("no corpus has both training rows and a share above 0");
+  return rows;
+}
+
+RowStream::RowStream(const std::vector<GameMoves>& games, std::size_t lane) {
+  for (std::size_t i = lane % games.size(); i < games.size(); i += kBatchLanes) {
+    games_.push_back(&games[i]);
+  }
+}
+
+CorpusRow RowStream::draw(Mulberry32& random) {
+  // A pass's games all join the pool before the next pass's, so every row is seen once a pass.
+  if (pool_.empty() && unplayed_ == 0) unplayed_ = games_.size();
+  while (unplayed_ != 0 && pool_.size() < kPoolRows) {
+    std::swap(games_[below(unplayed_, random.next())], games_[unplayed_ - 1]);
+    append_rows(*games_[--unplayed_], pool_);
+  }
+  std::swap(pool_[below(pool_.size(), random.next())], pool_.back());
+  const CorpusRow row = pool_.back();
+  pool_.pop_back();
+  return row;
+}
+
+Mixer::Mixer(const std::vector<Corpus>& corpora, int lane) : random_(mix(lane + 1)) {
+  for (const Corpus& corpus : corpora) {
+    if (corpus.share == 0) continue;
+    streams_.emplace_back(corpus.training, lane);
+    ends_.push_back(corpus.share + (ends_.empty() ? 0 : ends_.back()));
+  }
+}
+
+CorpusRow Mixer::draw() {
+  const double place = random_.next() * 0x1p-32 * ends_.back();
+  CorpusRow row = streams_[std::ranges::upper_bound(ends_, place) - ends_.begin()].draw(random_);
+  if (random_.next() >> 31 != 0) row.position = mirrored(row.position);
+  return row;
+}
+
+}  // namespace drop7

@@ -1,0 +1,53 @@
+// Corpora in memory, and the shuffled rows that they give.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "drop7/random.h"
+#include "train/corpus/audit.h"
+
+namespace drop7 {
+
+struct Corpus {
+  CorpusHeader header;
+  CorpusAudit audit;
+  std::vector<GameMoves> training;
+  std::vector<GameMoves> validation;
+  std::vector<GameMoves> test;
+  double share = 0;  // of the samples, relative to the other corpora's; at first, its training rows
+
+  void add(const GameMoves& game);
+};
+
+Corpus load_corpus(const std::filesystem::path& path);
+
+// Of the corpora that have a share. Throws UserError if there is nothing to train on.
+std::uint64_t training_rows(const std::vector<Corpus>& corpora);
+
+// One lane's endless, shuffled supply of one corpus's training rows. The lane takes every
+// kBatchLanes-th game, in a new order on each pass, so that only a pool of rows is ever in memory.
+class RowStream {
+ public:
+  RowStream(const std::vector<GameMoves>& games, std::size_t lane);
+  CorpusRow draw(Mulberry32& random);
+
+ private:
+  std::vector<const GameMoves*> games_;
+  std::size_t unplayed_ = 0;
+  std::vector<CorpusRow> pool_;
+};
+
+// Draws from the corpora in their shares, and mirrors half of the rows.
+class alignas(64) Mixer {
+ public:
+  Mixer(const std::vector<Corpus>& corpora, int lane);
+  CorpusRow draw();
+
+ private:
+  Mulberry32 random_;
+  std::vector<RowStream> streams_;
+  std::vector<double> ends_;
+};
+
+}  // namespace drop7
