@@ -4,6 +4,7 @@ project(drop7 VERSION 1.0.0 LANGUAGES CXX)
 option(DROP7_TESTS "Build the tests" ON)
 option(DROP7_WERROR "Treat warnings as errors" OFF)
 option(DROP7_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(DROP7_SANITIZE_THREADS "Build with the thread sanitizer" OFF)
 option(DROP7_FUZZ "Build the libFuzzer target, under those sanitizers; needs clang" OFF)
 
 include(cmake/compiler.cmake)
@@ -19,7 +20,7 @@ foreach(folder
     search/reference search/selective search
     stats play ledger records
     train train/tables train/network train/value train/corpus train/survival train/tune
-    gates/plain gates analysis report screen tools/cli tools/commands tools)
+    gates/plain gates analysis report screen embed tools/cli tools/commands tools)
   add_subdirectory(${folder})
 endforeach()
 

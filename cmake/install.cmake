@@ -7,7 +7,7 @@ install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
 install(DIRECTORY examples experiments DESTINATION ${CMAKE_INSTALL_DATADIR}/drop7)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
-# All that an outside leaf or policy needs. These include no other header of ours.
+# All that an outside leaf, policy or host needs. These include no other header of ours.
 set(include_folder ${CMAKE_INSTALL_INCLUDEDIR}/drop7)
 foreach(header
     drop7/board.h drop7/error.h drop7/move.h drop7/position.h drop7/seeds.h drop7/wave.h
@@ -15,6 +15,7 @@ foreach(header
     policy/spec.h
     search/reference/search.h
     search/leaf.h search/policies.h search/policy.h search/reference_search.h search/registry.h
+    base/runtime/host.h embed/harness.h play/record.h stats/contrast.h
     tools/program.h)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header} DESTINATION ${include_folder}/${folder})

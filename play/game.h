@@ -18,33 +18,6 @@ namespace drop7 {
 
 constexpr int kMaxMoveCap = 1'000'000;
 
-struct GameRecord {
-  std::uint32_t seed = 0;
-  std::int64_t score = 0;
-  int moves = 0;
-  int cleared = 0;
-  int revealed = 0;
-  int max_chain = 0;
-  double mean_occupied = 0;
-  bool censored = false;
-  // A decision of either kind forfeits the game where it stands, so each is 0 or 1.
-  int illegal_decisions = 0;
-  int incomplete_decisions = 0;
-  std::uint64_t work = 0;
-  std::uint64_t plies = 0;  // the depths that the decisions reached, added up
-  double luck = 0;          // in points; 0 without a judge
-
-  // All that can differ between two runs of a repeatable policy. Neither includes the judge's time.
-  double wall_seconds = 0;
-  double cpu_seconds = 0;  // of the playing thread
-
-  // If the settings ask to keep them.
-  GameMoves played{};
-
-  bool forfeited() const { return illegal_decisions + incomplete_decisions != 0; }
-  double adjusted_score(double beta) const { return static_cast<double>(score) - beta * luck; }
-};
-
 struct PlayedMove {
   int number = 0;  // from 0
   Position before;

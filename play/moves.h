@@ -1,27 +1,10 @@
+// Playing stored moves again.
 #pragma once
 
-#include <cstdint>
-#include <string>
-
 #include "drop7/seeded_game.h"
+#include "play/record.h"
 
 namespace drop7 {
-
-// All that it takes to play a seeded game again: a byte a move.
-struct GameMoves {
-  static constexpr int kImposed = 8;  // added to a column that the policy did not choose
-
-  std::uint32_t seed = 0;
-  std::string columns{};
-
-  void add(int column, bool imposed = false) {
-    columns += static_cast<char>(column + (imposed ? kImposed : 0));
-  }
-  int column(std::size_t move) const {
-    return static_cast<unsigned char>(columns[move]) & ~kImposed;
-  }
-  bool is_imposed(std::size_t move) const { return (columns[move] & kImposed) != 0; }
-};
 
 inline bool can_play(const Position& position, int column) {
   return column >= 0 && column < kColumns && !position.is_finished() &&

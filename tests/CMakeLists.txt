@@ -5,12 +5,12 @@ add_compile_options(-O0)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC doctest::doctest drop7_screen drop7_train_survival drop7_train_tune)
+target_link_libraries(test_support PUBLIC doctest::doctest drop7_embed drop7_train_survival drop7_train_tune)
 target_compile_definitions(test_support PRIVATE
   DROP7_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DROP7_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # tests/FOLDER holds one program, which tests FOLDER and the folders within it.
-foreach(folder base drop7 policy ntuple nnue d7p search stats play ledger records train gates report screen tools)
+foreach(folder base drop7 policy ntuple nnue d7p search stats play ledger records train gates report screen embed tools)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test_${folder} ${sources})
   set_target_properties(test_${folder} PROPERTIES

@@ -1,6 +1,6 @@
 #pragma once
 
-// The lines of nnue/lines.h as they are described, in doubles. A weight of 1 is 1.0.
+// The lines of nnue/value/lines.h as they are described, in doubles. A weight of 1 is 1.0.
 
 #include <array>
 #include <span>

@@ -1,0 +1,56 @@
+#include "embed/harness.h"
+
+#include "gates/gate.h"
+#include "ledger/ledger.h"
+#include "play/block.h"
+#include "records/run_files.h"
+#include "screen/screen.h"
+
+namespace drop7 {
+
+std::vector<GameRecord> Harness::play(const Policy& policy, const SeedRange& seeds, int move_cap,
+                                      const Leaf* judge) const {
+  const HostScope scope(settings_.host);
+  require_playable_block(make_seed_range(seeds.start, seeds.count),
+                         settings_.allow_protected_seeds);
+  record_read(settings_.ledger, seeds, "play", policy.info().name);
+  const GameSettings game{.move_cap = move_cap,
+                          .judge = judge,
+                          .allow_protected_seeds = settings_.allow_protected_seeds,
+                          .keep_moves = true};
+  std::vector<GameRecord> games = play_block(policy, seeds, {game, settings_.threads, "Playing"});
+  if (games.size() != seeds.count) throw Interrupted("interrupted in play");
+  return games;
+}
+
+Contrast Harness::compare(const std::filesystem::path& games, const std::string& candidate,
+                          const std::string& reference, bool adjusted) const {
+  const HostScope scope(settings_.host);
+  return compare_arms(read_artifact(games), {"", {candidate}, {reference}},
+                      adjusted ? Scores::kAdjusted : Scores::kRaw)
+      .contrast;
+}
+
+ScreenOutcome Harness::screen(const std::filesystem::path& experiment,
+                              const std::filesystem::path& folder) const {
+  const HostScope scope(settings_.host);
+  ScreenOutcome outcome;
+  try {
+    outcome.text = run_screen({.experiment = experiment,
+                               .out = folder,
+                               .ledger = settings_.ledger,
+                               .threads = settings_.threads,
+                               .allow_protected_seeds = settings_.allow_protected_seeds});
+  } catch (const GateFailure& failure) {
+    throw UserError(failure.what());
+  }
+  const Run run = parse_run(read_run_files(folder));
+  outcome.fresh = run.opening.fresh();
+  for (const ContrastResult& result : analyse(run, settings_.threads).contrasts) {
+    const NamedContrast& deciding = result.of(run.plan.design.decide_by);
+    outcome.contrasts.push_back({deciding.name, deciding.contrast, deciding.gate, result.obstacle});
+  }
+  return outcome;
+}
+
+}  // namespace drop7

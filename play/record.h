@@ -1,0 +1,52 @@
+// What is kept of a game.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace drop7 {
+
+// All that it takes to play a seeded game again: a byte a move.
+struct GameMoves {
+  static constexpr int kImposed = 8;  // added to a column that the policy did not choose
+
+  std::uint32_t seed = 0;
+  std::string columns{};
+
+  void add(int column, bool imposed = false) {
+    columns += static_cast<char>(column + (imposed ? kImposed : 0));
+  }
+  int column(std::size_t move) const {
+    return static_cast<unsigned char>(columns[move]) & ~kImposed;
+  }
+  bool is_imposed(std::size_t move) const { return (columns[move] & kImposed) != 0; }
+};
+
+struct GameRecord {
+  std::uint32_t seed = 0;
+  std::int64_t score = 0;
+  int moves = 0;
+  int cleared = 0;
+  int revealed = 0;
+  int max_chain = 0;
+  double mean_occupied = 0;
+  bool censored = false;
+  // A decision of either kind forfeits the game where it stands, so each is 0 or 1.
+  int illegal_decisions = 0;
+  int incomplete_decisions = 0;
+  std::uint64_t work = 0;
+  std::uint64_t plies = 0;  // the depths that the decisions reached, added up
+  double luck = 0;          // in points; 0 without a judge
+
+  // All that can differ between two runs of a repeatable policy. Neither includes the judge's time.
+  double wall_seconds = 0;
+  double cpu_seconds = 0;  // of the playing thread
+
+  // If the settings ask to keep them.
+  GameMoves played{};
+
+  bool forfeited() const { return illegal_decisions + incomplete_decisions != 0; }
+  double adjusted_score(double beta) const { return static_cast<double>(score) - beta * luck; }
+};
+
+}  // namespace drop7
