@@ -66,9 +66,10 @@ ChildProcess::Member::~Member() {
   ::waitpid(id, nullptr, 0);
 }
 
-ChildProcess::Deadline ChildProcess::after(double seconds) {
-  return Deadline::clock::now() +
-         std::chrono::duration_cast<Deadline::duration>(std::chrono::duration<double>(seconds));
+bool ChildProcess::Deadline::has_passed() {
+  constexpr double kLongestGapSeconds = 0.25;
+  left_ -= std::min(std::exchange(since_asked_, {}).seconds(), kLongestGapSeconds);
+  return left_ < 0;
 }
 
 ChildProcess::ChildProcess(const std::string& command) {
@@ -91,9 +92,9 @@ void ChildProcess::send(std::string_view lines) {
   }
 }
 
-std::string ChildProcess::read_line(Deadline deadline) {
+std::string ChildProcess::read_line(Deadline& deadline) {
   while (true) {
-    if (Deadline::clock::now() > deadline) throw ChildFailed("did not answer in time");
+    if (deadline.has_passed()) throw ChildFailed("did not answer in time");
     if (stop_requested()) throw ChildFailed("was interrupted");
     if (const std::size_t end = unread_.find('\n'); end != std::string::npos) {
       std::string line = unread_.substr(0, end);
@@ -110,7 +111,7 @@ std::string ChildProcess::read_line(Deadline deadline) {
   }
 }
 
-void ChildProcess::part(std::string_view lines, Deadline deadline) noexcept {
+void ChildProcess::part(std::string_view lines, Deadline& deadline) noexcept {
   try {
     send(lines);
     input_ = Descriptor();

@@ -2,12 +2,12 @@
 
 #include <sys/types.h>
 
-#include <chrono>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "base/files/file.h"
+#include "base/runtime/progress.h"
 
 namespace drop7 {
 
@@ -21,18 +21,27 @@ class ChildFailed : public std::runtime_error {
 // of its own, which is killed when this is destroyed or when our process dies, however it dies.
 class ChildProcess {
  public:
-  using Deadline = std::chrono::steady_clock::time_point;
-  static Deadline after(double seconds);
+  // Counts only the time in which our process runs, so that suspending it times nothing out.
+  class Deadline {
+   public:
+    explicit Deadline(double seconds) : left_(seconds) {}
+    // Ask often: a long gap between two calls is taken for a suspension.
+    bool has_passed();
+
+   private:
+    double left_;
+    Stopwatch since_asked_;
+  };
 
   // Throws UserError.
   explicit ChildProcess(const std::string& command);
 
   // Both throw ChildFailed. Neither waits past a deadline, or through an interrupt.
   void send(std::string_view lines);
-  std::string read_line(Deadline deadline);
+  std::string read_line(Deadline& deadline);
 
   // Ends its input after these lines, and gives it until the deadline to leave.
-  void part(std::string_view lines, Deadline deadline) noexcept;
+  void part(std::string_view lines, Deadline& deadline) noexcept;
 
  private:
   // Kills the process's group, and collects the process.

@@ -23,7 +23,7 @@ constexpr double kLongestTimeoutSeconds = 86'400;
 constexpr double kPartingSeconds = 1;
 constexpr int kMostReports = 10;
 
-void await(ChildProcess& child, const std::string& word, ChildProcess::Deadline deadline) {
+void await(ChildProcess& child, const std::string& word, ChildProcess::Deadline& deadline) {
   while (d7p_words(child.read_line(deadline)) != std::vector{word}) {
   }
 }
@@ -40,7 +40,7 @@ class OutsidePolicy final : public Policy {
   }
 
   ~OutsidePolicy() override {
-    const auto deadline = ChildProcess::after(kPartingSeconds);
+    ChildProcess::Deadline deadline(kPartingSeconds);
     for (const auto& child : idle_) child->part("quit\n", deadline);
   }
 
@@ -65,7 +65,8 @@ class OutsidePolicy final : public Policy {
   std::unique_ptr<ChildProcess> start() const {
     auto child = std::make_unique<ChildProcess>(info_.name.substr(kOutsidePrefix.size()));
     child->send("d7p\n");
-    await(*child, "d7pok", ChildProcess::after(timeout_));
+    ChildProcess::Deadline deadline(timeout_);
+    await(*child, "d7pok", deadline);
     return child;
   }
 
@@ -79,7 +80,7 @@ class OutsidePolicy final : public Policy {
   }
 
   Decision ask(ChildProcess& child, const Position& position) const {
-    const auto deadline = ChildProcess::after(timeout_);
+    ChildProcess::Deadline deadline(timeout_);
     // Whatever comes before `readyok` is left over from an earlier move.
     child.send("isready\n" + position_line(position) + "go\n");
     await(child, "readyok", deadline);

@@ -95,6 +95,7 @@ FairWeights parse_fair_weights(std::string_view text, std::string_view file) {
       throw UserError(fmt::format("{}, line {}: {}", file, line.number, error.what()));
     }
   }
+  if (set_at == decltype(set_at){}) throw UserError(fmt::format("{} is empty of weights", file));
   return weights;
 }
 

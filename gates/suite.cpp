@@ -77,10 +77,6 @@ Gates all_gates() {
 }
 
 Gates gates_for_file(const std::filesystem::path& weights) {
-  // It would pass for fair weights that change nothing.
-  if (std::error_code ignored; std::filesystem::file_size(weights, ignored) == 0) {
-    throw UserError(weights.string() + " is empty");
-  }
   const std::vector<GateSuite> all = suites();
   const auto found = std::find_if(all.begin() + 1, all.end(), [&](const GateSuite& suite) {
     return suite.recognises(weights);

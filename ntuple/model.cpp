@@ -88,7 +88,8 @@ TableFile read_tables(const std::filesystem::path& path, TableReading reading) {
     throw UserError(path.string() +
                     " is a compressed .d7t, which cannot be mapped; run zstd -d on it");
   }
-  const auto file = std::make_shared<const MappedFile>(path);
+  const auto file = std::make_shared<const MappedFile>(
+      path, reading == TableReading::kVerified ? MappedFile::kCopied : MappedFile::kShared);
   return read_mapped(file->bytes(), file, path.string(), reading);
 }
 

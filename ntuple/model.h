@@ -43,8 +43,8 @@ enum class TableReading {
   // Checks the header and the size of a large .d7t, and gives it no SHA-256. Damage elsewhere
   // in it can give wrong values, but nothing worse.
   kQuick,
-  kVerified,
-  kWithAccumulators,  // verified too
+  kVerified,          // and copied, so that the tables stay those that were hashed
+  kWithAccumulators,  // verified, and mapped, for a caller that copies them
 };
 
 struct TableFile {
@@ -56,7 +56,7 @@ struct TableFile {
 // Whether the first bytes are those of either format.
 bool is_table_file(const std::filesystem::path& path);
 
-// Tells the format by content. A .d7t is mapped, and the published format is streamed.
+// Tells the format by content.
 TableFile read_tables(const std::filesystem::path& path,
                       TableReading reading = TableReading::kVerified);
 

@@ -26,6 +26,11 @@ int count_in_environment(const char* name) {
 int launched_ranks() { return count_in_environment("OMPI_COMM_WORLD_SIZE"); }
 int launched_ranks_here() { return count_in_environment("OMPI_COMM_WORLD_LOCAL_SIZE"); }
 
+bool is_first_launched_rank() {
+  const char* rank = std::getenv("OMPI_COMM_WORLD_RANK");
+  return rank != nullptr && std::string_view(rank) == "0";
+}
+
 #ifdef DROP7_MPI
 
 // No call's result is checked, because MPI's default is to end the whole job on any error.

@@ -11,6 +11,9 @@ namespace drop7 {
 int launched_ranks();
 int launched_ranks_here();
 
+// Whether mpirun started this process as its first rank, or its only one.
+bool is_first_launched_rank();
+
 struct Message {
   int rank = 0;  // the other end
   int kind = 0;

@@ -16,6 +16,30 @@ std::string key_of(std::string_view setting) {
   return to_lower(setting.substr(0, setting.find('=')));
 }
 
+bool is_setting(std::string_view word) { return word.find('=') < word.find('/'); }
+
+bool is_quote(char letter) { return letter == '"' || letter == '\''; }
+
+// Up to the first space that is not within the quotes of a setting's value.
+std::string_view first_word(std::string_view text) {
+  const std::size_t end = text.find_first_of(kSpaces);
+  const std::size_t equals = text.find('=');
+  if (equals >= std::min(end, text.size() - 1) || !is_quote(text[equals + 1]))
+    return text.substr(0, end);
+  const std::size_t closing = text.find(text[equals + 1], equals + 2);
+  return text.substr(0, closing == std::string::npos ? end : text.find_first_of(kSpaces, closing));
+}
+
+std::string unquoted(const std::string& value) {
+  const bool quoted = value.size() >= 2 && is_quote(value.front()) && value.back() == value.front();
+  return quoted ? value.substr(1, value.size() - 2) : value;
+}
+
+std::string quoted_if_spaced(const std::string& value) {
+  const char quote = value.find('\'') == std::string::npos ? '\'' : '"';
+  return value.find_first_of(kSpaces) == std::string::npos ? value : quote + value + quote;
+}
+
 void require_unset(bool unset, std::string_view key) {
   if (!unset) throw UserError(in_quotes(key) + " is set twice");
 }
@@ -89,7 +113,7 @@ void apply_policy_text(PolicySpec& spec, std::string_view text,
   std::string name;
   std::vector<std::string> settings;
   for (std::string_view rest = trim(text); !rest.empty();) {
-    const std::string_view word = rest.substr(0, rest.find_first_of(kSpaces));
+    const std::string_view word = first_word(rest);
     if (name.empty() && is_outside_policy(word)) {
       for (std::size_t last = 0; (last = rest.find_last_of(kSpaces)) != std::string::npos &&
                                  is_callers(rest.substr(last + 1));) {
@@ -99,7 +123,7 @@ void apply_policy_text(PolicySpec& spec, std::string_view text,
       name = rest;
       break;
     }
-    if (word.find('=') != std::string::npos) {
+    if (is_setting(word)) {
       settings.emplace_back(word);
     } else if (!settings.empty() && key_of(settings.back()) == "weights") {
       settings.back().append(" ").append(word);
@@ -110,7 +134,7 @@ void apply_policy_text(PolicySpec& spec, std::string_view text,
   }
   spec.policy = name;
   for (const std::string& setting : settings) {
-    const std::string value = setting.substr(setting.find('=') + 1);
+    const std::string value = unquoted(setting.substr(setting.find('=') + 1));
     if (is_callers(setting)) {
       callers->at(key_of(setting)) = value;
     } else {
@@ -150,7 +174,7 @@ PolicySpec read_policy(const Node& table, const std::filesystem::path& folder) {
 std::string policy_text(const PolicySpec& spec) {
   std::vector<std::string> words;
   for (const auto& [key, value] : settings_of(spec))
-    words.push_back(fmt::format("{}={}", key, value));
+    words.push_back(fmt::format("{}={}", key, quoted_if_spaced(value)));
   for (const auto& [key, value] : spec.parameters)
     words.push_back(fmt::format("{}={}", key, value));
   words.insert(is_outside_policy(spec.policy) ? words.end() : words.begin(), spec.policy);

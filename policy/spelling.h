@@ -28,7 +28,8 @@ void set_setting(PolicySpec& spec, std::string_view key, std::string_view value)
 // Like "paths=14".
 void set_parameter(PolicySpec& spec, std::string_view setting);
 
-// Sets the name, and adds to the settings. A file's name may hold spaces. A setting whose key is in
+// Sets the name, and adds to the settings. A value may be in quotes, and a file's name may hold
+// spaces without them. A setting whose key is in
 // `callers` goes there instead, and may also follow an outside program's command.
 void apply_policy_text(PolicySpec& spec, std::string_view text,
                        std::map<std::string, std::string>* callers = nullptr);

@@ -48,7 +48,9 @@ ContrastPlan read_contrast(const Node& node, const std::vector<std::string>& arm
   } catch (const UserError& error) {
     node.fail(error.what());
   }
-  if (const Node* name = node.find("name")) contrast.name = read_name(*name);
+  // A name that is made of the arms' own may be longer than a typed one.
+  const Node* name = node.find("name");
+  if (name != nullptr && name->text() != contrast.name) contrast.name = read_name(*name);
   return contrast;
 }
 
@@ -63,6 +65,12 @@ std::vector<ContrastPlan> read_contrasts(const Node& list, const std::vector<std
     contrasts.push_back(std::move(contrast));
   }
   return contrasts;
+}
+
+// As text where it is too large for a document's whole numbers.
+std::uint64_t read_bootstrap_seed(const Node& node) {
+  const auto typed = node.kind() == Node::Kind::kText ? parse_unsigned(node.text()) : std::nullopt;
+  return typed ? *typed : node.integer(0);
 }
 
 Scores read_scores(const Node& node) {
@@ -96,7 +104,8 @@ Design read_design(const Node& root, const std::vector<std::string>& arm_names) 
   if (const Node* question = root.find("question")) design.question = trim(question->text());
   if (const Node* cap = root.find("move_cap")) design.move_cap = cap->integer(1, kMaxMoveCap);
   if (const Node* scores = root.find("decide_by")) design.decide_by = read_scores(*scores);
-  if (const Node* seed = root.find("bootstrap_seed")) design.bootstrap.seed = seed->integer(0);
+  if (const Node* seed = root.find("bootstrap_seed"))
+    design.bootstrap.seed = read_bootstrap_seed(*seed);
   if (const Node* resamples = root.find("resamples")) {
     design.bootstrap.resamples = resamples->integer(100, kMaxResamples);
   }
@@ -110,7 +119,8 @@ void add_design(Node& root, const Design& design) {
   root.add("question", design.question);
   root.add("move_cap", design.move_cap);
   root.add("decide_by", to_text(design.decide_by));
-  root.add("bootstrap_seed", design.bootstrap.seed);
+  const std::uint64_t seed = design.bootstrap.seed;
+  root.add("bootstrap_seed", seed <= INT64_MAX ? Node(seed) : std::to_string(seed));
   root.add("resamples", design.bootstrap.resamples);
   root.add("sequential", design.sequential_effect.has_value());
   root.add("effect", design.sequential_effect);

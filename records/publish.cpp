@@ -8,6 +8,7 @@
 
 #include "base/files/compression.h"
 #include "base/files/file.h"
+#include "base/files/lock.h"
 #include "base/files/sha256.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
@@ -31,7 +32,7 @@ bool matches(const std::string& glob, const std::string& path) {
 
 // A finished screen's journals and shards only repeat its games.json.
 bool is_scaffolding(const fs::path& run, const fs::path& path) {
-  if (is_partial_file(path)) return true;
+  if (is_leftover(path)) return true;
   const fs::path folder = (run / path).parent_path();
   if (path.filename() == kJournalFile && holds_finished_screen(folder)) return true;
   return path.parent_path().filename().string().starts_with(kShardFolderPrefix) &&

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/files/lock.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "records/journal.h"
@@ -118,7 +119,7 @@ std::string merge_shards(const std::vector<fs::path>& folders, const fs::path& o
   const Run run{plan, joint_opening(shards),
                 table.collect(counted_seeds(finished_stages(plan, table)))};
 
-  const FolderLock lock(out);
+  const OutputLock lock = lock_folder(out);
   require_no_stray_results(out);
   const std::string opening = opening_json(run.opening);
   if (fs::exists(out / kOpeningFile) && read_file(out / kOpeningFile) != opening) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/files/lock.h"
 #include "base/runtime/host.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
@@ -62,7 +63,7 @@ std::string run_screen(const ScreenSettings& settings, const Cluster& cluster) {
         "a sequential screen cannot be sharded, as no shard knows when to stop: use mpirun");
   }
   const Players players(experiment, settings.allow_protected_seeds);
-  const FolderLock lock(settings.folder());
+  const OutputLock lock = lock_folder(settings.folder());
   const OpenedScreen screen = open_screen(experiment, players, settings);
   const GameTable table = play_stages(screen, players, cluster, settings);
   if (settings.shard) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/files/lock.h"
 #include "base/runtime/machine.h"
 #include "base/runtime/progress.h"
 #include "base/text/identity.h"
@@ -269,8 +270,8 @@ RunResult run_training(const RunSettings& settings, const MakeLearner& make_lear
   if (settings.resume) require_usable_folder(settings);  // before a mistyped folder is created
   std::error_code ignored;
   const bool is_new_folder = !std::filesystem::exists(settings.folder, ignored);
-  const FolderLock lock(settings.folder);
   try {
+    const OutputLock lock = lock_folder(settings.folder);
     require_usable_folder(settings);
     Validator validator(settings);
     const std::unique_ptr<Learner> learner = make_learner();

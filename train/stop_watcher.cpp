@@ -11,6 +11,11 @@ constexpr std::chrono::milliseconds kTick(20);
 // The rest is for reaching a clean point and saving.
 constexpr double kUsableShareOfMemory = 0.9;
 
+bool fits_address_space(std::uint64_t bytes) {
+  constexpr std::uint64_t kRoomToSave = 16 << 20;
+  return address_space_left().value_or(UINT64_MAX) >= bytes + kRoomToSave;
+}
+
 }  // namespace
 
 StopWatcher::StopWatcher(const RunSettings& settings, std::function<void()> on_tick)
@@ -35,14 +40,14 @@ std::optional<StopReason> StopWatcher::look() {
     seen_ = StopReason::kInterrupt;
   } else if (std::filesystem::exists(stop_file_, unreadable)) {
     seen_ = StopReason::kStopFile;
-  } else if (resident_memory() > kUsableShareOfMemory * memory_limit_) {
+  } else if (resident_memory() > kUsableShareOfMemory * memory_limit_ || !fits_address_space(0)) {
     seen_ = StopReason::kMemory;
   }
   return seen();
 }
 
 bool StopWatcher::may_allocate(std::uint64_t bytes) {
-  if (resident_memory() + bytes <= memory_limit_) return true;
+  if (resident_memory() + bytes <= memory_limit_ && fits_address_space(bytes)) return true;
   if (!seen()) seen_ = StopReason::kMemory;
   return false;
 }

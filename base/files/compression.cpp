@@ -1,6 +1,7 @@
 #include "base/files/compression.h"
 
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "base/files/file.h"
 #include "drop7/error.h"
@@ -9,8 +10,11 @@ namespace drop7 {
 namespace {
 
 bool starts_with_frame(InputFile& file) {
-  // The second is a skippable frame, which pzstd puts first.
-  return file.starts_with("\x28\xb5\x2f\xfd") || file.starts_with("\x50\x2a\x4d\x18");
+  // A file may open with a skippable frame, of any of sixteen kinds.
+  for (char kind = 0x50; kind <= 0x5f; ++kind) {
+    if (file.starts_with(kind + std::string("\x2a\x4d\x18"))) return true;
+  }
+  return file.starts_with("\x28\xb5\x2f\xfd");
 }
 
 // zstd refuses a window over 128 MiB, which bounds the memory that a file can ask for.
@@ -30,6 +34,11 @@ class ZstdSource final : public ByteSource {
       if (exhausted && between_frames_) break;
       const std::size_t before = output.pos;
       const std::size_t status = ZSTD_decompressStream(context_.get(), &output, &input_);
+      if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge) {
+        throw UserError(
+            name() +
+            " was compressed with a window over 128 MiB: unpack it first, with zstd -d --long=31");
+      }
       if (ZSTD_isError(status) != 0) {
         throw UserError("cannot decompress " + name() + ": " + ZSTD_getErrorName(status));
       }

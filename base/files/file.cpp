@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kBufferBytes = std::size_t{1} << 16;
-constexpr std::string_view kPartialPrefix = ".drop7-";
+
 constexpr std::string_view kPartialSuffix = ".partial";
 
 Descriptor open_or_throw(const fs::path& path, int flags, std::string_view action) {
@@ -52,9 +52,12 @@ Descriptor create_partial(const fs::path& folder, fs::path& partial) {
   static std::atomic<unsigned> counter = 0;
   while (true) {
     partial =
-        folder / fmt::format("{}{}-{}{}", kPartialPrefix, ::getpid(), counter++, kPartialSuffix);
+        folder / fmt::format("{}{}-{}{}", kHiddenPrefix, ::getpid(), counter++, kPartialSuffix);
     Descriptor file(::open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (file.get() >= 0 || errno != EEXIST) return file;
+    if (file.get() < 0 && errno != EEXIST) return file;
+    // The lock tells a run that clears the folder that this is no leftover.
+    if (file.get() >= 0 && file.try_lock() != Descriptor::kHeldByAnother && file.is_at(partial))
+      return file;
   }
 }
 
@@ -73,6 +76,18 @@ fs::path replaceable_file(const fs::path& path) {
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) ::close(number_);
+}
+
+Descriptor::Locking Descriptor::try_lock() const {
+  if (::flock(number_, LOCK_EX | LOCK_NB) == 0) return kLocked;
+  return errno == EWOULDBLOCK ? kHeldByAnother : kCannotLock;
+}
+
+bool Descriptor::is_at(const fs::path& path) const {
+  struct stat own {};
+  struct stat named {};
+  if (::fstat(number_, &own) != 0) throw_file_error("read", path);
+  return ::stat(path.c_str(), &named) == 0 && own.st_ino == named.st_ino;
 }
 
 void throw_file_error(std::string_view action, const fs::path& path) {
@@ -184,9 +199,16 @@ void write_file(const fs::path& path, std::string_view contents) {
   file.commit();
 }
 
+bool write_unless_different(const fs::path& path, std::string_view contents) {
+  if (fs::exists(path))
+    return fs::file_size(path) == contents.size() && read_file(path) == contents;
+  write_file(path, contents);
+  return true;
+}
+
 bool is_partial_file(const fs::path& path) {
   const std::string name = path.filename().string();
-  return name.starts_with(kPartialPrefix) && name.ends_with(kPartialSuffix);
+  return name.starts_with(kHiddenPrefix) && name.ends_with(kPartialSuffix);
 }
 
 AppendFile::AppendFile(const fs::path& path)
@@ -231,18 +253,6 @@ void prepare_output_folder(const fs::path& folder) {
 
 void prepare_output_file(const fs::path& path) {
   prepare_output_folder(folder_of(replaceable_file(path)));
-}
-
-FolderLock::FolderLock(const fs::path& folder) {
-  prepare_output_folder(folder);
-  descriptor_ = open_or_throw(folder, O_RDONLY | O_DIRECTORY, "lock");
-  if (::flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno == EWOULDBLOCK) throw UserError("another run is using the folder " + folder.string());
-    return;  // A file system without locks: a partial file may be someone else's.
-  }
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    if (is_partial_file(entry.path())) ::unlink(entry.path().c_str());
-  }
 }
 
 }  // namespace drop7

@@ -24,6 +24,12 @@ class Descriptor {
 
   int get() const { return number_; }
 
+  // Locks the file until it is closed. Some file systems cannot.
+  enum Locking : std::uint8_t { kLocked, kHeldByAnother, kCannotLock };
+  Locking try_lock() const;
+  // Whether `path` still names this file.
+  bool is_at(const std::filesystem::path& path) const;
+
  private:
   int number_;
 };
@@ -88,6 +94,13 @@ class AtomicFile final : public ByteSink {
 // A whole file, atomically.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
+// For a file that a person may have edited: false, with nothing written, if one is there with other
+// contents.
+bool write_unless_different(const std::filesystem::path& path, std::string_view contents);
+
+// Begins the name of each hidden file of ours.
+constexpr std::string_view kHiddenPrefix = ".drop7-";
+
 // Whether `path` is what an AtomicFile leaves behind when its process is killed.
 bool is_partial_file(const std::filesystem::path& path);
 
@@ -114,15 +127,5 @@ class AppendFile {
 void prepare_output_folder(const std::filesystem::path& folder);
 // The same for the folder that holds `path`, which must not itself be a folder.
 void prepare_output_file(const std::filesystem::path& path);
-
-// Prepares an output folder and keeps other processes' FolderLocks out of it for as long as this
-// one lives; throws if one is there already. Clears away partial files. Leaves no file of its own.
-class FolderLock {
- public:
-  explicit FolderLock(const std::filesystem::path& folder);
-
- private:
-  Descriptor descriptor_;
-};
 
 }  // namespace drop7

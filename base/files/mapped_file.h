@@ -6,11 +6,15 @@
 
 namespace drop7 {
 
-// A whole file mapped read-only, page-aligned, and shared with every process that maps it.
-// Throws UserError.
+// A whole file in memory, page-aligned. Throws UserError.
 class MappedFile {
  public:
-  explicit MappedFile(const std::filesystem::path& path);
+  enum Holding : std::uint8_t {
+    kShared,  // with the file itself: immediate, but a write to the file shows, or is a bus error
+    kCopied,  // nothing that happens to the file later can change it
+  };
+
+  explicit MappedFile(const std::filesystem::path& path, Holding holding = kShared);
   MappedFile(MappedFile&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
   MappedFile& operator=(MappedFile&& other) noexcept {
     std::swap(bytes_, other.bytes_);
@@ -21,6 +25,8 @@ class MappedFile {
   Bytes bytes() const { return bytes_; }
 
  private:
+  MappedFile() = default;  // so that the destructor runs if reading fails
+
   Bytes bytes_;
 };
 

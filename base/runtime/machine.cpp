@@ -90,14 +90,21 @@ int default_threads() {
   return threads;
 }
 
+std::optional<std::uint64_t> address_space_left() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return std::nullopt;
+  const auto used = static_cast<std::uint64_t>(number_in("/proc/self/statm").value_or(0)) *
+                    ::sysconf(_SC_PAGESIZE);
+  return limit.rlim_cur - std::min<std::uint64_t>(limit.rlim_cur, used);
+}
+
 std::uint64_t memory_limit() {
   const double available = bytes_in("/proc/meminfo", "MemAvailable:");
   std::optional<double> limit =
       available > 0 ? available + resident_memory()
                     : static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * ::sysconf(_SC_PAGESIZE);
   tighten(limit, group_limits().memory_bytes);
-  rlimit address_space{};
-  if (::getrlimit(RLIMIT_AS, &address_space) == 0) tighten(limit, address_space.rlim_cur);
+  if (const auto left = address_space_left()) tighten(limit, resident_memory() + *left);
   return static_cast<std::uint64_t>(*limit);
 }
 

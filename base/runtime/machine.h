@@ -16,6 +16,10 @@ int default_threads();
 // Bytes that this process could hold in all: what it has and what is free, within any control
 // group's limit and its own address-space limit.
 std::uint64_t memory_limit();
+// Under `ulimit -v`. Libraries, stacks and reservations count against that, though they are not
+// held.
+std::optional<std::uint64_t> address_space_left();
+
 // Bytes that it holds and the kernel cannot drop, so not counting mapped files.
 std::uint64_t resident_memory();
 

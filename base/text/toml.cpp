@@ -10,8 +10,8 @@
 namespace drop7 {
 namespace {
 
-// Lowers the case of a `[[header]]`, and of a True or False that is the line's whole value. Turns
-// no-break spaces before the first quote into plain ones.
+// Quotes a huge number. Lowers the case of a `[[header]]`, and of a True or False that is the
+// line's whole value. Turns no-break spaces before the first quote into plain ones.
 std::string strict_line(std::string line) {
   constexpr std::string_view kQuotes = "\"'";
   constexpr std::string_view kNoBreakSpace = "\u00a0";
@@ -21,6 +21,9 @@ std::string strict_line(std::string line) {
   const std::string code = to_lower(trim(std::string_view(line).substr(0, line.find('#'))));
   const std::string_view value = trim(std::string_view(code).substr(code.find('=') + 1));
   const bool is_plain = code.find_first_of(kQuotes) == std::string::npos;
+  // TOML's own whole numbers end at 2^63.
+  if (is_plain && parse_unsigned(value).value_or(0) > INT64_MAX)
+    return fmt::format("{}= \"{}\"\n", code.substr(0, code.find('=')), value);
   return is_plain && (code.starts_with('[') || value == "true" || value == "false") ? to_lower(line)
                                                                                     : line;
 }
@@ -38,6 +41,35 @@ std::string strict_toml(std::string_view text) {
     }
   }
   return strict;
+}
+
+// Just past the quoted text that opens at `at`.
+std::size_t end_of_text(std::string_view text, std::size_t at) {
+  const char quote = text[at];
+  const std::string fence(text.substr(at, 3) == std::string(3, quote) ? 3 : 1, quote);
+  for (at += fence.size(); at < text.size() && !text.substr(at).starts_with(fence); ++at) {
+    if (quote == '"' && text[at] == '\\') ++at;
+  }
+  return std::min(fence.size() == 1 ? at + 1 : text.find_first_not_of(quote, at), text.size());
+}
+
+// The parser recurses once for each part of a dotted key.
+void require_short_keys(std::string_view text) {
+  constexpr int kMostDots = 16;
+  int dots = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '#') {
+      at = std::min(text.find('\n', at), text.size()) - 1;
+    } else if (letter == '"' || letter == '\'') {
+      at = end_of_text(text, at) - 1;
+    } else if (letter == '\n' || letter == '=' || letter == ',') {
+      dots = 0;
+    } else if (letter == '.' && ++dots > kMostDots) {
+      throw UserError(fmt::format("line {}: a key has too many dotted parts",
+                                  1 + std::ranges::count(text.substr(0, at), '\n')));
+    }
+  }
 }
 
 Node converted(const toml::node& source) {
@@ -65,6 +97,7 @@ Node converted(const toml::node& source) {
 }  // namespace
 
 Node parse_toml(std::string_view text) {
+  require_short_keys(text);
   try {
     return converted(toml::parse(strict_toml(text)));
   } catch (const toml::parse_error& error) {

@@ -9,7 +9,7 @@ namespace drop7 {
 namespace {
 
 TEST_CASE("a policy's text, its table and its flags say the same") {
-  const std::string text = "best weights=runs/my run/final.d7n blend=0.5 effort=quick paths=14";
+  const std::string text = "best weights='runs/my run/final.d7n' blend=0.5 effort=quick paths=14";
   const PolicySpec spec =
       parse_policy(" best\tEffort=Quick paths=14 weights=runs/my run/final.d7n blend=.5");
   CHECK(policy_text(spec) == text);
@@ -24,7 +24,7 @@ TEST_CASE("a policy's text, its table and its flags say the same") {
 }
 
 TEST_CASE("an outside program's command is kept whole, and its settings come first") {
-  const std::string text = "weights=a b.pt timeout_seconds=5 d7p:Engine  --mode=Fast weights=c";
+  const std::string text = "weights='a b.pt' timeout_seconds=5 d7p:Engine  --mode=Fast weights=c";
   const PolicySpec spec = parse_policy(text);
   CHECK(spec.policy == "d7p:Engine  --mode=Fast weights=c");
   CHECK(spec.weights == "a b.pt");
@@ -43,6 +43,11 @@ TEST_CASE("a setting that is given twice or is no number is refused") {
   CHECK_THROWS_WITH(parse_policy("value-d1 blend=2"), "blend must be from 0 to 1, not 2");
   CHECK_THROWS_WITH(read_policy(parse_toml("policy = 'best paths=1'\nparameters.paths = 2"), ""),
                     "line 2: 'paths' is set twice");
+}
+
+TEST_CASE("a file's name may hold a space and then an equals sign") {
+  CHECK(parse_policy("fair-d1 weights=run 2/a=b.txt roughness=1").weights == "run 2/a=b.txt");
+  CHECK(parse_policy("fair-d1 weights=\"run  a=b.txt\" roughness=1").weights == "run  a=b.txt");
 }
 
 }  // namespace

@@ -52,6 +52,10 @@ TEST_CASE("a mistaken experiment file gets a message that names the line") {
   refuses("seeds = 0x10:2", "", "line 1:");
   refuses("version = 2", "", "line 1: this version is newer");
   refuses("", "", "give seeds");
+  std::string key = "a";
+  for (int part = 0; part < 40'000; ++part) key += part % 2 == 0 ? ".a" : ".'='";
+  refuses("name = \"\"\"a\"\"\"\"", key + " = 1", "line 4: a key has too many dotted parts");
+  refuses("games = 4", "[" + key + "]", "line 4: a key has too many dotted parts");
 }
 
 }  // namespace drop7

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include "base/files/file.h"
 #include "gates/gate.h"
@@ -257,6 +258,16 @@ TEST_CASE("the stored samples of a journal and a ledger still open") {
   const RunFiles files = find_run("1", lab.ledger());
   CHECK(recompute(parse_run(files), files).contrasts.size() == 1);
   CHECK(Ledger(lab.ledger()).leases().at(0).seeds == SeedRange{0x01530000, 2});
+}
+
+TEST_CASE("the longest arm names and a 64-bit bootstrap seed are read back") {
+  const Lab lab;
+  const std::string arms = fmt::format(
+      "[[arm]]\nname = '{0}'\npolicy = 'fair-d1'\n[[arm]]\nname = '{1}'\npolicy = "
+      "'fair-d1s1'\n[[contrast]]\ncandidate = '{0}'\nreference = '{1}'",
+      std::string(1000, 'a'), std::string(1000, 'b'));
+  CHECK(lab.screen("games = 2\nbootstrap_seed = 0xffffffffffffffff # large\n" + arms, "run")
+            .plan.design.bootstrap.seed == UINT64_MAX);
 }
 
 }  // namespace drop7

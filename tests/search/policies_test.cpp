@@ -108,6 +108,7 @@ TEST_CASE("a faulty weights file is refused at its line") {
   CHECK(message("\nroughnes 1") ==
         "w, line 2: the fair leaf has no term 'roughnes'; did you mean 'roughness'?");
   CHECK(message("roughness 1\nRoughness 2") == "w, line 2: roughness is already set on line 1");
+  CHECK(message("# nothing\n\n") == "w is empty of weights");
   CHECK(message("roughness 1,5") == "w, line 1: '1,5' is not a number");
   CHECK(message("roughness nan") == "w, line 1: 'nan' is not a number");
   CHECK(testing::contains(message("roughness 1e300"), "line 1: the weight of roughness"));

@@ -13,6 +13,8 @@ namespace {
 constexpr std::int64_t kSameRequestMilliseconds = 500;
 
 constexpr std::array kStopSignals = {SIGINT, SIGTERM};
+// A batch queue's warnings, and a lost terminal. These may come again, and never force an end.
+constexpr std::array kWarningSignals = {SIGUSR1, SIGUSR2, SIGXCPU, SIGHUP};
 constexpr std::array kWriteSignals = {SIGPIPE, SIGXFSZ};
 
 std::atomic<std::stop_source*> stop_source = nullptr;
@@ -34,6 +36,12 @@ void on_signal(int number) {
   }
 }
 
+void on_warning(int number) {
+  int none = 0;
+  caught_signal.compare_exchange_strong(none, number);
+  stop_source.load()->request_stop();
+}
+
 // Unlike SIG_IGN, a handler is not inherited by the programs that we start.
 void do_nothing(int) {}
 
@@ -51,6 +59,7 @@ Signals::Signals() {
   caught_signal = 0;
   caught_at = 0;
   for (const int number : kStopSignals) sigaction(number, nullptr, &before_[number]);
+  for (const int number : kWarningSignals) sigaction(number, nullptr, &before_[number]);
   for (const int number : kWriteSignals) {
     sigaction(number, nullptr, &before_[number]);
     handle(number, do_nothing);
@@ -65,6 +74,11 @@ int Signals::caught() const { return caught_signal; }
 
 void catch_interrupts() {
   for (const int number : kStopSignals) handle(number, on_signal);
+  for (const int number : kWarningSignals) {
+    struct sigaction now {};
+    sigaction(number, nullptr, &now);
+    if (now.sa_handler != SIG_IGN) handle(number, on_warning);  // nohup still holds
+  }
 }
 
 }  // namespace drop7

@@ -26,7 +26,8 @@ class Signals {
 };
 
 // By default a signal ends the process at once. A command that has something to save calls this,
-// and from then on SIGINT and SIGTERM stop it through the token. A second one still ends it.
+// and from then on SIGINT, SIGTERM, SIGHUP and a batch queue's warnings stop it through the token.
+// A second SIGINT or SIGTERM still ends it.
 void catch_interrupts();
 
 }  // namespace drop7

@@ -25,7 +25,7 @@ void define(Command& command) {
   options.comparison.add_to(command);
   command
       .option("--bootstrap-seed", options.bootstrap.seed, "As for NumPy's default_rng", 0,
-              INT64_MAX)
+              UINT64_MAX)
       .default_text("0xb0071eaf");
   command.option("--resamples", options.bootstrap.resamples, "Of the bootstrap", 100,
                  kMaxResamples);

@@ -1,6 +1,7 @@
 #include "analysis/replay.h"
 
 #include "base/files/file.h"
+#include "base/files/lock.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "play/round_file.h"
@@ -46,9 +47,7 @@ GameMoves parse_columns(const std::string& typed) {
 void write_replay(Options options) {
   if (!options.seed && options.round.empty())
     throw UserError("say which game: --seed SEED or --round NAME");
-  if (!options.overwrite && std::filesystem::exists(options.out)) {
-    throw UserError(options.out.string() + " exists: add --overwrite, or choose another --out");
-  }
+
   ReplaySettings settings{.seed = options.seed.value_or(0), .game = options.game};
   if (!options.seed) settings.round = load_round(options.round);
   require_playable({settings.seed, 1}, options.game.allow_protected_seeds);
@@ -58,7 +57,8 @@ void write_replay(Options options) {
   const LoadedLeaf judge =
       options.seed && !options.no_luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
   settings.game.judge = judge.leaf.get();
-  prepare_output_file(options.out);
+  const OutputLock lock = lock_output_file(options.out, options.overwrite,
+                                           ": add --overwrite, or choose another --out");
   if (options.seed) record_read(options.ledger, {settings.seed, 1}, "play", "replay");
 
   std::vector<Replay> games = {replay_of(*policy, settings, options.given)};

@@ -1,8 +1,12 @@
 #include "screen/screen.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <thread>
 
+#include "base/runtime/machine.h"
+#include "base/runtime/progress.h"
 #include "gates/gate.h"
 #include "play/ranks.h"
 #include "tools/cli/shared_options.h"
@@ -13,9 +17,14 @@ namespace drop7 {
 namespace {
 
 void screen(ScreenSettings settings, bool threads_given) {
-  if (!threads_given && launched_ranks_here() > 1) {
-    const int share = static_cast<int>(std::thread::hardware_concurrency()) / launched_ranks_here();
-    settings.threads = std::clamp(share, 1, settings.threads);
+  const int share =
+      std::max(static_cast<int>(std::thread::hardware_concurrency()) / launched_ranks_here(), 1);
+  if (!threads_given) settings.threads = std::min(share, settings.threads);
+  if (is_first_launched_rank() && default_threads() < share) {
+    note(
+        fmt::format("This rank is bound to {} of the {} cores that are its share; unless that is "
+                    "your allocation, give mpirun --bind-to none",
+                    default_threads(), share));
   }
   std::optional<Ranks> ranks;
   if (launched_ranks() > 1) ranks.emplace();

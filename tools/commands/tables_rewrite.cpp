@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/files/file.h"
+#include "base/files/lock.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "ntuple/edits.h"
@@ -43,10 +43,7 @@ TableFormat format_of(const Files& files) {
 
 void rewrite(const Files& files, const std::function<void(TableModel&)>& change) {
   const TableFormat format = format_of(files);
-  prepare_output_file(files.out);
-  if (!files.force && std::filesystem::exists(files.out)) {
-    throw UserError(files.out.string() + " exists; add --force to replace it");
-  }
+  const OutputLock lock = lock_output_file(files.out, files.force, "; add --force to replace it");
   TableModel model = read_tables(files.in, files.keep_accumulators ? TableReading::kWithAccumulators
                                                                    : TableReading::kVerified)
                          .model;

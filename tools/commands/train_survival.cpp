@@ -78,7 +78,9 @@ void report_tests(const Options& options, const std::vector<Corpus>& corpora,
     report_fit(corpus_name(options, i),
                measure_fit(network, corpora[i].test, options.train.run.threads), tests, text);
   }
-  write_file(options.train.run.folder / kFitFile, to_json(result));
+  const std::filesystem::path file = options.train.run.folder / kFitFile;
+  if (!write_unless_different(file, to_json(result)))
+    note(file.string() + " holds something else, and is left as it is");
   print(options.train.format == "json"
             ? to_json(result)
             : text + run.final_model.string() + "  " + run.final_sha256 + "\n");

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/files/file.h"
+#include "base/files/lock.h"
 #include "base/runtime/host.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
@@ -79,8 +79,7 @@ void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
     total += player.share;
   }
   if (total == 0) throw UserError("a corpus needs a player whose share is above 0");
-  if (std::filesystem::exists(path)) throw UserError(path.string() + " already exists");
-  prepare_output_file(path);
+  const OutputLock lock = lock_output_file(path, false);
   if (opening) opening();
 
   const GamePlayer player{

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files/file.h"
+#include "base/files/lock.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "base/text/identity.h"
@@ -40,7 +41,7 @@ class Tuner {
   }
 
   Tuned run() {
-    const FolderLock lock(settings_.out);
+    const OutputLock lock = lock_folder(settings_.out);
     if (fs::exists(settings_.out / kTuningFile)) {
       resume();
     } else {
@@ -170,7 +171,9 @@ class Tuner {
     for (const auto& [name, value] : make_policy(spec_with(values_of(knobs_)))->info().parameters) {
       text += fmt::format("{} {}\n", name, value);
     }
-    write_file(settings_.out / kTunedWeightsFile, text);
+    const fs::path file = settings_.out / kTunedWeightsFile;
+    if (!write_unless_different(file, text))
+      note(file.string() + " has been edited, and is left as it is");
   }
 
   const TuningSettings& settings_;

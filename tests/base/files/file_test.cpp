@@ -7,6 +7,7 @@
 #include <random>
 
 #include "base/files/compression.h"
+#include "base/files/lock.h"
 #include "base/files/mapped_file.h"
 #include "base/files/sha256.h"
 #include "drop7/error.h"
@@ -141,12 +142,29 @@ TEST_CASE("a locked folder keeps a second run out, and loses only partial files"
   folder.write("out/.drop7-1-0.partial", "left by a killed run");
   folder.write("out/notes.partial", "the user's");
   {
-    const FolderLock lock(folder / "out");
-    CHECK_THROWS_AS(FolderLock(folder / "out"), UserError);
+    const OutputLock lock = lock_folder(folder / "out");
+    CHECK_THROWS_AS(lock_folder(folder / "out"), UserError);
   }
-  CHECK_NOTHROW(FolderLock(folder / "out"));
+  CHECK_NOTHROW(lock_folder(folder / "out"));
   CHECK(files_in(folder / "out") == 1);
   CHECK(folder.read("out/notes.partial") == "the user's");
+}
+
+TEST_CASE("a file that is being written is neither cleared away nor begun by another") {
+  const TempFolder folder;
+  const OutputLock first = lock_output_file(folder / "corpus", false);
+  CHECK_THROWS_WITH(lock_output_file(folder / "corpus", false),
+                    doctest::Contains("another run is writing"));
+  AtomicFile live(folder / "corpus");
+  lock_folder(folder.path());
+  CHECK_NOTHROW(live.commit());
+}
+
+TEST_CASE("a copied file outlives a write to the original") {
+  const TempFolder folder;
+  const MappedFile copy(folder.write("model", "first"), MappedFile::kCopied);
+  fs::resize_file(folder / "model", 0);
+  CHECK(text_of(copy.bytes()) == "first");
 }
 
 TEST_CASE("SHA-256 gives the standard's answer, whole or in pieces") {
@@ -172,6 +190,9 @@ TEST_CASE("zstd is recognised by content, and damage is noticed") {
   CHECK((unpacked(packed) == text));
   CHECK((unpacked(packed + compressed("more")) == text + "more"));
   CHECK(unpacked("plain") == "plain");
+  CHECK(unpacked(std::string("\x5a\x2a\x4d\x18\1\0\0\0x", 9) + compressed("after")) == "after");
+  const std::string long_window("\x28\xb5\x2f\xfd\0\x90\1\0\0", 9);
+  CHECK_THROWS_WITH(unpacked(long_window), doctest::Contains("zstd -d --long=31"));
   CHECK(unpacked(compressed("")).empty());
   CHECK_THROWS_AS(unpacked(packed.substr(0, packed.size() - 1)), UserError);
   CHECK_THROWS_AS(unpacked(packed + "left over"), UserError);

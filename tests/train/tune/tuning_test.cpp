@@ -57,6 +57,10 @@ TEST_CASE("tuning reads a lease of its own, and a stored run resumes on the same
             ->info()
             .parameters.at("solid_cells") == whole.values.at("solid_cells"));
 
+  folder.write("whole/weights.txt", "roughness 1");
+  tune(settings);
+  CHECK(folder.read("whole/weights.txt") == "roughness 1");
+
   // The sample is this run after two iterations.
   settings.out = folder.path();
   folder.write(kTuningFile, read_file(testing::source_path("tests/formats/tuning-v1.json")));

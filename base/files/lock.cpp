@@ -1,0 +1,55 @@
+#include "base/files/lock.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "base/files/sha256.h"
+#include "drop7/error.h"
+
+namespace drop7 {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kLockSuffix = ".lock";
+
+}  // namespace
+
+OutputLock::OutputLock(const fs::path& file, const std::string& taken)
+    : path_(file.parent_path() /
+            fmt::format("{}{}{}", kHiddenPrefix,
+                        sha256_of(bytes_of(file.filename().string())).substr(0, 16), kLockSuffix)) {
+  do {
+    descriptor_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+    if (descriptor_.get() < 0) throw_file_error("lock", path_);
+    if (descriptor_.try_lock() == Descriptor::kHeldByAnother) throw UserError(taken);
+  } while (!descriptor_.is_at(path_));  // its last holder removed it meanwhile
+}
+
+OutputLock::~OutputLock() { ::unlink(path_.c_str()); }
+
+OutputLock lock_output_file(const fs::path& file, bool may_replace, std::string_view advice) {
+  prepare_output_file(file);
+  if (!may_replace && fs::exists(file))
+    throw UserError(fmt::format("{} already exists{}", file.string(), advice));
+  return {file, "another run is writing " + file.string()};
+}
+
+OutputLock lock_folder(const fs::path& folder) {
+  prepare_output_folder(folder);
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (!is_partial_file(entry.path())) continue;
+    // Whoever is writing one holds its lock.
+    const Descriptor partial(::open(entry.path().c_str(), O_WRONLY | O_CLOEXEC));
+    if (partial.try_lock() == Descriptor::kLocked) ::unlink(entry.path().c_str());
+  }
+  return {folder / "", "another run is using the folder " + folder.string()};
+}
+
+bool is_leftover(const fs::path& path) {
+  const std::string name = path.filename().string();
+  return is_partial_file(path) || (name.starts_with(kHiddenPrefix) && name.ends_with(kLockSuffix));
+}
+
+}  // namespace drop7

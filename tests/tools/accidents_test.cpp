@@ -1,0 +1,66 @@
+#include <doctest/doctest.h>
+#include <sched.h>
+
+#include <csignal>
+#include <thread>
+
+#include "tests/support/engine_script.h"
+
+namespace drop7 {
+namespace {
+
+using testing::contains;
+using testing::eventually;
+using testing::Process;
+using testing::run;
+using testing::TempFolder;
+namespace fs = std::filesystem;
+
+const std::string kTrain = " train tables --seeds-start 0x01000000 --seeds-count 1e6 --threads 1 ";
+
+TEST_CASE("a batch queue's warning or a lost terminal stops training with a checkpoint") {
+  for (const int signal : {SIGUSR1, SIGHUP, SIGXCPU}) {
+    const TempFolder home;
+    Process training(home, split("drop7" + kTrain + "--layout cols --moves 1e12 --out run"));
+    REQUIRE(eventually([&] { return fs::exists(home / "run/progress.jsonl"); }));
+    training.signal(signal);
+    CHECK(training.wait().status == 128 + signal);
+    CHECK(fs::exists(home / "run/checkpoint.d7t"));
+  }
+}
+
+TEST_CASE("training under a limit on its address space stops with a checkpoint") {
+  const TempFolder home;
+  const auto outcome =
+      run(home, split("prlimit --as=200000000 " + testing::program_path("drop7") + kTrain +
+                      "--layout wide --epsilon 1 --reveal-samples 1 --moves 1e9 --out run"));
+  CHECK_MESSAGE(contains(outcome.out, "the memory limit is near"), outcome.err);
+  CHECK(fs::exists(home / "run/checkpoint.d7t"));
+}
+
+TEST_CASE("a suspension longer than an engine's time limit forfeits nothing") {
+  const TempFolder home;
+  const std::string engine =
+      testing::engine_script(": >asked; until [ -e woken ]; do sleep 0.02; done; echo bestmove 3");
+  Process play(home, {"drop7", "play", "--seeds", "0x01000000:1", "--move-cap", "1", "--policy",
+                      "timeout_seconds=2 " + engine});
+  REQUIRE(eventually([&] { return fs::exists(home / "asked"); }));
+  play.signal(SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::milliseconds(2100));
+  home.write("woken", "");
+  play.signal(SIGCONT);
+  CHECK(play.wait().status == 0);
+}
+
+TEST_CASE("a rank that is bound to less than its share of the cores says so") {
+  const TempFolder home;
+  home.write("e.toml", "games = 1\n[[arm]]\npolicy = 'fair-d1'");
+  const std::string core = std::to_string(sched_getcpu());
+  const auto outcome =
+      run(home, {"env", "OMPI_COMM_WORLD_RANK=0", "taskset", "-c", core,
+                 testing::program_path("drop7"), "screen", "e.toml", "--out", "run"});
+  CHECK(contains(outcome.err, "--bind-to none") == (std::thread::hardware_concurrency() > 1));
+}
+
+}  // namespace
+}  // namespace drop7
