@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(drop7 VERSION 1.0.0 LANGUAGES CXX)
+project(drop7 VERSION 1.1.0 LANGUAGES CXX)
 
 option(DROP7_TESTS "Build the tests" ON)
 option(DROP7_WERROR "Treat warnings as errors" OFF)

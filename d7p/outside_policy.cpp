@@ -30,8 +30,10 @@ void await(ChildProcess& child, const std::string& word, ChildProcess::Deadline&
 
 class OutsidePolicy final : public Policy {
  public:
-  explicit OutsidePolicy(PolicyInfo info)
-      : info_(std::move(info)), timeout_(info_.parameters.at(kTimeout)) {
+  OutsidePolicy(PolicyInfo info, std::string command)
+      : info_(std::move(info)),
+        command_(std::move(command)),
+        timeout_(info_.parameters.at(kTimeout)) {
     try {
       idle_.push_back(start());
     } catch (const ChildFailed& failure) {
@@ -63,7 +65,7 @@ class OutsidePolicy final : public Policy {
 
  private:
   std::unique_ptr<ChildProcess> start() const {
-    auto child = std::make_unique<ChildProcess>(info_.name.substr(kOutsidePrefix.size()));
+    auto child = std::make_unique<ChildProcess>(command_);
     child->send("d7p\n");
     ChildProcess::Deadline deadline(timeout_);
     await(*child, "d7pok", deadline);
@@ -96,7 +98,7 @@ class OutsidePolicy final : public Policy {
   }
 
   void report(const std::string& fault, const Position& position) const {
-    if (stop_requested()) return;
+    if (stop_requested() || current_host().sink == nullptr) return;
     const int earlier = reports_++;
     if (earlier < kMostReports) {
       note(
@@ -107,22 +109,61 @@ class OutsidePolicy final : public Policy {
   }
 
   const PolicyInfo info_;
+  const std::string command_;
   const double timeout_;
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<ChildProcess>> idle_;
   mutable std::atomic<int> reports_ = 0;
 };
 
+// An experiment's paths start from its own folder, and a shell's from the current one. A command
+// runs in the former if that is where its files are: its `weights`, or one that the latter lacks.
+bool runs_in_own_folder(std::string_view command, const PolicySpec& spec) {
+  namespace fs = std::filesystem;
+  if (spec.folder.empty()) return false;
+  bool there = false;
+  std::error_code ignored;
+  for (const fs::path word : split(command, " \t'\"=;&|<>()")) {
+    if (word.is_absolute()) continue;
+    const bool is_there = fs::is_regular_file(spec.folder / word, ignored);
+    const bool is_here = fs::is_regular_file(word, ignored);
+    if (is_here && !is_there) return false;
+    there = there ||
+            (is_there && (!is_here || fs::equivalent(spec.folder / word, spec.weights, ignored)));
+  }
+  return there;
+}
+
+// The hash must be of the file that the program will open.
+void require_no_other_weights(const PolicySpec& spec, const std::string& sha256) {
+  const std::filesystem::path typed = spec.weights.lexically_relative(spec.folder);
+  if (spec.folder.empty() || !std::filesystem::is_regular_file(typed) ||
+      sha256_of_file(typed) == sha256)
+    return;
+  throw UserError(
+      fmt::format("the weights are {}, but the command runs in the current folder, which has "
+                  "another {}: run it from {}",
+                  spec.weights.string(), typed.string(), spec.folder.string()));
+}
+
 std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec) {
   const std::string_view command = trim(trim(spec.policy).substr(kOutsidePrefix.size()));
   if (command.empty()) throw UserError("`d7p:` needs a command, like 'd7p:python3 engine.py'");
   const auto timeout = spec.parameters.find(kTimeout);
+  const std::string sha256 = spec.weights.empty() ? "" : sha256_of_file(spec.weights);
+  const bool moves = runs_in_own_folder(command, spec);
+  if (!moves) require_no_other_weights(spec, sha256);
+  const std::string start =
+      moves ? fmt::format("cd {} || exit\n",
+                          shell_word(std::filesystem::absolute(spec.folder).string()))
+            : "";
   return std::make_shared<OutsidePolicy>(
       PolicyInfo{.name = fmt::format("{}{}", kOutsidePrefix, command),
-                 .model_sha256 = spec.weights.empty() ? "" : sha256_of_file(spec.weights),
+                 .model_sha256 = sha256,
                  .parameters = {{kTimeout, timeout == spec.parameters.end() ? kUsualTimeoutSeconds
                                                                             : timeout->second}},
-                 .repeatable = false});
+                 .repeatable = false},
+      start + std::string(command));
 }
 
 }  // namespace

@@ -51,7 +51,9 @@ LoadedLeaf load_fair_leaf(const PolicySpec& spec) {
   if (!spec.weights.empty()) {
     const std::string name = spec.weights.string();
     const std::string saved = read_file(spec.weights, kLargestWeightsFile);
-    weights = parse_fair_weights(clean_text(saved, name), name);
+    const std::string text = clean_text(saved, name);
+    weights = parse_fair_weights(text, name);
+    info.seeds_read = tuned_seeds_in(text);
     info.model_sha256 = sha256_of(bytes_of(saved));
   }
   set_fair_weights(weights, spec.parameters);

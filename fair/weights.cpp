@@ -114,4 +114,19 @@ std::map<std::string, double> as_parameters(const FairWeights& weights) {
   return parameters;
 }
 
+std::vector<SeedRange> tuned_seeds_in(std::string_view text) {
+  std::vector<SeedRange> ranges;
+  for (const Line& line : content_lines(to_lower(text))) {
+    const std::vector<std::string> words = split(line.text, " \t#.");
+    if (!line.text.starts_with('#') || words.empty() || words.front() != "tuned") continue;
+    for (const std::string& word : words) {
+      const std::vector<std::string> parts = split(word, ":");
+      if (word.starts_with("0x") && parts.size() == 2 && parse_unsigned(parts[0]) &&
+          parse_unsigned(parts[1]))
+        ranges.push_back(parse_seed_range(word));
+    }
+  }
+  return ranges;
+}
+
 }  // namespace drop7

@@ -5,6 +5,9 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "drop7/seeds.h"
 
 namespace drop7 {
 
@@ -42,6 +45,9 @@ FairWeights published_fair_weights();
 // Reads the clean text of a weights file: `name value` lines and # comments. Terms that it leaves
 // out keep their published weights. Throws UserError, naming `file` and the line.
 FairWeights parse_fair_weights(std::string_view text, std::string_view file);
+
+// The ranges on the comment lines that `drop7 tune` writes, in a weights or an experiment file.
+std::vector<SeedRange> tuned_seeds_in(std::string_view text);
 
 // Sets the weights that `parameters` names, and ignores its other keys.
 void set_fair_weights(FairWeights& weights, const std::map<std::string, double>& parameters);

@@ -22,7 +22,7 @@ class Database {
   using Argument = std::variant<std::int64_t, std::string, Blob>;
   using Row = std::vector<std::string>;  // numbers come as their digits, and null as nothing
 
-  // Creates the file if it is missing.
+  // Creates the file if it is missing, writable by whoever may write in its folder.
   explicit Database(const std::filesystem::path& file);
 
   // One statement, with an argument for each `?`.
@@ -30,9 +30,12 @@ class Database {
   // The first cell of the result.
   std::int64_t query_number(const std::string& sql, const std::vector<Argument>& arguments = {});
 
-  // Waits for any other writer, then keeps all of `work`'s changes, or none if it throws.
+  // Waits for any other writer, then keeps all of `work`'s changes, or none if it throws. Within
+  // another transaction, it is part of that one.
   void transaction(const std::function<void()>& work);
 
+  // False for a name like :memory:, which keeps nothing.
+  bool is_on_disk() const;
   const std::filesystem::path& file() const { return file_; }
 
  private:

@@ -23,35 +23,46 @@ struct LeaseRequest {
   std::optional<SeedRange> seeds{};  // or else a fresh block of `count`
   std::uint64_t count = 0;
   std::vector<SeedRange> avoid{};  // read by a model, perhaps on another machine
-  // An owner that asks again before its lease is closed gets the same one. So a killed run keeps
-  // its block, and the shards of a run share one.
+  // Names the run that holds it, if that must find it again.
   std::string owner{};
 };
 
 struct Lease {
   std::int64_t id = 0;
-  SeedRange seeds;
-  std::string role;
-  std::string purpose;
-  std::string state;  // reserved (nothing read yet), open or closed
-  std::string time;
+  SeedRange seeds{};
+  std::string role{};
+  std::string purpose{};
+  std::string state{};  // reserved (nothing read yet), open or closed
+  std::string time{};
+  std::string owner{};
 };
+
+// The file that an empty path stands for: $DROP7_LEDGER, or else drop7/ledger.sqlite in the user's
+// data folder. Throws UserError if there is none.
+std::filesystem::path ledger_file(const std::filesystem::path& given);
+// Whether the user chose it, by the path or by $DROP7_LEDGER.
+bool is_chosen_ledger(const std::filesystem::path& given);
 
 class Ledger {
  public:
-  // An empty path stands for $DROP7_LEDGER, or else drop7/ledger.sqlite in the user's data folder.
   // Every member throws UserError if the file cannot be used.
   explicit Ledger(const std::filesystem::path& file = {});
 
+  // A fresh block begins at random, so that two ledgers, or a ledger and its backup, seldom hand
+  // out
+  // the same seeds.
   Lease reserve(const LeaseRequest& request);
-  // Marks the seeds as read, and returns the leases that read any of them first.
+  // Marks the seeds as read. Returns the leases that read any of them first, or hold them for
+  // another role than a screen.
   std::vector<Lease> open(const Lease& lease);
-  void close(const std::string& owner);
+  void close(const Lease& lease);
   // All three at once.
   SeedRange take(const LeaseRequest& request);
 
   // Oldest first.
   std::vector<Lease> leases();
+  // Those whose owner begins so.
+  std::vector<Lease> leases_of(const std::string& owner);
   Database& database() { return database_; }
 
  private:
@@ -63,7 +74,8 @@ class Ledger {
   Database database_;
 };
 
-// For work that can do without the ledger: if it cannot be used, says so in a note and goes on.
+// For work that can do without the ledger: if it cannot be opened, says so in a note and goes on.
+// Throws UserError if a chosen one opens and cannot be written, since others rely on it.
 void record_read(const std::filesystem::path& ledger, const SeedRange& seeds,
                  const std::string& role, const std::string& purpose);
 

@@ -100,8 +100,21 @@ std::vector<GameRecord> play_block(const Policy& policy, const SeedRange& seeds,
 std::vector<double> scores_of(std::span<const GameRecord> games, double beta) {
   std::vector<double> scores;
   scores.reserve(games.size());
-  for (const GameRecord& game : games) scores.push_back(game.adjusted_score(beta));
+  for (const GameRecord& game : games)
+    scores.push_back(static_cast<double>(game.score) - beta * game.luck);
   return scores;
+}
+
+std::vector<double> adjusted_scores_of(std::span<const GameRecord> games) {
+  std::vector<double> scores(games.size());
+  std::ranges::transform(games, scores.begin(), &GameRecord::adjusted_score);
+  return scores;
+}
+
+std::vector<double> luck_of(std::span<const GameRecord> games) {
+  std::vector<double> luck(games.size());
+  std::ranges::transform(games, luck.begin(), &GameRecord::luck);
+  return luck;
 }
 
 BlockTotals totals_of(std::span<const GameRecord> games) {

@@ -40,8 +40,11 @@ std::optional<std::vector<std::vector<GameRecord>>> play_arms(
 std::vector<GameRecord> play_block(const Policy& policy, const SeedRange& seeds,
                                    const BlockSettings& settings = {});
 
-// A beta of 0 gives the raw scores.
+// With one beta for all of the games, which at 0 gives the raw scores.
 std::vector<double> scores_of(std::span<const GameRecord> games, double beta = 0);
+// With each game's own.
+std::vector<double> adjusted_scores_of(std::span<const GameRecord> games);
+std::vector<double> luck_of(std::span<const GameRecord> games);
 
 struct BlockTotals {
   std::uint64_t games = 0;

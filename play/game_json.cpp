@@ -1,5 +1,7 @@
 #include "play/game_json.h"
 
+#include "stats/beta.h"
+
 namespace drop7 {
 namespace {
 
@@ -7,7 +9,7 @@ constexpr std::int64_t kLargestScore = std::int64_t{1} << 50;
 
 }  // namespace
 
-Node game_node(const GameRecord& game, const std::optional<double>& beta) {
+Node game_node(const GameRecord& game, bool judged, bool fitted) {
   Node node = Node::table({{"seedHex", seed_text(game.seed)},
                            {"score", game.score},
                            {"moves", game.moves},
@@ -21,16 +23,17 @@ Node game_node(const GameRecord& game, const std::optional<double>& beta) {
                            {"work", game.work},
                            {"wallSeconds", game.wall_seconds},
                            {"plies", game.plies}});
-  if (beta) {
+  if (judged) {
     node.add("luck", game.luck);
-    node.add("adjustedScore", game.adjusted_score(*beta));
+    node.add("adjustedScore", game.adjusted_score());
   }
+  if (fitted) node.add("beta", game.beta);
   return node;
 }
 
-GameRecord read_game(const Node& node, bool judged) {
+GameRecord read_game(const Node& node) {
   static const std::vector<std::string> keys = [] {
-    const Node written = game_node({}, 1.0);
+    const Node written = game_node({}, true, true);
     std::vector<std::string> names;
     for (const Node& member : written.members()) names.push_back(member.key());
     return names;
@@ -58,17 +61,18 @@ GameRecord read_game(const Node& node, bool judged) {
   game.work = count("work", INT64_MAX);
   game.plies = count("plies", INT64_MAX);
   game.wall_seconds = amount("wallSeconds");
-  if (judged) game.luck = node.at("luck").real(-kLargestScore, kLargestScore);
+  if (const Node* beta = node.find("beta")) game.beta = beta->real(0, kMaxBeta);
+  if (const Node* luck = node.find("luck")) game.luck = luck->real(-kLargestScore, kLargestScore);
   return game;
 }
 
 std::string arm_game_json(const ArmGame& played) {
-  return to_json_line(Node::table({{"arm", played.arm}, {"game", game_node(played.game, 1.0)}}));
+  return to_json_line(Node::table({{"arm", played.arm}, {"game", game_node(played.game, true)}}));
 }
 
 ArmGame parse_arm_game(std::string_view json) {
   const Node node = parse_json(json);
-  return {static_cast<std::size_t>(node.at("arm").integer(0)), read_game(node.at("game"), true)};
+  return {static_cast<std::size_t>(node.at("arm").integer(0)), read_game(node.at("game"))};
 }
 
 }  // namespace drop7

@@ -8,9 +8,10 @@
 
 namespace drop7 {
 
-// Its luck is written if there is a beta, and read if it was `judged`. Reading throws UserError.
-Node game_node(const GameRecord& game, const std::optional<double>& beta);
-GameRecord read_game(const Node& node, bool judged);
+// Its luck is written if it was `judged`, and its beta if that was `fitted`. Reading throws
+// UserError.
+Node game_node(const GameRecord& game, bool judged, bool fitted = false);
+GameRecord read_game(const Node& node);
 
 // A game and its arm, on one line: for a journal, or for another rank.
 struct ArmGame {

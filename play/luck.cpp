@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "drop7/strata.h"
@@ -135,19 +136,25 @@ MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge) 
 }
 
 double fit_beta(std::span<const GameRecord> games) {
-  double mean_luck = 0;
-  for (const GameRecord& game : games) mean_luck += game.luck / static_cast<double>(games.size());
-  double covariance = 0;
-  double variance = 0;
-  for (const GameRecord& game : games) {
-    covariance += (game.luck - mean_luck) * static_cast<double>(game.score);
-    variance += (game.luck - mean_luck) * (game.luck - mean_luck);
-  }
-  return variance > 0 ? covariance / variance : 0;
+  BetaFit fit;
+  for (const GameRecord& game : games) fit.add(static_cast<double>(game.score), game.luck);
+  return fit.slope().value_or(0);
 }
 
-double variance_ratio(std::span<const GameRecord> games, double beta) {
-  const double adjusted_sd = sd_of(scores_of(games, beta));
+void set_betas(std::span<GameRecord> games, BetaRule rule, double given) {
+  const std::vector<double> betas = betas_by(rule, given, scores_of(games), luck_of(games));
+  for (std::size_t i = 0; i < games.size(); ++i) games[i].beta = betas[i];
+}
+
+double typical_beta(std::span<const GameRecord> games, BetaRule rule, double given) {
+  if (rule == BetaRule::kFixed || games.empty()) return given;
+  double sum = 0;
+  for (const GameRecord& game : games) sum += game.beta;
+  return std::round(1000 * sum / static_cast<double>(games.size())) / 1000;
+}
+
+double variance_ratio(std::span<const GameRecord> games, std::span<const double> adjusted) {
+  const double adjusted_sd = sd_of(adjusted);
   const double ratio = adjusted_sd > 0 ? sd_of(scores_of(games)) / adjusted_sd : 1;
   return ratio * ratio;
 }

@@ -7,10 +7,9 @@
 #include <string_view>
 
 #include "play/game.h"
+#include "stats/beta.h"
 
 namespace drop7 {
-
-constexpr double kMaxBeta = 10;
 
 // In points. Each term has expectation zero for any policy and any judge.
 struct MoveLuck {
@@ -28,7 +27,13 @@ MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge);
 // varies.
 double fit_beta(std::span<const GameRecord> games);
 
+// Gives each game its beta.
+void set_betas(std::span<GameRecord> games, BetaRule rule, double given);
+
+// The one figure that stands for them: `given` if it is fixed, else their mean.
+double typical_beta(std::span<const GameRecord> games, BetaRule rule, double given);
+
 // The raw scores' variance over the adjusted ones'; 1 if those never vary.
-double variance_ratio(std::span<const GameRecord> games, double beta);
+double variance_ratio(std::span<const GameRecord> games, std::span<const double> adjusted);
 
 }  // namespace drop7

@@ -37,6 +37,7 @@ struct GameRecord {
   std::uint64_t work = 0;
   std::uint64_t plies = 0;  // the depths that the decisions reached, added up
   double luck = 0;          // in points; 0 without a judge
+  double beta = 0;          // the share of that which is taken off this game's score
 
   // All that can differ between two runs of a repeatable policy. Neither includes the judge's time.
   double wall_seconds = 0;
@@ -46,7 +47,7 @@ struct GameRecord {
   GameMoves played{};
 
   bool forfeited() const { return illegal_decisions + incomplete_decisions != 0; }
-  double adjusted_score(double beta) const { return static_cast<double>(score) - beta * luck; }
+  double adjusted_score() const { return static_cast<double>(score) - beta * luck; }
 };
 
 }  // namespace drop7

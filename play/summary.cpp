@@ -25,19 +25,18 @@ Node scores_node(std::span<const double> scores) {
 
 }  // namespace
 
-std::string csv_header(const std::optional<double>& beta) {
+std::string csv_header(bool judged) {
   return fmt::format("seed,score,moves,cleared,revealed,max_chain,censored,forfeited{}\n",
-                     beta ? ",adjusted_score" : "");
+                     judged ? ",adjusted_score" : "");
 }
 
-std::string csv_row(const GameRecord& game, const std::optional<double>& beta) {
+std::string csv_row(const GameRecord& game, bool judged) {
   return fmt::format("{},{},{},{},{},{},{:d},{:d}{}\n", seed_text(game.seed), game.score,
                      game.moves, game.cleared, game.revealed, game.max_chain, game.censored,
-                     game.forfeited(),
-                     beta ? fmt::format(",{:.2f}", game.adjusted_score(*beta)) : "");
+                     game.forfeited(), judged ? fmt::format(",{:.2f}", game.adjusted_score()) : "");
 }
 
-Node game_summary_node(const GameRecord& game, const std::optional<double>& beta) {
+Node game_summary_node(const GameRecord& game, bool judged) {
   Node node = Node::table({{"score", game.score},
                            {"moves", game.moves},
                            {"cleared", game.cleared},
@@ -46,7 +45,7 @@ Node game_summary_node(const GameRecord& game, const std::optional<double>& beta
                            {"censored", game.censored},
                            {"illegal_decisions", game.illegal_decisions},
                            {"incomplete_decisions", game.incomplete_decisions}});
-  if (beta) node.add("adjusted_score", game.adjusted_score(*beta));
+  if (judged) node.add("adjusted_score", game.adjusted_score());
   return node;
 }
 
@@ -58,7 +57,7 @@ Node block_summary_node(std::span<const GameRecord> games, const std::optional<d
   raw.add("median", games.empty() ? Node() : quantile_of(scores, 0.5));
   return Node::table({{"games", totals.games},
                       {"raw", raw},
-                      {"adjusted", beta ? scores_node(scores_of(games, *beta)) : Node()},
+                      {"adjusted", beta ? scores_node(adjusted_scores_of(games)) : Node()},
                       {"beta", beta},
                       {"mean_moves", totals.moves_per_game},
                       {"clears_per_move", totals.clears_per_move},
@@ -71,8 +70,8 @@ Node block_summary_node(std::span<const GameRecord> games, const std::optional<d
                       {"wall_ms_per_move", totals.wall_ms_per_move}});
 }
 
-std::string block_summary_text(std::span<const GameRecord> games,
-                               const std::optional<double>& beta) {
+std::string block_summary_text(std::span<const GameRecord> games, const std::optional<double>& beta,
+                               bool outside) {
   const BlockTotals totals = totals_of(games);
   const std::vector<double> scores = scores_of(games);
   std::vector<std::vector<std::string>> rows = {
@@ -82,13 +81,15 @@ std::string block_summary_text(std::span<const GameRecord> games,
                                totals.clears_per_move, totals.reveals_per_move, totals.mean_depth)},
       {"mean score", mean_and_error_text(scores)}};
   if (beta) {
-    const std::vector<double> adjusted = scores_of(games, *beta);
+    const std::vector<double> adjusted = adjusted_scores_of(games);
     rows.push_back({"adjusted", fmt::format("{} (beta {}, variance divided by {:.2f})",
                                             mean_and_error_text(adjusted), *beta,
-                                            variance_ratio(games, *beta))});
+                                            variance_ratio(games, adjusted))});
   }
   rows.push_back({"mean moves", fmt::format("{:.2f}", totals.moves_per_game)});
-  rows.push_back({"CPU ms a decision", fmt::format("{:.4g}", totals.cpu_ms_per_move)});
+  rows.push_back(
+      {outside ? "wall ms a decision" : "CPU ms a decision",
+       fmt::format("{:.4g}", outside ? totals.wall_ms_per_move : totals.cpu_ms_per_move)});
   return text_table(rows, "ll");
 }
 

@@ -25,6 +25,8 @@ struct PolicySpec {
   bool quick_load = false;
   // Stands in for the built-in value network, as one that is being trained does.
   std::shared_ptr<const Leaf> value_leaf{};
+  // Of the file that named the policy, if one did. An outside program may run there.
+  std::filesystem::path folder{};
 };
 
 // A leaf, with what a record says of its model.

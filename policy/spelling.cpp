@@ -168,6 +168,7 @@ PolicySpec read_policy(const Node& table, const std::filesystem::path& folder) {
     }
   }
   if (!spec.weights.empty()) spec.weights = folder / spec.weights;
+  spec.folder = folder;
   return spec;
 }
 

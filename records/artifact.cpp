@@ -3,32 +3,49 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "base/files/compression.h"
 #include "base/text/text.h"
 #include "play/block.h"
 #include "play/game_json.h"
-#include "play/luck.h"
 
 namespace drop7 {
 namespace {
 
 constexpr const char* kArtifactFormat = "drop7-games";
-constexpr int kArtifactVersion = 1;
+constexpr int kArtifactVersion = 2;  // 1 has no fitted betas
 
-Node arm_node(const ArmGames& arm) {
-  Node node = Node::table({{"name", arm.name}});
-  if (arm.beta) node.add("beta", arm.beta);
-  Node& games = node.add("games", Node::list());
-  for (const GameRecord& game : arm.games) games.push(game_node(game, arm.beta));
+// Written a game at a time, since a tree of them all would take ten times the memory.
+void write_arm(const ArmGames& arm, std::string& out) {
+  const bool fitted = arm.beta_rule != BetaRule::kFixed;
+  const auto member = [](const char* key, const Node& value) {
+    return fmt::format("      \"{}\": {}", key, to_json_line(value));
+  };
+  out += "    {\n" + member("name", arm.name) + ",\n";
+  if (arm.beta) out += member("beta", arm.beta) + ",\n";
+  if (fitted) out += member("betaRule", to_text(arm.beta_rule)) + ",\n";
+  out += R"(      "games": [)";
+  for (const GameRecord& game : arm.games) {
+    out += &game == arm.games.data() ? "\n        " : ",\n        ";
+    out += to_json_line(game_node(game, arm.beta.has_value(), fitted));
+  }
+  out += arm.games.empty() ? "],\n" : "\n      ],\n";
   const BlockTotals totals = totals_of(arm.games);
-  node.add("numberedClearsPerMove", totals.clears_per_move);
-  node.add("coverRevealsPerMove", totals.reveals_per_move);
-  node.add("censoredGames", totals.censored);
-  node.add("incompleteDecisions", totals.incomplete_decisions);
-  node.add("illegalDecisions", totals.illegal_decisions);
-  return node;
+  out += join({member("numberedClearsPerMove", totals.clears_per_move),
+               member("coverRevealsPerMove", totals.reveals_per_move),
+               member("censoredGames", totals.censored),
+               member("incompleteDecisions", totals.incomplete_decisions),
+               member("illegalDecisions", totals.illegal_decisions)},
+              ",\n");
+  out += "\n    }";
 }
+
+struct ParsedGame {
+  GameRecord record;
+  bool has_luck;
+  bool has_beta;
+};
 
 // What the arm's total claims beyond its games' own counts.
 std::uint64_t surplus(const Node& arm, const char* key, std::uint64_t in_games) {
@@ -37,21 +54,35 @@ std::uint64_t surplus(const Node& arm, const char* key, std::uint64_t in_games) 
   return claimed - std::min(claimed, in_games);
 }
 
-ArmGames read_arm(const Node& node) {
-  node.allow_only({"name", "beta", "games", "numberedClearsPerMove", "coverRevealsPerMove",
-                   "censoredGames", "incompleteDecisions", "illegalDecisions"});
+// Each of its games is an index into `parsed`.
+ArmGames read_arm(const Node& node, const std::deque<ParsedGame>& parsed) {
+  node.allow_only({"name", "beta", "betaRule", "games", "numberedClearsPerMove",
+                   "coverRevealsPerMove", "censoredGames", "incompleteDecisions",
+                   "illegalDecisions"});
   ArmGames arm{node.at("name").text()};
   if (const Node* beta = node.find("beta")) arm.beta = beta->real(0, kMaxBeta);
+  if (const Node* rule = node.find("betaRule")) arm.beta_rule = read_beta_rule(*rule);
+  const bool fitted = arm.beta_rule != BetaRule::kFixed;
   std::vector<std::pair<std::uint32_t, const Node*>> by_seed;
-  for (const Node& game : node.at("games").items()) {
-    by_seed.emplace_back(game.at("seedHex").parsed(parse_seed), &game);
+  const auto game_at = [&](const Node& item) -> const ParsedGame& {
+    return parsed[item.integer()];
+  };
+  for (const Node& item : node.at("games").items()) {
+    if (item.kind() != Node::Kind::kInteger ||
+        static_cast<std::uint64_t>(item.integer()) >= parsed.size())
+      item.fail("a game must be a table of keys and values");
+    by_seed.emplace_back(game_at(item).record.seed, &item);
   }
   std::sort(by_seed.begin(), by_seed.end());
-  for (const auto& [seed, game] : by_seed) {
-    if (!arm.games.empty() && arm.games.back().seed == seed) {
-      game->fail(fmt::format("{} has two games on {}", in_quotes(arm.name), seed_text(seed)));
-    }
-    arm.games.push_back(read_game(*game, arm.beta.has_value()));
+  arm.games.reserve(by_seed.size());
+  for (const auto& [seed, item] : by_seed) {
+    if (!arm.games.empty() && arm.games.back().seed == seed)
+      item->fail(fmt::format("{} has two games on {}", in_quotes(arm.name), seed_text(seed)));
+    const ParsedGame& game = game_at(*item);
+    if (arm.beta && !game.has_luck) item->fail("'luck' is missing");
+    if (fitted && !game.has_beta) item->fail("'beta' is missing");
+    arm.games.push_back(game.record);
+    if (!fitted) arm.games.back().beta = arm.beta.value_or(0);
   }
   const BlockTotals totals = totals_of(arm.games);
   arm.unplaced_forfeits = surplus(node, "illegalDecisions", totals.illegal_decisions) +
@@ -64,28 +95,44 @@ ArmGames read_arm(const Node& node) {
 std::string artifact_json(Node config, std::uint32_t first_seed,
                           const std::vector<ArmGames>& arms) {
   config.add("format", kArtifactFormat);
-  config.add("version", kArtifactVersion);
-  Node root = Node::table({{"config", config}, {"seedStartHex", seed_text(first_seed)}});
-  Node& individuals = root.add("individuals", Node::list());
-  for (const ArmGames& arm : arms) individuals.push(arm_node(arm));
-  return to_json(root);
+  const bool fitted = std::ranges::any_of(
+      arms, [](const ArmGames& arm) { return arm.beta_rule != BetaRule::kFixed; });
+  config.add("version", fitted ? kArtifactVersion : 1);
+  std::string out =
+      to_json(Node::table({{"config", config}, {"seedStartHex", seed_text(first_seed)}}));
+  out.resize(out.rfind("\n}"));
+  constexpr std::size_t kMostGameBytes = 480;
+  out.reserve(arms.empty() ? 0 : arms.size() * (arms.front().games.size() + 8) * kMostGameBytes);
+  out += ",\n  \"individuals\": [";
+  for (const ArmGames& arm : arms) {
+    out += &arm == arms.data() ? "\n" : ",\n";
+    write_arm(arm, out);
+  }
+  out += "\n  ]\n}\n";
+  return out;
 }
 
 std::vector<ArmGames> parse_artifact(std::string_view json) {
-  const Node root = parse_json(json);
+  std::deque<ParsedGame> parsed;
+  const Node root = parse_json(json, "games", [&](const Node& game) {
+    parsed.push_back({read_game(game), game.find("luck") != nullptr, game.find("beta") != nullptr});
+    return Node(parsed.size() - 1);
+  });
   // The published project's files carry no version, and their config is their own.
   const Node* config = root.find("config");
   const Node* format = config != nullptr ? config->find("format") : nullptr;
-  if (format != nullptr && format->text() == kArtifactFormat) {
-    config->require_format(kArtifactFormat, kArtifactVersion);
-  }
+  const bool ours = format != nullptr && format->text() == kArtifactFormat;
+  if (ours) config->require_format(kArtifactFormat, kArtifactVersion);
+  const Node* block = ours ? config->find("seeds") : nullptr;
   std::vector<ArmGames> arms;
   for (const Node& node : root.at("individuals").items()) {
     for (const ArmGames& arm : arms) {
       if (arm.name == node.at("name").text())
         node.fail("two arms are named " + in_quotes(arm.name));
     }
-    arms.push_back(read_arm(node));
+    arms.push_back(read_arm(node, parsed));
+    arms.back().stopped_early =
+        block != nullptr && arms.back().games.size() < block->parsed(parse_seed_range).count;
   }
   return arms;
 }
@@ -94,6 +141,12 @@ std::vector<ArmGames> read_artifact(const std::filesystem::path& file) {
   const std::string text =
       clean_text(open_decompressed(file)->read_rest(kLargestTextFile), file.string());
   return reading(file.string(), [&] { return parse_artifact(text); });
+}
+
+BetaRule read_beta_rule(const Node& node) {
+  const auto rule = parse_beta_rule(node.text());
+  if (!rule) node.fail(in_quotes(node.text()) + " is not a rule for beta");
+  return *rule;
 }
 
 std::uint64_t forfeits_of(const std::vector<ArmGames>& arms) {

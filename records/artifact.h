@@ -11,15 +11,21 @@
 
 #include "base/text/document.h"
 #include "play/game.h"
+#include "stats/beta.h"
 
 namespace drop7 {
 
 struct ArmGames {
   std::string name;
-  std::optional<double> beta{};         // if the games' luck was judged
-  std::vector<GameRecord> games{};      // in seed order
+  std::optional<double> beta{};     // if the games' luck was judged; their mean, if they are fitted
+  std::vector<GameRecord> games{};  // in seed order
   std::uint64_t unplaced_forfeits = 0;  // in a file's totals, but in none of its games
+  BetaRule beta_rule = BetaRule::kFixed;
+  bool stopped_early = false;  // by a sequential test; known only from a file
 };
+
+// Throws UserError.
+BetaRule read_beta_rule(const Node& node);
 
 // The illegal and incomplete decisions of all the arms.
 std::uint64_t forfeits_of(const std::vector<ArmGames>& arms);

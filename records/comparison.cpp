@@ -24,6 +24,12 @@ void require_same_seeds(const ArmGames& a, const ArmGames& b) {
 
 }  // namespace
 
+std::set<std::string> ContrastPlan::arms() const {
+  std::set<std::string> names(candidate.begin(), candidate.end());
+  names.insert(reference.begin(), reference.end());
+  return names;
+}
+
 std::string contrast_name(const std::vector<std::string>& candidate,
                           const std::vector<std::string>& reference) {
   if (candidate.size() != reference.size() || candidate.empty() || candidate.size() > 2) {
@@ -47,7 +53,7 @@ PairedScores paired_scores(const std::vector<ArmGames>& arms, const ContrastPlan
       throw UserError(
           fmt::format("{} has no adjusted scores: its luck was not judged", in_quotes(name)));
     }
-    return scores_of(arm.games, scores == Scores::kAdjusted ? *arm.beta : 0);
+    return scores == Scores::kAdjusted ? adjusted_scores_of(arm.games) : scores_of(arm.games);
   };
   const auto of_side = [&](const std::vector<std::string>& side) {
     return side.size() == 1 ? of_arm(side[0]) : differences_of(of_arm(side[0]), of_arm(side[1]));

@@ -3,6 +3,7 @@
 // A contrast between arms whose games have been played.
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct ContrastPlan {
   std::string name;
   std::vector<std::string> candidate;
   std::vector<std::string> reference;
+
+  // Those of both sides, each once.
+  std::set<std::string> arms() const;
 };
 
 // Like "deep - shallow" or "(a - b) - (c - d)". Throws UserError unless the sides are alike.

@@ -21,21 +21,15 @@ bool GameTable::has_all_arms(std::uint32_t seed) const {
 std::vector<ArmGames> GameTable::collect(const std::vector<SeedRange>& ranges) const {
   std::vector<ArmGames> arms;
   for (const ArmPlan& plan : plan_.arms) {
-    ArmGames arm{plan.name, plan.beta};
+    ArmGames arm{plan.name};
     for (const SeedRange& seeds : ranges) {
-      for (std::uint64_t i = 0; i < seeds.count; ++i) {
-        arm.games.push_back(games_[index_of({arms.size(), seeds[i]})].value());
-      }
+      std::vector<GameRecord> games(seeds.count);
+      for (std::uint64_t i = 0; i < seeds.count; ++i) games[i] = at({arms.size(), seeds[i]});
+      plan.add_stage(std::move(games), arm);
     }
     arms.push_back(std::move(arm));
   }
   return arms;
-}
-
-double GameTable::difference(const ContrastPlan& contrast, std::uint32_t seed) const {
-  return paired_scores(collect({{seed, 1}}), contrast, plan_.design.decide_by)
-      .differences()
-      .front();
 }
 
 std::size_t GameTable::index_of(const Job& job) const {

@@ -19,9 +19,9 @@ class GameTable {
   bool has(const Job& job) const { return games_[index_of(job)].has_value(); }
   bool has_all_arms(std::uint32_t seed) const;
 
-  // Both need every arm's game on the seeds that they are given.
+  // Both need the games that they are asked for. Each range is a stage.
   std::vector<ArmGames> collect(const std::vector<SeedRange>& ranges) const;
-  double difference(const ContrastPlan& contrast, std::uint32_t seed) const;  // of deciding scores
+  const GameRecord& at(const Job& job) const { return games_[index_of(job)].value(); }
 
  private:
   std::size_t index_of(const Job& job) const;

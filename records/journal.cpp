@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/files/sha256.h"
 #include "base/text/text.h"
 
@@ -51,14 +53,20 @@ std::optional<ArmGame> parse_journal_line(std::string_view line) {
 JournalContents read_journal(const fs::path& file) {
   const std::string text = read_file(file);
   const std::size_t whole_bytes = text.rfind('\n') + 1;
-  const std::vector<std::string> lines = split(std::string_view(text).substr(0, whole_bytes), "\n");
+  std::string_view rest = std::string_view(text).substr(0, whole_bytes);
+  const auto next_line = [&] {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    return line;
+  };
   return reading(file.string(), [&] {
-    const Node header = parse_json(lines.empty() ? "" : lines.front());
+    const Node header = parse_json(next_line());
     header.require_format(kJournalFormat, kJournalVersion);
     JournalContents contents{
         header.at("plan_sha256").text(), header.at("shard").parsed(parse_shard), {}, whole_bytes};
-    for (std::size_t i = 1; i < lines.size(); ++i) {
-      if (const auto entry = parse_journal_line(lines[i])) contents.entries.push_back(*entry);
+    contents.entries.reserve(std::ranges::count(rest, '\n'));
+    while (!rest.empty()) {
+      if (const auto entry = parse_journal_line(next_line())) contents.entries.push_back(*entry);
     }
     return contents;
   });
@@ -72,6 +80,11 @@ Journal::Journal(const fs::path& file, const std::string& plan_sha256, const Sha
 void Journal::append(const ArmGame& entry) {
   file_.append(journal_line(entry));
   if (since_sync_.seconds() >= 1) sync();
+}
+
+void Journal::drop_new_games() {
+  file_.truncate(earlier_.whole_bytes);
+  sync();
 }
 
 void Journal::sync() {

@@ -41,6 +41,8 @@ class Journal {
   // The game then survives the process. The disk is synced about once a second, and by sync().
   void append(const ArmGame& entry);
   void sync();
+  // Leaves it as it was taken up.
+  void drop_new_games();
 
  private:
   JournalContents earlier_;

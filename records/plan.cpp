@@ -1,12 +1,14 @@
 #include "records/plan.h"
 
+#include <algorithm>
+
 #include "play/luck.h"
 
 namespace drop7 {
 namespace {
 
 constexpr const char* kPlanFormat = "drop7-preregistration";
-constexpr int kPlanVersion = 1;
+constexpr int kPlanVersion = 2;  // 1 has no fitted betas
 
 PolicyInfo read_policy(const Node& node) {
   PolicyInfo policy{node.at("name").text(), node.at("model_sha256").text()};
@@ -21,6 +23,21 @@ PolicyInfo read_policy(const Node& node) {
 }
 
 }  // namespace
+
+void ArmPlan::add_stage(std::vector<GameRecord> games, ArmGames& arm) const {
+  if (beta) set_betas(games, beta_rule, *beta);
+  if (arm.games.empty()) {
+    arm.games = std::move(games);
+  } else {
+    arm.games.insert(arm.games.end(), games.begin(), games.end());
+  }
+  arm.beta_rule = beta_rule;
+  if (beta) arm.beta = typical_beta(arm.games, beta_rule, *beta);
+}
+
+bool same_policy(const PolicyInfo& a, const PolicyInfo& b) {
+  return a.name == b.name && a.model_sha256 == b.model_sha256 && a.parameters == b.parameters;
+}
 
 std::vector<SeedRange> Plan::stages() const {
   if (!design.sequential_effect) return {seeds};
@@ -47,15 +64,20 @@ Node policy_node(const PolicyInfo& policy) {
 }
 
 Node arm_node(const ArmPlan& arm) {
-  return Node::table({{"name", arm.name},
-                      {"policy", policy_node(arm.policy)},
-                      {"effort", arm.effort},
-                      {"beta", arm.beta}});
+  Node node = Node::table({{"name", arm.name},
+                           {"policy", policy_node(arm.policy)},
+                           {"effort", arm.effort},
+                           {"beta", arm.beta}});
+  if (arm.beta_rule != BetaRule::kFixed) node.add("beta_rule", to_text(arm.beta_rule));
+  return node;
 }
 
 std::string plan_json(const Plan& plan) {
+  // The lowest version that holds the plan, so that its hash is the same in every release.
+  const bool fitted = std::ranges::any_of(
+      plan.arms, [](const ArmPlan& arm) { return arm.beta_rule != BetaRule::kFixed; });
   Node root = Node::table({{"format", kPlanFormat},
-                           {"version", kPlanVersion},
+                           {"version", fitted ? kPlanVersion : 1},
                            {"seeds", to_text(plan.seeds)},
                            {"judge", plan.judge ? policy_node(*plan.judge) : Node()}});
   Node& arms = root.add("arm", Node::list());
@@ -76,9 +98,20 @@ Plan parse_plan(std::string_view json) {
   for (const Node& node : root.at("arm").items()) {
     ArmPlan arm{names[plan.arms.size()], read_policy(node.at("policy")), node.at("effort").text()};
     if (plan.judge) arm.beta = node.at("beta").real(0, kMaxBeta);
+    if (const Node* rule = node.find("beta_rule")) arm.beta_rule = read_beta_rule(*rule);
     plan.arms.push_back(std::move(arm));
   }
   return plan;
+}
+
+Node plan_identity(const Plan& plan) {
+  const Node whole = parse_json(plan_json(plan));
+  Node identity = Node::table();
+  for (const Node& member : whole.members()) {
+    if (member.key() != "version")
+      identity.add(member.key(), member);  // which follows from the rest
+  }
+  return identity;
 }
 
 }  // namespace drop7

@@ -17,7 +17,11 @@ struct ArmPlan {
   std::string name;
   PolicyInfo policy;
   std::string effort{};
-  std::optional<double> beta{};  // if and only if the plan has a judge
+  std::optional<double> beta{};           // if and only if the plan has a judge
+  BetaRule beta_rule = BetaRule::kFixed;  // a fit uses `beta` where it has too few games
+
+  // Gives the games of one stage their betas, and adds them to `arm`.
+  void add_stage(std::vector<GameRecord> games, ArmGames& arm) const;
 };
 
 struct Plan {
@@ -32,10 +36,15 @@ struct Plan {
   std::size_t arm_index(std::string_view name) const;
 };
 
+// Whether two are the same player, as far as a plan can tell.
+bool same_policy(const PolicyInfo& a, const PolicyInfo& b);
+
 Node policy_node(const PolicyInfo& policy);
 Node arm_node(const ArmPlan& arm);
 
 std::string plan_json(const Plan& plan);
+// What two runs must share to be one (see base/text/identity.h).
+Node plan_identity(const Plan& plan);
 // Throws UserError.
 Plan parse_plan(std::string_view json);
 

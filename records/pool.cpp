@@ -22,35 +22,80 @@ ContrastPlan find_contrast(const Design& design, const std::string& name) {
 }
 
 // All that must be the same for two blocks' differences to measure one thing.
-Node conditions_of(const Plan& plan, const std::set<std::string>& arms) {
+Node conditions_of(Plan plan, const std::set<std::string>& arms, bool with_betas) {
+  if (plan.judge) plan.judge->seeds_read.clear();
   const bool adjusted = plan.design.decide_by == Scores::kAdjusted;
   Node node = Node::table({{"move_cap", plan.design.move_cap},
                            {"decide_by", to_text(plan.design.decide_by)},
                            {"judge", adjusted && plan.judge ? policy_node(*plan.judge) : Node()}});
   for (const std::string& name : arms) {
     ArmPlan arm = plan.arms[plan.arm_index(name)];
-    if (!adjusted) arm.beta.reset();
+    arm.policy.seeds_read.clear();
+    arm.beta_rule = BetaRule::kFixed;
+    if (!adjusted || !with_betas) arm.beta.reset();
     node.add(name, arm_node(arm));
   }
   return node;
 }
 
+void require_same_players(const Run& run, const Run& other, const std::set<std::string>& arms) {
+  const Conduct& ours = run.opening.conduct;
+  const Conduct& theirs = other.opening.conduct;
+  require_same_rules(ours, theirs);
+  for (const std::string& name : arms) {
+    if (agree(ours.of_arm(run.plan.arm_index(name)), theirs.of_arm(other.plan.arm_index(name))))
+      continue;
+    throw UserError(fmt::format("{} is another player than in the run on {}: its behaviour differs",
+                                in_quotes(name), to_text(other.plan.seeds)));
+  }
+}
+
 void require_poolable(const std::vector<Run>& runs, const std::set<std::string>& arms) {
+  // A fitted beta differs from block to block by design.
+  const bool all_fixed = std::ranges::all_of(runs, [](const Run& run) {
+    return std::ranges::all_of(
+        run.plan.arms, [](const ArmPlan& arm) { return arm.beta_rule == BetaRule::kFixed; });
+  });
   for (const Run& run : runs) {
     reading("the run on " + to_text(run.plan.seeds), [&] {
       if (run.plan.design.sequential_effect) {
         throw UserError("it is sequential, and its stopping rule would bias a pooled mean");
       }
-      const auto place =
-          first_difference(conditions_of(runs.front().plan, arms), conditions_of(run.plan, arms));
+      const auto place = first_difference(conditions_of(runs.front().plan, arms, all_fixed),
+                                          conditions_of(run.plan, arms, all_fixed));
       if (place) throw UserError("it differs from the first in " + *place);
       for (const Run* other = runs.data(); other != &run; ++other) {
+        require_same_players(run, *other, arms);
         if (other->plan.seeds.overlaps(run.plan.seeds)) {
           throw UserError("it shares seeds with the run on " + to_text(other->plan.seeds));
         }
       }
     });
   }
+}
+
+// Each block once. A run on seeds that are pooled adds no evidence, so it is not missed.
+std::vector<Attempt> left_out_of(const std::vector<Run>& runs, const std::string& contrast,
+                                 std::vector<Attempt> attempts) {
+  for (const Run& run : runs) std::ranges::copy(run.opening.attempts, std::back_inserter(attempts));
+  std::vector<Attempt> missing;
+  for (const Attempt& attempt : attempts_at(contrast, attempts)) {
+    const bool pooled = std::ranges::any_of(runs, [&](const Run& run) {
+      return run.plan.seeds.start <= attempt.seeds.start &&
+             attempt.seeds.end() <= run.plan.seeds.end();
+    });
+    if (!pooled && std::ranges::count(missing, attempt.seeds, &Attempt::seeds) == 0)
+      missing.push_back(attempt);
+  }
+  return missing;
+}
+
+std::string obstacle_to(const PooledContrast& result) {
+  if (!result.pooled.gate.passes()) return "the gate fails";
+  if (verdict_of(result.pooled.contrast.corrected) != Verdict::kSupported)
+    return "the corrected bounds are not above 0";
+  if (!result.fresh) return "the seeds are not fresh";
+  return result.left_out.empty() ? "" : "the pool leaves out attempts at the same arms";
 }
 
 ArmGames joined_games(const std::vector<Run>& runs, const std::string& name) {
@@ -67,18 +112,24 @@ ArmGames joined_games(const std::vector<Run>& runs, const std::string& name) {
 
 }  // namespace
 
-PooledContrast pool(const std::vector<Run>& runs, const std::string& name) {
+PooledContrast pool(const std::vector<Run>& runs, const std::string& name,
+                    const std::vector<Attempt>& known) {
   const Design& design = runs.at(0).plan.design;
   const ContrastPlan contrast = find_contrast(design, name);
-  std::set<std::string> names(contrast.candidate.begin(), contrast.candidate.end());
-  names.insert(contrast.reference.begin(), contrast.reference.end());
+  const std::set<std::string> names = contrast.arms();
+  std::size_t family = 1;
+  for (const Run& run : runs) family = std::max(family, run.plan.design.contrasts.size());
   require_poolable(runs, names);
 
   std::vector<ArmGames> arms;
   arms.reserve(names.size());
   for (const std::string& arm : names) arms.push_back(joined_games(runs, arm));
-  PooledContrast result{
-      {}, compare_arms(arms, contrast, design.decide_by, design.bootstrap), design.decide_by};
+  PooledContrast result{{},
+                        compare_arms(arms, contrast, design.decide_by, design.bootstrap, family),
+                        design.decide_by,
+                        true,
+                        family,
+                        left_out_of(runs, contrast.name, known)};
   for (const Run& run : runs) {
     result.blocks.push_back(
         compare_arms(run.arms, contrast, design.decide_by, run.plan.design.bootstrap));
@@ -86,6 +137,13 @@ PooledContrast pool(const std::vector<Run>& runs, const std::string& name) {
     result.pooled.gate.sound_decisions &= result.blocks.back().gate.sound_decisions;
     result.fresh &= run.opening.fresh();
   }
+  for (const std::string& arm : names) {
+    const auto identifies = [&](const Run& run) {
+      return run.is_identified(run.plan.arm_index(arm));
+    };
+    if (!std::ranges::all_of(runs, identifies)) result.unidentified.push_back(arm);
+  }
+  result.obstacle = obstacle_to(result);
   return result;
 }
 

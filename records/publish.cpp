@@ -30,11 +30,13 @@ bool matches(const std::string& glob, const std::string& path) {
   return false;
 }
 
-// A finished screen's journals and shards only repeat its games.json.
+// A finished screen's journals and shards only repeat its games.json, and its paths are private.
 bool is_scaffolding(const fs::path& run, const fs::path& path) {
   if (is_leftover(path)) return true;
   const fs::path folder = (run / path).parent_path();
-  if (path.filename() == kJournalFile && holds_finished_screen(folder)) return true;
+  if ((path.filename() == kJournalFile || path.filename() == kSourcesFile) &&
+      holds_finished_screen(folder))
+    return true;
   return path.parent_path().filename().string().starts_with(kShardFolderPrefix) &&
          holds_finished_screen(folder.parent_path());
 }

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "ledger/ledger.h"
+#include "ledger/claims.h"
 #include "records/run_files.h"
 
 namespace drop7 {
@@ -25,7 +25,22 @@ class Register {
  public:
   explicit Register(const std::filesystem::path& ledger);
 
-  // Closes the run's lease. Entering a run again changes nothing.
+  Ledger& ledger() { return ledger_; }
+  Claims& claims() { return claims_; }
+
+  // Gives a lease to any run without one, as version 1.0.0 left it in a restored or another ledger.
+  void restore_leases();
+
+  // The stored opening and result of the run with this very plan and these very games.
+  std::optional<RunFiles> find(const std::string& plan, const std::string& games);
+
+  // A line for each fresh run that shares a seed with the block.
+  std::vector<std::string> rivals(const SeedRange& seeds);
+
+  // For each of the run's contrasts, the screens that had its arms, but for one under way on its
+  // seeds.
+  std::vector<Attempt> attempts_like(const Run& run);
+
   void enter(const RunFiles& files, const Opening& opening, const std::filesystem::path& folder);
 
   std::vector<RegisterEntry> entries();
@@ -35,7 +50,12 @@ class Register {
 
  private:
   Ledger ledger_;
+  Claims claims_{ledger_};
 };
+
+// Nothing, after a note, if the default ledger cannot be opened. A chosen one that cannot is a
+// UserError.
+std::unique_ptr<Register> open_register(const std::filesystem::path& ledger);
 
 // `run` is a folder, or else a number in the register.
 RunFiles find_run(const std::string& run, const std::filesystem::path& ledger);

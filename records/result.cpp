@@ -20,7 +20,7 @@ std::vector<StageResult> checked_stages(const Run& run) {
   GameTable table(run.plan);
   for (std::size_t arm = 0; arm < run.arms.size(); ++arm) {
     const ArmPlan& planned = run.plan.arms[arm];
-    if (run.arms[arm].name != planned.name || run.arms[arm].beta != planned.beta) {
+    if (run.arms[arm].name != planned.name || run.arms[arm].beta_rule != planned.beta_rule) {
       throw UserError(fmt::format("the arm {} is not the plan's", in_quotes(run.arms[arm].name)));
     }
     for (const GameRecord& game : run.arms[arm].games) table.put(arm, game);
@@ -33,6 +33,15 @@ std::vector<StageResult> checked_stages(const Run& run) {
   }
   for (const ArmGames& arm : run.arms) {
     if (arm.games.size() != counted) throw UserError("there are games past a stopping bound");
+  }
+  const std::vector<ArmGames> expected = counted_games(run.plan, table);
+  for (std::size_t arm = 0; arm < expected.size(); ++arm) {
+    if (run.arms[arm].beta != expected[arm].beta ||
+        !std::ranges::equal(run.arms[arm].games, expected[arm].games, {}, &GameRecord::beta,
+                            &GameRecord::beta)) {
+      throw UserError(fmt::format("the betas of {} are not those that the plan gives",
+                                  in_quotes(run.arms[arm].name)));
+    }
   }
   return stages;
 }
@@ -125,16 +134,19 @@ Result analyse(const Run& run, int threads) {
     (scores == Scores::kRaw ? contrast.raw : contrast.adjusted.emplace()) =
         read_contrast(run, design.contrasts[index % family], scores);
   });
-  for (ContrastResult& contrast : result.contrasts) {
-    contrast.obstacle = obstacle_to(contrast.of(design.decide_by), run, result.stages);
-  }
+  find_obstacles(run, result);
   return result;
+}
+
+void find_obstacles(const Run& run, Result& result) {
+  for (ContrastResult& contrast : result.contrasts)
+    contrast.obstacle = obstacle_to(contrast.of(run.plan.design.decide_by), run, result.stages);
 }
 
 Node result_node(const Run& run, const Result& result) {
   const Plan& plan = run.plan;
   Node root = Node::table({{"format", kResultFormat},
-                           {"version", kResultVersion},
+                           {"version", run.opening.version},
                            {"name", plan.design.name},
                            {"question", plan.design.question},
                            {"plan_sha256", run.opening.plan_sha256},
@@ -146,13 +158,25 @@ Node result_node(const Run& run, const Result& result) {
                            {"judge", plan.judge ? policy_node(*plan.judge) : Node()},
                            {"forfeits", forfeits_of(run.arms)},
                            {"biased", result.biased()}});
+  const bool is_first_version = run.opening.version == 1;
+  if (!is_first_version) {
+    root.add("program", run.opening.conduct.program);
+    root.add("rules", run.opening.conduct.rules);
+  }
   Node& arms = root.add("arms", Node::list());
-  for (std::size_t i = 0; i < plan.arms.size(); ++i)
-    arms.push(arm_result_node(plan.arms[i], run.arms[i]));
+  for (std::size_t i = 0; i < plan.arms.size(); ++i) {
+    Node& arm = arms.push(arm_result_node(plan.arms[i], run.arms[i]));
+    if (is_first_version) continue;
+    arm.add("beta_rule", plan.judge ? Node(to_text(plan.arms[i].beta_rule)) : Node());
+    arm.add("identified", run.is_identified(i));
+  }
   Node& contrasts = root.add("contrasts", Node::list());
   for (std::size_t i = 0; i < result.contrasts.size(); ++i) {
-    contrasts.push(
+    Node& contrast = contrasts.push(
         contrast_result_node(plan.design.contrasts[i], result.contrasts[i], plan.design.decide_by));
+    if (!is_first_version)
+      contrast.add("earlier_attempts",
+                   attempts_node(attempts_at(plan.design.contrasts[i].name, run.opening.attempts)));
   }
   root.add("sequential_effect", plan.design.sequential_effect);
   Node& stages = root.add("stages", Node::list());

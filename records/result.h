@@ -17,6 +17,12 @@ struct Run {
   Plan plan;
   Opening opening;
   std::vector<ArmGames> arms;  // in the plan's order
+
+  // False if nothing but its name and hash says that one player made all of the arm's games.
+  bool is_identified(std::size_t arm) const {
+    return opening.version == 1 ? plan.arms[arm].policy.repeatable
+                                : !opening.conduct.of_arm(arm).empty();
+  }
 };
 
 struct ContrastResult {
@@ -45,9 +51,12 @@ struct Result {
 // Throws UserError unless the run holds exactly the games that its plan calls for.
 Result analyse(const Run& run, int threads = 1);
 
-// result.json.
+// The last step of that, for a run whose opening has changed since.
+void find_obstacles(const Run& run, Result& result);
+
+// result.json, in the version of the run's opening.
 constexpr const char* kResultFormat = "drop7-result";
-constexpr int kResultVersion = 1;
+
 Node result_node(const Run& run, const Result& result);
 
 std::string result_text(const Run& run, const Result& result);

@@ -40,8 +40,10 @@ std::string arm_table(const Run& run) {
     const BlockTotals totals = totals_of(arm.games);
     rows.push_back({arm.name, policy.name, with_commas(totals.games),
                     mean_and_error_text(scores_of(arm.games)),
-                    arm.beta ? mean_and_error_text(scores_of(arm.games, *arm.beta)) : "",
-                    arm.beta ? fmt::format("{}", *arm.beta) : "",
+                    arm.beta ? mean_and_error_text(adjusted_scores_of(arm.games)) : "",
+                    arm.beta ? fmt::format("{}{}", *arm.beta,
+                                           arm.beta_rule == BetaRule::kFixed ? "" : " fitted")
+                             : "",
                     fmt::format("{:.1f}", totals.moves_per_game),
                     fmt::format("{:.3f}", totals.clears_per_move),
                     fmt::format("{:.3f}", totals.reveals_per_move),
@@ -58,6 +60,9 @@ std::string arm_table(const Run& run) {
     if (!policy.repeatable) {
       notes += fmt::format("{}: not repeatable; mean depth {:.2f}\n", arm.name, totals.mean_depth);
     }
+    if (!run.is_identified(i))
+      notes += arm.name +
+               ": its answers vary or went unrecorded, so only its name and hash show who played\n";
   }
   return text_table(rows, "llrrrrrrrr") + notes;
 }
@@ -112,6 +117,11 @@ std::string result_text(const Run& run, const Result& result) {
     text +=
         fmt::format("{}: {}\n", contrast.raw.name,
                     contrast.obstacle.empty() ? "adopted" : "not adopted, as " + contrast.obstacle);
+    if (const auto attempts = attempts_at(contrast.raw.name, run.opening.attempts);
+        !attempts.empty()) {
+      text += fmt::format("  Earlier: {}. The bounds allow for one attempt only.\n",
+                          attempts_text(attempts));
+    }
   }
   return text;
 }

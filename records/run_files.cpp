@@ -49,7 +49,7 @@ Result recompute(const Run& run, const RunFiles& files, int threads) {
   Result result = reading(kGamesFile, [&] { return analyse(run, threads); });
   reading(kResultFile, [&] {
     const Node stored = parse_json(files.result);
-    stored.require_format(kResultFormat, kResultVersion);
+    stored.require_format(kResultFormat, kOpeningVersion);
     if (const auto place = first_difference(result_node(run, result), stored, kTolerance)) {
       throw UserError(fmt::format("{} does not follow from {}", *place, kGamesFile));
     }
@@ -59,8 +59,9 @@ Result recompute(const Run& run, const RunFiles& files, int threads) {
 
 void require_no_stray_results(const fs::path& folder) {
   if (fs::exists(folder / kOpeningFile)) return;
-  for (const char* name : {kJournalFile, kGamesFile, kResultFile, kReportFile}) {
-    if (!fs::exists(folder / name)) continue;
+  for (const char* name :
+       {kJournalFile, kGamesFile, kResultFile, kReportFile, kExperimentFile, kSourcesFile}) {
+    if (!fs::exists(stored_path(folder, name))) continue;
     throw UserError(
         fmt::format("{} is there already, and is not this screen's: choose another --out",
                     (folder / name).string()));

@@ -16,6 +16,8 @@ constexpr const char* kJournalFile = "games.journal";
 constexpr const char* kGamesFile = "games.json";
 constexpr const char* kResultFile = "result.json";
 constexpr const char* kReportFile = "report.html";
+constexpr const char* kExperimentFile = "screened.toml";
+constexpr const char* kSourcesFile = "sources.json";
 
 // The text of each file.
 struct RunFiles {

@@ -4,10 +4,29 @@ namespace drop7 {
 
 StageProgress::StageProgress(const Plan& plan, std::size_t stage, const GameTable& table,
                              const Shard& shard)
-    : plan_(plan), table_(table), shard_(shard), seeds_(plan.stages().at(stage)) {
+    : plan_(plan),
+      table_(table),
+      shard_(shard),
+      seeds_(plan.stages().at(stage)),
+      fits_(plan.arms.size()) {
   if (plan.design.sequential_effect)
     test_.emplace(kStages.at(stage), *plan.design.sequential_effect);
   catch_up();
+}
+
+double StageProgress::next_difference(std::uint32_t seed) {
+  std::vector<ArmGames> arms;
+  for (const ArmPlan& arm : plan_.arms) {
+    BetaFit& fit = fits_[arms.size()];
+    GameRecord game = table_.at({arms.size(), seed});
+    game.beta =
+        arm.beta_rule == BetaRule::kFixed ? arm.beta.value_or(0) : fit.beta(arm.beta.value_or(0));
+    fit.add(static_cast<double>(game.score), game.luck);
+    arms.push_back({arm.name, arm.beta, {game}});
+  }
+  return paired_scores(arms, plan_.design.contrasts.front(), plan_.design.decide_by)
+      .differences()
+      .front();
 }
 
 void StageProgress::catch_up() {
@@ -15,7 +34,7 @@ void StageProgress::catch_up() {
     const std::uint32_t seed = seeds_[counted_];
     if (!shard_.holds(plan_.seeds, seed)) continue;
     if (!table_.has_all_arms(seed)) return;
-    if (test_) test_->add(table_.difference(plan_.design.contrasts.front(), seed));
+    if (test_) test_->add(next_difference(seed));
   }
 }
 
@@ -30,11 +49,10 @@ std::vector<StageProgress> finished_stages(const Plan& plan, const GameTable& ta
   return stages;
 }
 
-std::vector<SeedRange> counted_seeds(const std::vector<StageProgress>& stages) {
+std::vector<ArmGames> counted_games(const Plan& plan, const GameTable& table) {
   std::vector<SeedRange> ranges;
-  ranges.reserve(stages.size());
-  for (const StageProgress& stage : stages) ranges.push_back(stage.counted());
-  return ranges;
+  for (const StageProgress& stage : finished_stages(plan, table)) ranges.push_back(stage.counted());
+  return table.collect(ranges);
 }
 
 }  // namespace drop7

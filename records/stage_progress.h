@@ -27,16 +27,22 @@ class StageProgress {
   bool passed() const { return test_ && test_->passed(); }
 
  private:
+  // Of the deciding scores on the stage's next seed.
+  double next_difference(std::uint32_t seed);
+
   const Plan& plan_;
   const GameTable& table_;
   Shard shard_;
   SeedRange seeds_;
   std::uint64_t counted_ = 0;
   std::optional<SequentialTest> test_;
+  std::vector<BetaFit> fits_;  // an arm each, of the games counted
 };
 
 // The stages that the table's games reach. Throws UserError if a game of theirs is missing.
 std::vector<StageProgress> finished_stages(const Plan& plan, const GameTable& table);
-std::vector<SeedRange> counted_seeds(const std::vector<StageProgress>& stages);
+
+// The games that those stages count.
+std::vector<ArmGames> counted_games(const Plan& plan, const GameTable& table);
 
 }  // namespace drop7

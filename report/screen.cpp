@@ -28,6 +28,18 @@ Html warnings(const Run& run, const Result& result) {
     all += tag("p class='warning'", tag("b", heading + ". ") + text);
   };
   if (!run.opening.fresh()) warn("Not fresh evidence", join(run.opening.read_before, "; "));
+  for (const ContrastPlan& contrast : run.plan.design.contrasts) {
+    if (const auto attempts = attempts_at(contrast.name, run.opening.attempts); !attempts.empty()) {
+      warn("Tried before", fmt::format("{}: {}. The bounds allow for one attempt only.",
+                                       contrast.name, attempts_text(attempts)));
+    }
+  }
+  for (std::size_t arm = 0; arm < run.arms.size(); ++arm) {
+    if (!run.is_identified(arm))
+      warn("Not identified",
+           run.arms[arm].name +
+               " has no recorded answers, so only its name and hash show who played.");
+  }
   if (result.biased()) warn("Biased estimates", "They were taken where a sequential test stopped.");
   for (const ArmGames& arm : run.arms) {
     const BlockTotals totals = totals_of(arm.games);
@@ -116,7 +128,7 @@ Html score_section(const Run& run) {
     const ArmGames& arm = run.arms[i];
     const std::vector<double> scores = scores_of(arm.games);
     const Html adjusted =
-        arm.beta ? tag("small", "adjusted " + mean_and_error_text(scores_of(arm.games, *arm.beta)))
+        arm.beta ? tag("small", "adjusted " + mean_and_error_text(adjusted_scores_of(arm.games)))
                  : Html();
     rows.push_back({keyed(i, arm.name), strip.histogram(scores, series_colour(i)),
                     mean_and_error_text(scores) + adjusted});
@@ -178,15 +190,20 @@ Html identity(const PolicyInfo& policy, const std::string& more = {}) {
 
 Html record_section(const Run& run) {
   const Plan& plan = run.plan;
-  std::vector<Fact> facts = {{"Seeds", tag("code", to_text(plan.seeds))},
-                             {"Move cap", with_commas(plan.design.move_cap)},
-                             {"Opened", run.opening.time},
-                             {"Preregistration, SHA-256", tag("code", run.opening.plan_sha256)}};
+  std::vector<Fact> facts = {
+      {"Seeds", tag("code", to_text(plan.seeds))},
+      {"Move cap", with_commas(plan.design.move_cap)},
+      {"Opened", run.opening.time},
+      {"Program and rules", run.opening.conduct.program + ", " + run.opening.conduct.rules},
+      {"Preregistration, SHA-256", tag("code", run.opening.plan_sha256)}};
   for (const ArmPlan& arm : plan.arms) {
     const std::string effort = arm.effort.empty() ? "" : ", effort " + arm.effort;
     facts.emplace_back(
         "Arm " + arm.name,
-        identity(arm.policy, effort + (arm.beta ? fmt::format(", beta {}", *arm.beta) : "")));
+        identity(arm.policy, effort + (arm.beta ? ", beta " + (arm.beta_rule == BetaRule::kFixed
+                                                                   ? fmt::to_string(*arm.beta)
+                                                                   : to_text(arm.beta_rule))
+                                                : "")));
   }
   if (plan.judge) facts.emplace_back("Judge of luck", identity(*plan.judge));
   Html gates;

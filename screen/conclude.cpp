@@ -12,6 +12,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Records the run's block as read and done with, and says why it is not fresh under this ledger.
+std::vector<std::string> admit(Register& runs, const Run& run,
+                               const std::vector<std::string>& owners, const fs::path& folder) {
+  std::vector<std::string> reasons =
+      runs.claims().admit(owners, run.plan.seeds, fs::canonical(folder).string());
+  runs.claims().close(owners, run.plan.seeds);
+  return reasons.empty() ? runs.rivals(run.plan.seeds) : reasons;
+}
+
 std::string games_json(const Run& run) {
   const Plan& plan = run.plan;
   Node config = Node::table({{"planSha256", run.opening.plan_sha256},
@@ -23,20 +32,59 @@ std::string games_json(const Run& run) {
 
 }  // namespace
 
-std::string conclude(const Run& run, const fs::path& folder, const fs::path& ledger, int threads) {
-  const Result result = analyse(run, threads);
-  const Node summary = result_node(run, result);
-  const RunFiles files{plan_json(run.plan), opening_json(run.opening), games_json(run),
-                       to_json(summary)};
+std::string conclude(Run run, const std::vector<std::string>& owners, const fs::path& folder,
+                     const fs::path& ledger, int threads) {
+  run.opening.version = kOpeningVersion;
+  RunFiles files{plan_json(run.plan), {}, {}, {}};
+  Result result = analyse(run, threads);
+  files.games = games_json(run);
   write_file(folder / kGamesFile, files.games);
+  const auto decide = [&] {
+    find_obstacles(run, result);
+    files.opening = opening_json(run.opening);
+    files.result = to_json(result_node(run, result));
+  };
+
+  const std::unique_ptr<Register> runs = open_register(ledger);
+  if (runs && runs->ledger().database().is_on_disk()) {
+    runs->ledger().database().transaction([&] {
+      if (const auto entered = runs->find(files.plan, files.games)) {
+        const Opening stored = parse_opening(entered->opening);
+        run.opening.add_reasons(stored.read_before);
+        run.opening.attempts = stored.attempts;
+        return decide();
+      }
+      run.opening.add_reasons(admit(*runs, run, owners, folder));
+      run.opening.attempts = runs->attempts_like(run);
+      decide();
+      runs->enter(files, run.opening, folder);
+    });
+  } else {
+    run.opening.add_reasons({no_ledger_reason()});
+    decide();
+  }
+
+  write_file(folder / kOpeningFile, files.opening);
   write_file(folder / kReportFile, screen_report(run, result));
   write_file(folder / kResultFile, files.result);  // last, since it marks the run as finished
-  try {
-    Register(ledger).enter(files, run.opening, folder);
-  } catch (const UserError& error) {
-    note(fmt::format("The run is not in the register; running it again enters it: {}",
-                     error.what()));
+  return result_text(run, result);
+}
+
+std::string recall(Run run, const RunFiles& files, const fs::path& folder, const fs::path& ledger,
+                   int threads) {
+  Result result = recompute(run, files, threads);
+  const bool was_fresh = run.opening.fresh();
+  if (const std::unique_ptr<Register> runs = open_register(ledger)) {
+    runs->ledger().database().transaction([&] {
+      if (runs->find(files.plan, files.games)) return;
+      run.opening.add_reasons(admit(*runs, run, {run.opening.lease}, folder));
+      if (run.opening.fresh() == was_fresh) return runs->enter(files, run.opening, folder);
+      note(
+          "The stored result calls its seeds fresh, and this ledger does not, so the run is left "
+          "out of its register");
+    });
   }
+  find_obstacles(run, result);
   return result_text(run, result);
 }
 

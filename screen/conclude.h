@@ -1,15 +1,23 @@
+// A screen's end: the last word on its freshness, its files, and the register.
 #pragma once
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
-#include "records/result.h"
+#include "records/run_files.h"
 
 namespace drop7 {
 
-// Writes the games, the report and the result beside the plan and the opening, enters the run in
-// the register, and returns the result as text.
-std::string conclude(const Run& run, const std::filesystem::path& folder,
-                     const std::filesystem::path& ledger, int threads);
+// Enters the run in the register, writes its files and returns the result as text. `owners` are
+// those of its leases. Of two runs that share a seed under one ledger, only the first to get here
+// is fresh.
+std::string conclude(Run run, const std::vector<std::string>& owners,
+                     const std::filesystem::path& folder, const std::filesystem::path& ledger,
+                     int threads);
+
+// For a run that is finished: changes none of its files, and sees that the ledger knows of it.
+std::string recall(Run run, const RunFiles& files, const std::filesystem::path& folder,
+                   const std::filesystem::path& ledger, int threads);
 
 }  // namespace drop7

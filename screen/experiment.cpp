@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/files/file.h"
 #include "base/text/text.h"
 #include "base/text/toml.h"
+#include "fair/weights.h"
 #include "play/luck.h"
 #include "policy/spelling.h"
 
@@ -66,7 +68,7 @@ Experiment interpret(const Node& root, const fs::path& file) {
   experiment.file = file;
   const std::vector<std::string> names = read_arm_names(*arms);
   std::vector<std::string> arm_keys = policy_keys();
-  arm_keys.insert(arm_keys.end(), {"name", "beta"});
+  arm_keys.insert(arm_keys.end(), {"name", "beta", "seeds_read"});
   for (const Node& arm : arms->items()) {
     arm.allow_only(arm_keys);
   }
@@ -77,6 +79,10 @@ Experiment interpret(const Node& root, const fs::path& file) {
     const std::optional<double> beta = read_beta(arm, experiment.judge.has_value());
     experiment.arms.push_back({names[experiment.arms.size()], read_policy(arm, file.parent_path()),
                                beta ? beta : usual_beta, arm.at("policy").line()});
+    if (const Node* list = arm.find("seeds_read")) {
+      std::vector<SeedRange>& ranges = experiment.arms.back().seeds_read.emplace();
+      for (const Node& range : list->items()) ranges.push_back(range.parsed(parse_seed_range));
+    }
   }
   read_block(root, experiment);
   return experiment;
@@ -85,11 +91,18 @@ Experiment interpret(const Node& root, const fs::path& file) {
 }  // namespace
 
 Experiment parse_experiment(std::string_view text, const fs::path& file) {
-  return reading(file.string(), [&] { return interpret(parse_toml(text), file); });
+  return reading(file.string(), [&] {
+    Experiment experiment = interpret(parse_toml(text), file);
+    experiment.tuned_on = tuned_seeds_in(text);
+    return experiment;
+  });
 }
 
 Experiment read_experiment(const fs::path& file) {
-  return parse_experiment(read_text_file(file, kLargestExperimentFile), file);
+  std::string saved = read_file(file, kLargestExperimentFile);
+  Experiment experiment = parse_experiment(clean_text(saved, file.string()), file);
+  experiment.text = std::move(saved);
+  return experiment;
 }
 
 }  // namespace drop7

@@ -17,6 +17,7 @@ struct ArmSpec {
   PolicySpec policy;
   std::optional<double> beta{};
   int line = 0;
+  std::optional<std::vector<SeedRange>> seeds_read{};  // beyond what its model records
 };
 
 struct Experiment {
@@ -26,6 +27,8 @@ struct Experiment {
   std::uint64_t games = 0;         // for each arm
   std::optional<PolicySpec> judge;
   std::vector<ArmSpec> arms;
+  std::string text;                 // as it was saved
+  std::vector<SeedRange> tuned_on;  // by the comments that `drop7 tune` printed
 };
 
 // Paths in the file are taken from its folder. Throws UserError, naming the file and the line.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/files/lock.h"
 #include "base/text/identity.h"
@@ -11,6 +12,7 @@
 #include "records/run_files.h"
 #include "records/stage_progress.h"
 #include "screen/conclude.h"
+#include "screen/open_screen.h"
 
 namespace drop7 {
 namespace {
@@ -19,19 +21,16 @@ namespace fs = std::filesystem;
 
 struct StoredShard {
   fs::path folder;
-  std::string plan;
+  Plan plan;
   Opening opening;
   JournalContents journal;
 };
 
 StoredShard read_shard(const fs::path& folder) {
-  const std::string opening = read_file(folder / kOpeningFile);
-  StoredShard shard{
-      folder, read_file(folder / kPlanFile),
-      reading((folder / kOpeningFile).string(), [&] { return parse_opening(opening); }),
-      read_journal(folder / kJournalFile)};
-  const std::string sha256 = sha256_of(bytes_of(shard.plan));
-  if (sha256 != shard.opening.plan_sha256 || sha256 != shard.journal.plan_sha256) {
+  OpenedScreen opened = read_opened_screen(folder);
+  StoredShard shard{folder, std::move(opened.plan), std::move(opened.opening),
+                    read_journal(folder / kJournalFile)};
+  if (shard.opening.plan_sha256 != shard.journal.plan_sha256) {
     throw UserError(fmt::format("the games in {} are not those of its plan", folder.string()));
   }
   return shard;
@@ -42,7 +41,8 @@ std::vector<fs::path> shard_folders(const fs::path& folder) {
   std::vector<fs::path> found;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const bool named = entry.path().filename().string().starts_with(kShardFolderPrefix);
-    if (named && fs::exists(entry.path() / kJournalFile)) found.push_back(entry.path());
+    if (named && fs::exists(entry.path() / kJournalFile) && fs::exists(entry.path() / kOpeningFile))
+      found.push_back(entry.path());
   }
   if (found.empty() && fs::exists(folder / kJournalFile)) found.push_back(folder);
   if (found.empty()) throw UserError(folder.string() + " holds no shard");
@@ -55,7 +55,7 @@ void require_one_of_each(const std::vector<StoredShard>& shards) {
   const std::uint32_t count = first.journal.shard.count;
   std::vector<const StoredShard*> by_number(count);
   for (const StoredShard& shard : shards) {
-    if (const auto place = what_changed(parse_json(first.plan), parse_json(shard.plan))) {
+    if (const auto place = what_changed(plan_identity(first.plan), plan_identity(shard.plan))) {
       throw UserError(fmt::format("{} and {} have different plans: {}", first.folder.string(),
                                   shard.folder.string(), *place));
     }
@@ -91,15 +91,38 @@ void add_games(const StoredShard& shard, const Plan& plan, GameTable& table) {
 // Shards on machines with ledgers of their own may each know of other readers.
 Opening joint_opening(const std::vector<StoredShard>& shards) {
   Opening opening = shards.front().opening;
-  std::vector<std::string>& reasons = opening.read_before;
+  const std::vector<ArmPlan>& arms = shards.front().plan.arms;
+  std::vector<Behaviour> longest(arms.size());
+  opening.conduct.arms.resize(arms.size());
   for (const StoredShard& shard : shards) {
-    opening.time = std::min(opening.time, shard.opening.time);
-    for (const std::string& reason : shard.opening.read_before) {
-      if (std::find(reasons.begin(), reasons.end(), reason) == reasons.end())
-        reasons.push_back(reason);
+    const Conduct& conduct = shard.opening.conduct;
+    const auto join_behaviour = [&](Behaviour& known, const Behaviour& more,
+                                    const std::string& subject) {
+      if (!agree(known, more))
+        throw UserError(fmt::format(
+            "{} in {} is another player than in the shards before it: its behaviour differs",
+            subject, shard.folder.string()));
+      if (more.size() > known.size()) known = more;
+    };
+    require_same_rules(opening.conduct, conduct);
+    join_behaviour(opening.conduct.judge, conduct.judge, "the judge");
+    for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+      join_behaviour(longest[arm], conduct.of_arm(arm), "the arm " + in_quotes(arms[arm].name));
+      // Only what every shard recorded is known of the whole.
+      Behaviour& common = opening.conduct.arms[arm];
+      common.resize(std::min(common.size(), conduct.of_arm(arm).size()));
     }
+    opening.time = std::min(opening.time, shard.opening.time);
+    opening.add_reasons(shard.opening.read_before);
   }
   return opening;
+}
+
+std::vector<ArmGames> joint_games(const std::vector<StoredShard>& shards) {
+  const Plan& plan = shards.front().plan;
+  GameTable table(plan);
+  for (const StoredShard& shard : shards) add_games(shard, plan, table);
+  return counted_games(plan, table);
 }
 
 }  // namespace
@@ -111,31 +134,42 @@ std::string merge_shards(const std::vector<fs::path>& folders, const fs::path& o
     for (const fs::path& found : shard_folders(folder)) shards.push_back(read_shard(found));
   }
   require_one_of_each(shards);
-  const StoredShard& first = shards.front();
-  const Plan plan =
-      reading((first.folder / kPlanFile).string(), [&] { return parse_plan(first.plan); });
-  GameTable table(plan);
-  for (const StoredShard& shard : shards) add_games(shard, plan, table);
-  const Run run{plan, joint_opening(shards),
-                table.collect(counted_seeds(finished_stages(plan, table)))};
+  const fs::path first = shards.front().folder;
+  Run run{shards.front().plan, joint_opening(shards), joint_games(shards)};
+  const auto require_ours = [&](const Opening& there) {
+    if (there.plan_sha256 != run.opening.plan_sha256 || there.lease != run.opening.lease)
+      throw UserError(out.string() + " holds another run: choose another --out");
+  };
+  if (holds_finished_screen(out)) {
+    const RunFiles files = read_run_files(out);
+    Run finished = parse_run(files);
+    require_ours(finished.opening);
+    return recall(std::move(finished), files, out, ledger, threads);
+  }
 
   const OutputLock lock = lock_folder(out);
   require_no_stray_results(out);
-  const std::string opening = opening_json(run.opening);
-  if (fs::exists(out / kOpeningFile) && read_file(out / kOpeningFile) != opening) {
-    throw UserError(out.string() + " holds another run: choose another --out");
+  if (fs::exists(out / kOpeningFile)) require_ours(read_opened_screen(out).opening);
+  if (!write_unless_different(out / kPlanFile, read_file(first / kPlanFile)))
+    throw UserError((out / kPlanFile).string() +
+                    " is there already, and is not this screen's: choose another --out");
+  write_file(out / kOpeningFile, opening_json(run.opening));
+  for (const char* name : {kExperimentFile, kSourcesFile}) {
+    if (fs::exists(first / name)) write_unless_different(out / name, read_file(first / name));
   }
-  write_file(out / kPlanFile, first.plan);
-  write_file(out / kOpeningFile, opening);
-  // With a journal the folder is like any other run's, and the screen's command finds it finished.
+  // With a journal the folder is like any other run's.
   Journal journal(out / kJournalFile, run.opening.plan_sha256, {});
-  if (journal.earlier().size() < plan.seeds.count * plan.arms.size()) {
-    for (const StoredShard& shard : shards) {
-      for (const ArmGame& entry : shard.journal.entries) journal.append(entry);
-    }
-    journal.sync();
+  std::set<std::string> owners;
+  for (const StoredShard& shard : shards) {
+    owners.insert(shard.opening.lease);
+    if (journal.earlier().size() >= run.plan.seeds.count * run.plan.arms.size()) continue;
+    for (const ArmGame& entry : shard.journal.entries) journal.append(entry);
   }
-  return conclude(run, out, ledger, threads);
+  journal.sync();
+  shards.clear();
+  std::vector<std::string> leases = {run.opening.lease};
+  std::ranges::copy(owners, std::back_inserter(leases));
+  return conclude(std::move(run), leases, out, ledger, threads);
 }
 
 }  // namespace drop7

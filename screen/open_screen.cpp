@@ -1,4 +1,8 @@
+#include "screen/open_screen.h"
+
 #include <fmt/format.h>
+
+#include <tuple>
 
 #include "base/files/file.h"
 #include "base/runtime/progress.h"
@@ -6,49 +10,148 @@
 #include "base/text/text.h"
 #include "gates/leaf_gates.h"
 #include "gates/suite.h"
-#include "ledger/ledger.h"
 #include "policy/spelling.h"
-#include "records/run_files.h"
-#include "screen/screen.h"
+#include "records/journal.h"
+#include "records/register.h"
+#include "screen/freshness.h"
 
 namespace drop7 {
 namespace {
 
 namespace fs = std::filesystem;
 
-OpenedScreen reopen(const Experiment& experiment, const Players& players, const fs::path& folder) {
-  const std::string stored = read_file(folder / kPlanFile);
-  const std::string opening_text = read_file(folder / kOpeningFile);
-  const Plan was = reading((folder / kPlanFile).string(), [&] { return parse_plan(stored); });
-  const Opening opening =
-      reading((folder / kOpeningFile).string(), [&] { return parse_opening(opening_text); });
-  if (sha256_of(bytes_of(stored)) != opening.plan_sha256) {
-    throw UserError((folder / kPlanFile).string() + " has changed since its block was opened");
-  }
-  const Plan plan =
-      players.plan(experiment.seeds.value_or(SeedRange{was.seeds.start, experiment.games}));
-  require_same_run(folder.string(), parse_json(stored), parse_json(plan_json(plan)));
-  return {plan, opening};
+Plan plan_now(const Plan& stored, const Experiment& experiment, const Players& players) {
+  return players.plan_as_in(
+      stored, experiment.seeds.value_or(SeedRange{stored.seeds.start, experiment.games}));
 }
 
-// The same for every attempt at a run and for all of its shards, and for nothing else.
-std::string lease_owner(const Experiment& experiment, const Players& players,
-                        const ScreenSettings& settings) {
+// The experiment as it was typed, and where its files were.
+void keep_sources(const Experiment& experiment, const fs::path& folder) {
+  const auto text_of_policy = [](PolicySpec spec) {
+    if (!spec.weights.empty()) spec.weights = fs::weakly_canonical(fs::absolute(spec.weights));
+    return policy_text(spec);
+  };
+  Node root =
+      Node::table({{"format", "drop7-sources"},
+                   {"version", 1},
+                   {"experiment", fs::weakly_canonical(fs::absolute(experiment.file)).string()},
+                   {"current_folder", fs::current_path().string()},
+                   {"judge", experiment.judge ? Node(text_of_policy(*experiment.judge)) : Node()}});
+  Node& arms = root.add("arms", Node::list());
+  for (const ArmSpec& arm : experiment.arms)
+    arms.push(Node::table({{"name", arm.name}, {"policy", text_of_policy(arm.policy)}}));
+  write_unless_different(folder / kExperimentFile, experiment.text);
+  write_unless_different(folder / kSourcesFile, to_json(root));
+}
+
+// A version 1 opening holds no behaviour, so each arm plays one of its stored games again.
+void require_same_games(const Players& players, const OpenedScreen& screen,
+                        const fs::path& journal) {
+  std::vector<bool> checked(screen.plan.arms.size());
+  for (const auto& [arm, was] : read_journal(journal).entries) {
+    if (checked.at(arm) || was.forfeited() || screen.opening.conduct.of_arm(arm).empty()) continue;
+    checked[arm] = true;
+    const std::optional<GameRecord> now =
+        play_game(*players.policies()[arm], was.seed, players.settings());
+    if (stop_requested())
+      throw Interrupted("interrupted while the players were checked; the same command goes on");
+    const auto course = [](const GameRecord& game) {
+      return std::tuple(game.score, game.moves, game.cleared, game.revealed, game.mean_occupied,
+                        game.luck);
+    };
+    if (now && course(*now) == course(was)) continue;
+    throw UserError(
+        fmt::format("the arm {} is not the player that began this run: its behaviour on the seed "
+                    "{} has changed",
+                    in_quotes(screen.plan.arms[arm].name), seed_text(was.seed)));
+  }
+}
+
+OpenedScreen reopen(const Experiment& experiment, const Players& players,
+                    const ScreenSettings& settings) {
+  const fs::path folder = settings.folder();
+  OpenedScreen screen = read_opened_screen(folder);
+  require_same_screen(screen, experiment, players, folder, settings.threads);
+  Opening& opening = screen.opening;
+  const bool has_journal = fs::exists(folder / kJournalFile);
+  if (opening.version == 1) {
+    opening.conduct = players.conduct(settings.threads);
+    if (has_journal) require_same_games(players, screen, folder / kJournalFile);
+    opening.add_reasons(readers_outside_ledger(players.plan(screen.plan.seeds), experiment, true));
+    opening.version = kOpeningVersion;
+  }
+  if (!has_journal)
+    opening.add_reasons(
+        {fmt::format("{}its journal is gone, so its games are played a second time", kNotShown)});
+  if (const std::unique_ptr<Register> runs = open_register(settings.ledger)) {
+    opening.add_reasons(runs->claims().admit({opening.lease}, screen.plan.seeds,
+                                             fs::canonical(settings.out).string()));
+  }
+  if (const std::string text = opening_json(opening); text != read_file(folder / kOpeningFile))
+    write_file(folder / kOpeningFile, text);
+  keep_sources(experiment, folder);
+  return screen;
+}
+
+// Another shard of the same run, in the same folder. Its block and its players are ours.
+std::optional<OpenedScreen> opened_sibling(const Experiment& experiment, const Players& players,
+                                           const ScreenSettings& settings) {
+  for (Shard other{1, settings.shard ? settings.shard->count : 0}; other.number <= other.count;
+       ++other.number) {
+    const fs::path folder = settings.out / folder_name(other);
+    if (!fs::exists(folder / kOpeningFile)) continue;
+    OpenedScreen sibling = read_opened_screen(folder);
+    require_same_screen(sibling, experiment, players, folder, settings.threads);
+    return sibling;
+  }
+  return std::nullopt;
+}
+
+Claim claim_for(const Experiment& experiment, const Players& players,
+                const ScreenSettings& settings, const std::optional<OpenedScreen>& sibling) {
+  const std::string out = fs::canonical(settings.out).string();
   const Plan unplaced = players.plan(experiment.seeds.value_or(SeedRange{0, experiment.games}));
-  const std::string place = settings.shard ? fmt::format("{} shards", settings.shard->count)
-                                           : fs::canonical(settings.out).string();
-  return sha256_of(bytes_of(plan_json(unplaced) + place));
+  const std::string place = settings.shard ? fmt::format("{} shards", settings.shard->count) : out;
+  LeaseRequest request{"screen", out, experiment.seeds, experiment.games, players.seeds_read()};
+  std::ranges::copy(experiment.tuned_on, std::back_inserter(request.avoid));
+  if (sibling) {
+    request.seeds = sibling->plan.seeds;
+    request.owner = sibling->opening.lease;
+  }
+  return {sha256_of(bytes_of(plan_json(unplaced) + place)), settings.shard.value_or(Shard{}).number,
+          settings.shard.has_value(), request};
 }
 
-// Given seeds can be played without a ledger, unless the user named one.
-std::optional<Ledger> usable_ledger(const Experiment& experiment, const ScreenSettings& settings) {
+// A run that was killed as it opened can have left a journal with no game in it.
+void clear_unopened_run(const fs::path& folder) {
+  if (!fs::exists(folder / kJournalFile) || !fs::exists(folder / kPlanFile)) return;
+  const JournalContents journal = read_journal(folder / kJournalFile);
+  if (journal.entries.empty() && journal.plan_sha256 == sha256_of_file(folder / kPlanFile))
+    fs::remove(folder / kJournalFile);
+}
+
+// A preregistration may be replaced only if it is this one, or that of a run here that never
+// opened.
+void require_no_stray_plan(const fs::path& folder, const Players& players, const Claim& claim,
+                           Register* runs) {
+  const fs::path file = folder / kPlanFile;
+  if (!fs::exists(file)) return;
+  const std::string text = read_file(file);
+  const std::string refusal =
+      file.string() + " is there already, and is not this screen's: choose another --out";
+  std::optional<Plan> plan;
   try {
-    return Ledger(settings.ledger);
-  } catch (const UserError& error) {
-    if (!experiment.seeds || !settings.ledger.empty()) throw;
-    note(error.what());
-    return std::nullopt;
+    plan = parse_plan(text);
+  } catch (const UserError&) {
+    throw UserError(refusal);
   }
+  if (plan_json(players.plan_as_in(*plan, plan->seeds)) == text) return;
+  for (const Lease& lease : runs != nullptr ? runs->ledger().leases() : std::vector<Lease>()) {
+    if (lease.state == "reserved" && lease.purpose == claim.request.purpose &&
+        lease.seeds == plan->seeds)
+      return;
+  }
+  throw UserError(refusal);
 }
 
 std::vector<std::string> pass_gates(const Experiment& experiment, const Players& players) {
@@ -73,69 +176,75 @@ std::vector<std::string> pass_gates(const Experiment& experiment, const Players&
   return passed;
 }
 
-std::vector<std::string> readers_outside_ledger(const Plan& plan) {
-  std::vector<std::string> readers;
-  if (touches_published_seeds(plan.seeds))
-    readers.emplace_back("the published project used these seeds");
-  const auto add_model = [&](const std::string& subject, const PolicyInfo& model) {
-    for (const SeedRange& read : model.seeds_read) {
-      if (!read.overlaps(plan.seeds)) continue;
-      readers.push_back(fmt::format("{} was trained or selected on {}", subject, to_text(read)));
-    }
-  };
-  for (const ArmPlan& arm : plan.arms) add_model("the model of " + in_quotes(arm.name), arm.policy);
-  if (plan.judge) add_model("the judge", *plan.judge);
-  // Its seeds lie below those that are handed out, so most screens need not load it.
-  if (readers.empty() && plan.seeds.start < kFirstAllocatedSeed) {
-    add_model("the built-in network", load_leaf({"value"}).info);
-  }
-  return readers;
-}
-
-void add_readers(std::vector<std::string>& readers, const std::vector<Lease>& earlier) {
-  constexpr std::size_t kMostNamed = 3;
-  for (std::size_t i = 0; i < std::min(earlier.size(), kMostNamed); ++i) {
-    readers.push_back(fmt::format("{} was read before, by {} lease {}", to_text(earlier[i].seeds),
-                                  earlier[i].role, earlier[i].id));
-  }
-  if (earlier.size() > kMostNamed) {
-    readers.push_back(fmt::format("and by {} more: see drop7 seeds", earlier.size() - kMostNamed));
-  }
-}
-
 }  // namespace
 
+OpenedScreen read_opened_screen(const fs::path& folder) {
+  const std::string plan = read_file(folder / kPlanFile);
+  const std::string opening = read_file(folder / kOpeningFile);
+  OpenedScreen screen{
+      reading((folder / kPlanFile).string(), [&] { return parse_plan(plan); }),
+      reading((folder / kOpeningFile).string(), [&] { return parse_opening(opening); })};
+  if (sha256_of(bytes_of(plan)) != screen.opening.plan_sha256)
+    throw UserError((folder / kPlanFile).string() + " has changed since its block was opened");
+  return screen;
+}
+
+void require_same_screen(const OpenedScreen& stored, const Experiment& experiment,
+                         const Players& players, const fs::path& folder, int threads) {
+  const Plan now = plan_now(stored.plan, experiment, players);
+  require_same_run(folder.string(), plan_identity(stored.plan), plan_identity(now));
+  reading(folder.string(), [&] { players.require_conduct(stored.opening.conduct, threads); });
+}
+
 OpenedScreen open_screen(const Experiment& experiment, const Players& players,
-                         const ScreenSettings& settings) {
+                         const ScreenSettings& settings,
+                         const std::function<void(const OpenedScreen&)>& before_opening) {
   const fs::path folder = settings.folder();
-  if (fs::exists(folder / kOpeningFile)) return reopen(experiment, players, folder);
+  if (fs::exists(folder / kOpeningFile)) return reopen(experiment, players, settings);
+  clear_unopened_run(folder);
   require_no_stray_results(folder);
 
-  Opening opening;
-  opening.lease = lease_owner(experiment, players, settings);
-  std::optional<Ledger> ledger = usable_ledger(experiment, settings);
-  Lease lease;
-  if (ledger) {
-    lease = ledger->reserve({"screen", fs::canonical(settings.out).string(), experiment.seeds,
-                             experiment.games, players.seeds_read(), opening.lease});
-  }
-  const Plan plan = players.plan(experiment.seeds.value_or(lease.seeds));
-  const std::string preregistration = plan_json(plan);
+  const std::optional<OpenedScreen> sibling = opened_sibling(experiment, players, settings);
+  const Claim claim = claim_for(experiment, players, settings, sibling);
+  // Given seeds can be played without the default ledger.
+  const std::unique_ptr<Register> runs = claim.request.seeds
+                                             ? open_register(settings.ledger)
+                                             : std::make_unique<Register>(settings.ledger);
+  require_no_stray_plan(folder, players, claim, runs.get());
+  if (runs) runs->restore_leases();
+  const Lease lease = runs ? runs->claims().reserve(claim)
+                           : Lease{.seeds = claim.request.seeds.value(), .owner = claim.key};
+
+  OpenedScreen screen{sibling ? sibling->plan : players.plan(lease.seeds), {}};
+  Opening& opening = screen.opening;
+  const std::string preregistration = plan_json(screen.plan);
   write_file(folder / kPlanFile, preregistration);
   opening.plan_sha256 = sha256_of(bytes_of(preregistration));
+  opening.lease = lease.owner;
   opening.gates = pass_gates(experiment, players);
-
+  opening.conduct = players.conduct(settings.threads);
+  before_opening(screen);
   if (stop_requested()) throw Interrupted("interrupted before any game; the block is unread");
 
-  opening.read_before = readers_outside_ledger(plan);
-  if (ledger) {
-    add_readers(opening.read_before, ledger->open(lease));
-  } else {
-    opening.read_before.emplace_back("no ledger could say who has read them");
-  }
+  opening.read_before =
+      readers_outside_ledger(players.plan(lease.seeds), experiment, !experiment.seeds);
   opening.time = utc_time_text();
-  write_file(folder / kOpeningFile, opening_json(opening));
-  return {plan, opening};
+  // The journal comes first, so that an opening without one means that it was deleted.
+  const Journal journal(folder / kJournalFile, opening.plan_sha256,
+                        settings.shard.value_or(Shard{}));
+  const auto write = [&] { write_file(folder / kOpeningFile, opening_json(opening)); };
+  if (runs && runs->ledger().database().is_on_disk()) {
+    // If the file cannot be written, the block stays unread.
+    runs->ledger().database().transaction([&] {
+      opening.add_reasons(runs->claims().open(lease, claim, preregistration));
+      write();
+    });
+  } else {
+    opening.add_reasons({no_ledger_reason()});
+    write();
+  }
+  keep_sources(experiment, folder);
+  return screen;
 }
 
 }  // namespace drop7

@@ -35,7 +35,7 @@ std::vector<Spread> spreads_of(const Design& design, const std::vector<ArmGames>
       if (scores == Scores::kAdjusted && !arms.at(0).beta) continue;
       spreads.push_back({fmt::format("{}, {}", contrast.name, to_text(scores)),
                          sd_of(paired_scores(arms, contrast, scores).differences()),
-                         seconds_per_seed});
+                         seconds_per_seed, design.contrasts.size()});
     }
   }
   return spreads;
@@ -56,7 +56,8 @@ std::vector<Spread> pilot_spreads(const Experiment& experiment, std::uint64_t ga
   if (!played) throw Interrupted("interrupted in the pilot");
   std::vector<ArmGames> arms;
   for (const ArmPlan& arm : plan.arms) {
-    arms.push_back({arm.name, arm.beta, played->at(arms.size())});
+    arms.push_back({arm.name});
+    arm.add_stage(played->at(arms.size() - 1), arms.back());
     require_no_forfeits(arm.name, arms.back().games);
   }
   const double seconds_per_seed =
@@ -69,12 +70,12 @@ std::vector<Spread> pilot_spreads(const Experiment& experiment, std::uint64_t ga
   return spreads;
 }
 
-Forecast forecast(double sd, double effect) {
+Forecast forecast(double sd, double effect, std::size_t family) {
   const auto stage_games = [&](std::size_t stage, bool real) {
     return std::max<double>(kStages.at(stage).expected_games(effect / sd, real),
                             SequentialTest::kLeastGames);
   };
-  return {games_needed(sd, effect), effect / sd,
+  return {games_needed(sd, effect, family), effect / sd,
           stage_games(0, true) + (1 - kStages[0].beta) * stage_games(1, true),
           stage_games(0, false) + kStages[0].alpha * stage_games(1, false)};
 }
@@ -87,7 +88,7 @@ std::string forecast_text(const std::vector<Spread>& spreads, double effect, int
       rows.push_back({spread.name, "0", "-", "-", "-", "-", "-"});
       continue;
     }
-    const Forecast needs = forecast(spread.sd, effect);
+    const Forecast needs = forecast(spread.sd, effect, spread.family);
     rows.push_back(
         {spread.name, with_commas(spread.sd), with_commas(needs.games),
          spread.seconds_per_seed ? duration_text(needs.games * *spread.seconds_per_seed / threads)
@@ -95,8 +96,11 @@ std::string forecast_text(const std::vector<Spread>& spreads, double effect, int
          fmt::format("{:.3g}", needs.effect_in_sd), with_commas(needs.sequential_games_if_real),
          with_commas(needs.sequential_games_if_none)});
   }
-  return fmt::format("Games for each arm, to see {} points four times in five (threads: {})\n{}",
-                     with_commas(effect), threads, text_table(rows, "lrrrrrr"));
+  const std::size_t family = spreads.at(0).family;
+  return fmt::format("Games for each arm, to see {} points four times in five{} (threads: {})\n{}",
+                     with_commas(effect),
+                     family > 1 ? fmt::format(", corrected for {} contrasts", family) : "", threads,
+                     text_table(rows, "lrrrrrr"));
 }
 
 }  // namespace drop7

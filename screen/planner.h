@@ -16,6 +16,7 @@ struct Spread {
   std::string name;
   double sd = 0;                           // of the paired differences, in points
   std::optional<double> seconds_per_seed;  // for all of the arms, on one thread
+  std::size_t family = 1;                  // the contrasts that are read together
 };
 
 // For each contrast: raw, and adjusted too if luck was judged.
@@ -34,7 +35,7 @@ struct Forecast {
 };
 
 // Both must be above 0.
-Forecast forecast(double sd, double effect);
+Forecast forecast(double sd, double effect, std::size_t family = 1);
 
 std::string forecast_text(const std::vector<Spread>& spreads, double effect, int threads);
 

@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/runtime/parallel.h"
+#include "base/text/text.h"
+#include "screen/behaviour.h"
 #include "search/policies.h"
 
 namespace drop7 {
@@ -18,6 +23,11 @@ Players::Players(const Experiment& experiment, bool allow_protected_seeds) {
                                 [&] { return make_policy(spec.policy); }));
     ArmPlan arm{spec.name, policies_.back()->info(), spec.policy.effort};
     if (experiment.judge) arm.beta = spec.beta.value_or(arm.policy.usual_beta);
+    if (experiment.judge && !spec.beta)
+      arm.beta_rule =
+          experiment.design.sequential_effect ? BetaRule::kEarlierGames : BetaRule::kOtherGames;
+    if (spec.seeds_read)
+      std::ranges::copy(*spec.seeds_read, std::back_inserter(arm.policy.seeds_read));
     plan_.arms.push_back(std::move(arm));
   }
   settings_ = {experiment.design.move_cap, judge_.leaf.get(), allow_protected_seeds};
@@ -27,6 +37,41 @@ Plan Players::plan(const SeedRange& seeds) const {
   Plan plan = plan_;
   plan.seeds = seeds;
   return plan;
+}
+
+Plan Players::plan_as_in(const Plan& stored, const SeedRange& seeds) const {
+  Plan plan = this->plan(seeds);
+  if (plan.judge && stored.judge) plan.judge->seeds_read = stored.judge->seeds_read;
+  for (std::size_t i = 0; i < std::min(plan.arms.size(), stored.arms.size()); ++i) {
+    const ArmPlan& was = stored.arms[i];
+    plan.arms[i].policy.seeds_read = was.policy.seeds_read;
+    if (was.beta_rule == BetaRule::kFixed) plan.arms[i].beta_rule = BetaRule::kFixed;
+  }
+  return plan;
+}
+
+Conduct Players::conduct(int threads) const {
+  Conduct conduct;
+  conduct.arms.resize(policies_.size());
+  parallel_for(threads, policies_.size(),
+               [&](std::uint64_t arm) { conduct.arms[arm] = behaviour_of(*policies_[arm]); });
+  if (judge_.leaf) conduct.judge = behaviour_of(*judge_.leaf);
+  return conduct;
+}
+
+void Players::require_conduct(const Conduct& recorded, int threads) const {
+  require_same_rules(recorded, {});
+  const auto require = [](bool same, const std::string& subject) {
+    if (!same)
+      throw UserError(
+          subject +
+          " is not the player that began this run: its behaviour on fixed positions has changed");
+  };
+  parallel_for(threads, policies_.size(), [&](std::uint64_t arm) {
+    require(still_behaves(*policies_[arm], recorded.of_arm(arm)),
+            "the arm " + in_quotes(plan_.arms[arm].name));
+  });
+  if (judge_.leaf) require(agree(behaviour_of(*judge_.leaf), recorded.judge), "the judge");
 }
 
 std::vector<SeedRange> Players::seeds_read() const {

@@ -9,6 +9,7 @@
 
 #include "play/game.h"
 #include "play/runner.h"
+#include "records/conduct.h"
 #include "records/plan.h"
 #include "screen/experiment.h"
 
@@ -20,6 +21,14 @@ class Players {
   Players(const Experiment& experiment, bool allow_protected_seeds);
 
   Plan plan(const SeedRange& seeds) const;
+
+  // The plan of a run that is under way, on these seeds. It keeps what an earlier release wrote of
+  // the same players: a default beta, and a model's seeds.
+  Plan plan_as_in(const Plan& stored, const SeedRange& seeds) const;
+
+  Conduct conduct(int threads) const;
+  // Throws UserError, naming the arm, if one is shown to be another player than was recorded.
+  void require_conduct(const Conduct& recorded, int threads) const;
   // What any of the models was trained, tuned or selected on.
   std::vector<SeedRange> seeds_read() const;
 

@@ -4,14 +4,42 @@
 
 #include "base/files/lock.h"
 #include "base/runtime/host.h"
+#include "base/runtime/machine.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "records/run_files.h"
 #include "screen/conclude.h"
+#include "screen/open_screen.h"
 #include "screen/stage_queue.h"
 
 namespace drop7 {
 namespace {
+
+// What rank 0 tells the others: the plan, and the players that they must have.
+std::string order_for(const OpenedScreen& screen) {
+  return to_json(Node::table(
+      {{"plan", plan_json(screen.plan)}, {"conduct", conduct_node(screen.opening.conduct)}}));
+}
+
+// Has every other rank check its players.
+void call_roll(const OpenedScreen& screen, const Players& players, const Cluster& cluster) {
+  struct NoGames final : GameQueue {
+    std::optional<Job> take() override { return std::nullopt; }
+    void finish(std::size_t /*arm*/, const GameRecord& /*game*/) override {}
+  } none;
+  cluster.lead(order_for(screen), none, players.player(), 1);
+}
+
+void require_memory(const Experiment& experiment) {
+  // Measured at a run's end, when its games are held as records and as text at once.
+  constexpr std::uint64_t kBytesPerGame = 1400;
+  const std::uint64_t games = experiment.games * experiment.arms.size();
+  const std::uint64_t free = memory_limit() - std::min(memory_limit(), resident_memory());
+  if (games * kBytesPerGame <= free) return;
+  throw UserError(fmt::format(
+      "{} games need about {} of memory, and {} is free: play fewer, or allow more",
+      with_commas(games), byte_count_text(games * kBytesPerGame), byte_count_text(free)));
+}
 
 GameTable play_stages(const OpenedScreen& screen, const Players& players, const Cluster& cluster,
                       const ScreenSettings& settings) {
@@ -26,11 +54,20 @@ GameTable play_stages(const OpenedScreen& screen, const Players& players, const 
   for (std::size_t stage = 0; stage < screen.plan.stages().size(); ++stage) {
     StageQueue queue(screen.plan, stage, shard, table, journal);
     if (!queue.progress().finished())
-      cluster.lead(plan_json(screen.plan), queue, players.player(), settings.threads);
+      cluster.lead(order_for(screen), queue, players.player(), settings.threads);
     journal.sync();
     if (!queue.progress().finished())
       throw Interrupted("interrupted; the same command goes on from the finished games");
     if (!queue.progress().passed()) break;
+  }
+  try {
+    players.require_conduct(screen.opening.conduct, settings.threads);
+    call_roll(screen, players, cluster);
+  } catch (const UserError& error) {
+    journal.drop_new_games();
+    throw UserError(fmt::format(
+        "{}; the games since the last start are dropped, as either player may have made them",
+        error.what()));
   }
   return table;
 }
@@ -40,10 +77,13 @@ void follow(const ScreenSettings& settings, const Cluster& cluster) {
   const auto prepare = [&](const std::string& order) {
     if (!players)
       players.emplace(read_experiment(settings.experiment), settings.allow_protected_seeds);
-    const std::string own = plan_json(players->plan(parse_plan(order).seeds));
-    if (const auto change = what_changed(parse_json(order), parse_json(own))) {
+    const Node wanted = parse_json(order);
+    const Plan plan = parse_plan(wanted.at("plan").text());
+    if (const auto change = what_changed(plan_identity(plan),
+                                         plan_identity(players->plan_as_in(plan, plan.seeds)))) {
       throw UserError("its experiment or models differ from rank 0's: " + *change);
     }
+    players->require_conduct(read_conduct(wanted.at("conduct")), settings.threads);
     return players->player();
   };
   cluster.follow(prepare, settings.threads);
@@ -63,16 +103,27 @@ std::string run_screen(const ScreenSettings& settings, const Cluster& cluster) {
         "a sequential screen cannot be sharded, as no shard knows when to stop: use mpirun");
   }
   const Players players(experiment, settings.allow_protected_seeds);
+  if (holds_finished_screen(settings.folder())) {
+    const RunFiles files = read_run_files(settings.folder());
+    Run run = parse_run(files);
+    require_same_screen({run.plan, run.opening}, experiment, players, settings.folder(),
+                        settings.threads);
+    return recall(std::move(run), files, settings.folder(), settings.ledger, settings.threads);
+  }
+  if (!settings.shard) require_memory(experiment);
   const OutputLock lock = lock_folder(settings.folder());
-  const OpenedScreen screen = open_screen(experiment, players, settings);
-  const GameTable table = play_stages(screen, players, cluster, settings);
+  const OpenedScreen screen =
+      open_screen(experiment, players, settings,
+                  [&](const OpenedScreen& unopened) { call_roll(unopened, players, cluster); });
   if (settings.shard) {
+    play_stages(screen, players, cluster, settings);
     return fmt::format("Shard {} is finished. When all are: drop7 merge {}\n",
                        to_text(*settings.shard), shell_word(settings.out.string()));
   }
-  const Run run{screen.plan, screen.opening,
-                table.collect(counted_seeds(finished_stages(screen.plan, table)))};
-  return conclude(run, settings.out, settings.ledger, settings.threads);
+  Run run{screen.plan, screen.opening,
+          counted_games(screen.plan, play_stages(screen, players, cluster, settings))};
+  return conclude(std::move(run), {screen.opening.lease}, settings.out, settings.ledger,
+                  settings.threads);
 }
 
 }  // namespace drop7

@@ -7,9 +7,7 @@
 #include <string>
 
 #include "play/cluster.h"
-#include "records/opening.h"
 #include "records/shard.h"
-#include "screen/players.h"
 
 namespace drop7 {
 
@@ -27,16 +25,5 @@ struct ScreenSettings {
 // Runs or resumes the screen, and returns what to print: nothing on MPI ranks other than the first.
 // Throws UserError, GateFailure, or Interrupted once every finished game is on disk.
 std::string run_screen(const ScreenSettings& settings, const Cluster& cluster = {});
-
-struct OpenedScreen {
-  Plan plan;
-  Opening opening;
-};
-
-// The first time, in this order: reserves the block, writes the preregistration, runs the gates and
-// opens the lease. Later, throws UserError unless the plan and the models are still the same. The
-// caller holds the folder's lock.
-OpenedScreen open_screen(const Experiment& experiment, const Players& players,
-                         const ScreenSettings& settings);
 
 }  // namespace drop7

@@ -135,8 +135,11 @@ CandidateGate gate_of(const Contrast& contrast, std::span<const double> candidat
           .sound_decisions = forfeited == 0};
 }
 
-double games_needed(double sd, double effect) {
-  return std::max(2.0, std::ceil(std::pow(kPowerErrors * sd / effect, 2)));
+double games_needed(double sd, double effect, std::size_t family) {
+  constexpr std::size_t kManyGames = 1'000'000;
+  const double correction = student_t_quantile(kAlpha / static_cast<double>(family), kManyGames) -
+                            student_t_quantile(kAlpha, kManyGames);
+  return std::max(2.0, std::ceil(std::pow((kPowerErrors + correction) * sd / effect, 2)));
 }
 
 double visible_effect(double sd, double games) { return kPowerErrors * sd / std::sqrt(games); }

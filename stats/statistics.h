@@ -33,8 +33,9 @@ struct PairedScores {
   std::vector<double> differences() const { return differences_of(candidate, reference); }
 };
 
-// The games that show a true difference of `effect` four times in five, and the reverse.
-double games_needed(double sd, double effect);
+// The games that show a true difference of `effect` four times in five, with bounds corrected for a
+// `family` of contrasts; and the reverse, for one.
+double games_needed(double sd, double effect, std::size_t family = 1);
 double visible_effect(double sd, double games);
 
 }  // namespace drop7

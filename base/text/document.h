@@ -5,6 +5,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -113,6 +114,10 @@ auto reading(const std::string& name, Read&& read) {
 
 // Takes clean text (see base/text/text.h). Also reads comments, 1_000, True and a trailing comma.
 Node parse_json(std::string_view text);
+// The same, in less memory: each table in a list with this key is replaced by what `digest` makes
+// of it.
+using DigestItem = std::function<Node(const Node& item)>;
+Node parse_json(std::string_view text, std::string_view key, const DigestItem& digest);
 
 // Indented, with a last newline. Reals read back exactly.
 std::string to_json(const Node& node);

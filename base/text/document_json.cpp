@@ -49,7 +49,8 @@ std::string strict_json(std::string_view text) {
 // Receives the parser's events, and asks the stream how far it has read to learn their lines.
 class TreeBuilder {
  public:
-  explicit TreeBuilder(std::string text) : stream_(std::move(text)) {}
+  TreeBuilder(std::string text, std::string_view digested_key, const DigestItem& digest)
+      : stream_(std::move(text)), digested_key_(digested_key), digest_(digest) {}
 
   Node build() {
     Json::sax_parse(stream_, this, Json::input_format_t::json, true, /*ignore_comments=*/true);
@@ -71,7 +72,17 @@ class TreeBuilder {
   }
   bool start_object(std::size_t /*size*/) { return put(Node::table()); }
   bool start_array(std::size_t /*size*/) { return put(Node::list()); }
-  bool end_object() { return end_array(); }
+  bool end_object() {
+    Node& closed = *open_.back();
+    open_.pop_back();
+    if (digest_ && !open_.empty() && open_.back()->kind() == Node::Kind::kList &&
+        same_key(open_.back()->key(), digested_key_)) {
+      const int line = closed.line();
+      closed = digest_(closed);
+      closed.set_line(line);
+    }
+    return true;
+  }
   bool end_array() {
     open_.pop_back();
     return true;
@@ -104,6 +115,8 @@ class TreeBuilder {
   }
 
   std::istringstream stream_;
+  std::string_view digested_key_;
+  const DigestItem& digest_;
   std::size_t counted_ = 0;
   int line_ = 1;
   Node root_;
@@ -155,7 +168,11 @@ void write(std::string& out, const Node& node, std::size_t depth, bool in_list) 
 
 }  // namespace
 
-Node parse_json(std::string_view text) { return TreeBuilder(strict_json(text)).build(); }
+Node parse_json(std::string_view text) { return parse_json(text, {}, {}); }
+
+Node parse_json(std::string_view text, std::string_view key, const DigestItem& digest) {
+  return TreeBuilder(strict_json(text), key, digest).build();
+}
 
 std::string to_json(const Node& node) {
   std::string out;

@@ -11,6 +11,9 @@ NamedPolicy selective_policy(const LeafFamily& family);
 // NAME-direct: its first ply alone.
 NamedPolicy one_ply_policy(const LeafFamily& family);
 
+// These chose the search's settings, and the built-in network among its rivals.
+constexpr SeedRange kSeedsThatTunedBest{0x21000000, 0x01000000};
+
 // The strongest that we have, over the value network's family.
 NamedPolicy best_policy(const LeafFamily& value);
 

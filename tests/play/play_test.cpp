@@ -43,7 +43,10 @@ class FunctionLeaf final : public Leaf {
 
 std::string rows_of(const std::vector<GameRecord>& games) {
   std::string rows;
-  for (const GameRecord& game : games) rows += csv_row(game, 1.0);
+  for (GameRecord game : games) {
+    game.beta = 1;
+    rows += csv_row(game, true);
+  }
   return rows;
 }
 

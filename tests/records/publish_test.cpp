@@ -38,7 +38,7 @@ TEST_CASE("a published folder verifies, and one changed byte anywhere fails it b
   const std::vector<std::string> files = files_below(lab / "out");
   CHECK(join(files, " ") ==
         "SHA256SUMS games.json.zst manifest.json notes/é, 1.txt opening.json preregistration.json "
-        "result.json");
+        "result.json screened.toml");
   CHECK(contains(lab.read("out/SHA256SUMS"), sha256_of_file(lab / "run/games.json")));
   for (const std::string& name : files) {
     const std::string whole = lab.read("out/" + name);
@@ -72,7 +72,7 @@ TEST_CASE("publishing refuses to overwrite, to drop the games, or to pack an unf
   CHECK_THROWS_WITH(publish(lab / "run", files_to_publish(lab / "run", {}), lab / "out"),
                     Contains("is there already"));
   CHECK_THROWS_WITH(files_to_publish(lab / "run", {"games.*"}), Contains("cannot be excluded"));
-  CHECK(files_to_publish(lab / "run", {"notes/", "*.html"}).size() == 4);
+  CHECK(files_to_publish(lab / "run", {"notes/", "*.html"}).size() == 5);
   fs::remove(lab / "run/result.json");
   CHECK_THROWS_WITH(files_to_publish(lab / "run", {}), Contains("unfinished"));
   CHECK_THROWS_AS(parse_manifest(manifest_json({{"../outside"}})), UserError);

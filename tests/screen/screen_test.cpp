@@ -21,6 +21,7 @@ using doctest::Contains;
 using testing::contains;
 using testing::kTwoArms;
 using testing::Lab;
+using testing::on_seeds;
 
 const std::string kGiven = "seeds = \"0x01510000:12\"" + kTwoArms;
 
@@ -31,7 +32,7 @@ class TrainedPolicy final : public Policy {
   Decision decide_among(const Position& position, ColumnSet allowed) const override {
     return faulty_ ? Decision{0} : inner_->decide_among(position, allowed);
   }
-  PolicyInfo info() const override { return {"trained", "", {{kFirstAllocatedSeed, 100}}}; }
+  PolicyInfo info() const override { return {"trained", "", {{kFirstAllocatedSeed, 0x40000000}}}; }
 
  private:
   bool faulty_;
@@ -52,7 +53,7 @@ std::string arm_of_test_policy(const std::string& name) {
 std::string games_of(const Run& run) {
   std::string rows;
   for (const ArmGames& arm : run.arms) {
-    for (const GameRecord& game : arm.games) rows += csv_row(game, arm.beta);
+    for (const GameRecord& game : arm.games) rows += csv_row(game, arm.beta.has_value());
   }
   return rows;
 }
@@ -62,14 +63,14 @@ std::string games_of(const Run& run) {
 TEST_CASE("a block is fresh once, and only fresh evidence adopts a candidate") {
   const Lab lab;
   const Run first = lab.screen("games = 30" + kTwoArms, "first");
-  CHECK(first.plan.seeds == SeedRange{kFirstAllocatedSeed, 30});
+  CHECK(is_allocatable(first.plan.seeds));
   CHECK(first.opening.fresh());
   CHECK_FALSE(first.opening.gates.empty());
   CHECK(analyse(first).contrasts.at(0).obstacle.empty());
   CHECK(lab.screen("games = 30" + kTwoArms, "first").opening.fresh());  // resumed, not replayed
-  CHECK(lab.screen("games = 30" + kTwoArms, "second").plan.seeds.start == kFirstAllocatedSeed + 30);
+  CHECK_FALSE(lab.screen("games = 30" + kTwoArms, "second").plan.seeds.overlaps(first.plan.seeds));
 
-  const Run replay = lab.screen("seeds = \"0x50000000:30\"" + kTwoArms, "replay");
+  const Run replay = lab.screen(on_seeds(first.plan.seeds) + kTwoArms, "replay");
   CHECK(games_of(replay) == games_of(first));
   CHECK(analyse(replay).contrasts.at(0).obstacle == "the seeds are not fresh");
   CHECK(contains(result_text(replay, analyse(replay)), "NOT FRESH"));
@@ -79,7 +80,8 @@ TEST_CASE("a block is fresh once, and only fresh evidence adopts a candidate") {
 TEST_CASE("seeds that a model was trained on are never fresh, whatever the ledger knows") {
   const Lab lab;
   const std::string arm = arm_of_test_policy("trained");
-  CHECK(lab.screen("games = 2" + arm, "leased").plan.seeds.start == kFirstAllocatedSeed + 100);
+  CHECK(lab.screen("games = 2" + arm, "leased").plan.seeds.start ==
+        kFirstAllocatedSeed + 0x40000000);
   CHECK(contains(lab.screen("seeds = \"0x50000063:1\"" + arm, "given").opening.read_before.at(0),
                  "the model of 'trained' was trained"));
 }
@@ -126,6 +128,7 @@ TEST_CASE("a torn or damaged journal costs only its own games") {
   journal.resize(journal.size() / 2);
   journal[journal.find("\"score\": ") + 9] ^= 1;
   lab.write("run/games.journal", journal);
+  fs::remove(lab / "run" / kResultFile);
   const ArmGame kept = read_journal(lab / "run/games.journal").entries.at(0);
 
   const Run resumed = lab.screen("judge = \"fair\"\n" + kGiven, "run");
@@ -209,15 +212,15 @@ TEST_CASE("shards share a fresh block, and a merge refuses gaps, overlaps and mi
   merge({"a", "b"});
   const Run merged = parse_run(read_run_files(lab / "a"));
   CHECK(merged.opening.fresh());
-  CHECK(games_of(merged) == games_of(lab.screen("seeds = \"0x50000000:10\"" + kTwoArms, "whole")));
+  CHECK(games_of(merged) == games_of(lab.screen(on_seeds(merged.plan.seeds) + kTwoArms, "whole")));
   CHECK_THROWS_AS(parse_shard("4/3"), UserError);
 }
 
 TEST_CASE("the register keeps each run once, with games enough to recompute and pool it") {
   const Lab lab;
-  const Run first = lab.screen("games = 6" + kTwoArms, "first");
-  lab.start("games = 6" + kTwoArms, "first");
-  const Run second = lab.screen("games = 8" + kTwoArms, "second");
+  const Run first = lab.screen(on_seeds({0x50000000, 6}) + kTwoArms, "first");
+  lab.start(on_seeds({0x50000000, 6}) + kTwoArms, "first");
+  const Run second = lab.screen(on_seeds({0x50000006, 8}) + kTwoArms, "second");
   fs::remove_all(lab / "first");
   CHECK(Register(lab.ledger()).entries().size() == 2);
   CHECK(Register(lab.ledger()).unfinished().empty());

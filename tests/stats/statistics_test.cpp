@@ -108,7 +108,7 @@ TEST_CASE("a difference of differences spans four arms, and all must be paired")
 
 TEST_CASE("an artifact keeps its games exactly, and a total alone can fail the gate") {
   ArmGames arm = arm_scoring("=é", {3, 4});
-  arm.beta = 1.25;
+  arm.beta = arm.games[1].beta = 1.25;
   arm.games[1].luck = -1.0 / 3;
   const std::string json = artifact_json(Node::table(), 0, {arm});
   CHECK(artifact_json(Node::table(), 0, parse_artifact(json)) == json);

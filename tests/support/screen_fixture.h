@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "records/result.h"
 #include "records/run_files.h"
 #include "screen/screen.h"
 #include "tests/support/temp_folder.h"
@@ -22,6 +23,10 @@ parameters = { direct_potential = -1600 }
 candidate = "good"
 reference = "bad"
 )";
+
+inline std::string on_seeds(const SeedRange& seeds) {
+  return "seeds = \"" + to_text(seeds) + "\"\n";
+}
 
 // A folder with a ledger of its own, in which to run screens.
 class Lab : public TempFolder {

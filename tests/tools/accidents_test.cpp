@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "tests/support/engine_script.h"
+#include "tests/support/screen_fixture.h"
 
 namespace drop7 {
 namespace {
@@ -60,6 +61,34 @@ TEST_CASE("a rank that is bound to less than its share of the cores says so") {
       run(home, {"env", "OMPI_COMM_WORLD_RANK=0", "taskset", "-c", core,
                  testing::program_path("drop7"), "screen", "e.toml", "--out", "run"});
   CHECK(contains(outcome.err, "--bind-to none") == (std::thread::hardware_concurrency() > 1));
+}
+
+TEST_CASE("compare says that its scores are adjusted, censored or from a stopped test") {
+  const TempFolder home;
+  home.write("e.toml", "games = 400\nsequential = true\neffect = 0.5\nluck = true\nmove_cap = 30" +
+                           testing::kTwoArms);
+  REQUIRE(run(home, split("drop7 screen e.toml --out run")).status == 0);
+  const std::string text =
+      run(home, split("drop7 compare run/games.json --candidate good --reference bad --adjusted"))
+          .out;
+  for (const char* caution : {"luck-adjusted", "censored", "sequential"})
+    CHECK_MESSAGE(contains(text, caution), text);
+}
+
+TEST_CASE("an outside engine's time is taken by the clock") {
+  const std::string text = run({"drop7", "play", "--seeds", "0x01000000:1", "--move-cap", "3",
+                                "--policy", testing::engine_script("sleep 0.005; echo bestmove 3")})
+                               .out;
+  CHECK(parse_real(split(text, " \n").back()).value_or(0) >= 5);
+}
+
+TEST_CASE("a screen too large for its memory is refused before any game") {
+  const TempFolder home;
+  home.write("e.toml", "games = 500_000\n[[arm]]\npolicy = 'fair-d1'");
+  CHECK(run(home, {"prlimit", "--as=400000000", testing::program_path("drop7"), "screen", "e.toml",
+                   "--out", "run"})
+            .refused("of memory"));
+  CHECK_FALSE(fs::exists(home / "run"));
 }
 
 }  // namespace

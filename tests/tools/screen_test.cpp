@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "records/run_files.h"
+#include "tests/support/engine_script.h"
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 
@@ -104,6 +105,12 @@ TEST_CASE("four MPI ranks give the games and bounds of one thread") {
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
   CHECK(outcome.out.find("Plan ") == outcome.out.rfind("Plan "));
   home.check_matches_unbroken_run("ranks");
+
+  // Each rank's engine plays the column of that rank's number.
+  home.write("e.toml", "games = 4\n[[arm]]\npolicy = '" +
+                           engine_script("echo bestmove $OMPI_COMM_WORLD_RANK") + "'");
+  CHECK(contains(run(home, screen("mixed", {}, mpirun)).err, "is not the player"));
+  CHECK_FALSE(fs::exists(home / "mixed" / kOpeningFile));
 }
 
 TEST_CASE("a screen that meets a full disk, three kills and an interrupt ends as an unbroken one") {
@@ -160,9 +167,9 @@ TEST_CASE("a pilot and a fit of beta each read a fresh tuning lease") {
   CHECK(
       contains(run(home, {"drop7", "plan", "e.toml", "--effect", "500", "--pilot-games", "8"}).out,
                ", adjusted"));
-  CHECK(contains(run(home, {"drop7", "fit-beta", "--policy", "fair-d1", "--games", "8"}).out,
-                 "0x50000008:8"));
-  CHECK(run(home, {"drop7", "seeds", "--reserve", "5"}).out == "0x50000010:5\n");
+  CHECK(run(home, {"drop7", "fit-beta", "--policy", "fair-d1", "--games", "9"}).status == 0);
+  const std::string leases = run(home, {"drop7", "seeds"}).out;
+  CHECK((contains(leases, ":8  tuning") && contains(leases, ":9  tuning")));
 }
 
 TEST_CASE("bad input to play and screen gets one line, before any game") {

@@ -2,5 +2,3 @@ drop7_library(COLD USES screen train/survival train/tune)
 target_link_libraries(drop7_tools_cli PRIVATE CLI11::CLI11)
 # CLI11 is slow to optimise.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(version.cpp PROPERTIES
-  COMPILE_DEFINITIONS DROP7_VERSION="${PROJECT_VERSION}")

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 
+#include "drop7/version.h"
+
 namespace drop7 {
 
 std::string version_text() {
-  return fmt::format("{} (vector target {})", DROP7_VERSION,
+  return fmt::format("{} (vector target {})", program_version(),
                      hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()));
 }
 

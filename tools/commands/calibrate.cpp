@@ -2,6 +2,7 @@
 
 #include "base/text/table.h"
 #include "base/text/text.h"
+#include "play/block.h"
 #include "stats/calibration.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
@@ -16,13 +17,34 @@ struct Options {
 
 std::string percent(double share) { return fmt::format("{:.2f}%", 100 * share); }
 
+// Nothing unless one of them has fitted betas.
+std::vector<FittedArm> fitted_arms(const std::vector<ArmGames>& arms, const ContrastPlan& plan) {
+  std::vector<FittedArm> parts;
+  bool any = false;
+  for (const auto* side : {&plan.candidate, &plan.reference}) {
+    double sign = side == &plan.candidate ? 1 : -1;
+    for (const std::string& name : *side) {
+      const ArmGames& arm = arms[find_arm(arms, name)];
+      const bool fitted = arm.beta_rule != BetaRule::kFixed;
+      parts.push_back(
+          fitted ? FittedArm{sign, scores_of(arm.games), luck_of(arm.games), arm.beta.value_or(0)}
+                 : FittedArm{sign, adjusted_scores_of(arm.games),
+                             std::vector<double>(arm.games.size())});
+      any = any || fitted;
+      sign = -sign;
+    }
+  }
+  return any ? parts : std::vector<FittedArm>();
+}
+
 void calibrate(const Options& options) {
   const ContrastPlan plan = options.comparison.plan();
   const std::vector<ArmGames> arms = read_artifact(options.comparison.file);
   const auto rates = [&](NoDifference kind, bool real_effect) {
-    return pass_rates(paired_scores(arms, plan, Scores::kRaw),
-                      paired_scores(arms, plan, options.comparison.scores()), kind, real_effect,
-                      options.settings);
+    return pass_rates(
+        paired_scores(arms, plan, Scores::kRaw),
+        paired_scores(arms, plan, options.comparison.scores()), kind, real_effect, options.settings,
+        options.comparison.adjusted ? fitted_arms(arms, plan) : std::vector<FittedArm>());
   };
   const std::vector<PassRate> swapped = rates(NoDifference::kSwapped, false);
   const std::vector<PassRate> shifted = rates(NoDifference::kShifted, false);

@@ -1,3 +1,8 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "play/block.h"
 #include "records/comparison.h"
 #include "stats/summary.h"
 #include "tools/cli/shared_options.h"
@@ -12,12 +17,41 @@ struct Options {
   std::string format;
 };
 
+std::set<std::size_t> arms_of(const ContrastPlan& plan, const std::vector<ArmGames>& arms) {
+  std::set<std::size_t> indices;
+  for (const std::string& name : plan.arms()) indices.insert(find_arm(arms, name));
+  return indices;
+}
+
 void compare(const Options& options) {
   const ContrastPlan plan = options.comparison.plan();
-  const NamedContrast result = compare_arms(read_artifact(options.comparison.file), plan,
-                                            options.comparison.scores(), options.bootstrap);
-  print(options.format == "json" ? to_json(contrast_node(result.contrast, result.gate))
-                                 : contrast_table({result}));
+  const std::vector<ArmGames> arms = read_artifact(options.comparison.file);
+  const NamedContrast result =
+      compare_arms(arms, plan, options.comparison.scores(), options.bootstrap);
+  std::string cautions;
+  std::uint64_t censored = 0;
+  for (const std::size_t index : arms_of(plan, arms)) {
+    const ArmGames& arm = arms[index];
+    if (options.comparison.adjusted)
+      cautions += fmt::format("{}: luck-adjusted scores, with beta {} ({})\n", arm.name,
+                              arm.beta.value_or(0), to_text(arm.beta_rule));
+    const std::uint64_t count = totals_of(arm.games).censored;
+    if (count != 0)
+      cautions += fmt::format("{}: {} games censored at the move cap, so its mean is too low\n",
+                              arm.name, count);
+    censored += count;
+  }
+  const bool biased = arms.front().stopped_early;
+  if (biased)
+    cautions +=
+        "Biased: a sequential test stopped these games, so the bounds do not hold. Its own verdict "
+        "does.\n";
+
+  Node node = contrast_node(result.contrast, result.gate);
+  node.add("scores", to_text(options.comparison.scores()));
+  node.add("censored", censored);
+  node.add("biased", biased);
+  print(options.format == "json" ? to_json(node) : contrast_table({result}) + cautions);
 }
 
 void define(Command& command) {

@@ -24,9 +24,9 @@ struct Options {
 
 std::string fit_text(const std::vector<GameRecord>& games, double usual_beta) {
   const auto row = [&](const char* label, double beta) {
-    return std::vector<std::string>{label, fmt::format("{:.2f}", beta),
-                                    mean_and_error_text(scores_of(games, beta)),
-                                    fmt::format("{:.2f}", variance_ratio(games, beta))};
+    return std::vector<std::string>{
+        label, fmt::format("{:.2f}", beta), mean_and_error_text(scores_of(games, beta)),
+        fmt::format("{:.2f}", variance_ratio(games, scores_of(games, beta)))};
   };
   return fmt::format("Mean luck {}\n",
                      mean_and_error_text(differences_of(scores_of(games), scores_of(games, 1)))) +

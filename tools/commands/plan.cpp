@@ -10,13 +10,14 @@ struct Options {
   std::filesystem::path source;
   std::optional<double> sd;
   double effect = 0;
+  int contrasts = 1;
   std::uint64_t pilot_games = 64;
   std::filesystem::path ledger;
   int threads = 1;
 };
 
 std::vector<Spread> spreads(const Options& options) {
-  if (options.sd) return {{"given", *options.sd, {}}};
+  if (options.sd) return {{"given", *options.sd, {}, static_cast<std::size_t>(options.contrasts)}};
   if (options.source.empty()) throw UserError("give an experiment file, a run's folder or --sd");
   if (std::filesystem::is_directory(options.source)) {
     const Run run = parse_run(read_run_files(options.source));
@@ -31,8 +32,13 @@ void define(Command& command) {
   const Option source =
       command.option("SOURCE", options.source, "An experiment file to pilot, or a finished run");
   command.option("--effect", options.effect, "The difference to see, in points", 1, 1e9).required();
-  command.option("--sd", options.sd, "Of the paired differences, if it is known", 1, 1e9)
-      .excludes(source);
+  const Option sd =
+      command.option("--sd", options.sd, "Of the paired differences, if it is known", 1, 1e9)
+          .excludes(source);
+  command
+      .option("--contrasts", options.contrasts, "With --sd: how many will be read together", 1,
+              kMaxContrasts)
+      .needs(sd);
   command.option("--pilot-games", options.pilot_games, "For each arm", 8, 100'000);
   add_threads_option(command, options.threads);
   add_ledger_option(command, options.ledger);

@@ -22,6 +22,7 @@ struct Options {
   bool luck = false;
   JudgeOptions judge;
   std::optional<double> beta;
+  BetaRule beta_rule = BetaRule::kFixed;
   std::string format;
   std::filesystem::path ledger;
 };
@@ -35,7 +36,7 @@ void play_scripted(Options options) {
   const GameRecord game = play_round(*policy, round, options.block.game).value();
 
   if (options.format == "json") {
-    Node node = game_summary_node(game, {});
+    Node node = game_summary_node(game, false);
     node.add("checksum", checksum.text());
     node.add("round", round.id);
     node.add("policy", policy->info().name);
@@ -59,12 +60,22 @@ Node block_node(const Options& options, const PolicyInfo& policy, const PolicyIn
                            {"seeds", to_text(options.seeds.value())},
                            {"move_cap", options.block.game.move_cap},
                            {"judge_sha256", options.luck ? Node(judge.model_sha256) : Node()},
+                           {"beta_rule", options.luck ? Node(to_text(options.beta_rule)) : Node()},
                            {"summary", block_summary_node(games, options.beta)}});
   Node& list = node.add("games", Node::list());
   for (const GameRecord& game : games) {
-    list.push(game_summary_node(game, options.beta)).add("seed", seed_text(game.seed));
+    list.push(game_summary_node(game, options.luck)).add("seed", seed_text(game.seed));
   }
   return node;
+}
+
+// The usual betas were measured for the built-in policies as they come, under the built-in judge.
+bool has_measured_beta(const Options& options, const PolicyInfo& info) {
+  const PolicySpec& policy = options.policy;
+  const PolicySpec& judge = options.judge.spec;
+  return policy.weights.empty() && !policy.blend && policy.parameters.empty() &&
+         info.usual_beta != PolicyInfo{}.usual_beta && judge.policy == "value" &&
+         !has_settings(judge);
 }
 
 void play_seeds(Options options) {
@@ -78,10 +89,14 @@ void play_seeds(Options options) {
   const auto policy = make_policy(options.policy);
   const PolicyInfo info = policy->info();
   const LoadedLeaf judge = options.luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
+  if (options.luck && !options.beta && !has_measured_beta(options, info))
+    options.beta_rule = BetaRule::kOtherGames;
+  const bool fitted = options.beta_rule != BetaRule::kFixed;
+  const double given_beta = options.beta.value_or(info.usual_beta);
   if (options.luck) {
-    options.beta = options.beta.value_or(info.usual_beta);
     note(fmt::format("Luck is judged by {} with beta {}",
-                     trim(judge.info.name + " " + judge.info.model_sha256), options.beta.value()));
+                     trim(judge.info.name + " " + judge.info.model_sha256),
+                     fitted ? to_text(options.beta_rule) : fmt::to_string(given_beta)));
   }
   for (const SeedRange& read : info.seeds_read) {
     if (read.overlaps(seeds)) note("The model has read the seeds " + to_text(read) + " before");
@@ -90,15 +105,26 @@ void play_seeds(Options options) {
 
   options.block.game.judge = judge.leaf.get();
   options.block.progress_label = "Playing";
-  if (options.format == "csv") {
-    print(csv_header(options.beta));
-    options.block.on_game = [&](const GameRecord& game) { print(csv_row(game, options.beta)); };
+  const bool csv = options.format == "csv";
+  if (csv) print(csv_header(options.luck));
+  if (csv && !fitted) {
+    options.block.on_game = [&](GameRecord game) {
+      game.beta = given_beta;
+      print(csv_row(game, options.luck));
+    };
   }
-  const std::vector<GameRecord> games = play_block(*policy, seeds, options.block);
+  std::vector<GameRecord> games = play_block(*policy, seeds, options.block);
+  if (options.luck) {
+    set_betas(games, options.beta_rule, given_beta);
+    options.beta = typical_beta(games, options.beta_rule, given_beta);
+  }
+  if (csv && fitted) {
+    for (const GameRecord& game : games) print(csv_row(game, true));
+  }
   if (options.format == "json") print(to_json(block_node(options, info, judge.info, games)));
   if (options.format == "text") {
     print(fmt::format("{} on {}\n{}", info.name, to_text(seeds),
-                      block_summary_text(games, options.beta)));
+                      block_summary_text(games, options.beta, is_outside_policy(info.name))));
   }
   check_no_forfeits(info.name, games);
 }
@@ -115,7 +141,7 @@ void define(Command& command) {
       command.flag("--luck", options.luck, "Add luck-adjusted scores").excludes(round);
   for (const Option& option : options.judge.add_to(command)) option.needs(luck);
   command.option("--beta", options.beta, "How much of the luck to take off", 0, kMaxBeta)
-      .default_text("by policy")
+      .default_text("by policy, or fitted")
       .needs(luck);
   add_threads_option(command, options.block.threads);
   add_format_option(command, options.format, {"text", "csv", "json"});

@@ -35,7 +35,7 @@ void define(Command& command) {
       command.option("--reserve", options.reserve,
                      "Set aside a fresh block this large, and print it", 1, UINT32_MAX);
   command
-      .choice("--role", options.request.role, "Of that block",
+      .choice("--role", options.request.role, "Of that block; only one for a screen stays fresh",
               {"training", "validation", "tuning", "screen"})
       .needs(reserve);
   command.option("--purpose", options.request.purpose, "A note for that block").needs(reserve);

@@ -80,7 +80,7 @@ void define(Command& command) {
       "the points still to come. With a budget in moves, every thread count and processor trains "
       "the same network.");
   command.example("drop7 train value --wall-seconds 600 --out runs/value");
-  command.example("drop7 play --policy best --weights runs/value/final.d7n --seeds 0x50000000:64");
+  command.example("drop7 play --policy best --weights runs/value/final.d7n --seeds 0x01000000:64");
   command.run([&options, policy] {
     options.train.run.subject = "value network";
     const ValueSettings settings = settings_of(options, policy.given());

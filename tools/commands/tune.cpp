@@ -20,9 +20,10 @@ void run_tuning(Options options) {
   if (options.luck) options.settings.judge = options.judge.spec;
   catch_interrupts();
   const Tuned tuned = tune(options.settings);
-  print(fmt::format(
-      "# Tuned on {}. Screen it on other seeds before believing it.\n[arm.parameters]\n",
-      to_text(tuned.seeds)));
+  print(
+      fmt::format("# Tuned on {}. Screen it on other seeds before believing it, and keep this "
+                  "line.\n[arm.parameters]\n",
+                  to_text(tuned.seeds)));
   for (const auto& [name, value] : tuned.values) print(fmt::format("{} = {}\n", name, value));
 }
 

@@ -24,6 +24,12 @@ constexpr int kTuningVersion = 1;
 // The published project has read these, so a trial spoils no fresh seeds.
 constexpr SeedRange kTrialSeeds{0xa52f2580, 16};
 
+// The seeds that tuned a weights file are in its hash already, and a stored setup leaves them out.
+Node player_node(PolicyInfo info) {
+  if (info.name == "fair" || info.name.starts_with("fair-")) info.seeds_read.clear();
+  return policy_node(info);
+}
+
 class Tuner {
  public:
   explicit Tuner(const TuningSettings& settings)
@@ -66,8 +72,8 @@ class Tuner {
 
   // All that decides the path that the run takes.
   Node setup_node() const {
-    Node node = Node::table({{"policy", policy_node(start_)},
-                             {"judge", settings_.judge ? policy_node(judge_.info) : Node()},
+    Node node = Node::table({{"policy", player_node(start_)},
+                             {"judge", settings_.judge ? player_node(judge_.info) : Node()},
                              {"beta", beta_},
                              {"iterations", settings_.schedule.iterations},
                              {"rate", settings_.schedule.rate},
@@ -168,6 +174,8 @@ class Tuner {
 
   void write_weights() const {
     std::string text = fmt::format("# Tuned as {} on the seeds {}\n", start_.name, to_text(seeds_));
+    for (const SeedRange& earlier : start_.seeds_read)
+      text += fmt::format("# Tuned earlier on {}\n", to_text(earlier));
     for (const auto& [name, value] : make_policy(spec_with(values_of(knobs_)))->info().parameters) {
       text += fmt::format("{} {}\n", name, value);
     }

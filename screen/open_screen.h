@@ -1,0 +1,32 @@
+// Opening a screen's block, or taking up one that is open.
+#pragma once
+
+#include <functional>
+
+#include "records/opening.h"
+#include "screen/players.h"
+#include "screen/screen.h"
+
+namespace drop7 {
+
+struct OpenedScreen {
+  Plan plan;
+  Opening opening;
+};
+
+// Throws UserError unless the folder's two files are whole and belong together.
+OpenedScreen read_opened_screen(const std::filesystem::path& folder);
+
+// Throws UserError, naming what changed, unless the experiment and its players are those of
+// `stored`.
+void require_same_screen(const OpenedScreen& stored, const Experiment& experiment,
+                         const Players& players, const std::filesystem::path& folder, int threads);
+
+// The first time, in this order: reserves the block, writes the preregistration, runs the gates,
+// records the players' behaviour, calls `before_opening` and opens the block. Later, it checks that
+// the plan and the players are the same. The caller holds the folder's lock.
+OpenedScreen open_screen(const Experiment& experiment, const Players& players,
+                         const ScreenSettings& settings,
+                         const std::function<void(const OpenedScreen&)>& before_opening);
+
+}  // namespace drop7

@@ -1,0 +1,157 @@
+#include <doctest/doctest.h>
+
+#include <fstream>
+
+#include "base/files/file.h"
+#include "base/files/sha256.h"
+#include "base/text/text.h"
+#include "records/journal.h"
+#include "records/pool.h"
+#include "screen/behaviour.h"
+#include "screen/merge.h"
+#include "tests/support/editable_policy.h"
+#include "tests/support/engine_script.h"
+#include "tests/support/golden.h"
+#include "tests/support/screen_fixture.h"
+
+namespace drop7 {
+namespace {
+
+namespace fs = std::filesystem;
+using doctest::Contains;
+using testing::contains;
+using testing::kEditableArm;
+using testing::kTwoArms;
+using testing::Lab;
+using testing::on_seeds;
+
+const std::string kBlock = on_seeds({0x01570000, 12});
+
+std::string engine_file(const std::string& on_go) {
+  return testing::engine_script(on_go).substr(4);
+}
+
+TEST_CASE("the fixed positions and the words for answers are those that stored runs hold") {
+  CHECK(join(behaviour_of(*make_policy({"fair-d1"})), " ").substr(0, 23) ==
+        "489dc 1540e 16b02 42bcb");
+}
+
+TEST_CASE("a policy that is rebuilt between two resumes is refused, until it is put back") {
+  const Lab lab;
+  testing::EditablePolicy policy;
+  REQUIRE(policy.stop_at_game(5, [&] { lab.start(kBlock + kEditableArm, "run", {}, 1); }));
+  policy.build = 1;
+  CHECK_THROWS_WITH(lab.start(kBlock + kEditableArm, "run"),
+                    Contains("'editable' is not the player that began this run"));
+  policy.build = 0;
+  const Run run = lab.screen(kBlock + kEditableArm, "run");
+  CHECK((run.opening.fresh() && run.is_identified(0)));
+  CHECK(run.opening.conduct.rules == kRulesName);
+}
+
+TEST_CASE("a policy that changes while it plays gives no result, and its games are dropped") {
+  const Lab lab;
+  testing::EditablePolicy policy;
+  policy.at_game(5, [&] { policy.build = 1; });
+  CHECK_THROWS_WITH(lab.start(kBlock + kEditableArm, "run"), Contains("are dropped"));
+  CHECK(read_journal(lab / "run" / kJournalFile).entries.empty());
+}
+
+TEST_CASE("shards and pools do not mix two players of one name") {
+  const Lab lab;
+  testing::EditablePolicy policy;
+  const std::string contrast =
+      kEditableArm +
+      "[[arm]]\npolicy = 'fair-d1'\n[[contrast]]\ncandidate = 'editable'\nreference = 'fair-d1'";
+  lab.start(kBlock + contrast, "a", Shard{1, 2});
+  const Run first = lab.screen("games = 3" + contrast, "first");
+  policy.build = 1;
+  CHECK_THROWS_WITH(lab.start(kBlock + contrast, "a", Shard{2, 2}), Contains("is not the player"));
+  lab.start(kBlock + contrast, "b", Shard{2, 2});
+  CHECK_THROWS_WITH(merge_shards({lab / "a", lab / "b"}, lab / "a", lab.ledger(), 1),
+                    Contains("another player"));
+  Run second = lab.screen("games = 3" + contrast, "second");
+  CHECK_THROWS_WITH(pool({first, second}, ""), Contains("another player"));
+  second.opening.conduct = first.opening.conduct;
+  second.opening.conduct.rules = "other";
+  CHECK_THROWS_WITH(pool({first, second}, ""), Contains("cannot be joined"));
+}
+
+TEST_CASE("an engine runs beside its experiment, and an edit to it is caught") {
+  const Lab lab;
+  const std::string experiment = kBlock + "move_cap = 3\n[[arm]]\npolicy = 'd7p:sh engine.sh'";
+  lab.write("engine.sh", engine_file("echo bestmove 3"));
+  CHECK(lab.screen(experiment, "run").is_identified(0));
+  fs::remove(lab / "run" / kResultFile);
+  lab.write("engine.sh", engine_file("echo bestmove 2"));
+  CHECK_THROWS_WITH(lab.start(experiment, "run"), Contains("is not the player"));
+}
+
+TEST_CASE("an engine's weights are those in the folder where it runs") {
+  const Lab lab;
+  const fs::path usual = fs::current_path();
+  lab.write("here/engine.sh", engine_file("echo bestmove 1"));
+  lab.write("there/engine.sh", engine_file("echo bestmove 2"));
+  lab.write("here/model", "one");
+  lab.write("there/model", "another");
+  fs::current_path(lab / "here");
+  const auto engine = [&](const char* weights) {
+    return make_policy({.policy = "d7p:sh engine.sh",
+                        .weights = lab / "there" / weights,
+                        .folder = lab / "there"});
+  };
+  CHECK(engine("engine.sh")->decide(opening_position()).column == 2);
+  CHECK_THROWS_WITH(engine("model"), Contains("which has another model"));
+  fs::current_path(usual);
+}
+
+TEST_CASE("an engine that plays at random can resume, and is said not to be identified") {
+  const Lab lab;
+  lab.write("engine.sh", engine_file("n=$((${n:-0} + 1)); echo bestmove $((n % 7))"));
+  const std::string experiment = kBlock + "move_cap = 3\n[[arm]]\npolicy = 'd7p:sh engine.sh'";
+  lab.start(experiment, "run");
+  CHECK(contains(lab.start(experiment, "run"), "only its name and hash show who played"));
+}
+
+TEST_CASE("tables play on as they were loaded, whatever happens to their file") {
+  const Lab lab;
+  const fs::path file =
+      lab.write("tables.d7t", read_file(testing::source_path("tests/formats/tables-v1.d7t")));
+  const auto policy = make_policy({"ntuple-d1", file});
+  const Behaviour before = behaviour_of(*policy);
+  std::ofstream(file) << "cut short in place";
+  CHECK(behaviour_of(*policy) == before);
+}
+
+TEST_CASE("a run's folder keeps its experiment and its models' paths, and replaces no stray file") {
+  const Lab lab;
+  const std::string experiment = kBlock + "# mine\r\n[[arm]]\npolicy = 'fair-d1'\nweights = 'w'";
+  lab.write("w", "roughness 1");
+  lab.start(experiment, "run");
+  CHECK(lab.read("run/screened.toml") == experiment);
+  CHECK(contains(lab.read("run/sources.json"), fs::canonical(lab / "w").string()));
+  for (const std::string& stray : {std::string("notes"), lab.read("run/preregistration.json")}) {
+    lab.write("other/preregistration.json", stray);
+    CHECK_THROWS_WITH(lab.start(kBlock + kTwoArms, "other"),
+                      Contains("preregistration.json is there already"));
+    CHECK(lab.read("other/preregistration.json") == stray);
+  }
+}
+
+TEST_CASE("a stopped run of version 1 goes on with its own betas, and only with its own players") {
+  const Lab lab;
+  const fs::path sample = testing::source_path("tests/formats/stopped-screen-v1");
+  const std::string experiment = read_file(sample / "experiment.toml");
+  for (const char* name : {"run", "edited"}) fs::copy(sample, lab / name);
+  fs::copy(sample / "weights.txt", lab.path());
+  lab.write("engine.sh", engine_file("echo bestmove 2"));
+  CHECK_THROWS_WITH(lab.start(experiment, "edited"), Contains("is not the player"));
+  lab.write("engine.sh", engine_file("echo bestmove 3"));
+  const Run run = lab.screen(experiment, "run");
+  CHECK(run.opening.fresh());
+  CHECK(run.arms.at(0).beta == 0.35);
+  CHECK(run.opening.plan_sha256 == sha256_of_file(sample / kPlanFile));
+}
+
+}  // namespace
+}  // namespace drop7
