@@ -18,9 +18,9 @@ set(DROP7_EVALUATORS fair ntuple nnue/value nnue/survival)
 foreach(folder
     ${DROP7_FOUNDATION} policy nnue ${DROP7_EVALUATORS} d7p
     search/reference search/selective search
-    stats play ledger records
+    stats play ledger records analysis
     train train/tables train/network train/value train/corpus train/survival train/tune
-    gates/plain gates analysis report screen embed tools/cli tools/commands tools)
+    gates/plain gates report screen embed tools/cli tools/commands tools)
   add_subdirectory(${folder})
 endforeach()
 

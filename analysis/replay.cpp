@@ -32,7 +32,7 @@ Replay played_by(const Policy& policy, const ReplaySettings& settings) {
   game.on_move = [&](const PlayedMove& played) {
     replay.moves.push_back({played, {}, {}, score += played.result.points});
     if (judge != nullptr && !settings.round) {
-      replay.moves.back().luck = luck_of(played, settings.seed, *judge);
+      replay.moves.back().luck = luck_of(played, settings.seed, *judge, settings.game.judge_depth);
     }
   };
   game.should_stop = {};
@@ -65,6 +65,13 @@ Replay replay_of(const Policy& policy, const ReplaySettings& settings, const Gam
     move.played.decision.column = column;
   }
   return replay;
+}
+
+void add_review(Replay& replay, const LoadedLeaf& judge, int threads) {
+  constexpr std::size_t kMarked = 6;
+  ReviewedGame game;
+  for (const ReplayMove& move : replay.moves) game.moves.push_back({move.played});
+  replay.review = review_of({game}, judge, {.worst = kMarked, .threads = threads});
 }
 
 std::optional<std::size_t> first_different_move(const Replay& a, const Replay& b) {

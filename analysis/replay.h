@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/review.h"
 #include "play/game.h"
 #include "play/luck.h"
 
@@ -28,7 +29,8 @@ struct ReplayMove {
 struct Replay {
   std::string player;
   std::vector<ReplayMove> moves;
-  std::string ending;  // like "game over"
+  std::string ending;              // like "game over"
+  std::optional<Review> review{};  // of this game alone
 };
 
 struct ReplaySettings {
@@ -40,6 +42,9 @@ struct ReplaySettings {
 // Any `given` columns are played in place of the policy's choices, and the policy only values
 // them. Throws UserError if one cannot be played.
 Replay replay_of(const Policy& policy, const ReplaySettings& settings, const GameMoves& given = {});
+
+// Throws as review_of does.
+void add_review(Replay& replay, const LoadedLeaf& judge, int threads);
 
 // The index of the first move that two games on the same discs play differently.
 std::optional<std::size_t> first_different_move(const Replay& a, const Replay& b);

@@ -38,3 +38,13 @@ function(drop7_library)
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} "-DALLOWED=${allowed}" -P ${check}
     COMMAND ${CMAKE_COMMAND} -E touch layers.checked)
 endfunction()
+
+# Gives `source` the path of a file to take in, as DROP7_EMBEDDED. The hash is compiled in only so that
+# a compiler cache sees when the file changes.
+function(drop7_embed_file source file)
+  set(path ${PROJECT_SOURCE_DIR}/${file})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(SHA256 ${path} hash)
+  set_source_files_properties(${source} PROPERTIES
+    COMPILE_DEFINITIONS "DROP7_EMBEDDED=\"${path}\";DROP7_EMBEDDED_HASH=${hash}")
+endfunction()

@@ -1,4 +1,4 @@
-drop7_library(USES policy stats)
+drop7_library(USES search/selective stats)
 
 # Only MPI's C interface is used, and only in one file.
 option(DROP7_MPI "Let screens run under mpirun, if Open MPI is installed" ON)

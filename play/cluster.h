@@ -22,6 +22,7 @@ class Cluster {
   // The leader's dismisses the others.
   ~Cluster();
 
+  int size() const { return ranks_ != nullptr ? ranks_->count() : 1; }
   bool is_leader() const { return ranks_ == nullptr || ranks_->rank() == 0; }
 
   // For the leader: plays the queue on every rank. `order` says what is played. Throws UserError if

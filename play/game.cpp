@@ -81,7 +81,7 @@ std::optional<GameRecord> play_game(const Policy& policy, std::uint32_t seed,
   if (!record) return record;
   record->seed = record->played.seed = seed;
   for (const PlayedMove& move : history) {
-    record->luck += luck_of(move, seed, *settings.judge).total();
+    record->luck += luck_of(move, seed, *settings.judge, settings.judge_depth).total();
   }
   return record;
 }
@@ -90,6 +90,32 @@ std::optional<GameRecord> play_round(const Policy& policy, const ScriptedRound& 
                                      const GameSettings& settings) {
   return play(policy, ScriptedGame(round), std::min(settings.move_cap, round.maximum_moves),
               settings, nullptr);
+}
+
+std::vector<PlayedMove> played_moves(const GameMoves& moves) {
+  std::vector<PlayedMove> played;
+  play_again(moves, [&](std::size_t move, const Position& before, const MoveResult& result,
+                        const Position& after) {
+    played.push_back({static_cast<int>(move), before, {moves.column(move)}, result, after});
+  });
+  return played;
+}
+
+std::optional<GameRecord> play_trial(const Policy& policy, const TrialGame& trial, int column,
+                                     GameSettings settings) {
+  settings.impose = [column](int number, const Position& /*position*/) {
+    return number == 0 ? std::optional(column) : std::nullopt;
+  };
+  std::vector<PlayedMove> history;
+  std::optional<GameRecord> record = play(policy, trial, settings.move_cap, settings,
+                                          settings.judge != nullptr ? &history : nullptr);
+  if (!record) return record;
+  record->seed = trial.number();
+  for (const PlayedMove& move : history) {
+    const MoveLuck luck = luck_of(move, trial.stream(), *settings.judge, settings.judge_depth);
+    record->luck += move.number == 0 ? luck.reveals : luck.total();
+  }
+  return record;
 }
 
 void TrajectoryChecksum::add(const PlayedMove& move) {

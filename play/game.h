@@ -11,12 +11,14 @@
 #include "drop7/move.h"
 #include "drop7/scripted_round.h"
 #include "play/moves.h"
+#include "play/trial.h"
 #include "policy/leaf.h"
 #include "policy/policy.h"
 
 namespace drop7 {
 
 constexpr int kMaxMoveCap = 1'000'000;
+constexpr int kMaxJudgeDepth = 2;
 
 struct PlayedMove {
   int number = 0;  // from 0
@@ -36,6 +38,7 @@ struct GameSettings {
   // May give a column for the move with this number. The policy is then not asked.
   std::function<std::optional<int>(int number, const Position&)> impose{};
   bool keep_moves = false;
+  int judge_depth = 1;
 };
 
 // Both return nothing if they are stopped. Throws UserError for a protected seed.
@@ -44,6 +47,14 @@ std::optional<GameRecord> play_game(const Policy& policy, std::uint32_t seed,
 // Ends at the round's own limit if that is below the move cap.
 std::optional<GameRecord> play_round(const Policy& policy, const ScriptedRound& round,
                                      const GameSettings& settings = {});
+
+// With no values in their decisions. Throws UserError if a move cannot be played.
+std::vector<PlayedMove> played_moves(const GameMoves& moves);
+
+// One trial of a rollout. Its first move is `column`, and the disc of that move is no part of its
+// luck. The record's seed is the trial's number.
+std::optional<GameRecord> play_trial(const Policy& policy, const TrialGame& trial, int column,
+                                     GameSettings settings);
 
 class TrajectoryChecksum {
  public:

@@ -7,6 +7,7 @@
 
 #include "drop7/strata.h"
 #include "play/block.h"
+#include "play/two_ply_luck.h"
 #include "stats/statistics.h"
 
 namespace drop7 {
@@ -111,9 +112,10 @@ std::array<int, kDiscs> best_columns(const Position& position, std::uint32_t str
 
 }  // namespace
 
-MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge) {
+MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge, int depth) {
   constexpr std::uint32_t kLuckDomain = 0x4c55434b;
   const std::uint32_t stream = mix(seed ^ kLuckDomain) + move.number * kSetsPerMove * kGoldenStep;
+  if (depth == 2) return two_ply_luck(move, stream, judge);
   const std::array<int, kDiscs> best = best_columns(move.before, stream, judge);
   const int dealt = move.before.next_disc;
 

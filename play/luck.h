@@ -21,7 +21,8 @@ struct MoveLuck {
 
 // A move of the game with this seed. The samples come from the seed and the move's number, in a
 // stream of their own, so they are independent of the game's reveals and of the policy's samples.
-MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge);
+// At depth 2 the judge looks a ply further, which takes out more luck at some ten times the cost.
+MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge, int depth = 1);
 
 // The beta that leaves these games' adjusted scores with the least variance; 0 if luck never
 // varies.

@@ -11,8 +11,8 @@
 
 namespace drop7 {
 
-// A word for each of the first so many fixed positions (see screen/behaviour.h). Empty if it is not
-// known, as for a player whose answers vary.
+// A word for each of the first so many fixed positions (see records/behaviour.h). Empty if it is
+// not known, as for a player whose answers vary.
 using Behaviour = std::vector<std::string>;
 
 // Whether they are the same as far as both go.

@@ -95,7 +95,7 @@ std::optional<double> read_sequential_effect(const Node& root, std::size_t contr
 
 std::vector<std::string> design_keys() {
   return {"name",      "question",   "move_cap", "decide_by", "bootstrap_seed",
-          "resamples", "sequential", "effect",   "contrast"};
+          "resamples", "sequential", "effect",   "contrast",  "judge_depth"};
 }
 
 Design read_design(const Node& root, const std::vector<std::string>& arm_names) {
@@ -104,6 +104,8 @@ Design read_design(const Node& root, const std::vector<std::string>& arm_names) 
   if (const Node* question = root.find("question")) design.question = trim(question->text());
   if (const Node* cap = root.find("move_cap")) design.move_cap = cap->integer(1, kMaxMoveCap);
   if (const Node* scores = root.find("decide_by")) design.decide_by = read_scores(*scores);
+  if (const Node* depth = root.find("judge_depth"))
+    design.judge_depth = depth->integer(1, kMaxJudgeDepth);
   if (const Node* seed = root.find("bootstrap_seed"))
     design.bootstrap.seed = read_bootstrap_seed(*seed);
   if (const Node* resamples = root.find("resamples")) {
@@ -121,6 +123,7 @@ void add_design(Node& root, const Design& design) {
   root.add("decide_by", to_text(design.decide_by));
   const std::uint64_t seed = design.bootstrap.seed;
   root.add("bootstrap_seed", seed <= INT64_MAX ? Node(seed) : std::to_string(seed));
+  if (design.judge_depth != 1) root.add("judge_depth", design.judge_depth);
   root.add("resamples", design.bootstrap.resamples);
   root.add("sequential", design.sequential_effect.has_value());
   root.add("effect", design.sequential_effect);

@@ -21,6 +21,7 @@ struct Design {
   std::string question;
   int move_cap = kDefaultMoveCap;
   Scores decide_by = Scores::kRaw;
+  int judge_depth = 1;
   BootstrapSettings bootstrap;
   std::optional<double> sequential_effect;  // if the screen is sequential
   std::vector<ContrastPlan> contrasts;      // with the arms' names spelled exactly

@@ -8,7 +8,7 @@ namespace drop7 {
 namespace {
 
 constexpr const char* kPlanFormat = "drop7-preregistration";
-constexpr int kPlanVersion = 2;  // 1 has no fitted betas
+constexpr int kPlanVersion = 2;  // 1 has no fitted betas and no judge_depth
 
 PolicyInfo read_policy(const Node& node) {
   PolicyInfo policy{node.at("name").text(), node.at("model_sha256").text()};
@@ -77,7 +77,7 @@ std::string plan_json(const Plan& plan) {
   const bool fitted = std::ranges::any_of(
       plan.arms, [](const ArmPlan& arm) { return arm.beta_rule != BetaRule::kFixed; });
   Node root = Node::table({{"format", kPlanFormat},
-                           {"version", fitted ? kPlanVersion : 1},
+                           {"version", fitted || plan.design.judge_depth != 1 ? kPlanVersion : 1},
                            {"seeds", to_text(plan.seeds)},
                            {"judge", plan.judge ? policy_node(*plan.judge) : Node()}});
   Node& arms = root.add("arm", Node::list());

@@ -27,6 +27,7 @@ Node conditions_of(Plan plan, const std::set<std::string>& arms, bool with_betas
   const bool adjusted = plan.design.decide_by == Scores::kAdjusted;
   Node node = Node::table({{"move_cap", plan.design.move_cap},
                            {"decide_by", to_text(plan.design.decide_by)},
+                           {"judge_depth", adjusted ? plan.design.judge_depth : 1},
                            {"judge", adjusted && plan.judge ? policy_node(*plan.judge) : Node()}});
   for (const std::string& name : arms) {
     ArmPlan arm = plan.arms[plan.arm_index(name)];

@@ -162,6 +162,7 @@ Node result_node(const Run& run, const Result& result) {
   if (!is_first_version) {
     root.add("program", run.opening.conduct.program);
     root.add("rules", run.opening.conduct.rules);
+    if (plan.design.judge_depth != 1) root.add("judge_depth", plan.design.judge_depth);
   }
   Node& arms = root.add("arms", Node::list());
   for (std::size_t i = 0; i < plan.arms.size(); ++i) {

@@ -23,7 +23,7 @@ std::string heading(const Run& run) {
   for (const std::string& reason : run.opening.read_before) text += "  " + reason + '\n';
   if (plan.judge) {
     text += fmt::format(
-        "Luck judged by {}\n",
+        "Luck judged {}by {}\n", plan.design.judge_depth == 2 ? "two plies deep " : "",
         trim(plan.judge->name + ' ' + plan.judge->model_sha256.substr(0, kShownDigits)));
   }
   return text;

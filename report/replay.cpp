@@ -10,67 +10,11 @@
 
 #include "base/text/text.h"
 #include "replay.css.h"
+#include "report/board.h"
 #include "report/chart.h"
 
 namespace drop7 {
 namespace {
-
-constexpr int kCell = 10;  // in the units of a board's drawing
-
-// The background of a board, and a disc for each content.
-Html shapes() {
-  constexpr std::array kColours = {"#2f8f3a", "#a68a00", "#d2691e", "#cf3434",
-                                   "#a23fb0", "#1691b0", "#3f5fd9"};
-  std::string markup = "<g id='grid'><rect width='70' height='70' rx='1.5' fill='#202838'/>";
-  for (int i = 1; i < kColumns; ++i) {
-    markup +=
-        fmt::format("<path d='M{0} 0V70M0 {0}H70' stroke='#323d54' stroke-width='.3'/>", i * kCell);
-  }
-  markup += "</g>";
-  for (int disc = 1; disc <= kDiscs; ++disc) {
-    markup += fmt::format(
-        "<g id='d{0}'><circle cx='5' cy='5' r='4.4' fill='{1}'/><text x='5' y='7.1' "
-        "text-anchor='middle' style='font-size:6px;font-weight:700;fill:#fff'>{0}</text></g>",
-        disc, kColours[disc - 1]);
-  }
-  markup +=
-      "<circle id='d8' cx='5' cy='5' r='4.4' fill='#8b93a1'/><g id='d9'><circle cx='5' cy='5' "
-      "r='3' "
-      "fill='#8b93a1'/><circle cx='5' cy='5' r='4' fill='none' stroke='#8b93a1' stroke-width='.9' "
-      "stroke-dasharray='2 1.14'/></g>";
-  return tag("svg width='0' height='0' aria-hidden='true'", tag("defs", Html::raw(markup)));
-}
-
-std::string disc_at(int content, int column, int row) {
-  return fmt::format("<use href='#d{}' x='{}' y='{}'/>", content, column * kCell, row * kCell);
-}
-
-std::string discs(const Board& board, CellSet lit = 0) {
-  std::string markup = "<use href='#grid'/>";
-  for (int column = 0; column < kColumns; ++column) {
-    for (int level = 0; level < board.height(column); ++level) {
-      const int row = kRows - 1 - level;
-      markup += disc_at(board.at(column, level), column, row);
-      if ((lit & cell_at(column, level)) == 0) continue;
-      markup += fmt::format("<circle class='lit' cx='{}' cy='{}' r='4.6'/>", column * kCell + 5,
-                            row * kCell + 5);
-    }
-  }
-  return markup;
-}
-
-// With the next disc held over `chosen`, unless that is kNoColumn.
-Html large_board(const Position& position, int chosen) {
-  std::string markup = discs(position.board);
-  if (chosen != kNoColumn) markup += disc_at(position.next_disc, chosen, -1);
-  for (int column = 0; column < kColumns; ++column) {
-    markup += fmt::format("<text class='column' x='{}' y='75' text-anchor='middle'>{}</text>",
-                          column * kCell + 5, column);
-  }
-  return tag(fmt::format("svg viewBox='0 -11 70 88' role='img' aria-label='Board {}'",
-                         to_text(position.board)),
-             Html::raw(markup));
-}
 
 Html value_table(const PlayedMove& move) {
   const auto& values = move.decision.values;
@@ -100,13 +44,27 @@ Html cascade(const ReplayMove& move) {
                           : so_far.waves == before.waves ? "rise"
                                                          : fmt::format("wave {}", so_far.waves);
     if (i != 0) caption += ", " + signed_with_commas(so_far.points - before.points);
-    const Html drawing = Html::raw(discs(board, next_wave(board.planes).popped));
-    figures += tag("figure", tag("svg viewBox='0 0 70 70'", drawing) + tag("small", caption));
+
+    figures +=
+        tag("figure", small_board(board, next_wave(board.planes).popped) + tag("small", caption));
   }
   return tag("div class='steps'", figures);
 }
 
-Html move_facts(const ReplayMove& move) {
+// The confirmed mistake at that move, if there is one.
+const Mistake* mistake_at(const Replay& game, std::size_t index) {
+  if (!game.review) return nullptr;
+  const auto found = std::ranges::find(game.review->worst, index, &Mistake::move);
+  return found == game.review->worst.end() ? nullptr : &*found;
+}
+
+int better_column(const Replay& game, std::size_t index) {
+  const Mistake* mistake = mistake_at(game, index);
+  return mistake != nullptr && game.review ? game.review->move_of(*mistake).better : kNoColumn;
+}
+
+Html move_facts(const Replay& game, std::size_t index) {
+  const ReplayMove& move = game.moves[index];
   const MoveResult& result = move.played.result;
   std::vector<Fact> facts = {
       {"Result", fmt::format("{} points, {} cleared, {} revealed",
@@ -115,6 +73,11 @@ Html move_facts(const ReplayMove& move) {
     facts.emplace_back("Luck", fmt::format("{} from the disc, {} from the reveals",
                                            signed_with_commas(move.luck->disc),
                                            signed_with_commas(move.luck->reveals)));
+  }
+  if (const Mistake* mistake = mistake_at(game, index)) {
+    facts.emplace_back("Mistake", tag("b class='bad'", fmt::format("column {} is better by {}",
+                                                                   better_column(game, index),
+                                                                   with_commas(mistake->loss))));
   }
   return fact_list(facts);
 }
@@ -138,8 +101,9 @@ Html panel(const Replay& game, std::size_t series, std::size_t index) {
               fmt::format("Score {} · rise in {}", with_commas(move.score - played.result.points),
                           played.before.moves_until_rise));
   body += tag("div class='play'",
-              large_board(played.before, played.decision.column) + value_table(played));
-  return tag("section", body + move_facts(move) + cascade(move));
+              large_board(played.before, played.decision.column, better_column(game, index)) +
+                  value_table(played));
+  return tag("section", body + move_facts(game, index) + cascade(move));
 }
 
 Html link(std::size_t index, std::string_view label, char key) {
@@ -167,6 +131,41 @@ Html timeline(const std::vector<Replay>& games, std::size_t views) {
          tag(fmt::format("svg class='timeline' viewBox='0 0 {} {}' preserveAspectRatio='none'",
                          views, kCells),
              marks);
+}
+
+// The judge's points to come at each move, with a link at each confirmed mistake.
+Html value_line(const std::vector<Replay>& games, std::size_t views) {
+  double highest = 0;
+  for (const Replay& game : games) {
+    if (!game.review) return {};
+    for (const ReviewedMove& move : game.review->games[0].moves)
+      highest = std::max(highest, move.value);
+  }
+  const auto down = [&](double value) { return 100 - 90 * value / std::max(highest, 1.0); };
+  Html lines;
+  Html marks;
+  for (std::size_t series = 0; series < games.size(); ++series) {
+    const Review& review = games[series].review.value();
+    std::string points;
+    for (const ReviewedMove& move : review.games[0].moves)
+      points += fmt::format("{}.5,{:.1f} ", move.played.number, down(move.value));
+    lines +=
+        tag(fmt::format("polyline class='line {}' points='{}'", series_colour(series), points));
+    for (const Mistake& mistake : review.worst) {
+      marks += tag(fmt::format(
+          "a class='mark' href='#m{0}' style='left:{1:.2f}%;top:{2:.1f}%' title='Move {0}: {3} "
+          "points lost'",
+          mistake.move + 1,
+          100.0 * (static_cast<double>(mistake.move) + 0.5) / static_cast<double>(views),
+          down(review.move_of(mistake).value), with_commas(mistake.loss)));
+    }
+  }
+  return tag("small", fmt::format("The judge's points to come, from 0 to {}; click a red dot for "
+                                  "one of the worst mistakes",
+                                  with_commas(highest))) +
+         tag("div class='values'",
+             tag(fmt::format("svg viewBox='0 0 {} 100' preserveAspectRatio='none'", views), lines) +
+                 marks);
 }
 
 struct Views {
@@ -212,7 +211,7 @@ std::string replay_page(const std::string& title, const std::vector<Replay>& gam
                     ? fmt::format("They first differ at move {}.", *views.difference + 1)
                     : "They never play different columns.";
   }
-  Html body = shapes() + timeline(games, views.count);
+  Html body = board_shapes() + value_line(games, views.count) + timeline(games, views.count);
   for (std::size_t index = 0; index < views.count; ++index) {
     if (index != views.opening()) body += views.view(index);
   }

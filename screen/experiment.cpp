@@ -28,7 +28,8 @@ std::optional<PolicySpec> read_judge(const Node& root, Scores decide_by, const f
   const Node* luck = root.find("luck");
   const Node* leaf = root.find("judge");
   const Node* weights = root.find("judge_weights");
-  const bool implied = leaf != nullptr || weights != nullptr || decide_by == Scores::kAdjusted;
+  const bool implied = leaf != nullptr || weights != nullptr ||
+                       root.find("judge_depth") != nullptr || decide_by == Scores::kAdjusted;
   if (luck != nullptr && !luck->boolean() && implied) {
     luck->fail("luck = false contradicts a judge, or deciding by adjusted scores");
   }

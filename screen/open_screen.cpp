@@ -14,6 +14,7 @@
 #include "records/journal.h"
 #include "records/register.h"
 #include "screen/freshness.h"
+#include "screen/sources.h"
 
 namespace drop7 {
 namespace {
@@ -23,25 +24,6 @@ namespace fs = std::filesystem;
 Plan plan_now(const Plan& stored, const Experiment& experiment, const Players& players) {
   return players.plan_as_in(
       stored, experiment.seeds.value_or(SeedRange{stored.seeds.start, experiment.games}));
-}
-
-// The experiment as it was typed, and where its files were.
-void keep_sources(const Experiment& experiment, const fs::path& folder) {
-  const auto text_of_policy = [](PolicySpec spec) {
-    if (!spec.weights.empty()) spec.weights = fs::weakly_canonical(fs::absolute(spec.weights));
-    return policy_text(spec);
-  };
-  Node root =
-      Node::table({{"format", "drop7-sources"},
-                   {"version", 1},
-                   {"experiment", fs::weakly_canonical(fs::absolute(experiment.file)).string()},
-                   {"current_folder", fs::current_path().string()},
-                   {"judge", experiment.judge ? Node(text_of_policy(*experiment.judge)) : Node()}});
-  Node& arms = root.add("arms", Node::list());
-  for (const ArmSpec& arm : experiment.arms)
-    arms.push(Node::table({{"name", arm.name}, {"policy", text_of_policy(arm.policy)}}));
-  write_unless_different(folder / kExperimentFile, experiment.text);
-  write_unless_different(folder / kSourcesFile, to_json(root));
 }
 
 // A version 1 opening holds no behaviour, so each arm plays one of its stored games again.

@@ -17,12 +17,18 @@ struct Spread {
   double sd = 0;                           // of the paired differences, in points
   std::optional<double> seconds_per_seed;  // for all of the arms, on one thread
   std::size_t family = 1;                  // the contrasts that are read together
+  std::string contrast{};                  // without its kind of scores
+  int judge_depth = 0;                     // 0 for raw scores
 };
 
-// For each contrast: raw, and adjusted too if luck was judged.
-std::vector<Spread> spreads_of(const Design& design, const std::vector<ArmGames>& arms);
+// For each contrast: raw, and adjusted too if luck was judged, at `judge_seconds` a move.
+std::vector<Spread> spreads_of(const Design& design, const std::vector<ArmGames>& arms,
+                               double judge_seconds = 0);
 
-// Plays every arm on a fresh tuning lease. Throws UserError.
+// Timed here and now, with the built-in network, since a run does not record it.
+double judge_seconds_per_move(int depth);
+
+// Plays every arm on a fresh tuning lease, and judges any luck at both depths. Throws UserError.
 std::vector<Spread> pilot_spreads(const Experiment& experiment, std::uint64_t games,
                                   const std::filesystem::path& ledger, int threads);
 

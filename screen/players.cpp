@@ -6,7 +6,7 @@
 
 #include "base/runtime/parallel.h"
 #include "base/text/text.h"
-#include "screen/behaviour.h"
+#include "records/behaviour.h"
 #include "search/policies.h"
 
 namespace drop7 {
@@ -31,6 +31,7 @@ Players::Players(const Experiment& experiment, bool allow_protected_seeds) {
     plan_.arms.push_back(std::move(arm));
   }
   settings_ = {experiment.design.move_cap, judge_.leaf.get(), allow_protected_seeds};
+  settings_.judge_depth = experiment.design.judge_depth;
 }
 
 Plan Players::plan(const SeedRange& seeds) const {

@@ -31,8 +31,8 @@ void call_roll(const OpenedScreen& screen, const Players& players, const Cluster
 }
 
 void require_memory(const Experiment& experiment) {
-  // Measured at a run's end, when its games are held as records and as text at once.
-  constexpr std::uint64_t kBytesPerGame = 1400;
+  // Measured where it is greatest: as a finished run is read back.
+  constexpr std::uint64_t kBytesPerGame = 1000;
   const std::uint64_t games = experiment.games * experiment.arms.size();
   const std::uint64_t free = memory_limit() - std::min(memory_limit(), resident_memory());
   if (games * kBytesPerGame <= free) return;

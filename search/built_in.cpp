@@ -6,7 +6,8 @@
 namespace drop7 {
 
 Registry built_in_names() {
-  return {{DROP7_FAMILIES}, {best_policy(value_family()), outside_policy()}};
+  return {{DROP7_FAMILIES},
+          {best_policy(value_family()), first_best_policy(value_family()), outside_policy()}};
 }
 
 }  // namespace drop7

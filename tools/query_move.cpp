@@ -6,6 +6,7 @@
 #include "tools/cli/board_drawing.h"
 #include "tools/cli/input.h"
 #include "tools/cli/policy_options.h"
+#include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7 {
@@ -13,29 +14,11 @@ namespace {
 
 struct Options {
   PolicySpec policy;
-  std::string board;
-  std::string next_disc;
-  std::string moves_until_rise;
+  PositionOptions position;
   bool batch = false;
   ColumnSet columns = kEveryColumn;
   std::string format;
 };
-
-ColumnSet parse_columns(const std::string& text) {
-  ColumnSet columns = 0;
-  bool understood = true;
-  for (const std::string& piece : split(text, ", ")) {
-    const std::size_t dash = piece.find('-');
-    const std::uint64_t first = parse_unsigned(piece.substr(0, dash)).value_or(kColumns);
-    const std::uint64_t last = parse_unsigned(piece.substr(dash + 1)).value_or(kColumns);
-    understood = understood && first <= last && last < kColumns;
-    if (understood) columns |= (2 << last) - (1 << first);
-  }
-  if (!understood || columns == 0) {
-    throw UserError(in_quotes(text) + " is not a list of columns from 0 to 6, like 0,2,4-6");
-  }
-  return columns;
-}
 
 Position parse_line(const std::string& line) {
   const std::vector<std::string> words = split(line, " \t,");
@@ -87,10 +70,10 @@ void answer_lines(const Options& options, const Policy& policy) {
 void query(Options options) {
   std::optional<Position> position;
   if (!options.batch) {
-    if (options.board.empty() || options.next_disc.empty() || options.moves_until_rise.empty()) {
+    if (!options.position.is_whole()) {
       throw UserError("give --board, --next and --rise, or else --batch");
     }
-    position = parse_position(trim(options.board), options.next_disc, options.moves_until_rise);
+    position = options.position.position();
   }
   options.policy.quick_load = true;
   const auto policy = make_policy(options.policy);
@@ -103,19 +86,8 @@ void define(Command& command) {
   add_policy_options(command, options.policy, "--arm,--policy");
   const Option batch = command.flag("--batch", options.batch,
                                     "Answer each 'BOARD NEXT RISE' line of standard input");
-  command
-      .option("--board", options.board,
-              "49 digits, row by row from the top: 0 empty, 1-7 discs, 8 solid, 9 cracked")
-      .value_name("DIGITS")
-      .excludes(batch);
-  command.option("--next", options.next_disc, "The disc to drop").value_name("1-7").excludes(batch);
-  command.option("--rise", options.moves_until_rise, "The moves until the rise")
-      .value_name("1-5")
-      .excludes(batch);
-  command
-      .custom("--columns", "Choose only among these columns, like 0,2,4-6",
-              [&options](const std::string& text) { options.columns = parse_columns(text); })
-      .value_name("LIST");
+  for (const Option& option : options.position.add_to(command)) option.excludes(batch);
+  add_columns_option(command, options.columns, "Choose only among these columns");
   add_format_option(command, options.format, {"column", "board", "json"});
   add_threads_option(command, options.policy.search_threads);
   command.example(

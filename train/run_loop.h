@@ -19,7 +19,15 @@
 
 namespace drop7 {
 
-enum class StopReason { kMoves, kGames, kWallClock, kPlateau, kStopFile, kInterrupt, kMemory };
+enum class StopReason : std::uint8_t {
+  kMoves,
+  kGames,
+  kWallClock,
+  kPlateau,
+  kStopFile,
+  kInterrupt,
+  kMemory
+};
 
 // Like "the move budget is spent".
 std::string_view to_text(StopReason reason);

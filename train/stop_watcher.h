@@ -26,20 +26,25 @@ class StopWatcher {
   ~StopWatcher();
 
   // What was seen first. Cheap and thread-safe.
-  std::optional<StopReason> seen() const { return seen_.load(std::memory_order_relaxed); }
+  std::optional<StopReason> seen() const {
+    const StopReason reason = seen_.load(std::memory_order_relaxed);
+    return reason == kNothing ? std::nullopt : std::optional(reason);
+  }
   // The same, after looking afresh.
   std::optional<StopReason> look();
   // Whether so much more fits under the memory limit. If not, that is a reason to stop.
   bool may_allocate(std::uint64_t bytes);
 
  private:
+  static constexpr StopReason kNothing = StopReason::kMoves;  // which is never seen from here
+
   void watch();
 
   const std::stop_token stop_ = current_host().stop;
   const std::filesystem::path stop_file_;
   const std::uint64_t memory_limit_;
   const std::function<void()> on_tick_;
-  std::atomic<std::optional<StopReason>> seen_;
+  std::atomic<StopReason> seen_ = kNothing;
   std::mutex mutex_;
   std::condition_variable wake_;
   bool ending_ = false;

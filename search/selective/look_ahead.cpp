@@ -18,7 +18,7 @@ int share_of(int count, int parts, int index) { return (count + parts - 1 - inde
 
 double LookAhead::correction(const Position& position, int column, const Action& action, int depth,
                              int paths) {
-  const int turn = static_cast<int>(sample_seed(position) % kDiscs);
+  const int turn = static_cast<int>(seed_of(position) % kDiscs);
   const Gains gains = follow_move(position, column, action, {paths, depth - 1, turn});
   double sum = 0;
   for (int ply = 0; ply < depth - 1; ++ply) {
@@ -38,7 +38,7 @@ LookAhead::Gains LookAhead::follow_move(const Position& position, int column, co
                        : action.most_revealed == 1 ? kDiscs
                                                    : std::max(kDiscs * kDiscs, paths.count);
   const int boards = std::min(outcomes, paths.count);
-  const std::uint32_t seed = sample_seed(position) + position.next_disc;
+  const std::uint32_t seed = seed_of(position) + position.next_disc;
   Gains gains{};
   for (int sample = 0; sample < boards && !exhausted_; ++sample) {
     Position next = position;
@@ -102,7 +102,7 @@ const LookAhead::Node& LookAhead::expanded(const Position& position) {
   if (!is_new) return node;
 
   node.gain = -one_ply_.static_value(position);
-  one_ply_.race(position, kEveryColumn, sample_seed(position),
+  one_ply_.race(position, kEveryColumn, seed_of(position),
                 {count_of(settings_.inner_first), count_of(settings_.inner_samples),
                  settings_.race_margin * kRisePoints},
                 node.choices);

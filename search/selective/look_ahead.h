@@ -24,8 +24,9 @@ inline std::uint32_t sample_seed(const Position& position) {
 // For one decision. Boards are remembered, so more paths cost only their new boards.
 class LookAhead {
  public:
-  LookAhead(OnePly& one_ply, const SelectiveSettings& settings)
-      : one_ply_(one_ply), settings_(settings) {}
+  // A `salt` other than 0 draws other samples than the search's own.
+  LookAhead(OnePly& one_ply, const SelectiveSettings& settings, std::uint32_t salt = 0)
+      : one_ply_(one_ply), settings_(settings), salt_(salt) {}
 
   // The points that plies 2 to `depth` add to `action`, which is the position's move in `column`.
   double correction(const Position& position, int column, const Action& action, int depth,
@@ -54,12 +55,14 @@ class LookAhead {
     int turn;  // says which discs come first
   };
 
+  std::uint32_t seed_of(const Position& position) const { return sample_seed(position) + salt_; }
   Gains follow_move(const Position& position, int column, const Action& action, Paths paths);
   Gains follow_choice(const Position& position, const Choice& choice, Paths paths);
   const Node& expanded(const Position& position);
 
   OnePly& one_ply_;
   const SelectiveSettings& settings_;
+  std::uint32_t salt_;
   Stopwatch clock_;
   bool exhausted_ = false;
   std::unordered_map<Position, Node, PositionHash> nodes_;

@@ -49,6 +49,10 @@ NamedPolicy selective_policy(const LeafFamily& family) {
 
 NamedPolicy best_policy(const LeafFamily& value) { return with_efforts("best", value, 1.3, 1.45); }
 
+NamedPolicy first_best_policy(const LeafFamily& value) {
+  return with_efforts("best-1", value, 1.3, 1.45);
+}
+
 NamedPolicy one_ply_policy(const LeafFamily& family) {
   const std::string name = family.name + "-direct";
   const auto make = [=](const PolicySpec& spec) {

@@ -17,4 +17,7 @@ constexpr SeedRange kSeedsThatTunedBest{0x21000000, 0x01000000};
 // The strongest that we have, over the value network's family.
 NamedPolicy best_policy(const LeafFamily& value);
 
+// best-1, whose moves never change. When `best` improves, this keeps today's settings and network.
+NamedPolicy first_best_policy(const LeafFamily& value);
+
 }  // namespace drop7

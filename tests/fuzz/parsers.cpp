@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "analysis/suite.h"
 #include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/text/text.h"
@@ -69,6 +70,8 @@ void round(std::string_view input) {
 void games(std::string_view input) { parse_artifact(clean_text(input, kName)); }
 
 void experiment(std::string_view input) { parse_experiment(clean_text(input, kName), kName); }
+
+void suite(std::string_view input) { parse_suite(clean_text(input, kName), kName); }
 
 void run_state(std::string_view input) { parse_run_state(clean_text(input, kName), kName); }
 
@@ -190,6 +193,9 @@ const std::vector<Parser>& parsers() {
       {"round", round, source_file("tests/formats/round-v1.json")},
       {"games", games, artifact_json(Node::table(), 1, {{"arm", 1.0, {{.seed = 1}, {.seed = 2}}}})},
       {"experiment", experiment, source_file("experiments/demo.toml")},
+      {"suite", suite,
+       "board,next,rise,c0,c1,c2,c3,c4,c5,c6,seed,player\n" + to_text(opening_position().board) +
+           ",3,5,1,2,3,4,5,6,7.5,0x01,\"a, b\"\n"},
       {"run-state", run_state,
        to_text(RunState{.validation = "text", .points = {{}}, .best_sha256 = "ab"})},
       {"d7p", d7p,

@@ -136,12 +136,15 @@ TEST_CASE("luck averages zero, however bad the judge") {
   const FunctionLeaf backwards(
       [](const Position& position) { return 1e4 * position.board.disc_count(); });
   const auto policy = make_policy({"fair-d1"});
-  for (const Leaf* judge : {&noise, &backwards}) {
+  for (const auto& [leaf, plies] :
+       {std::pair{&noise, 1}, {&backwards, 1}, {&noise, 2}, {&backwards, 2}}) {
+    const Leaf* judge = leaf;
+    const int depth = plies;
     std::vector<double> disc;
     std::vector<double> reveals;
-    for (std::uint32_t seed = kSeeds; seed < kSeeds + 300; ++seed) {
+    for (std::uint32_t seed = kSeeds; seed < kSeeds + (depth == 1 ? 300 : 60); ++seed) {
       play_game(*policy, seed, {.on_move = [&](const PlayedMove& move) {
-        const MoveLuck luck = luck_of(move, seed, *judge);
+        const MoveLuck luck = luck_of(move, seed, *judge, depth);
         disc.push_back(luck.disc);
         reveals.push_back(luck.reveals);
       }});

@@ -7,6 +7,7 @@
 
 #include "drop7/error.h"
 #include "fair/leaf.h"
+#include "play/game.h"
 #include "policy/root.h"
 #include "search/registry.h"
 #include "tests/support/golden.h"
@@ -174,6 +175,17 @@ TEST_CASE("a leaf of points to come gets the selective search, until its name is
   check_refused({"mine-d1"}, "unknown policy");
   CHECK(mine->decide(lopsided()).values ==
         make_policy({.policy = "best", .effort = "quick"})->decide(lopsided()).values);
+}
+
+TEST_CASE("best-1 plays, at each effort, as `best` did in version 1.0.0") {
+  const std::map<std::string, std::string> expected = {
+      {"quick", "ba97029d650d2eb7"}, {"normal", "ba97029d650d2eb7"}, {"deep", "7f0fad95d3ca9056"}};
+  for (const auto& [effort, checksum] : expected) {
+    TrajectoryChecksum moves;
+    play_round(*make_policy({.policy = "best-1", .effort = effort}), gauntlet(1),
+               {.move_cap = 40, .on_move = [&](const PlayedMove& move) { moves.add(move); }});
+    CHECK(moves.text() == checksum);
+  }
 }
 
 }  // namespace drop7

@@ -106,6 +106,15 @@ TEST_CASE("four MPI ranks give the games and bounds of one thread") {
   CHECK(outcome.out.find("Plan ") == outcome.out.rfind("Plan "));
   home.check_matches_unbroken_run("ranks");
 
+  const Words rollout = split(
+      "rollout --board 0000000000000070000147000191146078899838888888888 --next 3 --rise 5 "
+      "--horizon 2 --precision 1000");
+  Words spread = mpirun;
+  Words alone = {program_path("drop7")};
+  alone.insert(alone.end(), rollout.begin(), rollout.end());
+  spread.insert(spread.end(), alone.begin(), alone.end());
+  CHECK(run(home, spread).out == run(home, alone).out);
+
   // Each rank's engine plays the column of that rank's number.
   home.write("e.toml", "games = 4\n[[arm]]\npolicy = '" +
                            engine_script("echo bestmove $OMPI_COMM_WORLD_RANK") + "'");
@@ -166,7 +175,7 @@ TEST_CASE("a pilot and a fit of beta each read a fresh tuning lease") {
   const Home home;
   CHECK(
       contains(run(home, {"drop7", "plan", "e.toml", "--effect", "500", "--pilot-games", "8"}).out,
-               ", adjusted"));
+               " is cheaper"));
   CHECK(run(home, {"drop7", "fit-beta", "--policy", "fair-d1", "--games", "9"}).status == 0);
   const std::string leases = run(home, {"drop7", "seeds"}).out;
   CHECK((contains(leases, ":8  tuning") && contains(leases, ":9  tuning")));

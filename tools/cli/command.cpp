@@ -3,6 +3,7 @@
 #include "tools/cli/command.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -12,6 +13,7 @@
 
 #include "base/files/file.h"
 #include "base/runtime/host.h"
+#include "base/runtime/machine.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
@@ -315,6 +317,8 @@ Subcommand::Subcommand(const char* words, const char* summary, DefineCommand def
 
 int run_program(const char* name, const char* summary, DefineCommand define, int argc,
                 char** argv) {
+  // Each further arena reserves 64 MiB, so that many threads alone would use up `ulimit -v`.
+  if (address_space_left()) ::mallopt(M_ARENA_MAX, 1);
   const Signals signals;
   TerminalSink terminal;
   const HostScope host({signals.stop_token(), &terminal});

@@ -54,16 +54,6 @@ std::string parameter_help() {
   return text;
 }
 
-}  // namespace
-
-Option add_policy_name_option(Command& command, PolicySpec& spec, const std::string& name,
-                              const std::string& help) {
-  return command
-      .custom(name, help, [&spec](const std::string& text) { apply_policy_text(spec, text); })
-      .value_name("POLICY")
-      .default_text(spec.policy);
-}
-
 std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
                                         const std::string& prefix) {
   const auto add = [&](const std::string& key, const std::string& value, const std::string& help) {
@@ -80,6 +70,22 @@ std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
                       [&spec](const std::string& setting) { set_parameter(spec, setting); })
               .value_name("NAME=NUMBER")
               .repeatable()};
+}
+
+}  // namespace
+
+Option add_policy_name_option(Command& command, PolicySpec& spec, const std::string& name,
+                              const std::string& help) {
+  return command
+      .custom(name, help, [&spec](const std::string& text) { apply_policy_text(spec, text); })
+      .value_name("POLICY")
+      .default_text(spec.policy);
+}
+
+void add_versus_options(Command& command, PolicySpec& spec, const std::string& help) {
+  const Option versus = add_policy_name_option(command, spec, "--versus", help);
+  for (const Option& setting : add_setting_options(command, spec, "--versus-"))
+    setting.needs(versus);
 }
 
 Option add_policy_options(Command& command, PolicySpec& spec, const std::string& name) {

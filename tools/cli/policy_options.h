@@ -17,8 +17,7 @@ Option add_policy_options(Command& command, PolicySpec& spec, const std::string&
 Option add_policy_name_option(Command& command, PolicySpec& spec, const std::string& name,
                               const std::string& help);
 
-// The four options for settings, each after `prefix`, like --versus-.
-std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
-                                        const std::string& prefix);
+// --versus, with --versus-weights and the other settings.
+void add_versus_options(Command& command, PolicySpec& spec, const std::string& help);
 
 }  // namespace drop7

@@ -32,7 +32,7 @@ Option add_move_cap_option(Command& command, int& move_cap) {
 
 std::vector<Option> JudgeOptions::add_to(Command& command) {
   return {add_policy_name_option(command, spec, "--judge",
-                                 "The leaf that judges luck: value, ntuple or fair"),
+                                 "The leaf that judges: value, ntuple or, for luck alone, fair"),
           command
               .custom("--judge-weights", "The judge's model",
                       [this](const std::string& file) { set_setting(spec, "weights", file); })
@@ -58,6 +58,18 @@ void check_no_forfeits(std::string_view player, std::span<const GameRecord> game
   } catch (const Forfeited& forfeit) {
     throw CheckFailed(forfeit.what());
   }
+}
+
+Option add_suite_option(Command& command, std::filesystem::path& suite) {
+  return command.option("--suite", suite, "Labelled positions, as CSV")
+      .value_name("FILE")
+      .default_text("the built-in suite");
+}
+
+Option add_judge_depth_option(Command& command, int& depth) {
+  return command.option("--judge-depth", depth,
+                        "Plies that the judge of luck looks ahead; 2 takes out more, slowly", 1,
+                        kMaxJudgeDepth);
 }
 
 }  // namespace drop7

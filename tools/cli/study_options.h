@@ -21,6 +21,11 @@ Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds,
                         const std::string& help = "The seeds to play, like 0xa52f2580:64");
 Option add_move_cap_option(Command& command, int& move_cap);
 
+// --suite. The path stays empty for the built-in one.
+Option add_suite_option(Command& command, std::filesystem::path& suite);
+
+Option add_judge_depth_option(Command& command, int& depth);
+
 // --judge and --judge-weights, which default to the built-in value network.
 struct JudgeOptions {
   PolicySpec spec{"value"};

@@ -58,6 +58,7 @@ void define(Command& command) {
   auto& options = command.state<Options>();
   add_policy_options(command, options.policy);
   options.judge.add_to(command);
+  add_judge_depth_option(command, options.block.game.judge_depth);
   const Option games =
       command.option("--games", options.games, "On a fresh block", 2, kMaxBlockGames);
   add_seeds_option(command, options.seeds).excludes(games);

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "analysis/review.h"
 #include "base/text/text.h"
 #include "drop7/seeded_game.h"
 #include "play/forfeit.h"
@@ -85,6 +86,7 @@ void play_by_hand(const Options& options) {
     rival.play(decision.column);
   };
   std::string columns;
+  GameMoves moves{seed};
   while (true) {
     print(fmt::format("\nYou {}; {} {}\n{}", person.standing(), name, rival.standing(),
                       drawn_position(person.game.position())));
@@ -92,6 +94,7 @@ void play_by_hand(const Options& options) {
         person.can_move() ? ask_for_column(person.game.position(), *policy) : kNoColumn;
     if (column == kNoColumn) break;
     columns += std::to_string(column);
+    moves.add(column);
     const MoveResult result = person.play(column);
     print(fmt::format("{} points, {} cleared, {} revealed\n", signed_with_commas(result.points),
                       result.cleared, result.revealed));
@@ -102,6 +105,10 @@ void play_by_hand(const Options& options) {
   print(fmt::format("\n{}. You scored {}; {} scored {}.\n", finished ? "Game over" : "Stopped",
                     person.standing(), name, rival.standing()));
   if (columns.empty()) return;
+  const ReviewSettings review{
+      .worst = 5, .beta = PolicyInfo{}.usual_beta, .threads = options.policy.search_threads};
+  print(fmt::format("\nYour game: {}\n",
+                    review_summary(review_of({unreviewed(moves)}, load_leaf({"value"}), review))));
   print(fmt::format("To go over it: drop7 replay --seed {} --columns {} {} {} --out game.html\n",
                     seed_text(seed), columns, policy_words(options.policy, "--policy", "--"),
                     policy_words(options.policy, "--versus", "--versus-")));

@@ -21,7 +21,8 @@ std::vector<Spread> spreads(const Options& options) {
   if (options.source.empty()) throw UserError("give an experiment file, a run's folder or --sd");
   if (std::filesystem::is_directory(options.source)) {
     const Run run = parse_run(read_run_files(options.source));
-    return spreads_of(run.plan.design, run.arms);
+    return spreads_of(run.plan.design, run.arms,
+                      run.plan.judge ? judge_seconds_per_move(run.plan.design.judge_depth) : 0);
   }
   return pilot_spreads(read_experiment(options.source), options.pilot_games, options.ledger,
                        options.threads);

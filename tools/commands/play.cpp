@@ -53,15 +53,17 @@ void play_scripted(Options options) {
 
 Node block_node(const Options& options, const PolicyInfo& policy, const PolicyInfo& judge,
                 std::span<const GameRecord> games) {
-  Node node = Node::table({{"format", "drop7-play"},
-                           {"version", 1},
-                           {"policy", policy.name},
-                           {"model_sha256", policy.model_sha256},
-                           {"seeds", to_text(options.seeds.value())},
-                           {"move_cap", options.block.game.move_cap},
-                           {"judge_sha256", options.luck ? Node(judge.model_sha256) : Node()},
-                           {"beta_rule", options.luck ? Node(to_text(options.beta_rule)) : Node()},
-                           {"summary", block_summary_node(games, options.beta)}});
+  Node node =
+      Node::table({{"format", "drop7-play"},
+                   {"version", 1},
+                   {"policy", policy.name},
+                   {"model_sha256", policy.model_sha256},
+                   {"seeds", to_text(options.seeds.value())},
+                   {"move_cap", options.block.game.move_cap},
+                   {"judge_sha256", options.luck ? Node(judge.model_sha256) : Node()},
+                   {"judge_depth", options.luck ? Node(options.block.game.judge_depth) : Node()},
+                   {"beta_rule", options.luck ? Node(to_text(options.beta_rule)) : Node()},
+                   {"summary", block_summary_node(games, options.beta)}});
   Node& list = node.add("games", Node::list());
   for (const GameRecord& game : games) {
     list.push(game_summary_node(game, options.luck)).add("seed", seed_text(game.seed));
@@ -140,6 +142,7 @@ void define(Command& command) {
   const Option luck =
       command.flag("--luck", options.luck, "Add luck-adjusted scores").excludes(round);
   for (const Option& option : options.judge.add_to(command)) option.needs(luck);
+  add_judge_depth_option(command, options.block.game.judge_depth).needs(luck);
   command.option("--beta", options.beta, "How much of the luck to take off", 0, kMaxBeta)
       .default_text("by policy, or fitted")
       .needs(luck);

@@ -1,5 +1,6 @@
 #include "analysis/replay.h"
 
+#include "analysis/deep_value.h"
 #include "base/files/file.h"
 #include "base/files/lock.h"
 #include "base/runtime/progress.h"
@@ -8,14 +9,12 @@
 #include "report/replay.h"
 #include "search/policies.h"
 #include "tools/cli/policy_options.h"
+#include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
 namespace drop7 {
 namespace {
-
-// A move takes some 4 KB of the page.
-constexpr int kLongestReplay = 10'000;
 
 struct Options {
   PolicySpec policy;
@@ -32,18 +31,6 @@ struct Options {
   std::filesystem::path ledger;
 };
 
-GameMoves parse_columns(const std::string& typed) {
-  GameMoves given;
-  for (const char c : join(split(typed, " ,"), "")) {
-    if (c < '0' || c >= '0' + kColumns)
-      throw UserError(in_quotes(typed) + " must be digits from 0 to 6");
-    given.add(c - '0');
-  }
-  if (given.columns.size() > kLongestReplay)
-    throw UserError("a replay holds at most " + with_commas(kLongestReplay) + " moves");
-  return given;
-}
-
 void write_replay(Options options) {
   if (!options.seed && options.round.empty())
     throw UserError("say which game: --seed SEED or --round NAME");
@@ -54,8 +41,7 @@ void write_replay(Options options) {
   options.policy.search_threads = options.versus.search_threads = options.threads;
   const auto policy = make_policy(options.policy);
   const auto versus = options.versus.policy.empty() ? nullptr : make_policy(options.versus);
-  const LoadedLeaf judge =
-      options.seed && !options.no_luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
+  const LoadedLeaf judge = !options.no_luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
   settings.game.judge = judge.leaf.get();
   const OutputLock lock = lock_output_file(options.out, options.overwrite,
                                            ": add --overwrite, or choose another --out");
@@ -63,6 +49,9 @@ void write_replay(Options options) {
 
   std::vector<Replay> games = {replay_of(*policy, settings, options.given)};
   if (versus) games.push_back(replay_of(*versus, settings));
+  if (judge.leaf && is_deep_judge(*judge.leaf)) {
+    for (Replay& replay : games) add_review(replay, judge, options.threads);
+  }
   const std::string game =
       settings.round ? settings.round->name : "seed " + seed_text(settings.seed);
   write_file(options.out, replay_page("Replay of " + game, games));
@@ -72,20 +61,15 @@ void write_replay(Options options) {
 void define(Command& command) {
   auto& options = command.state<Options>();
   add_policy_options(command, options.policy);
-  const Option versus = add_policy_name_option(command, options.versus, "--versus",
-                                               "A second policy, shown beside the first");
-  for (const Option& setting : add_setting_options(command, options.versus, "--versus-"))
-    setting.needs(versus);
+  add_versus_options(command, options.versus, "A second policy, shown beside the first");
   const Option seed = add_seed_option(command, "--seed", "The game's seed", options.seed);
   command.option("--round", options.round, "gauntlet-01 to gauntlet-08, or a file").excludes(seed);
-  command
-      .custom("--columns", "Play these, like 3324; the policy only values them",
-              [&options](const std::string& typed) { options.given = parse_columns(typed); })
-      .value_name("DIGITS");
+  add_moves_option(command, options.given, "Play these, like 3324; the policy only values them");
+  add_judge_depth_option(command, options.game.judge_depth);
   command.option("--move-cap", options.game.move_cap, "Stop after this many moves", 1,
                  kLongestReplay);
   options.judge.add_to(command);
-  command.flag("--no-luck", options.no_luck, "Leave out the luck of each move");
+  command.flag("--no-luck", options.no_luck, "Leave out the luck and the loss of each move");
   command.option("--out", options.out, "The page to write").value_name("FILE").required();
   command.flag("--overwrite", options.overwrite, "Replace that file if it exists");
   add_threads_option(command, options.threads);

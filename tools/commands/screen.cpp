@@ -1,14 +1,7 @@
 #include "screen/screen.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <thread>
-
-#include "base/runtime/machine.h"
-#include "base/runtime/progress.h"
 #include "gates/gate.h"
-#include "play/ranks.h"
+#include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
 #include "tools/cli/study_options.h"
@@ -17,21 +10,10 @@ namespace drop7 {
 namespace {
 
 void screen(ScreenSettings settings, bool threads_given) {
-  const int share =
-      std::max(static_cast<int>(std::thread::hardware_concurrency()) / launched_ranks_here(), 1);
-  if (!threads_given) settings.threads = std::min(share, settings.threads);
-  if (is_first_launched_rank() && default_threads() < share) {
-    note(
-        fmt::format("This rank is bound to {} of the {} cores that are its share; unless that is "
-                    "your allocation, give mpirun --bind-to none",
-                    default_threads(), share));
-  }
-  std::optional<Ranks> ranks;
-  if (launched_ranks() > 1) ranks.emplace();
-  const Cluster cluster = ranks ? Cluster(*ranks) : Cluster();
+  const Launch launch(settings.threads, threads_given);
   catch_interrupts();
   try {
-    print(run_screen(settings, cluster));
+    print(run_screen(settings, launch.cluster()));
   } catch (const GateFailure& failure) {
     throw CheckFailed(failure.what());
   }

@@ -14,10 +14,17 @@ struct Options {
   TuningSettings settings;
   bool luck = false;
   JudgeOptions judge;
+  std::string objective = "score";
+  std::filesystem::path suite;
+  int positions = 1000;
 };
 
 void run_tuning(Options options) {
   if (options.luck) options.settings.judge = options.judge.spec;
+  if (options.objective == "regret") {
+    options.settings.suite = options.suite;
+    options.settings.games = options.positions;
+  }
   catch_interrupts();
   const Tuned tuned = tune(options.settings);
   print(
@@ -38,19 +45,35 @@ void define(Command& command) {
       .required();
   command.option("--out", settings.out, "The run's folder").value_name("DIR").required();
   command.option("--iterations", settings.schedule.iterations, "Of SPSA", 1, 1'000'000);
-  command.option("--games", settings.games, "For each side of an iteration", 8, 1'000'000);
+  const Option games =
+      command.option("--games", settings.games, "For each side of an iteration", 8, 1'000'000);
   command.option("--rate", settings.schedule.rate, "Steps moved at first per standard error", 1e-6,
                  10);
-  add_seeds_option(command, settings.seeds).default_text("a fresh block");
+  const Option seeds = add_seeds_option(command, settings.seeds).default_text("a fresh block");
   add_move_cap_option(command, settings.move_cap);
   const Option luck = command.flag("--luck", options.luck, "Compare luck-adjusted scores");
   for (const Option& option : options.judge.add_to(command)) option.needs(luck);
+  add_judge_depth_option(command, settings.judge_depth).needs(luck);
+  command.choice("--objective", options.objective,
+                 "Play games for a higher score, or ask a suite for lower regret",
+                 {"score", "regret"});
+  const Option suite = add_suite_option(command, options.suite);
+  const Option positions = command.option("--positions", options.positions,
+                                          "Of the suite, in an iteration", 8, 1'000'000);
   add_threads_option(command, settings.threads);
   add_ledger_option(command, settings.ledger);
   command.example(
       "drop7 tune --policy fair-d1s7 --parameter solid_cells --parameter roughness:20 --out "
       "runs/tune");
-  command.run([&options] { run_tuning(options); });
+  command.run([=, &options] {
+    if (options.objective == "regret" ? games.given() || seeds.given() || options.luck
+                                      : suite.given() || positions.given()) {
+      throw UserError(
+          "--games, --seeds and --luck go with --objective score, and --suite and --positions with "
+          "--objective regret");
+    }
+    run_tuning(options);
+  });
 }
 
 const Subcommand kEntry("tune", "Tune a policy's numbers by SPSA", define);

@@ -65,35 +65,48 @@ std::vector<CorpusPlayer> published_players() {
           {{"fair-d4s5"}, 0.03, 0.25}};
 }
 
+MixedGames::MixedGames(CorpusPlan plan) : plan_(std::move(plan)) {
+  require_playable_block(plan_.seeds, plan_.allow_protected_seeds);
+  for (const CorpusPlayer& player : plan_.players) {
+    infos_.push_back(policies_.emplace_back(make_policy(player.policy))->info());
+    total_share_ += player.share;
+  }
+  if (total_share_ == 0) throw UserError("there must be a player whose share is above 0");
+}
+
+void MixedGames::play(const std::function<void(const GameMoves&, const PolicyInfo&)>& visit) const {
+  const auto index_for = [&](std::uint32_t seed) {
+    return player_for(plan_.players, total_share_, seed - plan_.seeds.start);
+  };
+  const GamePlayer player{{.move_cap = plan_.move_cap,
+                           .allow_protected_seeds = plan_.allow_protected_seeds,
+                           .keep_moves = true},
+                          [&](const Job& job, const GameSettings& settings) {
+                            const std::size_t index = index_for(job.seed);
+                            return play_corpus_game(*policies_[index], plan_.players[index].random,
+                                                    job.seed, settings);
+                          }};
+  const auto deliver = [&](std::size_t /*arm*/, const GameRecord& game) {
+    visit(game.played, infos_[index_for(game.seed)]);
+  };
+  if (!run_block(player, 1, plan_.seeds, plan_.threads, "Playing", deliver))
+    throw Interrupted("interrupted; nothing was written");
+}
+
 void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
                  const std::function<void()>& opening) {
-  require_playable_block(plan.seeds, plan.allow_protected_seeds);
+  const MixedGames games(plan);
   CorpusHeader header{plan.seeds, {}};
-  std::vector<std::shared_ptr<const Policy>> policies;
-  double total = 0;
-  for (const CorpusPlayer& player : plan.players) {
-    const PolicyInfo info = policies.emplace_back(make_policy(player.policy))->info();
+  for (std::size_t i = 0; i < plan.players.size(); ++i) {
+    const PolicyInfo& info = games.infos()[i];
     header.recipe +=
         fmt::format("{} random={} share={}\n", trim(info.name + " " + info.model_sha256),
-                    player.random, player.share);
-    total += player.share;
+                    plan.players[i].random, plan.players[i].share);
   }
-  if (total == 0) throw UserError("a corpus needs a player whose share is above 0");
   const OutputLock lock = lock_output_file(path, false);
   if (opening) opening();
-
-  const GamePlayer player{
-      {.move_cap = plan.move_cap,
-       .allow_protected_seeds = plan.allow_protected_seeds,
-       .keep_moves = true},
-      [&](const Job& job, const GameSettings& settings) {
-        const std::size_t index = player_for(plan.players, total, job.seed - plan.seeds.start);
-        return play_corpus_game(*policies[index], plan.players[index].random, job.seed, settings);
-      }};
   write_corpus(path, header, [&](const VisitGame& add) {
-    const auto deliver = [&](std::size_t /*arm*/, const GameRecord& game) { add(game.played); };
-    if (!run_block(player, 1, plan.seeds, plan.threads, "Playing", deliver))
-      throw Interrupted("interrupted; no corpus was written");
+    games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) { add(game); });
   });
 }
 

@@ -30,6 +30,23 @@ struct CorpusPlan {
   bool allow_protected_seeds = false;
 };
 
+// A plan's games, each by one of its players.
+class MixedGames {
+ public:
+  // Throws UserError.
+  explicit MixedGames(CorpusPlan plan);
+
+  const std::vector<PolicyInfo>& infos() const { return infos_; }
+  // In seed order. Throws UserError or Interrupted.
+  void play(const std::function<void(const GameMoves&, const PolicyInfo& player)>& visit) const;
+
+ private:
+  CorpusPlan plan_;
+  std::vector<std::shared_ptr<const Policy>> policies_;
+  std::vector<PolicyInfo> infos_;
+  double total_share_ = 0;
+};
+
 // `opening` is called once the plan has passed its checks, before any game. Throws UserError.
 void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
                  const std::function<void()>& opening = {});

@@ -1,1 +1,1 @@
-drop7_library(COLD USES train records)
+drop7_library(COLD USES train analysis)

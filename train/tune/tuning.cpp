@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/regret.h"
 #include "base/files/file.h"
 #include "base/files/lock.h"
 #include "base/runtime/host.h"
@@ -39,7 +40,9 @@ class Tuner {
         beta_(settings.judge ? start_.usual_beta : 0),
         knobs_(parse_knobs(settings.knobs, start_.parameters,
                            policy_parameters(settings.policy.policy))),
+        suite_(settings.suite ? std::optional(read_suite(*settings.suite)) : std::nullopt),
         setup_(setup_node()) {
+    if (suite_) return;
     if (settings.seeds && settings.seeds->count < seeds_needed()) {
       throw UserError(fmt::format("these iterations need {} seeds", seeds_needed()));
     }
@@ -80,6 +83,8 @@ class Tuner {
                              {"games", settings_.games},
                              {"move_cap", settings_.move_cap},
                              {"seeds", settings_.seeds ? to_text(*settings_.seeds) : Node()}});
+    if (settings_.judge_depth != 1) node.add("judge_depth", settings_.judge_depth);
+    if (suite_) node.add("suite_sha256", suite_->sha256);
     Node& list = node.add("parameters", Node::list());
     for (const Knob& knob : knobs_) {
       list.push(Node::table(
@@ -125,7 +130,8 @@ class Tuner {
     for (const Knob& knob : knobs_) require_movable(knob);
     LeaseRequest request{"tuning", "SPSA of " + start_.name, {}, seeds_needed(), start_.seeds_read};
     if (settings_.seeds) request.seeds = SeedRange{settings_.seeds->start, seeds_needed()};
-    seeds_ = Ledger(settings_.ledger).take(request);
+    if (suite_) record_tuning_on(*suite_, settings_.ledger, request.purpose);
+    seeds_ = suite_ ? suite_->seeds() : Ledger(settings_.ledger).take(request);
     save();
   }
 
@@ -164,12 +170,29 @@ class Tuner {
     const auto games = static_cast<std::uint64_t>(settings_.games);
     // The last pair lives until now, so that a model which they share is not read again.
     sides_ = {make_policy(spec_with(a)), make_policy(spec_with(b))};
-    const auto played =
-        play_arms({sides_[0].get(), sides_[1].get()}, {seeds_[done_ * games], games},
-                  {{settings_.move_cap, judge_.leaf.get()}, settings_.threads});
+    if (suite_) return regret_match(*suite_);
+    const GameSettings game{.move_cap = settings_.move_cap,
+                            .judge = judge_.leaf.get(),
+                            .judge_depth = settings_.judge_depth};
+    const auto played = play_arms({sides_[0].get(), sides_[1].get()},
+                                  {seeds_[done_ * games], games}, {game, settings_.threads});
     if (!played) throw Interrupted("interrupted; the same command goes on");
     for (const auto& side : *played) require_no_forfeits(start_.name, side);
     return differences_of(scores_of(played->front(), beta_), scores_of(played->back(), beta_));
+  }
+
+  // On the next positions of the suite, going round it.
+  std::vector<double> regret_match(const Suite& suite) const {
+    std::vector<SuitePosition> positions(
+        std::min<std::size_t>(settings_.games, suite.positions.size()));
+    for (std::size_t i = 0; i < positions.size(); ++i)
+      positions[i] = suite.positions[(done_ * positions.size() + i) % suite.positions.size()];
+    std::vector<double> gains;
+    for (const Loss& loss :
+         regret_differences(regrets_of(*sides_[1], positions, settings_.threads),
+                            regrets_of(*sides_[0], positions, settings_.threads)))
+      gains.push_back(loss.points);
+    return gains;
   }
 
   void write_weights() const {
@@ -189,6 +212,7 @@ class Tuner {
   LoadedLeaf judge_;
   double beta_;
   std::vector<Knob> knobs_;
+  std::optional<Suite> suite_;
   Node setup_;
   SeedRange seeds_;
   int done_ = 0;

@@ -26,6 +26,10 @@ struct TuningSettings {
   std::filesystem::path out{};
   std::filesystem::path ledger{};
   int threads = 1;
+  int judge_depth = 1;
+  // If set, the objective is regret on this suite (the built-in one, if the path is empty), and
+  // `games` counts positions.
+  std::optional<std::filesystem::path> suite{};
 };
 
 struct Tuned {

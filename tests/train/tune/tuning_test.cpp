@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "analysis/regret.h"
 #include "base/files/file.h"
 #include "drop7/error.h"
 #include "ledger/ledger.h"
@@ -96,6 +97,30 @@ TEST_CASE("a number that its steps could not change is not tuned") {
   CHECK_THROWS_WITH(tune(settings), doctest::Contains("doubt changed no move or value"));
   settings.knobs = {"samples:0.1"};
   CHECK_THROWS_WITH(tune(settings), doctest::Contains("samples is a whole number"));
+}
+
+TEST_CASE("tuning on regret lowers it, and spends the suite as evidence") {
+  const testing::TempFolder folder;
+  const PolicySpec start{.policy = "fair-d1", .parameters = {{"direct_potential", 200}}};
+  const Suite suite = builtin_suite();
+  const auto regret = [&](const PolicySpec& spec) {
+    return mean_loss(
+               regrets_of(*make_policy(spec), std::span(suite.positions).last(4000), 2).losses)
+        .mean;
+  };
+  CHECK(suite_read_before(suite, {}, folder / "ledger").empty());
+  tune({.policy = start,
+        .knobs = {"direct_potential:200"},
+        .schedule = {10},
+        .games = 1000,
+        .out = folder / "run",
+        .ledger = folder / "ledger",
+        .threads = 2,
+        .suite = ""});
+  const PolicySpec tuned{"fair-d1", folder / "run" / kTunedWeightsFile};
+  CHECK(regret(tuned) < regret(start));
+  CHECK(suite_read_before(suite, {}, folder / "ledger").size() == 1);
+  CHECK(suite_read_before(suite, make_policy(tuned)->info(), folder / "another").size() == 1);
 }
 
 }  // namespace drop7

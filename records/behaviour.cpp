@@ -1,4 +1,4 @@
-#include "screen/behaviour.h"
+#include "records/behaviour.h"
 
 #include <fmt/format.h>
 

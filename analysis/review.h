@@ -1,0 +1,73 @@
+// What each move of some games lost, by the judge's deep values, and how much of each game was
+// luck.
+//
+// The largest of several noisy values is too large. So one draw of samples picks the better column,
+// a second measures the loss, which can come out below 0, and a third confirms the worst losses.
+#pragma once
+
+#include <vector>
+
+#include "analysis/losses.h"
+#include "play/luck.h"
+#include "policy/spec.h"
+
+namespace drop7 {
+
+struct ReviewedMove {
+  PlayedMove played;
+  int better = kNoColumn;  // the column played, if none looked better
+  double loss = 0;
+  double value = 0;  // of the position: the judge's points to come
+  double luck = 0;   // 0 without a seed
+};
+
+struct ReviewedGame {
+  std::optional<std::uint32_t> seed;  // none for a scripted round
+  std::vector<ReviewedMove> moves;
+
+  // Sums over the last so many moves.
+  double score() const;
+  double loss(std::size_t last = SIZE_MAX) const;
+  double luck(std::size_t last = SIZE_MAX) const;
+  bool is_over() const { return !moves.empty() && moves.back().played.result.over; }
+};
+
+// The moves in which a game is usually lost.
+constexpr std::size_t kEndgameMoves = 10;
+
+struct Mistake {
+  std::size_t game;
+  std::size_t move;
+  double loss;  // confirmed
+};
+
+struct Review {
+  std::vector<ReviewedGame> games;
+  std::vector<Mistake> worst;  // first; without any that the confirmation cleared
+
+  const ReviewedMove& move_of(const Mistake& mistake) const {
+    return games[mistake.game].moves[mistake.move];
+  }
+  std::vector<Loss> losses() const;
+};
+
+struct ReviewSettings {
+  std::size_t worst = 12;  // how many to confirm
+  double beta = 1;         // scales the judge's luck to the player's points
+  int threads = 1;
+};
+
+ReviewedGame unreviewed(const GameMoves& moves);
+
+// Fills in the games' moves. Throws UserError or Interrupted.
+Review review_of(std::vector<ReviewedGame> games, const LoadedLeaf& judge,
+                 const ReviewSettings& settings);
+
+std::string review_text(const Review& review);
+// Those lines of it that say where the points went, and what the worst moves were.
+std::string review_summary(const Review& review);
+Node review_node(const Review& review);
+// A row for each move, the greatest loss first.
+std::string review_csv(const Review& review);
+
+}  // namespace drop7

@@ -1,0 +1,39 @@
+// A suite: positions with a model's value of each column, as CSV (see docs/formats.md).
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "policy/root.h"
+#include "policy/spec.h"
+
+namespace drop7 {
+
+struct SuitePosition {
+  Position position;
+  ColumnValues values{};
+  std::optional<std::uint32_t> seed{};  // of the game that it comes from
+  int move = 0;
+  std::string player{};
+  std::string labels{};  // how the values were made
+};
+
+struct Suite {
+  std::string name;
+  std::string sha256;  // of its positions and values, however the file was saved
+  std::vector<SuitePosition> positions;
+
+  // From the lowest to the highest; none if it names no seeds.
+  SeedRange seeds() const;
+};
+
+// All throw UserError, naming the line. An empty path is the built-in suite. A file may be zstd.
+Suite parse_suite(std::string_view text, const std::string& name);
+Suite read_suite(const std::filesystem::path& file);
+Suite builtin_suite();
+
+// Compressed if the name ends in .zst.
+void write_suite(const std::filesystem::path& file, const std::vector<SuitePosition>& positions);
+
+}  // namespace drop7

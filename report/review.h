@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/review.h"
+
+namespace drop7 {
+
+// `player` says whose games they are.
+std::string review_page(const std::string& player, const Review& review);
+
+}  // namespace drop7

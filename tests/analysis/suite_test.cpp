@@ -1,0 +1,82 @@
+#include <doctest/doctest.h>
+
+#include "analysis/deep_value.h"
+#include "analysis/regret.h"
+#include "search/policies.h"
+#include "tests/support/temp_folder.h"
+
+namespace drop7 {
+namespace {
+
+const std::string kHeader = "board,next,rise,c0,c1,c2,c3,c4,c5,c6";
+const std::string kOpening = to_text(opening_position().board);
+
+class AlwaysColumn final : public Policy {
+ public:
+  explicit AlwaysColumn(int column) : column_(column) {}
+  Decision decide_among(const Position& /*position*/, ColumnSet /*allowed*/) const override {
+    return {column_};
+  }
+  PolicyInfo info() const override { return {"always"}; }
+
+ private:
+  int column_;
+};
+
+TEST_CASE("regret is the best label less the chosen one, from a suite as people save it") {
+  const testing::TempFolder folder;
+  const Suite suite =
+      read_suite(folder.write("s.csv",
+                              "\xef\xbb\xbf"
+                              "Board, Next,rise,c0,c1,c2,c3,c4,c5,c6,note\r\n\r\n\"" +
+                                  kOpening + "\",1,5,0,10,0,40,0,0,0,\"a, \"\"b\"\"\"\r\n" +
+                                  kOpening + ",2,4,9,9,1,1,1,1,1\r\n,,,\r\n"));
+  const Regrets regrets = regrets_of(AlwaysColumn(1), suite.positions, 2);
+  CHECK(mean_loss(regrets.losses).mean == 15);
+  CHECK(mean_loss(regrets.losses).standard_error == 15);
+  CHECK(mean_loss(regret_differences(regrets, regrets_of(AlwaysColumn(3), suite.positions, 1)))
+            .mean == 11);
+  CHECK(split_losses(regrets.losses).at(1).bands.at(4).share == 1);
+  CHECK_THROWS_WITH(regrets_of(AlwaysColumn(7), suite.positions, 1), doctest::Contains("illegal"));
+
+  write_suite(folder / "again.csv.zst", suite.positions);
+  CHECK(read_suite(folder / "again.csv.zst").sha256 == suite.sha256);
+}
+
+TEST_CASE("a faulty suite is refused at its line") {
+  const auto refuses = [](const std::string& text, const char* cause) {
+    CHECK_THROWS_WITH(parse_suite(text, "s"), doctest::Contains(cause));
+  };
+  refuses("board;next;rise", "line 1: the header must begin");
+  refuses(kHeader, "holds no positions");
+  refuses(kHeader + "\n\n" + kOpening + ",1,5,1,2,3,4,5,6,", "line 3: c6 must be a number");
+  refuses(kHeader + "\n8888888,1,5,1,2,3,4,5,6,7", "keep that column as text");
+  refuses(kHeader + "\n" + kOpening + ",1,5,1", "4 cells");
+}
+
+TEST_CASE("deep values find a cascade that one ply misses, on random numbers of their own") {
+  const auto judge = load_leaf({"value"}).leaf;
+  const Position tower =
+      parse_position("0000000000000070000147000191146078899838888888888", "3", "5");
+  const ColumnValues values = deep_values(*judge, tower, Care::kLabel, 1);
+  CHECK(best_of(values) == 3);
+  CHECK(make_policy({"value-direct"})->decide(tower).column != 3);
+  CHECK(deep_values(*judge, mirrored(tower), Care::kLabel, 1)[1] == values[5]);
+  CHECK(deep_values(*judge, tower, Care::kLabel, 2) != values);
+}
+
+TEST_CASE("the built-in suite is large, and puts quick policies in the order of their scores") {
+  const Suite suite = builtin_suite();
+  CHECK(suite.positions.size() >= 20'000);
+  double worse = 1e9;
+  for (const char* name : {"fair-d1s7", "fair-d2s7", "value-direct"}) {
+    const double regret =
+        mean_loss(
+            regrets_of(*make_policy({name}), std::span(suite.positions).first(2000), 2).losses)
+            .mean;
+    CHECK(regret < std::exchange(worse, regret));
+  }
+}
+
+}  // namespace
+}  // namespace drop7

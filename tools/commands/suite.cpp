@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+
+#include "analysis/deep_value.h"
+#include "analysis/suite_maker.h"
+#include "base/files/lock.h"
+#include "base/text/text.h"
+#include "tools/cli/shared_options.h"
+#include "tools/cli/study_options.h"
+#include "train/corpus/maker.h"
+
+namespace drop7 {
+namespace {
+
+struct Options {
+  CorpusPlan plan;
+  std::optional<SeedRange> seeds;
+  std::vector<std::string> players;
+  int one_in = 16;
+  bool relabel = false;
+  std::filesystem::path from;
+  std::optional<std::uint64_t> positions;
+  JudgeOptions judge;
+  std::uint32_t draw = 1;
+  std::filesystem::path out;
+  std::filesystem::path ledger;
+};
+
+// Strong players' games are longer, so they give two positions in three.
+const std::vector<std::string> kUsualPlayers = {"best-1 effort=quick share=8",
+                                                "value-direct share=3", "fair-d3s7 share=2",
+                                                "fair-d2s7 share=3", "fair-d1s7 share=4"};
+
+std::vector<SuitePosition> played_positions(Options& options) {
+  if (!options.seeds)
+    throw UserError("say where the positions come from: --seeds START:COUNT or --relabel");
+  options.plan.seeds = *options.seeds;
+  for (const std::string& text : options.players.empty() ? kUsualPlayers : options.players)
+    options.plan.players.push_back(parse_corpus_player(text));
+  const MixedGames games(options.plan);
+  record_read(options.ledger, options.plan.seeds, "play", "a suite");
+  std::vector<SuitePosition> positions;
+  games.play([&](const GameMoves& game, const PolicyInfo& player) {
+    for (SuitePosition& row : sample_game(game, player.name, options.one_in))
+      positions.push_back(std::move(row));
+  });
+  if (positions.empty())
+    throw UserError("these games gave no position: play more, or lower --one-in");
+  return positions;
+}
+
+void make(Options& options) {
+  const LoadedLeaf judge = load_leaf(options.judge.spec);
+  require_deep_judge(judge);
+  const OutputLock lock = lock_output_file(options.out, false);
+  std::vector<SuitePosition> positions =
+      options.relabel ? read_suite(options.from).positions : played_positions(options);
+  positions.resize(std::min(positions.size(), options.positions.value_or(SIZE_MAX)));
+  label_positions(positions, judge, options.draw, options.plan.threads);
+  write_suite(options.out, positions);
+  print(fmt::format("{} model-labelled positions in {}\n", with_commas(positions.size()),
+                    options.out.string()));
+}
+
+void define(Command& command) {
+  auto& options = command.state<Options>();
+  command.describe(
+      "Samples positions from games, and has the judge value each column deeply. For `drop7 "
+      "regret`.");
+  const Option seeds = add_seeds_option(command, options.seeds);
+  command.option("--player", options.players, "As for `corpus make`; may be repeated")
+      .default_text("five, from weak to strong")
+      .needs(seeds);
+  command.option("--one-in", options.one_in, "Keep one position in this many", 1, 10'000)
+      .needs(seeds);
+  const Option relabel =
+      command.flag("--relabel", options.relabel, "Take a suite's positions instead")
+          .excludes(seeds);
+  add_suite_option(command, options.from).needs(relabel);
+  command.option("--positions", options.positions, "Keep only the first so many", 1, UINT32_MAX);
+  options.judge.add_to(command);
+  command.option("--draw", options.draw, "Which random numbers the labels use", 0, UINT32_MAX);
+  command.option("--out", options.out, "The new suite: .csv or .csv.zst")
+      .value_name("FILE")
+      .required();
+  add_threads_option(command, options.plan.threads);
+  add_ledger_option(command, options.ledger);
+  command.example("drop7 suite --seeds 0x01000000:200 --out mine.csv");
+  command.example(
+      "drop7 suite --relabel --positions 1000 --judge-weights mine.d7n --out relabelled.csv");
+  command.run([&options] { make(options); });
+}
+
+const Subcommand kEntry("suite", "Make a suite of model-labelled positions", define);
+
+}  // namespace
+}  // namespace drop7
