@@ -88,8 +88,7 @@ Review review_of(std::vector<ReviewedGame> games, const LoadedLeaf& judge,
     const int best = best_of(values);
     move.better = values[best] > values[played] ? best : played;
     move.value = values[best].value_or(0);
-    if (game.seed)
-      move.luck = settings.beta * luck_of(move.played, *game.seed, *judge.leaf).total();
+    if (game.seed) move.luck = luck_of(move.played, *game.seed, *judge.leaf).total();
     if (move.better != played)
       move.loss = measured_loss(*judge.leaf, move, Care::kMeasure, kMeasuringDraw);
     return move.loss;

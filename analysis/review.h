@@ -53,7 +53,7 @@ struct Review {
 
 struct ReviewSettings {
   std::size_t worst = 12;  // how many to confirm
-  double beta = 1;         // scales the judge's luck to the player's points
+
   int threads = 1;
 };
 

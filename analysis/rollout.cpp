@@ -214,11 +214,10 @@ class RoundQueue final : public GameQueue {
 
 std::optional<Rollout> roll_out(const Policy& policy, const LoadedLeaf& judge,
                                 const RolloutSettings& settings, const Cluster& cluster) {
-  const GamePlayer player = trial_player(policy, judge, settings);
   if (!cluster.is_leader()) {
     const auto prepare = [&](const std::string& order) {
       require_same_rollout("rank 0", order, policy, judge, settings);
-      return player;
+      return trial_player(policy, judge, settings);
     };
     cluster.follow(prepare, settings.threads);
     return std::nullopt;
@@ -239,7 +238,8 @@ std::optional<Rollout> roll_out(const Policy& policy, const LoadedLeaf& judge,
   for (std::uint32_t target = 0;;) {
     target = std::min(next_round(target), settings.most_trials);
     RoundQueue queue(table, running, target);
-    cluster.lead(order, queue, with_deadline(player, table), settings.threads);
+    cluster.lead(order, queue, with_deadline(trial_player(policy, judge, settings), table),
+                 settings.threads);
     if (store) store->journal.sync();
     if (stop_requested())
       throw Interrupted(is_kept ? "interrupted; the same command goes on"

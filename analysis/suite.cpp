@@ -31,7 +31,7 @@ std::string labelled_cells(const SuitePosition& row) {
 std::vector<std::string> read_header(std::vector<std::string> cells) {
   for (std::string& cell : cells) cell = to_lower(cell);
   if (!(join(cells, ",") + ',').starts_with(std::string(kHeader) + ','))
-    throw UserError(fmt::format("the header must begin {}", kHeader));
+    throw UserError(fmt::format("the header must begin {}, with commas between", kHeader));
   return cells;
 }
 

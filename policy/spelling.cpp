@@ -16,6 +16,15 @@ std::string key_of(std::string_view setting) {
   return to_lower(setting.substr(0, setting.find('=')));
 }
 
+// An outside program's command stays as it is.
+std::string with_plain_spaces(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  std::string plain(text);
+  for (std::size_t at = 0; (at = plain.find(kNoBreakSpace)) < to_lower(plain).find(kOutsidePrefix);)
+    plain.replace(at, kNoBreakSpace.size(), 1, ' ');
+  return plain;
+}
+
 bool is_setting(std::string_view word) { return word.find('=') < word.find('/'); }
 
 bool is_quote(char letter) { return letter == '"' || letter == '\''; }
@@ -112,7 +121,8 @@ void apply_policy_text(PolicySpec& spec, std::string_view text,
   };
   std::string name;
   std::vector<std::string> settings;
-  for (std::string_view rest = trim(text); !rest.empty();) {
+  const std::string plain = with_plain_spaces(text);
+  for (std::string_view rest = trim(plain); !rest.empty();) {
     const std::string_view word = first_word(rest);
     if (name.empty() && is_outside_policy(word)) {
       for (std::size_t last = 0; (last = rest.find_last_of(kSpaces)) != std::string::npos &&

@@ -100,7 +100,7 @@ std::string review_page(const std::string& player, const Review& review) {
   const Html figures = tiles({{"Games", with_commas(review.games.size())},
                               {"Moves", with_commas(losses.size())},
                               {"Points lost a move", to_text(mean_loss(losses))}});
-  return page("Review of " + player, "Losses are by the judge's deep values, in its points.",
+  return page("Review of " + player, "Luck and losses are in the judge's points.",
               board_shapes() + figures + mistake_section(review) + common_section(losses) +
                   ending_section(review));
 }

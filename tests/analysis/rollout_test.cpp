@@ -9,6 +9,7 @@
 #include "search/policies.h"
 #include "stats/statistics.h"
 #include "tests/support/editable_policy.h"
+#include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
 namespace drop7 {
@@ -111,6 +112,17 @@ TEST_CASE("a rollout stops at its precision or its time") {
   };
   CHECK(ending({.precision = 1e5}) == "the precision is reached");
   CHECK(ending({.seconds = 1e-6}) == "the time is up");
+}
+
+TEST_CASE("a stored rollout of version 1 goes on") {
+  const testing::TempFolder folder;
+  std::filesystem::copy(testing::source_path("tests/formats/rollout-v1"), folder / "run");
+  RolloutSettings settings{.position = kTower, .columns = 0b1000, .horizon = 2, .most_trials = 5};
+  const auto policy = make_policy({"fair-d1"});
+  const std::vector<double> unbroken = means(figures(*policy, settings));
+  settings.folder = folder / "run";
+  CHECK(means(figures(*policy, settings)) == unbroken);
+  CHECK(std::ranges::count(folder.read("run/trials.journal"), '\n') == 6);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace {
 TEST_CASE("a policy's text, its table and its flags say the same") {
   const std::string text = "best weights='runs/my run/final.d7n' blend=0.5 effort=quick paths=14";
   const PolicySpec spec =
-      parse_policy(" best\tEffort=Quick paths=14 weights=runs/my run/final.d7n blend=.5");
+      parse_policy(" best\tEffort=Quick\u00a0paths=14 weights=runs/my run/final.d7n blend=.5");
   CHECK(policy_text(spec) == text);
   CHECK(policy_text(parse_policy(text)) == text);
   CHECK(policy_text(

@@ -13,7 +13,7 @@ namespace drop7 {
 namespace {
 
 namespace fs = std::filesystem;
-using doctest::Contains;
+
 using testing::contains;
 using testing::kEditableArm;
 using testing::kTwoArms;

@@ -8,6 +8,7 @@
 #include "records/publish.h"
 #include "records/register.h"
 #include "screen/planner.h"
+#include "screen/sources.h"
 #include "tests/support/golden.h"
 #include "tests/support/screen_fixture.h"
 
@@ -86,6 +87,7 @@ TEST_CASE("the stored sample of a version 2 screen still verifies") {
   const Verification verification = verify(testing::source_path("tests/formats/screen-v2"));
   CHECK(verification.faults.empty());
   CHECK(verification.verdicts.size() == 1);
+  CHECK(source_of_arm(testing::source_path("tests/formats/screen-v2"), 1).policy == "fair-d1s1");
 }
 
 }  // namespace

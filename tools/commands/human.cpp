@@ -105,8 +105,7 @@ void play_by_hand(const Options& options) {
   print(fmt::format("\n{}. You scored {}; {} scored {}.\n", finished ? "Game over" : "Stopped",
                     person.standing(), name, rival.standing()));
   if (columns.empty()) return;
-  const ReviewSettings review{
-      .worst = 5, .beta = PolicyInfo{}.usual_beta, .threads = options.policy.search_threads};
+  const ReviewSettings review{.worst = 5, .threads = options.policy.search_threads};
   print(fmt::format("\nYour game: {}\n",
                     review_summary(review_of({unreviewed(moves)}, load_leaf({"value"}), review))));
   print(fmt::format("To go over it: drop7 replay --seed {} --columns {} {} {} --out game.html\n",

@@ -39,7 +39,7 @@ struct Options {
 };
 
 struct Games {
-  PolicyInfo player;
+  std::string player;
   std::vector<GameRecord> records;
 };
 
@@ -49,8 +49,8 @@ Games played(const PolicySpec& spec, const SeedRange& seeds, const Options& opti
   require_playable(seeds, options.block.game.allow_protected_seeds);
   const auto policy = make_policy(spec);
   record_read(options.ledger, seeds, "play", "a review");
-  Games games{policy->info(), play_block(*policy, seeds, options.block)};
-  require_no_forfeits(games.player.name, games.records);
+  Games games{policy->info().name, play_block(*policy, seeds, options.block)};
+  require_no_forfeits(games.player, games.records);
   return games;
 }
 
@@ -69,7 +69,7 @@ Games stored(Options options) {
     if (games.records[i].score == was[i].score && games.records[i].moves == was[i].moves) continue;
     throw UserError(fmt::format(
         "{} does not play the arm's stored game on {}: it has changed, or does not repeat",
-        games.player.name, seed_text(seeds[i])));
+        games.player, seed_text(seeds[i])));
   }
   return games;
 }
@@ -82,7 +82,7 @@ Games games_for(const Options& options) {
         "say which games: --policy and --seeds, --run and --arm, or --seed and --columns");
   require_playable({*options.seed, 1}, options.block.game.allow_protected_seeds);
   record_read(options.ledger, {*options.seed, 1}, "play", "a review");
-  return {{"the given moves"}, {{.played = {*options.seed, options.given.columns}}}};
+  return {"the given moves", {{.played = {*options.seed, options.given.columns}}}};
 }
 
 void review(Options& options) {
@@ -95,18 +95,18 @@ void review(Options& options) {
                                             ": add --overwrite, or choose another --out")));
   options.review.threads = options.block.threads;
   const Games games = games_for(options);
-  options.review.beta = games.player.usual_beta;
+
   std::vector<ReviewedGame> moves;
   moves.reserve(games.records.size());
   for (const GameRecord& game : games.records) moves.push_back(unreviewed(game.played));
   const Review result = review_of(std::move(moves), judge, options.review);
 
-  if (lock) write_file(options.out, review_page(games.player.name, result));
+  if (lock) write_file(options.out, review_page(games.player, result));
   Node node = review_node(result);
-  node.add("policy", games.player.name);
+  node.add("policy", games.player);
   print(options.format == "json"  ? to_json(node)
         : options.format == "csv" ? review_csv(result)
-                                  : games.player.name + ": " + review_text(result));
+                                  : games.player + ": " + review_text(result));
 }
 
 void define(Command& command) {
