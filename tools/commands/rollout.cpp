@@ -77,8 +77,17 @@ void roll(Options& options, bool threads_given) {
   settings.drops_columns = !options.trials;
   if (!options.trials && !settings.seconds && !settings.precision)
     settings.precision = kUsualPrecision;
-  const auto policy = make_policy(options.policy);
-  const LoadedLeaf judge = load_leaf(options.judge.spec);
+  std::shared_ptr<const Policy> policy;
+  LoadedLeaf judge;
+  try {
+    policy = make_policy(options.policy);
+    judge = load_leaf(options.judge.spec);
+  } catch (const UserError& error) {
+    if (launch.cluster().is_leader()) throw;
+    // The leader reports it, and would otherwise wait for this rank.
+    return launch.cluster().follow(
+        [&](const std::string& /*order*/) -> GamePlayer { throw UserError(error.what()); }, 1);
+  }
   catch_interrupts();
   const std::optional<Rollout> rollout = roll_out(*policy, judge, settings, launch.cluster());
   if (!rollout) return;
