@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(drop7 VERSION 1.1.0 LANGUAGES CXX)
 
 option(DROP7_TESTS "Build the tests" ON)
+option(DROP7_PYTHON "Build the Python package" OFF)
 option(DROP7_WERROR "Treat warnings as errors" OFF)
 option(DROP7_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(DROP7_SANITIZE_THREADS "Build with the thread sanitizer" OFF)
@@ -24,7 +25,12 @@ foreach(folder
   add_subdirectory(${folder})
 endforeach()
 
-include(cmake/install.cmake)
+if(DROP7_PYTHON)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD)
+  include(cmake/install.cmake)
+endif()
 
 if(DROP7_TESTS)
   enable_testing()

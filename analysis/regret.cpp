@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/runtime/parallel.h"
+#include "base/runtime/gather.h"
 #include "base/runtime/progress.h"
 #include "ledger/ledger.h"
 #include "play/forfeit.h"
@@ -22,7 +22,7 @@ Regrets regrets_of(const Policy& policy, std::span<const SuitePosition> position
   Regrets regrets{std::vector<int>(positions.size()), std::vector<Loss>(positions.size())};
   std::optional<ProgressMeter> meter;
   if (!progress_label.empty()) meter.emplace(progress_label, positions.size(), "positions");
-  parallel_for(threads, positions.size(), [&](std::uint64_t index) {
+  gathering_for(threads, positions.size(), [&](std::uint64_t index) {
     const SuitePosition& row = positions[index];
     const Position position = row.position;  // a copy, whose address leads to no label
     const Decision decision = policy.decide(position);

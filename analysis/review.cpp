@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/deep_value.h"
-#include "base/runtime/parallel.h"
+#include "base/runtime/gather.h"
 #include "base/runtime/progress.h"
 
 namespace drop7 {
@@ -71,7 +71,7 @@ Review review_of(std::vector<ReviewedGame> games, const LoadedLeaf& judge,
       [&](const char* label,
           const std::function<double(ReviewedMove&, const ReviewedGame&)>& loss_of) {
         ProgressMeter meter(label, all.size(), "moves");
-        parallel_for(settings.threads, all.size(), [&](std::uint64_t index) {
+        gathering_for(settings.threads, all.size(), [&](std::uint64_t index) {
           if (stop_requested()) throw Interrupted("interrupted in the review");
           ReviewedGame& game = review.games[all[index].game];
           all[index].loss = loss_of(game.moves[all[index].move], game);

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "analysis/deep_value.h"
-#include "base/runtime/parallel.h"
+#include "base/runtime/gather.h"
 #include "base/runtime/progress.h"
 #include "play/moves.h"
 
@@ -34,7 +34,7 @@ void label_positions(std::vector<SuitePosition>& positions, const LoadedLeaf& ju
   const std::string labels = fmt::format("deep-1 draw {} by {} {}", draw, judge.info.name,
                                          judge.info.model_sha256.substr(0, 12));
   ProgressMeter meter("Labelling", positions.size(), "positions");
-  parallel_for(threads, positions.size(), [&](std::uint64_t index) {
+  gathering_for(threads, positions.size(), [&](std::uint64_t index) {
     if (stop_requested()) throw Interrupted("interrupted; no suite was written");
     SuitePosition& row = positions[index];
     row.values = deep_values(*judge.leaf, row.position, Care::kLabel, draw);

@@ -18,9 +18,7 @@ std::vector<GameRecord> Harness::play(const Policy& policy, const SeedRange& see
                           .judge = judge,
                           .allow_protected_seeds = settings_.allow_protected_seeds,
                           .keep_moves = true};
-  std::vector<GameRecord> games = play_block(policy, seeds, {game, settings_.threads, "Playing"});
-  if (games.size() != seeds.count) throw Interrupted("interrupted in play");
-  return games;
+  return play_whole_block(policy, seeds, {game, settings_.threads, "Playing"});
 }
 
 Contrast Harness::compare(const std::filesystem::path& games, const std::string& candidate,

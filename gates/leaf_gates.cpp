@@ -18,14 +18,29 @@ std::vector<double> values_of(const Leaf& leaf, Positions positions) {
   return values;
 }
 
-void require_same(Positions positions, std::span<const double> a, std::span<const double> b,
-                  std::string_view fault) {
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    require_at(identical(a[i], b[i]), fault, positions[i]);
+// Whether two values are the same: bit for bit, unless the leaf has a tolerance.
+struct Same {
+  double slack = 0;
+
+  bool operator()(double a, double b) const {
+    return slack == 0 ? identical(a, b) : std::abs(a - b) <= slack;
   }
+};
+
+Same sameness_for(const LoadedLeaf& leaf, Positions positions) {
+  double largest = 0;
+  for (const double value : values_of(*leaf.leaf, positions))
+    largest = std::max(largest, std::abs(value));
+  return {leaf.info.tolerance * largest};
 }
 
-void check_batches(const Leaf& leaf, std::vector<Position> positions) {
+void require_same(Positions positions, std::span<const double> a, std::span<const double> b,
+                  std::string_view fault, Same same = {}) {
+  for (std::size_t i = 0; i < positions.size(); ++i)
+    require_at(same(a[i], b[i]), fault, positions[i]);
+}
+
+void check_batches(const Leaf& leaf, std::vector<Position> positions, Same same) {
   constexpr std::string_view kFault = "a value depends on its batch";
   std::vector<double> values = values_of(leaf, positions);
   std::ranges::reverse(positions);
@@ -33,12 +48,12 @@ void check_batches(const Leaf& leaf, std::vector<Position> positions) {
   for (std::size_t first = 0, size = 1; first < positions.size(); first += size, size += 3) {
     const Positions batch =
         Positions(positions).subspan(first, std::min(size, positions.size() - first));
-    require_same(batch, values_of(leaf, batch), std::span(values).subspan(first), kFault);
-    require_at(identical(leaf.value_of(batch[0]), values[first]), kFault, batch[0]);
+    require_same(batch, values_of(leaf, batch), std::span(values).subspan(first), kFault, same);
+    require_at(same(leaf.value_of(batch[0]), values[first]), kFault, batch[0]);
   }
 }
 
-void check_discs(const Leaf& leaf, std::vector<Position> positions) {
+void check_discs(const Leaf& leaf, std::vector<Position> positions, Same same) {
   const std::vector<double> as_dealt = values_of(leaf, positions);
   std::vector<DiscSet> wanted(positions.size());
   for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = kEveryDisc - i * 37 % kEveryDisc;
@@ -48,10 +63,10 @@ void check_discs(const Leaf& leaf, std::vector<Position> positions) {
     for (Position& position : positions) position.next_disc = static_cast<std::uint8_t>(index + 1);
     const std::vector<double> values = values_of(leaf, positions);
     if (!leaf.reads_next_disc()) {
-      require_same(positions, values, as_dealt, "the leaf reads the next disc but says not");
+      require_same(positions, values, as_dealt, "the leaf reads the next disc but says not", same);
     }
     for (std::size_t i = 0; i < positions.size(); ++i) {
-      require_at((wanted[i] >> index & 1) == 0 || identical(shared[i][index], values[i]),
+      require_at((wanted[i] >> index & 1) == 0 || same(shared[i][index], values[i]),
                  "evaluate_discs differs from evaluate", positions[i]);
     }
   }
@@ -73,9 +88,11 @@ Gate finite_leaf_gate(const LoadedLeaf& leaf, std::size_t count) {
 }
 
 Gate leaf_batch_gate(const LoadedLeaf& leaf, std::size_t count) {
-  return {leaf.info.name + " leaf: same in any batch", [leaf = leaf.leaf, count] {
-            check_batches(*leaf, sample_positions(count));
-            check_discs(*leaf, sample_positions(count));
+  return {leaf.info.name + " leaf: same in any batch", [leaf, count] {
+            const std::vector<Position> positions = sample_positions(count);
+            const Same same = sameness_for(leaf, positions);
+            check_batches(*leaf.leaf, positions, same);
+            check_discs(*leaf.leaf, positions, same);
             return positions_text(count);
           }};
 }
@@ -104,8 +121,9 @@ Gate leaf_reference_gate(const LoadedLeaf& leaf, std::function<double(const Posi
 }
 
 Gates leaf_gates(const LoadedLeaf& leaf, std::size_t count) {
-  return {finite_leaf_gate(leaf, count), leaf_batch_gate(leaf, count),
-          leaf_vector_gate(leaf, count)};
+  Gates gates = {finite_leaf_gate(leaf, count), leaf_batch_gate(leaf, count)};
+  if (leaf.info.tolerance == 0) gates.push_back(leaf_vector_gate(leaf, count));
+  return gates;
 }
 
 }  // namespace drop7

@@ -61,6 +61,7 @@ Gates model_gates(const LoadedLeaf& leaf, Thoroughness thoroughness) {
   const bool full = thoroughness == Thoroughness::kFull;
   Gates gates = leaf_gates(leaf, full ? 2000 : 200);
   append(gates, policy_gates(make_reference_policy(leaf, 2), full ? 40 : 12));
+  if (leaf.info.tolerance != 0) return gates;  // the rest compare bits
   gates.push_back(search_gate(leaf, {2, 3}, full ? 30 : 4));
   if (full) {
     append(gates, {search_gate(leaf, {1, 50}, 30), search_gate(leaf, {2, 7}, 8),

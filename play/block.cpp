@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 
+#include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
@@ -95,6 +96,13 @@ std::vector<GameRecord> play_block(const Policy& policy, const SeedRange& seeds,
               if (settings.on_game) settings.on_game(game);
             });
   return records;
+}
+
+std::vector<GameRecord> play_whole_block(const Policy& policy, const SeedRange& seeds,
+                                         const BlockSettings& settings) {
+  std::vector<GameRecord> games = play_block(policy, seeds, settings);
+  if (games.size() != seeds.count) throw Interrupted("interrupted in play");
+  return games;
 }
 
 std::vector<double> scores_of(std::span<const GameRecord> games, double beta) {

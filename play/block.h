@@ -40,6 +40,10 @@ std::optional<std::vector<std::vector<GameRecord>>> play_arms(
 std::vector<GameRecord> play_block(const Policy& policy, const SeedRange& seeds,
                                    const BlockSettings& settings = {});
 
+// The same, but throws Interrupted if it is stopped.
+std::vector<GameRecord> play_whole_block(const Policy& policy, const SeedRange& seeds,
+                                         const BlockSettings& settings);
+
 // With one beta for all of the games, which at 0 gives the raw scores.
 std::vector<double> scores_of(std::span<const GameRecord> games, double beta = 0);
 // With each game's own.

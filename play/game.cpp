@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 #include <vector>
 
-#include "base/runtime/progress.h"
+#include "base/runtime/gather.h"
 #include "drop7/seeded_game.h"
 #include "play/forfeit.h"
 #include "play/luck.h"
@@ -42,7 +43,7 @@ void count(const MoveResult& result, GameRecord& record) {
 template <class Game>
 std::optional<GameRecord> play(const Policy& policy, Game game, int move_cap,
                                const GameSettings& settings, std::vector<PlayedMove>* history) {
-  const Stopwatch stopwatch;
+  const WorkClock clock;
   const double cpu_at_start = thread_cpu_seconds();
   GameRecord record;
   double occupied = 0;
@@ -51,7 +52,8 @@ std::optional<GameRecord> play(const Policy& policy, Game game, int move_cap,
     PlayedMove move{record.moves, game.position(), {}, {}, {}};
     const std::optional<int> imposed =
         settings.impose ? settings.impose(move.number, move.before) : std::nullopt;
-    move.decision = imposed ? Decision{*imposed} : policy.decide(move.before);
+    if (!imposed || settings.keep_values) move.decision = policy.decide(move.before);
+    if (imposed) move.decision.column = *imposed;
     // Asked after the decision, because a stop may have cut it short.
     if (settings.should_stop && settings.should_stop()) return std::nullopt;
     if (!accept(move.decision, move.before, record)) break;
@@ -59,14 +61,19 @@ std::optional<GameRecord> play(const Policy& policy, Game game, int move_cap,
     move.after = game.position();
     count(move.result, record);
     if (settings.keep_moves) record.played.add(move.decision.column, imposed.has_value());
+    if (settings.keep_values) {
+      for (const std::optional<double>& value : move.decision.values)
+        record.played.values.push_back(static_cast<float>(value.value_or(NAN)));
+    }
     occupied += move.after.board.disc_count();
     if (settings.on_move) settings.on_move(move);
     if (history != nullptr) history->push_back(move);
   }
   record.mean_occupied = occupied / std::max(record.moves, 1);
   record.censored = !game.position().is_finished() && !record.forfeited();
-  record.cpu_seconds = thread_cpu_seconds() - cpu_at_start;
-  record.wall_seconds = stopwatch.seconds();
+  record.wall_seconds = clock.seconds();
+  // The thread may have played other games meanwhile.
+  record.cpu_seconds = std::min(thread_cpu_seconds() - cpu_at_start, record.wall_seconds);
   return record;
 }
 

@@ -39,6 +39,7 @@ struct GameSettings {
   std::function<std::optional<int>(int number, const Position&)> impose{};
   bool keep_moves = false;
   int judge_depth = 1;
+  bool keep_values = false;  // which asks the policy about imposed moves too
 };
 
 // Both return nothing if they are stopped. Throws UserError for a protected seed.

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace drop7 {
 
@@ -12,6 +13,7 @@ struct GameMoves {
 
   std::uint32_t seed = 0;
   std::string columns{};
+  std::vector<float> values{};  // if they were kept: seven a move, NaN where the policy has none
 
   void add(int column, bool imposed = false) {
     columns += static_cast<char>(column + (imposed ? kImposed : 0));

@@ -1,7 +1,7 @@
 #include "play/runner.h"
 
+#include "base/runtime/gather.h"
 #include "base/runtime/host.h"
-#include "base/runtime/parallel.h"
 
 namespace drop7 {
 
@@ -17,7 +17,7 @@ void run_games(GameQueue& queue, const GamePlayer& player, int threads) {
   settings.should_stop = [&, own = player.settings.should_stop] {
     return stop_requested() || queue.abandoned() || (own && own());
   };
-  run_workers(threads, [&](int /*worker*/) {
+  run_gathering(threads, [&] {
     try {
       for (std::optional<Job> job; !queue.abandoned() && (job = queue.take());) {
         const std::optional<GameRecord> game = player.play(*job, settings);

@@ -36,6 +36,9 @@ struct PolicyInfo {
   // The share of luck to take off its scores where none is given or fitted. The best is near its
   // mean score over that of the judge's one-ply play; one too small only leaves some luck in.
   double usual_beta = 0.5;
+  // How far a leaf's values may vary with their batch, as a share of the largest. A floating-point
+  // library's do. Above 0 the policy is not repeatable, and is checked to this precision.
+  double tolerance = 0;
 };
 
 // Maps a public position to a column. All members are safe to call from many threads at once.

@@ -46,7 +46,8 @@ struct Asker {
   explicit Asker(const Policy& asked)
       : policy(asked),
         is_outside(is_outside_policy(asked.info().name)),
-        is_repeatable(asked.info().repeatable) {}
+        is_repeatable(asked.info().repeatable),
+        rounds(asked.info().tolerance != 0) {}
 
   // The column, and a hash of any values. An outside program's are left out, since they may vary in
   // their last bits. Nothing if it fails to answer, which is reported only in a game.
@@ -59,6 +60,9 @@ struct Asker {
     if (forfeit != Forfeit::kNone)
       return forfeit == Forfeit::kIllegal ? std::optional("x") : std::nullopt;
     if (is_outside || !decision.values[decision.column]) return std::to_string(decision.column);
+    if (rounds)
+      return fmt::format("{}~{:.6g}", decision.column,
+                         decision.values[decision.column].value_or(0));
     std::uint32_t hash = 0;
     for (const std::optional<double>& value : decision.values)
       hash = mixed_in(hash, value.value_or(0));
@@ -68,33 +72,36 @@ struct Asker {
   const Policy& policy;
   bool is_outside;
   bool is_repeatable;
+  bool rounds;
 };
 
 }  // namespace
 
 Behaviour behaviour_of(const Policy& policy) {
   const Asker ask(policy);
-  if (!ask.is_outside && !ask.is_repeatable) return {};
+  if (!ask.is_outside && !ask.is_repeatable && !ask.rounds) return {};
   Behaviour behaviour;
   const Stopwatch stopwatch;
   for (const Position& position : fixed_positions()) {
     if (behaviour.size() >= kFewest && stopwatch.seconds() > kSeconds) break;
-    if (behaviour.size() >= kEnoughWithValues && behaviour.back().size() > 1) break;
+    if (behaviour.size() >= kEnoughWithValues && !ask.rounds && behaviour.back().size() > 1) break;
     const std::optional<std::string> word = ask(position);
     if (!word) break;
-    // An outside program does not say whether it repeats.
-    if (ask.is_outside && ask(position) != word) return {};
+    // Other people's code does not say whether it repeats.
+    if (!ask.is_repeatable && !same_word(ask(position).value_or(""), *word)) return {};
     behaviour.push_back(*word);
   }
   return behaviour;
 }
 
-Behaviour behaviour_of(const Leaf& judge) {
+Behaviour behaviour_of(const LoadedLeaf& judge) {
   std::vector<double> values(kEnoughWithValues);
-  judge.evaluate(std::span(fixed_positions()).first(values.size()), values);
+  judge.leaf->evaluate(std::span(fixed_positions()).first(values.size()), values);
   Behaviour behaviour;
   for (const double value : values)
-    behaviour.push_back(fmt::format("{:04x}", mixed_in(0, value) >> 16));
+    behaviour.push_back(judge.info.tolerance != 0
+                            ? fmt::format("~{:.6g}", value)
+                            : fmt::format("{:04x}", mixed_in(0, value) >> 16));
   return behaviour;
 }
 
@@ -103,12 +110,13 @@ bool still_behaves(const Policy& policy, const Behaviour& recorded) {
   // A program that seldom plays at random can have seemed to repeat.
   const int tries = ask.is_outside ? 8 : 1;
   for (std::size_t i = 0; i < std::min(recorded.size(), kMost); ++i) {
-    std::optional<std::string> word;
-    for (int tried = 0; tried < tries && word != recorded[i]; ++tried) {
-      word = ask(fixed_positions()[i]);
+    bool same = false;
+    for (int tried = 0; tried < tries && !same; ++tried) {
+      const std::optional<std::string> word = ask(fixed_positions()[i]);
       if (!word) return true;  // a program that fails forfeits its games
+      same = same_word(*word, recorded[i]);
     }
-    if (word != recorded[i]) return false;
+    if (!same) return false;
   }
   return true;
 }

@@ -4,13 +4,14 @@
 
 #include "policy/leaf.h"
 #include "policy/policy.h"
+#include "policy/spec.h"
 #include "records/conduct.h"
 
 namespace drop7 {
 
 // Each throws Interrupted at the host's stop. A slow player is asked about fewer positions.
 Behaviour behaviour_of(const Policy& policy);
-Behaviour behaviour_of(const Leaf& judge);
+Behaviour behaviour_of(const LoadedLeaf& judge);
 
 // False only if the policy is shown to give other answers now.
 bool still_behaves(const Policy& policy, const Behaviour& recorded);

@@ -15,6 +15,9 @@ namespace drop7 {
 // not known, as for a player whose answers vary.
 using Behaviour = std::vector<std::string>;
 
+// A word may end in ~ and a value, which need only be near the other's.
+bool same_word(std::string_view a, std::string_view b);
+
 // Whether they are the same as far as both go.
 bool agree(const Behaviour& a, const Behaviour& b);
 

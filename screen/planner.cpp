@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
 #include "base/text/table.h"
@@ -114,6 +115,7 @@ std::vector<Spread> pilot_spreads(const Experiment& experiment, std::uint64_t ga
       require_no_forfeits(arm.name, records);
       ProgressMeter meter("Judging " + arm.name, games, "games");
       parallel_for(threads, plan.judge ? games : 0, [&](std::uint64_t i) {
+        if (stop_requested()) throw Interrupted("interrupted in the pilot");
         seconds += judge_game(records[i], *players.judge().leaf, design.judge_depth);
         meter.advance();
       });

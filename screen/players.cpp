@@ -56,7 +56,7 @@ Conduct Players::conduct(int threads) const {
   conduct.arms.resize(policies_.size());
   parallel_for(threads, policies_.size(),
                [&](std::uint64_t arm) { conduct.arms[arm] = behaviour_of(*policies_[arm]); });
-  if (judge_.leaf) conduct.judge = behaviour_of(*judge_.leaf);
+  if (judge_.leaf) conduct.judge = behaviour_of(judge_);
   return conduct;
 }
 
@@ -72,7 +72,7 @@ void Players::require_conduct(const Conduct& recorded, int threads) const {
     require(still_behaves(*policies_[arm], recorded.of_arm(arm)),
             "the arm " + in_quotes(plan_.arms[arm].name));
   });
-  if (judge_.leaf) require(agree(behaviour_of(*judge_.leaf), recorded.judge), "the judge");
+  if (judge_.leaf) require(agree(behaviour_of(judge_), recorded.judge), "the judge");
 }
 
 std::vector<SeedRange> Players::seeds_read() const {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
 #include "drop7/error.h"
@@ -144,6 +145,7 @@ std::vector<PassRate> pass_rates(const PairedScores& raw, const PairedScores& de
                                    {"both stages", kStages[0].alpha * kStages[1].alpha}}};
   ProgressMeter meter("Simulating", settings.experiments, "experiments");
   parallel_for(settings.threads, settings.experiments, [&](std::uint64_t experiment) {
+    if (stop_requested()) throw Interrupted("interrupted in the simulation");
     Pcg64 random(experiment);
     const auto [supported, gate] =
         population.screen(visible_effect(sd, settings.games), random, settings);

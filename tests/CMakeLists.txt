@@ -27,3 +27,11 @@ set_tests_properties(layers PROPERTIES PASS_REGULAR_EXPRESSION "leaf.h may not u
 
 # These run the built programs.
 add_dependencies(test_tools drop7 query_move)
+
+# Those in python/frameworks need packages that Debian lacks, and `.ci/run python` runs them.
+if(DROP7_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  add_test(NAME python COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider
+    ${CMAKE_CURRENT_SOURCE_DIR}/python --ignore ${CMAKE_CURRENT_SOURCE_DIR}/python/frameworks)
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()

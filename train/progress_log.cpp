@@ -70,15 +70,17 @@ void ProgressLog::start(const RunSettings& settings, const std::string& validati
                               {"resumed", settings.resume}}));
 }
 
-void ProgressLog::chunk(const ChunkRecord& record) {
-  write("chunk", Node::table({{"moves", record.moves},
-                              {"games", record.games},
-                              {"seconds", record.seconds},
-                              {"mean_score", record.mean_score},
-                              {"mean_error", record.mean_error},
-                              {"moves_per_second", record.moves_per_second},
-                              {"memory_bytes", record.memory_bytes}}));
+Node to_node(const ChunkRecord& record) {
+  return Node::table({{"moves", record.moves},
+                      {"games", record.games},
+                      {"seconds", record.seconds},
+                      {"mean_score", record.mean_score},
+                      {"mean_error", record.mean_error},
+                      {"moves_per_second", record.moves_per_second},
+                      {"memory_bytes", record.memory_bytes}});
 }
+
+void ProgressLog::chunk(const ChunkRecord& record) { write("chunk", to_node(record)); }
 
 void ProgressLog::validation(const ValidationPoint& point) { write("validation", to_node(point)); }
 

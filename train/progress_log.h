@@ -29,6 +29,8 @@ struct ChunkRecord {
   std::uint64_t memory_bytes = 0;
 };
 
+Node to_node(const ChunkRecord& record);
+
 class ProgressLog {
  public:
   // Keeps the first `kept_bytes` of what an earlier run wrote.

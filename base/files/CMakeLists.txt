@@ -1,1 +1,1 @@
-drop7_library(COLD LINKS OpenSSL::Crypto PkgConfig::zstd)
+drop7_library(COLD LINKS OpenSSL::Crypto PkgConfig::zstd PkgConfig::archive)

@@ -185,6 +185,12 @@ void AtomicFile::write_at(std::uint64_t offset, Bytes bytes) {
   write_all(descriptor_, offset, bytes, path_);
 }
 
+void AtomicFile::copy_to(ByteSink& sink) {
+  flush();
+  InputFile written(partial_);
+  copy_stream(written, sink);
+}
+
 void AtomicFile::commit() {
   flush();
   if (::fsync(descriptor_.get()) != 0) throw_file_error("write", path_);

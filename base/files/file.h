@@ -81,6 +81,9 @@ class AtomicFile final : public ByteSink {
   std::uint64_t size() const { return size_; }
   void commit();
 
+  // For a file that is only scratch space: passes on all that was written.
+  void copy_to(ByteSink& sink);
+
  private:
   void flush();
 

@@ -1,5 +1,7 @@
 #include "base/runtime/parallel.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -7,6 +9,8 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "base/runtime/progress.h"
@@ -78,6 +82,27 @@ class Helper {
   std::jthread thread_;
 };
 
+// A forked child has its parent's helpers without their threads, and must not touch them.
+class Helpers {
+ public:
+  Helpers() = default;
+  Helpers(const Helpers&) = delete;
+  Helpers& operator=(const Helpers&) = delete;
+  ~Helpers() { of_this_process(); }
+
+  std::vector<std::unique_ptr<Helper>>& of_this_process() {
+    if (const pid_t process = ::getpid(); std::exchange(process_, process) != process) {
+      for (auto& helper : helpers_) std::ignore = helper.release();
+      helpers_.clear();
+    }
+    return helpers_;
+  }
+
+ private:
+  pid_t process_ = 0;
+  std::vector<std::unique_ptr<Helper>> helpers_;
+};
+
 }  // namespace
 
 void run_workers(int threads, const std::function<void(int)>& work) {
@@ -98,7 +123,8 @@ void run_workers(int threads, const std::function<void(int)>& work) {
   };
 
   // Each thread keeps helpers of its own, so a call never waits behind another's work.
-  thread_local std::vector<std::unique_ptr<Helper>> helpers;
+  thread_local Helpers kept;
+  std::vector<std::unique_ptr<Helper>>& helpers = kept.of_this_process();
   thread_local std::size_t busy = 0;
   const std::size_t first = busy;
   const std::size_t end = first + threads - 1;
@@ -114,15 +140,21 @@ void run_workers(int threads, const std::function<void(int)>& work) {
 
 void parallel_for(int threads, std::uint64_t count,
                   const std::function<void(std::uint64_t)>& work) {
-  std::atomic<std::uint64_t> next = 0;
-  run_workers(static_cast<int>(std::min<std::uint64_t>(std::max(threads, 1), count)), [&](int) {
-    try {
-      for (std::uint64_t index = next++; index < count; index = next++) work(index);
-    } catch (...) {
-      next = count;
-      throw;
-    }
-  });
+  IndexDealer dealer(count, work);
+  run_workers(dealer.useful_threads(threads), [&](int /*worker*/) { dealer.work_on(); });
+}
+
+int IndexDealer::useful_threads(int threads) const {
+  return static_cast<int>(std::min<std::uint64_t>(std::max(threads, 1), count_));
+}
+
+void IndexDealer::work_on() {
+  try {
+    for (std::uint64_t index = next_++; index < count_; index = next_++) work_(index);
+  } catch (...) {
+    next_ = count_;
+    throw;
+  }
 }
 
 }  // namespace drop7

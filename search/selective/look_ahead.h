@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <unordered_map>
 
-#include "base/runtime/progress.h"
+#include "base/runtime/gather.h"
 #include "search/selective/one_ply.h"
 #include "search/selective/search.h"
 
@@ -63,7 +63,7 @@ class LookAhead {
   OnePly& one_ply_;
   const SelectiveSettings& settings_;
   std::uint32_t salt_;
-  Stopwatch clock_;
+  WorkClock clock_;
   bool exhausted_ = false;
   std::unordered_map<Position, Node, PositionHash> nodes_;
 };

@@ -39,7 +39,9 @@ class SelectivePolicy final : public Policy {
   SelectivePolicy(LoadedLeaf leaf, const SelectiveSettings& settings)
       : leaf_(std::move(leaf)), settings_(settings) {
     leaf_.info.parameters.merge(to_parameters(settings));
-    leaf_.info.repeatable = settings.move_ms == 0;
+    if (settings.move_ms == 0) return;
+    leaf_.info.repeatable = false;
+    leaf_.info.tolerance = 0;  // no precision holds against the clock
   }
 
   Decision decide_among(const Position& position, ColumnSet allowed) const override {

@@ -12,25 +12,26 @@
 namespace drop7 {
 namespace {
 
-std::string drawn_cell(int content) {
+std::string drawn_cell(int content, bool may_colour) {
   static const bool coloured = ::isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
   constexpr std::array kColours = {240, 34, 178, 208, 196, 165, 38, 69, 246, 246};
   const char symbol = ".1234567#%"[content];
-  return coloured ? fmt::format("\x1b[1;38;5;{}m{}\x1b[0m", kColours.at(content), symbol)
-                  : std::string(1, symbol);
+  return may_colour && coloured
+             ? fmt::format("\x1b[1;38;5;{}m{}\x1b[0m", kColours.at(content), symbol)
+             : std::string(1, symbol);
 }
 
 }  // namespace
 
-std::string drawn_position(const Position& position) {
+std::string drawn_position(const Position& position, bool may_colour) {
   std::string text;
   for (int level = kRows - 1; level >= 0; --level) {
     text += "|";
     for (int column = 0; column < kColumns; ++column)
-      text += " " + drawn_cell(position.board.at(column, level));
+      text += " " + drawn_cell(position.board.at(column, level), may_colour);
     text += " |";
     if (!position.is_finished()) {
-      if (level == kRows - 1) text += "  next disc " + drawn_cell(position.next_disc);
+      if (level == kRows - 1) text += "  next disc " + drawn_cell(position.next_disc, may_colour);
       if (level == kRows - 2) text += fmt::format("  rise in {}", position.moves_until_rise);
     }
     text += "\n";

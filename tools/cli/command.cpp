@@ -29,6 +29,8 @@ constexpr int kBadInput = 2;
 constexpr int kOurFault = 70;  // EX_SOFTWARE
 constexpr int kSignalled = 128;
 
+std::function<void(std::string_view)> redirected_print;
+
 struct Entry {
   std::string summary;
   DefineCommand define;
@@ -178,7 +180,12 @@ void parse_and_run(CLI::App& program, int argc, char** argv) {
 
 }  // namespace
 
+void redirect_print(std::function<void(std::string_view)> write) {
+  redirected_print = std::move(write);
+}
+
 void print(std::string_view text) {
+  if (redirected_print) return redirected_print(text);
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stdout);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw_file_error("write", "standard output");
@@ -318,10 +325,11 @@ Subcommand::Subcommand(const char* words, const char* summary, DefineCommand def
 int run_program(const char* name, const char* summary, DefineCommand define, int argc,
                 char** argv) {
   // Each further arena reserves 64 MiB, so that many threads alone would use up `ulimit -v`.
-  if (address_space_left()) ::mallopt(M_ARENA_MAX, 1);
+  if (!current_host().stop.stop_possible() && address_space_left()) ::mallopt(M_ARENA_MAX, 1);
   const Signals signals;
   TerminalSink terminal;
-  const HostScope host({signals.stop_token(), &terminal});
+  const HostScope host(
+      {signals.stop_token(), current_host().sink != nullptr ? current_host().sink : &terminal});
   actions().clear();
   help_endings().clear();
   states().clear();

@@ -33,6 +33,9 @@ namespace drop7 {
 // Writes results to standard output at once. Throws UserError if that fails.
 void print(std::string_view text);
 
+// Sends the results elsewhere from now on, or with an empty function back to standard output.
+void redirect_print(std::function<void(std::string_view)> write);
+
 // A failed check or verification: the program prints the message and exits 1.
 class CheckFailed : public std::runtime_error {
  public:
@@ -124,6 +127,8 @@ struct Subcommand {
 };
 
 // The whole of a main(): parses, runs, reports any failure in one line, and returns the exit code.
+// Within a HostScope, that host hears the notes and progress, and its stop takes the place of
+// SIGINT.
 int run_program(const char* name, const char* summary, DefineCommand define, int argc, char** argv);
 
 }  // namespace drop7

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <ctime>
 
+#include "base/runtime/host.h"
+
 namespace drop7 {
 namespace {
 
@@ -19,6 +21,7 @@ constexpr std::array kWriteSignals = {SIGPIPE, SIGXFSZ};
 
 std::atomic<std::stop_source*> stop_source = nullptr;
 std::atomic<int> caught_signal = 0;
+bool host_has_sigint = false;
 std::atomic<std::int64_t> caught_at = 0;
 
 void on_signal(int number) {
@@ -54,7 +57,8 @@ void handle(int number, void (*handler)(int)) {
 
 }  // namespace
 
-Signals::Signals() {
+Signals::Signals() : on_outer_stop_(current_host().stop, [this] { stop_.request_stop(); }) {
+  host_has_sigint = current_host().stop.stop_possible();
   stop_source = &stop_;
   caught_signal = 0;
   caught_at = 0;
@@ -70,10 +74,14 @@ Signals::~Signals() {
   for (const auto& [number, action] : before_) sigaction(number, &action, nullptr);
 }
 
-int Signals::caught() const { return caught_signal; }
+int Signals::caught() const {
+  return caught_signal == 0 && host_has_sigint ? SIGINT : caught_signal.load();
+}
 
 void catch_interrupts() {
-  for (const int number : kStopSignals) handle(number, on_signal);
+  for (const int number : kStopSignals) {
+    if (number != SIGINT || !host_has_sigint) handle(number, on_signal);
+  }
   for (const int number : kWarningSignals) {
     struct sigaction now {};
     sigaction(number, nullptr, &now);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <csignal>
+#include <functional>
 #include <map>
 #include <stop_token>
 
@@ -23,6 +24,7 @@ class Signals {
  private:
   std::stop_source stop_;
   std::map<int, struct sigaction> before_;
+  std::stop_callback<std::function<void()>> on_outer_stop_;
 };
 
 // By default a signal ends the process at once. A command that has something to save calls this,

@@ -17,11 +17,8 @@ constexpr double kShortestSilenceSeconds = 10;
 constexpr double kLongestSilenceSeconds = 300;
 
 bool on_terminal() {
-  static const bool terminal = [] {
-    const char* kind = std::getenv("TERM");
-    return ::isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-  }();
-  return terminal;
+  const char* kind = std::getenv("TERM");
+  return ::isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
 std::size_t terminal_width() {
@@ -44,6 +41,10 @@ std::string line_of(const Progress& progress) {
 
 }  // namespace
 
+TerminalSink::TerminalSink()
+    : TerminalSink([](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); },
+                   on_terminal()) {}
+
 void TerminalSink::note(std::string_view line) {
   const std::lock_guard lock(mutex_);
   overwrite(fmt::format("{}\n", line), false);
@@ -51,7 +52,7 @@ void TerminalSink::note(std::string_view line) {
 
 void TerminalSink::progress(const Progress& progress) {
   const std::lock_guard lock(mutex_);
-  if (on_terminal()) return overwrite(line_of(progress).substr(0, terminal_width() - 1), true);
+  if (is_terminal_) return overwrite(line_of(progress).substr(0, terminal_width() - 1), true);
   const double silence =
       std::clamp(progress.seconds / 5, kShortestSilenceSeconds, kLongestSilenceSeconds);
   if (std::min(progress.seconds, since_plain_line_.seconds()) < silence) return;
@@ -67,7 +68,7 @@ void TerminalSink::progress_ended() {
 // Replaces whatever meter is showing. Work goes on even if nobody can read about it.
 void TerminalSink::overwrite(std::string_view text, bool is_meter) {
   const std::string output = fmt::format("{}{}", meter_showing_ ? "\r\x1b[K" : "", text);
-  std::fwrite(output.data(), 1, output.size(), stderr);
+  if (!output.empty()) write_(output);
   meter_showing_ = is_meter;
 }
 

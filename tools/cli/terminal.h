@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 
 #include "base/runtime/host.h"
@@ -11,6 +12,13 @@ namespace drop7 {
 // redirected, it is a plain line now and then.
 class TerminalSink final : public ProgressSink {
  public:
+  using Write = std::function<void(std::string_view)>;
+
+  TerminalSink();
+  // For another stream. `write` may not throw.
+  TerminalSink(Write write, bool is_terminal)
+      : write_(std::move(write)), is_terminal_(is_terminal) {}
+
   void note(std::string_view line) override;
   void progress(const Progress& progress) override;
   void progress_ended() override;
@@ -18,6 +26,8 @@ class TerminalSink final : public ProgressSink {
  private:
   void overwrite(std::string_view text, bool is_meter);
 
+  Write write_;
+  bool is_terminal_;
   std::mutex mutex_;
   bool meter_showing_ = false;
   Stopwatch since_plain_line_;

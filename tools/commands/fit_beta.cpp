@@ -47,7 +47,7 @@ void fit(Options options) {
       Ledger(options.ledger)
           .take({"tuning", "beta of " + info.name, options.seeds, options.games, info.seeds_read});
   options.block.game.judge = judge.leaf.get();
-  const std::vector<GameRecord> games = play_block(*policy, seeds, options.block);
+  const std::vector<GameRecord> games = play_whole_block(*policy, seeds, options.block);
   check_no_forfeits(info.name, games);
   print(fmt::format("{} on {}, judged by {}\n{}", info.name, to_text(seeds),
                     trim(judge.info.name + ' ' + judge.info.model_sha256),

@@ -33,7 +33,10 @@ void play_scripted(Options options) {
   const auto policy = make_policy(options.policy);
   TrajectoryChecksum checksum;
   options.block.game.on_move = [&](const PlayedMove& move) { checksum.add(move); };
-  const GameRecord game = play_round(*policy, round, options.block.game).value();
+  options.block.game.should_stop = stop_requested;
+  const std::optional<GameRecord> played = play_round(*policy, round, options.block.game);
+  if (!played) throw Interrupted("interrupted in play");
+  const GameRecord& game = *played;
 
   if (options.format == "json") {
     Node node = game_summary_node(game, false);
@@ -115,7 +118,8 @@ void play_seeds(Options options) {
       print(csv_row(game, options.luck));
     };
   }
-  std::vector<GameRecord> games = play_block(*policy, seeds, options.block);
+  std::vector<GameRecord> games = play_whole_block(*policy, seeds, options.block);
+
   if (options.luck) {
     set_betas(games, options.beta_rule, given_beta);
     options.beta = typical_beta(games, options.beta_rule, given_beta);

@@ -49,7 +49,7 @@ Games played(const PolicySpec& spec, const SeedRange& seeds, const Options& opti
   require_playable(seeds, options.block.game.allow_protected_seeds);
   const auto policy = make_policy(spec);
   record_read(options.ledger, seeds, "play", "a review");
-  Games games{policy->info().name, play_block(*policy, seeds, options.block)};
+  Games games{policy->info().name, play_whole_block(*policy, seeds, options.block)};
   require_no_forfeits(games.player, games.records);
   return games;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "drop7/seeded_game.h"
 #include "fair/leaf.h"
@@ -35,6 +36,7 @@ Speed timed(std::string name, std::string unit, int repeats,
   Speed speed{std::move(name), std::move(unit)};
   std::vector<double> seconds;
   for (int repeat = 0; repeat < repeats; ++repeat) {
+    if (stop_requested()) throw Interrupted("interrupted in a benchmark");
     Signature signature;
     const Stopwatch stopwatch;
     speed.count = work(signature);

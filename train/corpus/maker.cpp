@@ -74,13 +74,24 @@ MixedGames::MixedGames(CorpusPlan plan) : plan_(std::move(plan)) {
   if (total_share_ == 0) throw UserError("there must be a player whose share is above 0");
 }
 
+CorpusHeader MixedGames::header() const {
+  CorpusHeader header{plan_.seeds, {}};
+  for (std::size_t i = 0; i < infos_.size(); ++i) {
+    header.recipe +=
+        fmt::format("{} random={} share={}\n", trim(infos_[i].name + " " + infos_[i].model_sha256),
+                    plan_.players[i].random, plan_.players[i].share);
+  }
+  return header;
+}
+
 void MixedGames::play(const std::function<void(const GameMoves&, const PolicyInfo&)>& visit) const {
   const auto index_for = [&](std::uint32_t seed) {
     return player_for(plan_.players, total_share_, seed - plan_.seeds.start);
   };
   const GamePlayer player{{.move_cap = plan_.move_cap,
                            .allow_protected_seeds = plan_.allow_protected_seeds,
-                           .keep_moves = true},
+                           .keep_moves = true,
+                           .keep_values = plan_.keep_values},
                           [&](const Job& job, const GameSettings& settings) {
                             const std::size_t index = index_for(job.seed);
                             return play_corpus_game(*policies_[index], plan_.players[index].random,
@@ -96,16 +107,10 @@ void MixedGames::play(const std::function<void(const GameMoves&, const PolicyInf
 void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
                  const std::function<void()>& opening) {
   const MixedGames games(plan);
-  CorpusHeader header{plan.seeds, {}};
-  for (std::size_t i = 0; i < plan.players.size(); ++i) {
-    const PolicyInfo& info = games.infos()[i];
-    header.recipe +=
-        fmt::format("{} random={} share={}\n", trim(info.name + " " + info.model_sha256),
-                    plan.players[i].random, plan.players[i].share);
-  }
+
   const OutputLock lock = lock_output_file(path, false);
   if (opening) opening();
-  write_corpus(path, header, [&](const VisitGame& add) {
+  write_corpus(path, games.header(), [&](const VisitGame& add) {
     games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) { add(game); });
   });
 }

@@ -28,6 +28,7 @@ struct CorpusPlan {
   int move_cap = kDefaultMoveCap;
   int threads = 1;  // changes no game
   bool allow_protected_seeds = false;
+  bool keep_values = false;
 };
 
 // A plan's games, each by one of its players.
@@ -36,7 +37,7 @@ class MixedGames {
   // Throws UserError.
   explicit MixedGames(CorpusPlan plan);
 
-  const std::vector<PolicyInfo>& infos() const { return infos_; }
+  CorpusHeader header() const;
   // In seed order. Throws UserError or Interrupted.
   void play(const std::function<void(const GameMoves&, const PolicyInfo& player)>& visit) const;
 

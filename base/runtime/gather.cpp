@@ -1,0 +1,216 @@
+#include "base/runtime/gather.h"
+
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <memory>
+#include <new>
+#include <utility>
+#include <vector>
+
+#include "base/runtime/host.h"
+#include "base/runtime/parallel.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::size_t kMostPieces = 512;  // on one thread
+
+// Only the pages that are used take memory. The lowest is a guard.
+class Stack {
+ public:
+  static constexpr std::size_t kBytes = 1 << 20;
+
+  Stack()
+      : start_(::mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0)) {
+    if (start_ == MAP_FAILED) throw std::bad_alloc();
+    ::mprotect(start_, ::sysconf(_SC_PAGESIZE), PROT_NONE);
+  }
+  Stack(const Stack&) = delete;
+  Stack& operator=(const Stack&) = delete;
+  ~Stack() { ::munmap(start_, kBytes); }
+
+  void* start() const { return start_; }
+
+ private:
+  void* start_;
+};
+
+// One copy of the loop.
+struct Piece {
+  const GatheredCall* waits_for = nullptr;
+  GatheredCall::Request request{};
+  double seconds_aside = 0;
+  bool finished = false;
+  std::unique_ptr<Stack> stack{};
+  ucontext_t context{};
+};
+
+class Crowd;
+thread_local Crowd* current_crowd = nullptr;
+
+// The copies of a loop on one thread. The first has the thread's own stack, and runs the others.
+class Crowd {
+ public:
+  Crowd(const std::function<void()>& loop, std::atomic<std::size_t>& begun, int threads)
+      : loop_(loop), begun_(begun), threads_(threads), outer_(std::exchange(current_crowd, this)) {}
+  Crowd(const Crowd&) = delete;
+  Crowd& operator=(const Crowd&) = delete;
+  ~Crowd() { current_crowd = outer_; }
+
+  // None within a call that is being served, or within a HostScope that the loop has opened: a
+  // thread's scopes must end in order.
+  static Crowd* here() {
+    Crowd* crowd = current_crowd;
+    return crowd != nullptr && !crowd->serving_ && crowd->host_ == &current_host() ? crowd
+                                                                                   : nullptr;
+  }
+
+  void run() {
+    run_loop();
+    while (!others_.empty()) take_turns();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  void wait_for(const GatheredCall& call, const GatheredCall::Request& request) {
+    Piece& piece = *running_;
+    const Stopwatch aside;
+    piece.waits_for = &call;
+    piece.request = request;
+    waiting_ += request.count;
+    enough_ = std::max(enough_, call.enough());
+    if (&piece == &first_) {
+      take_turns();
+    } else {
+      ::swapcontext(&piece.context, &first_.context);
+    }
+    piece.seconds_aside += aside.seconds();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  double seconds_aside() const { return running_->seconds_aside; }
+
+ private:
+  template <class Work>
+  void noting_failure(const Work& work) {
+    try {
+      work();
+    } catch (...) {
+      if (!failure_) failure_ = std::current_exception();
+    }
+  }
+
+  void run_loop() {
+    noting_failure(loop_);
+    running_->finished = work_is_out_ = true;
+  }
+
+  void resume(Piece& piece) {
+    running_ = &piece;
+    ::swapcontext(&first_.context, &piece.context);
+    running_ = &first_;
+  }
+
+  // A thread keeps to its share of the pieces, or it would take all the work of a small block.
+  bool wants_more() const {
+    return !failure_ && !work_is_out_ && waiting_ < enough_ && others_.size() + 1 < kMostPieces &&
+           others_.size() * threads_ <= begun_;
+  }
+
+  void begin_another() {
+    auto stack = std::make_unique<Stack>();
+    Piece& piece = *others_.emplace_back(std::make_unique<Piece>());
+    piece.stack = std::move(stack);
+    ::getcontext(&piece.context);
+    piece.context.uc_stack = {
+        .ss_sp = piece.stack->start(), .ss_flags = 0, .ss_size = Stack::kBytes};
+    piece.context.uc_link = &first_.context;
+    ::makecontext(
+        &piece.context, [] { current_crowd->run_loop(); }, 0);
+    ++begun_;
+    resume(piece);
+  }
+
+  // Runs every other piece up to its next call, and serves them all.
+  void take_turns() {
+    for (const auto& piece : others_) resume(*piece);
+    noting_failure([&] {
+      while (wants_more()) begin_another();
+    });
+    std::erase_if(others_, [](const auto& piece) { return piece->finished; });
+
+    std::vector<Piece*> waiting;
+    if (!first_.finished) waiting.push_back(&first_);
+    for (const auto& piece : others_) waiting.push_back(piece.get());
+    serving_ = true;
+    while (!waiting.empty() && !failure_) noting_failure([&] { serve_some(waiting); });
+    serving_ = false;
+    waiting_ = 0;
+  }
+
+  // Those that wait for the same call as the first.
+  static void serve_some(std::vector<Piece*>& waiting) {
+    const GatheredCall* call = waiting.front()->waits_for;
+    std::vector<GatheredCall::Request> requests;
+    std::size_t questions = 0;
+    for (const Piece* piece : waiting) {
+      if (piece->waits_for == call) questions += requests.emplace_back(piece->request).count;
+    }
+    const Stopwatch stopwatch;
+    call->serve(requests);
+    const double each = stopwatch.seconds() / static_cast<double>(questions);
+    for (Piece* piece : waiting) {
+      if (piece->waits_for == call)
+        piece->seconds_aside -= each * static_cast<double>(piece->request.count);
+    }
+    std::erase_if(waiting, [&](const Piece* piece) { return piece->waits_for == call; });
+  }
+
+  const std::function<void()>& loop_;
+  std::atomic<std::size_t>& begun_;  // by all the threads
+  const std::size_t threads_;
+  Crowd* const outer_;
+  const Host* const host_ = &current_host();
+  Piece first_;
+  std::vector<std::unique_ptr<Piece>> others_;
+  Piece* running_ = &first_;
+  std::size_t waiting_ = 0;  // questions
+  std::size_t enough_ = 0;
+  bool serving_ = false;
+  bool work_is_out_ = false;
+  std::exception_ptr failure_;  // ends every piece at its next call
+};
+
+double seconds_aside() { return current_crowd != nullptr ? current_crowd->seconds_aside() : 0; }
+
+}  // namespace
+
+void GatheredCall::call(const Request& request) const {
+  if (request.count == 0) return;
+  if (Crowd* crowd = Crowd::here()) return crowd->wait_for(*this, request);
+  serve({&request, 1});
+}
+
+void run_gathering(int threads, const std::function<void()>& loop) {
+  std::atomic<std::size_t> begun = 0;
+  run_workers(threads, [&](int /*worker*/) { Crowd(loop, begun, std::max(threads, 1)).run(); });
+}
+
+void gathering_for(int threads, std::uint64_t count,
+                   const std::function<void(std::uint64_t)>& work) {
+  IndexDealer dealer(count, work);
+  run_gathering(dealer.useful_threads(threads), [&] { dealer.work_on(); });
+}
+
+WorkClock::WorkClock() : aside_at_start_(seconds_aside()) {}
+
+double WorkClock::seconds() const {
+  return std::max(stopwatch_.seconds() - (seconds_aside() - aside_at_start_), 0.0);
+}
+
+}  // namespace drop7

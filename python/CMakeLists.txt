@@ -1,0 +1,24 @@
+# Leaves the whole package in python/drop7 of the build folder, where the tests find it.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+pybind11_add_module(_core NO_EXTRAS ${sources})
+# Commands enter themselves, so the linker must be told to keep them. Nothing of ours is exported.
+target_link_libraries(_core PRIVATE -Wl,--whole-archive drop7_tools_commands -Wl,--no-whole-archive)
+target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
+set_source_files_properties(bindings/module.cpp bindings/policies.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+set(package ${CMAKE_CURRENT_BINARY_DIR}/drop7)
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package})
+file(GLOB modules CONFIGURE_DEPENDS drop7/*.py drop7/*.pyi drop7/py.typed)
+foreach(module IN LISTS modules)
+  cmake_path(GET module FILENAME name)
+  file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+endforeach()
+
+if(SKBUILD)
+  install(TARGETS _core DESTINATION drop7)
+endif()

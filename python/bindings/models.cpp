@@ -1,0 +1,184 @@
+// Python's leaves and policies, for us to call.
+#include <pybind11/stl.h>
+
+#include <cmath>
+
+#include "base/files/sha256.h"
+#include "base/runtime/gather.h"
+#include "base/runtime/host.h"
+#include "base/text/text.h"
+#include "policy/root.h"
+#include "python/bindings/arrays.h"
+#include "python/bindings/long_call.h"
+#include "python/bindings/parts.h"
+#include "search/names.h"
+#include "search/registry.h"
+
+namespace drop7::python {
+namespace {
+
+// Maps the arrays of some positions to `width` numbers for each. The package has wrapped the user's
+// function in checks.
+class PythonCall final : public GatheredCall {
+ public:
+  PythonCall(py::object function, std::size_t width, std::size_t batch)
+      : GatheredCall(batch), function_(std::move(function)), width_(width) {}
+  PythonCall(const PythonCall&) = delete;
+  PythonCall& operator=(const PythonCall&) = delete;
+  ~PythonCall() override {
+    const PyGILState_STATE state = PyGILState_Ensure();
+    Py_XDECREF(function_.release().ptr());
+    PyGILState_Release(state);
+  }
+
+  void serve(std::span<const Request> requests) const override {
+    // A slow model must not hold a stop back until its search is over.
+    if (stop_requested()) throw Interrupted("interrupted while a model was called");
+    py::ssize_t count = 0;
+    for (const Request& request : requests) count += static_cast<py::ssize_t>(request.count);
+
+    const py::gil_scoped_acquire held;
+    PositionArrays asked(count);
+    {
+      const py::gil_scoped_release released;
+      std::size_t row = 0;
+      for (const Request& request : requests) {
+        for (const Position& position :
+             std::span(static_cast<const Position*>(request.questions), request.count))
+          asked.set(row++, position);
+      }
+    }
+    const Array<double> answers = answers_to(asked);
+    if (answers.size() != count * static_cast<py::ssize_t>(width_))
+      throw std::logic_error("a model's answers were not checked");
+    const double* answer = answers.data();
+    for (const Request& request : requests) {
+      std::copy_n(answer, request.count * width_, static_cast<double*>(request.answers));
+      answer += request.count * width_;
+    }
+  }
+
+ private:
+  Array<double> answers_to(const PositionArrays& asked) const {
+    try {
+      return function_(asked.boards, asked.next_discs, asked.moves_until_rise);
+    } catch (const py::error_already_set& error) {
+      if (error.matches(PyExc_KeyboardInterrupt)) throw Interrupted("interrupted in a model");
+      throw Raised(error);
+    }
+  }
+
+  py::object function_;
+  std::size_t width_;
+};
+
+class PythonLeaf final : public Leaf {
+ public:
+  PythonLeaf(py::object function, std::size_t batch, bool points_to_come, bool reads_next_disc)
+      : call_(std::move(function), 1, batch),
+        points_to_come_(points_to_come),
+        reads_next_disc_(reads_next_disc) {}
+
+  void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+    call_.call({positions.data(), values.data(), positions.size()});
+  }
+
+  // In one call, where the default would make several.
+  void evaluate_discs(std::span<const Position> positions, std::span<const DiscSet> wanted,
+                      std::span<DiscValues> values) const override {
+    if (reads_next_disc_) return Leaf::evaluate_discs(positions, wanted, values);
+    std::vector<double> once(positions.size());
+    evaluate(positions, once);
+    for (std::size_t i = 0; i < once.size(); ++i) values[i].fill(once[i]);
+  }
+
+  bool reads_next_disc() const override { return reads_next_disc_; }
+  bool estimates_points_to_come() const override { return points_to_come_; }
+
+ private:
+  PythonCall call_;
+  bool points_to_come_;
+  bool reads_next_disc_;
+};
+
+class PythonPolicy final : public Policy {
+ public:
+  PythonPolicy(py::object function, std::size_t batch, PolicyInfo info)
+      : call_(std::move(function), sizeof(Answer) / sizeof(double), batch),
+        info_(std::move(info)) {}
+
+  Decision decide_among(const Position& position, ColumnSet allowed) const override {
+    const ColumnSet playable = position.is_finished() ? 0 : allowed & open_columns(position.board);
+    if (playable == 0) return {};
+    Answer answer{};
+    call_.call({&position, &answer, 1});
+
+    Decision decision{.depth = 1};
+    const bool scored = std::isnan(answer.column);
+    for (const int column : kColumnOrder) {
+      if (!contains(playable, column)) continue;
+      if (scored) decision.values[column] = answer.scores[column];
+      if (decision.column == kNoColumn ||
+          decision.values[column] > decision.values[decision.column])
+        decision.column = column;
+    }
+    // A function that names a column cannot be told of a limit, so the most central one stands in
+    // for an open column that is not allowed.
+    const int named = scored ? decision.column : static_cast<int>(answer.column);
+    if (contains(playable, named) || !position.board.is_open(named)) decision.column = named;
+    return decision;
+  }
+
+  PolicyInfo info() const override { return info_; }
+
+ private:
+  struct Answer {
+    double column;  // 0 to 6, or NaN if there are scores
+    std::array<double, kColumns> scores;
+  };
+
+  PythonCall call_;
+  PolicyInfo info_;
+};
+
+using Seeds = std::pair<std::uint32_t, std::uint64_t>;
+
+PolicyInfo describe(const std::string& name, const std::vector<std::string>& files,
+                    const std::vector<Seeds>& seeds_read, double tolerance) {
+  std::vector<std::string> hashes(files.size());
+  long_call([&] { std::ranges::transform(files, hashes.begin(), sha256_of_file); });
+  PolicyInfo info{.name = usual_spelling(name),
+                  .model_sha256 = join(hashes, " "),
+                  .repeatable = tolerance == 0,
+                  .tolerance = tolerance};
+  for (const auto& [start, count] : seeds_read)
+    info.seeds_read.push_back(make_seed_range(start, count));
+  return info;
+}
+
+}  // namespace
+
+void bind_models(py::module_& module) {
+  const py::class_<PolicyInfo> info_class(module, "Info");
+  module.def("describe", describe);
+  module.def("register_leaf", [](const PolicyInfo& info, const py::object& function,
+                                 std::size_t batch, bool points_to_come, bool reads_next_disc) {
+    const LoadedLeaf loaded{
+        std::make_shared<PythonLeaf>(function, batch, points_to_come, reads_next_disc), info};
+    register_leaf({.name = info.name,
+                   .takes = {.blend = true},
+                   .load = [loaded](const PolicySpec& /*spec*/) { return LoadedLeaf(loaded); },
+                   .points_to_come = points_to_come});
+  });
+  module.def("register_policy",
+             [](const PolicyInfo& info, const py::object& function, std::size_t batch) {
+               const std::shared_ptr<const Policy> policy =
+                   std::make_shared<PythonPolicy>(function, batch, info);
+               register_policy({.name = info.name, .make = [policy](const PolicySpec& /*spec*/) {
+                                  return std::shared_ptr(policy);
+                                }});
+             });
+  module.def("unregister", unregister_name);
+}
+
+}  // namespace drop7::python

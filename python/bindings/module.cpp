@@ -1,0 +1,121 @@
+// The module drop7._core: its errors, and the commands, seeds and records.
+#include <pybind11/stl.h>
+
+#include <mutex>
+#include <system_error>
+
+#include "base/runtime/host.h"
+#include "base/runtime/machine.h"
+#include "drop7/version.h"
+#include "ledger/ledger.h"
+#include "play/summary.h"
+#include "python/bindings/long_call.h"
+#include "python/bindings/parts.h"
+#include "records/artifact.h"
+#include "records/result.h"
+#include "records/run_files.h"
+#include "tools/cli/command.h"
+#include "tools/program.h"
+#include "train/progress_log.h"
+
+namespace drop7::python {
+namespace {
+
+namespace py = pybind11;
+
+PyObject* error_type = nullptr;  // the module keeps it alive
+
+void translate(std::exception_ptr thrown) {
+  const auto raise = [](PyObject* type, const std::exception& error) {
+    PyErr_SetObject(type, text_for_python(error.what()).ptr());
+  };
+  try {
+    std::rethrow_exception(std::move(thrown));
+  } catch (const Raised& error) {
+    error.restore();
+  } catch (const UserError& error) {
+    raise(error_type, error);
+  } catch (const std::system_error& error) {
+    raise(error_type, error);
+  } catch (const Interrupted& error) {
+    raise(PyExc_KeyboardInterrupt, error);
+  }
+}
+
+int run_command(std::vector<std::string> words) {
+  static std::mutex running;  // commands keep their options in one place
+  const std::unique_lock lock(running, std::try_to_lock);
+  if (!lock) throw UserError("another call of drop7.main is running");
+  std::vector<char*> argv(words.size());
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  int status = 0;
+  long_call([&] { status = drop7_main(static_cast<int>(argv.size()), argv.data()); });
+  return status;
+}
+
+std::string games_json(const std::string& file) {
+  Node rows = Node::list();
+  long_call([&] {
+    for (const ArmGames& arm : read_artifact(file)) {
+      for (const GameRecord& game : arm.games) {
+        Node& row = rows.push(Node::table({{"arm", arm.name}, {"seed", game.seed}}));
+        const Node figures = game_summary_node(game, arm.beta.has_value());
+        for (const Node& figure : figures.members()) row.add(figure.key(), figure);
+      }
+    }
+  });
+  return to_json_line(rows);
+}
+
+std::string result_json(const std::string& folder) {
+  Node result;
+  long_call([&] {
+    const Run run = parse_run(read_run_files(folder));
+    result = result_node(run, analyse(run, default_threads()));
+  });
+  return to_json_line(result);
+}
+
+std::string log_json(const std::string& file) {
+  const RunHistory history = read_progress_log(file);
+  Node rows = Node::list();
+  for (const ChunkRecord& chunk : history.chunks) rows.push(to_node(chunk)).add("event", "chunk");
+  for (const ValidationPoint& point : history.points)
+    rows.push(to_node(point)).add("event", "validation");
+  return to_json_line(rows);
+}
+
+void bind_all(py::module_& module) {
+  error_type = PyErr_NewExceptionWithDoc(
+      "drop7.Error", "Bad input, a damaged file or a failing model.", PyExc_ValueError, nullptr);
+  module.add_object("Error", error_type);
+  py::register_local_exception_translator(translate);
+  redirect_print([](std::string_view text) { write_to("stdout", text); });
+
+  module.attr("version") = std::string(program_version());
+  module.def("default_threads", default_threads);
+  module.def("main", run_command);
+  module.def("parse_seeds", [](const std::string& text) {
+    const SeedRange seeds = parse_seed_range(text);
+    return std::pair(seeds.start, seeds.count);
+  });
+  module.def("is_protected", [](std::uint32_t start, std::uint64_t count) {
+    return touches_protected_seeds({start, count});
+  });
+  module.def("record_training", [](const std::string& ledger, std::uint32_t start,
+                                   std::uint64_t count, const std::string& purpose) {
+    long_call([&] { record_read(ledger, {start, count}, "training", purpose); });
+  });
+  module.def("games_json", games_json);
+  module.def("result_json", result_json);
+  module.def("log_json", log_json);
+  bind_game(module);
+  bind_environments(module);
+  bind_policies(module);
+  bind_models(module);
+}
+
+}  // namespace
+}  // namespace drop7::python
+
+PYBIND11_MODULE(_core, module) { drop7::python::bind_all(module); }

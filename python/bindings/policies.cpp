@@ -1,0 +1,141 @@
+// Our policies and leaves, for Python to call.
+#include "search/policies.h"
+
+#include <pybind11/stl.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "base/runtime/gather.h"
+#include "base/runtime/host.h"
+#include "embed/harness.h"
+#include "play/forfeit.h"
+#include "play/summary.h"
+#include "policy/spelling.h"
+#include "python/bindings/arrays.h"
+#include "python/bindings/long_call.h"
+#include "python/bindings/parts.h"
+
+namespace drop7::python {
+namespace {
+
+using Settings = std::map<std::string, std::string>;
+
+PolicySpec spec_of(const std::string& text, const Settings& settings) {
+  PolicySpec spec = parse_policy(text);
+  for (const auto& [key, value] : settings) set_setting(spec, key, value);
+  return spec;
+}
+
+struct LoadedPolicy {
+  std::shared_ptr<const Policy> policy;
+};
+
+void stop_if_asked() {
+  if (stop_requested()) throw Interrupted("interrupted");
+}
+
+py::tuple decide(const LoadedPolicy& loaded, const Array<std::uint8_t>& boards,
+                 const Array<std::int64_t>& next_discs, const Array<std::int64_t>& moves_until_rise,
+                 int threads) {
+  const std::vector<Position> positions = read_positions(boards, next_discs, moves_until_rise);
+  const auto count = static_cast<py::ssize_t>(positions.size());
+  Array<std::int64_t> columns(count);
+  Array<double> values(std::vector<py::ssize_t>{count, kColumns});
+  long_call([&] {
+    const std::string name = loaded.policy->info().name;
+    ProgressMeter meter("Deciding", count, "positions");
+    gathering_for(threads, count, [&](std::uint64_t i) {
+      const Decision decision = loaded.policy->decide(positions[i]);
+      stop_if_asked();
+      if (!positions[i].is_finished()) require_no_forfeit(name, decision, positions[i]);
+      columns.mutable_data()[i] = decision.column;
+      for (int column = 0; column < kColumns; ++column)
+        values.mutable_data()[i * kColumns + column] = decision.values[column].value_or(NAN);
+      meter.advance();
+    });
+  });
+  return py::make_tuple(columns, values);
+}
+
+std::string play(const LoadedPolicy& loaded, std::uint32_t start, std::uint64_t count, int move_cap,
+                 int threads, const std::string& ledger, bool allow_protected_seeds) {
+  Node rows = Node::list();
+  long_call([&] {
+    const Harness harness({current_host(), threads, ledger, allow_protected_seeds});
+    for (const GameRecord& game : harness.play(*loaded.policy, {start, count}, move_cap))
+      rows.push(game_summary_node(game, false)).add("seed", game.seed);
+  });
+  return to_json_line(rows);
+}
+
+// A finished game is worth 0. Without `dealt`, a value is the mean over the seven discs.
+void evaluate_part(const Leaf& leaf, std::span<const Position> positions, bool dealt,
+                   double* values) {
+  std::vector<Position> open;
+  open.reserve(positions.size());
+  std::ranges::remove_copy_if(positions, std::back_inserter(open), &Position::is_finished);
+  std::vector<double> found(open.size());
+  if (dealt || !leaf.reads_next_disc()) {
+    leaf.evaluate(open, found);
+  } else {
+    std::vector<DiscValues> by_disc(open.size());
+    leaf.evaluate_discs(open, std::vector<DiscSet>(open.size(), kEveryDisc), by_disc);
+    for (std::size_t i = 0; i < open.size(); ++i)
+      found[i] = std::accumulate(by_disc[i].begin(), by_disc[i].end(), 0.0) / kDiscs;
+  }
+  auto next = found.begin();
+  for (const Position& position : positions) *values++ = position.is_finished() ? 0 : *next++;
+}
+
+Array<double> evaluate(const LoadedLeaf& loaded, const Array<std::uint8_t>& boards,
+                       const Array<std::int64_t>& next_discs,
+                       const Array<std::int64_t>& moves_until_rise, bool dealt) {
+  constexpr std::size_t kPart = 8192;
+  const std::vector<Position> positions = read_positions(boards, next_discs, moves_until_rise);
+  Array<double> values(static_cast<py::ssize_t>(positions.size()));
+  double* out = values.mutable_data();
+  if (positions.size() <= kPart) {  // over before anyone could press a key
+    const py::gil_scoped_release released;
+    evaluate_part(*loaded.leaf, positions, dealt, out);
+  } else {
+    long_call([&] {
+      ProgressMeter meter("Evaluating", positions.size(), "boards");
+      for (std::size_t first = 0; first < positions.size(); first += kPart) {
+        stop_if_asked();
+        evaluate_part(
+            *loaded.leaf,
+            std::span(positions).subspan(first, std::min(kPart, positions.size() - first)), dealt,
+            out + first);
+        meter.update(first);
+      }
+    });
+  }
+  return values;
+}
+
+}  // namespace
+
+void bind_policies(py::module_& module) {
+  py::class_<LoadedPolicy>(module, "Policy")
+      .def(py::init([](const std::string& text, const Settings& settings) {
+        LoadedPolicy loaded;
+        long_call([&] { loaded.policy = make_policy(spec_of(text, settings)); });
+        return loaded;
+      }))
+      .def("name", [](const LoadedPolicy& loaded) { return loaded.policy->info().name; })
+      .def("sha256", [](const LoadedPolicy& loaded) { return loaded.policy->info().model_sha256; })
+      .def("decide", decide)
+      .def("play", play);
+  py::class_<LoadedLeaf>(module, "Leaf")
+      .def(py::init([](const std::string& text, const Settings& settings) {
+        LoadedLeaf loaded;
+        long_call([&] { loaded = load_leaf(spec_of(text, settings)); });
+        return loaded;
+      }))
+      .def("name", [](const LoadedLeaf& loaded) { return loaded.info.name; })
+      .def("sha256", [](const LoadedLeaf& loaded) { return loaded.info.model_sha256; })
+      .def("evaluate", evaluate);
+}
+
+}  // namespace drop7::python

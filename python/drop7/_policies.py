@@ -1,0 +1,117 @@
+"""Policies and leaves by name, as the commands know them."""
+
+import json
+import os
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core, _inputs
+
+Setting = float | _inputs.Path | None
+_State = tuple[str, dict[str, Setting], str]
+
+
+class Decision(NamedTuple):
+    """An int and seven values for one position; arrays of them for many."""
+
+    column: Any  # -1 for a finished game
+    values: NDArray[np.float64]  # in points; NaN where the policy has none
+
+
+class _Named:
+    """Pickles as its spelling, and is loaded again from the same model."""
+
+    _loaded: _core.Policy | _core.Leaf
+
+    def __init__(self, name: str, /, **settings: Setting) -> None:
+        self._text = name
+        self._settings = {key: value for key, value in settings.items() if value is not None}
+        self._load(os.fsencode(name), {k: os.fsencode(str(v)) for k, v in self._settings.items()})
+
+    def _load(self, text: bytes, settings: dict[str, bytes]) -> None:
+        raise NotImplementedError
+
+    @property
+    def name(self) -> str:
+        """In full, as a record has it."""
+        return self._loaded.name()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}>"
+
+    def __getstate__(self) -> _State:
+        return self._text, dict(self._settings), self._loaded.sha256()
+
+    def __setstate__(self, state: _State) -> None:
+        _Named.__init__(self, state[0], **state[1])
+        if self._loaded.sha256() != state[2]:
+            raise _core.Error(f"the model of {self.name} has changed since it was pickled")
+
+
+class Policy(_Named):
+    """Like `Policy("fair-d3s7")` or `Policy("best", effort="quick", weights="a.d7n", paths=14)`."""
+
+    _loaded: _core.Policy
+
+    def _load(self, text: bytes, settings: dict[str, bytes]) -> None:
+        self._loaded = _core.Policy(text, settings)
+
+    def decide(
+        self,
+        board: ArrayLike,
+        next_disc: ArrayLike,
+        moves_until_rise: ArrayLike,
+        *,
+        threads: int | None = None,
+    ) -> Decision:
+        """Its choice in one position, or in an array of them, which the threads share out."""
+        positions, shape = _inputs.positions(board, next_disc, moves_until_rise)
+        columns, values = self._loaded.decide(*positions, _inputs.thread_count(threads))
+        column = columns.reshape(shape) if shape else int(columns[0])
+        return Decision(column, values.reshape(*shape, 7))
+
+    def play(
+        self,
+        seeds: _inputs.Seeds,
+        *,
+        move_cap: int = _inputs.MOVE_CAP,
+        threads: int | None = None,
+        ledger: _inputs.Path | None = None,
+        allow_protected_seeds: bool = False,
+    ) -> list[dict[str, Any]]:
+        """A record for each game, in seed order. The seeds go in the ledger as read."""
+        start, count = _inputs.seed_block(seeds)
+        _inputs.require_playable(start, count, allow_protected_seeds)
+        records: list[dict[str, Any]] = json.loads(
+            self._loaded.play(
+                start,
+                count,
+                _inputs.within("move_cap", move_cap, 1, _inputs.MOST_MOVES),
+                _inputs.thread_count(threads),
+                _inputs.ledger_path(ledger),
+                allow_protected_seeds,
+            )
+        )
+        return records
+
+
+class Leaf(_Named):
+    """An evaluator, like `Leaf("value")`, `Leaf("fair")` or `Leaf("ntuple", weights="a.d7t")`."""
+
+    _loaded: _core.Leaf
+
+    def _load(self, text: bytes, settings: dict[str, bytes]) -> None:
+        self._loaded = _core.Leaf(text, settings)
+
+    def evaluate(
+        self, boards: ArrayLike, moves_until_rise: ArrayLike, next_disc: ArrayLike | None = None
+    ) -> NDArray[np.float64]:
+        """A value in points for each board, and 0 for a finished game.
+
+        Without `next_disc`, a leaf that reads it gives its mean over the seven discs.
+        """
+        discs = 1 if next_disc is None else next_disc
+        positions, shape = _inputs.positions(boards, discs, moves_until_rise)
+        return self._loaded.evaluate(*positions, next_disc is not None).reshape(shape)

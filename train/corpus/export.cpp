@@ -1,0 +1,53 @@
+#include "train/corpus/export.h"
+
+#include <array>
+#include <cmath>
+
+#include "base/text/document.h"
+#include "drop7/cells.h"
+#include "play/game.h"
+
+namespace drop7 {
+namespace {
+
+void write_board(ByteSink& sink, const Board& board) {
+  std::array<std::uint8_t, kCells> cells{};
+  write_cells(board, cells.data());
+  sink.write_bytes(std::as_bytes(std::span(cells)));
+}
+
+}  // namespace
+
+void ExportFile::add(const GameMoves& game) {
+  const std::vector<PlayedMove> moves = played_moves(game);
+  std::int64_t to_come = 0;
+  for (const PlayedMove& move : moves) to_come += move.result.points;
+  for (const PlayedMove& move : moves) {
+    write_board(board_, move.before.board);
+    next_disc_.write(move.before.next_disc);
+    moves_until_rise_.write(move.before.moves_until_rise);
+    column_.write<std::uint8_t>(move.decision.column);
+    points_.write<std::int32_t>(move.result.points);
+    points_to_come_.write(to_come);
+    to_come -= move.result.points;
+    seed_.write(game.seed);
+    move_.write<std::int32_t>(move.number + 1);
+    for (int column = 0; column < kColumns; ++column)
+      values_.write(game.values.empty() ? NAN : game.values.at(move.number * kColumns + column));
+    write_board(board_after_, move.after.board);
+    moves_until_rise_after_.write(move.after.moves_until_rise);
+    over_.write(move.result.over);
+    random_.write(game.is_imposed(move.number));
+    censored_.write(!moves.back().result.over);
+  }
+  rows_ += moves.size();
+}
+
+void ExportFile::commit(const CorpusHeader& source) {
+  file_.commit(to_json_line(Node::table({{"format", "drop7-export"},
+                                         {"version", 1},
+                                         {"seeds", to_text(source.seeds)},
+                                         {"players", source.recipe}})));
+}
+
+}  // namespace drop7
