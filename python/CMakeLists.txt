@@ -5,7 +5,8 @@ find_package(pybind11 2.10 CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_core NO_EXTRAS ${sources})
 # Commands enter themselves, so the linker must be told to keep them. Nothing of ours is exported.
-target_link_libraries(_core PRIVATE -Wl,--whole-archive drop7_tools_commands -Wl,--no-whole-archive)
+target_link_libraries(_core PRIVATE
+  -Wl,--whole-archive drop7_tools_commands -Wl,--no-whole-archive drop7_embed)
 target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
 set_source_files_properties(bindings/module.cpp bindings/policies.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -82,7 +82,7 @@ def fit(file: Path, epochs: int, batch: int = 2048) -> Network:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, steps, pct_start=0.1)
     for epoch in range(epochs):
         errors = []
-        for step, rows in enumerate(torch.randperm(len(boards)).split(batch)):
+        for step, rows in enumerate(torch.split(torch.randperm(len(boards)), batch)):
             seen = boards[rows].flip(2) if step % 2 else boards[rows]  # a mirror changes nothing
             loss = nn.functional.mse_loss(network(seen, counters[rows]), targets[rows])
             optimiser.zero_grad()

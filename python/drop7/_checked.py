@@ -50,8 +50,10 @@ class Checked:
 
     def _ask(self, positions: Positions, rows: range) -> Answers:
         # Copies both ways: the model may write to its arguments, and use its result's memory again.
-        boards, discs, counters = (array[rows.start : rows.stop] for array in positions)
-        return self._answer(Positions(boards.copy(), discs.copy(), counters.copy())).copy()
+        part = slice(rows.start, rows.stop)
+        boards, discs, counters = positions
+        asked = Positions(boards[part].copy(), discs[part].copy(), counters[part].copy())
+        return self._answer(asked).copy()
 
     def _fails(self, positions: Positions, rows: range) -> bool:
         try:

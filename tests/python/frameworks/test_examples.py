@@ -1,0 +1,44 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas
+import torch
+
+import drop7
+
+EXAMPLES = Path(__file__).parents[3] / "examples" / "python"
+
+
+def output_of(example, arguments):
+    words = [sys.executable, EXAMPLES / example, *arguments.split()]
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def test_a_torch_network_is_fitted_and_screened():
+    output_of("fit_and_screen.py", "run --training-games 300 --epochs 1 --screen-games 4")
+    games = pandas.DataFrame(drop7.read_games("run/screen"))
+    assert games.groupby("arm").size().to_dict() == {"fair": 4, "mine": 4}
+    assert pandas.DataFrame(drop7.read_contrasts("run/screen")).fresh.all()
+
+
+def test_playing_in_the_vector_environment_learns():
+    lines = output_of("learn_by_playing.py", "600").splitlines()
+    first, last = (int(line.split()[2].replace(",", "")) for line in (lines[0], lines[-1]))
+    assert last > 1.2 * first
+
+
+class Scores(torch.utils.data.Dataset):
+    policy = drop7.Policy("fair-d1")
+
+    def __len__(self):
+        return 4
+
+    def __getitem__(self, index):
+        return sum(game["score"] for game in self.policy.play(range(index, index + 4), threads=2))
+
+
+def test_a_data_loader_s_workers_play():
+    here = [Scores()[index] for index in range(4)]
+    loader = torch.utils.data.DataLoader(Scores(), 4, num_workers=2, multiprocessing_context="fork")
+    assert next(iter(loader)).tolist() == here
