@@ -130,8 +130,8 @@ class TrialTable {
 
   void add(std::size_t column, const GameRecord& trial) {
     require_no_forfeits(player_, {&trial, 1});
-    const std::lock_guard lock(mutex_);
     if (journal_ != nullptr) journal_->append({column, trial});
+    const std::lock_guard lock(mutex_);
     waiting_[column].emplace(trial.seed, trial);
   }
 

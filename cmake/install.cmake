@@ -4,7 +4,8 @@ include(GNUInstallDirs)
 
 install(TARGETS drop7 query_move)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
-install(DIRECTORY examples experiments DESTINATION ${CMAKE_INSTALL_DATADIR}/drop7)
+install(DIRECTORY examples experiments DESTINATION ${CMAKE_INSTALL_DATADIR}/drop7
+  USE_SOURCE_PERMISSIONS)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
 # All that an outside leaf, policy or host needs. These include no other header of ours.

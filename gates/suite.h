@@ -32,7 +32,7 @@ Gates model_gates(const LoadedLeaf& leaf, Thoroughness thoroughness);
 Gates all_gates();
 Gates gates_for_file(const std::filesystem::path& weights);
 
-// Runs the quick gates on a policy and its model. Call it while no other thread is searching.
+// Runs the quick gates on a policy and its model.
 // Throws as make_policy does.
 std::vector<GateResult> run_quick_gates(const PolicySpec& spec);
 

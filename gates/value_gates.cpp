@@ -64,11 +64,8 @@ Gate network_training_gate(const TrainBriefly& train) {
 }
 
 std::string train_briefly(int threads) {
-  const auto learner = make_value_learner({.shape = kSmallShape,
-                                           .seeds = {0x01000000, 4096},
-                                           .move_cap = 6,
-                                           .batch = 256,
-                                           .pool = 128});
+  const auto learner = std::make_unique<ValueLearner>(ValueSettings{
+      .shape = kSmallShape, .seeds = {0x01000000, 4096}, .move_cap = 6, .batch = 256, .pool = 128});
   learner->train(
       {2560, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
   const std::vector<Position> positions = sample_positions(200);

@@ -102,6 +102,22 @@ SparseTable SparseTable::grown() const {
                 [&](const auto& visit) { for_each(visit); });
 }
 
+SparseTable SparseTable::larger_and_empty() const { return {next_size(group_count_), true}; }
+
+bool SparseTable::copy_groups_into(const SparseTable& larger, std::uint32_t first,
+                                   std::uint32_t end) const {
+  for (std::uint32_t place = first * kGroupSlots; place < std::min(end, group_count_) * kGroupSlots;
+       ++place) {
+    const std::uint32_t key = load_relaxed(key_at(place));
+    if (key == 0) continue;
+    const Slot slot = larger.claim(key);
+    if (slot.bits == nullptr) return false;
+    store_relaxed(*slot.bits, at(place).stored_bits());
+    store_relaxed(*slot.accumulators, load_relaxed(accumulators_[place]));
+  }
+  return true;
+}
+
 std::uint64_t SparseTable::bytes_when_grown() const {
   return 2 * sizeof(SlotGroup) * next_size(group_count_);
 }

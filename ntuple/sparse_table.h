@@ -67,6 +67,11 @@ class SparseTable {
   // Throw std::bad_alloc if the memory is not to be had.
   static SparseTable holding(std::span<const StoredEntry> entries, bool with_accumulators);
   SparseTable grown() const;
+  // The same in pieces, for several threads: an empty table of the next size, and then the entries
+  // of
+  // some of these groups added to it. False if one did not fit.
+  SparseTable larger_and_empty() const;
+  bool copy_groups_into(const SparseTable& larger, std::uint32_t first, std::uint32_t end) const;
   std::uint64_t bytes_when_grown() const;  // with accumulators
   // Always has accumulators: this table's, or zeros.
   SparseTable trainable_copy(bool keep_accumulators) const;

@@ -1,7 +1,7 @@
 drop7_library(USES search/selective stats)
 
 # Only MPI's C interface is used, and only in one file.
-option(DROP7_MPI "Let screens run under mpirun, if Open MPI is installed" ON)
+option(DROP7_MPI "Let games and training spread under mpirun, if Open MPI is installed" ON)
 if(DROP7_MPI)
   pkg_check_modules(mpi ompi-c)
 endif()

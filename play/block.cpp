@@ -67,10 +67,14 @@ void require_playable_block(const SeedRange& seeds, bool allow_protected_seeds) 
 }
 
 bool run_block(const GamePlayer& player, std::size_t arms, const SeedRange& seeds, int threads,
-               const std::string& progress_label, const DeliverGame& deliver) {
+               const std::string& progress_label, const DeliverGame& deliver,
+               const Sharing& sharing) {
   require_playable_block(seeds, player.settings.allow_protected_seeds);
   BlockQueue queue(arms, seeds, progress_label, deliver);
-  run_games(queue, player, static_cast<int>(std::min<std::uint64_t>(threads, seeds.count * arms)));
+  const Cluster alone;
+  (sharing.cluster != nullptr ? *sharing.cluster : alone)
+      .lead(sharing.order, queue, player,
+            static_cast<int>(std::min<std::uint64_t>(threads, seeds.count * arms)));
   return queue.is_whole();
 }
 
@@ -78,10 +82,11 @@ std::optional<std::vector<std::vector<GameRecord>>> play_arms(
     const std::vector<const Policy*>& policies, const SeedRange& seeds,
     const BlockSettings& settings) {
   std::vector<std::vector<GameRecord>> arms(policies.size());
-  const bool whole =
-      run_block(player_of(policies, settings.game), arms.size(), seeds, settings.threads,
-                settings.progress_label,
-                [&](std::size_t arm, const GameRecord& game) { arms[arm].push_back(game); });
+  const bool whole = run_block(
+      player_of(policies, settings.game), arms.size(), seeds, settings.threads,
+      settings.progress_label,
+      [&](std::size_t arm, const GameRecord& game) { arms[arm].push_back(game); },
+      settings.sharing);
   return whole ? std::optional(std::move(arms)) : std::nullopt;
 }
 
@@ -90,11 +95,13 @@ std::vector<GameRecord> play_block(const Policy& policy, const SeedRange& seeds,
   require_playable_block(seeds, settings.game.allow_protected_seeds);
   std::vector<GameRecord> records;
   records.reserve(seeds.count);  // so that a block too large for memory fails before any game
-  run_block(player_of({&policy}, settings.game), 1, seeds, settings.threads,
-            settings.progress_label, [&](std::size_t /*arm*/, const GameRecord& game) {
-              records.push_back(game);
-              if (settings.on_game) settings.on_game(game);
-            });
+  run_block(
+      player_of({&policy}, settings.game), 1, seeds, settings.threads, settings.progress_label,
+      [&](std::size_t /*arm*/, const GameRecord& game) {
+        records.push_back(game);
+        if (settings.on_game) settings.on_game(game);
+      },
+      settings.sharing);
   return records;
 }
 

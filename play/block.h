@@ -9,17 +9,25 @@
 #include <vector>
 
 #include "drop7/seeds.h"
+#include "play/cluster.h"
 #include "play/runner.h"
 
 namespace drop7 {
 
 constexpr std::uint64_t kMaxBlockGames = 10'000'000;
 
+// The ranks that share a block, and the order that they get. Without it, this process plays alone.
+struct Sharing {
+  const Cluster* cluster = nullptr;
+  std::string order{};
+};
+
 struct BlockSettings {
   GameSettings game{};
   int threads = 1;
   std::string progress_label{};                      // shows a meter unless it is empty
   std::function<void(const GameRecord&)> on_game{};  // in seed order, one call at a time
+  Sharing sharing{};
 };
 
 // Throws UserError if the block is too large, or protected and not allowed.
@@ -29,7 +37,8 @@ void require_playable_block(const SeedRange& seeds, bool allow_protected_seeds);
 // does not grow with the block. False if it was stopped.
 using DeliverGame = std::function<void(std::size_t arm, const GameRecord&)>;
 bool run_block(const GamePlayer& player, std::size_t arms, const SeedRange& seeds, int threads,
-               const std::string& progress_label, const DeliverGame& deliver);
+               const std::string& progress_label, const DeliverGame& deliver,
+               const Sharing& sharing = {});
 
 // Each policy's records, or nothing if it is stopped.
 std::optional<std::vector<std::vector<GameRecord>>> play_arms(

@@ -1,5 +1,5 @@
 // The runner over MPI ranks. Rank 0, the leader, keeps the queue and plays too; the others ask it
-// for a game whenever one of their threads comes free.
+// for games as their threads come free.
 #pragma once
 
 #include <functional>
@@ -34,6 +34,9 @@ class Cluster {
   // order, and throws if this rank cannot play it. Failures are left to the leader to report.
   void follow(const std::function<GamePlayer(const std::string& order)>& prepare,
               int threads) const;
+
+  // For an order that only says who plays: it must be this JSON document.
+  void follow(const std::string& identity, const GamePlayer& player, int threads) const;
 
  private:
   Ranks* ranks_ = nullptr;

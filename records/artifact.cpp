@@ -9,6 +9,7 @@
 #include "base/text/text.h"
 #include "play/block.h"
 #include "play/game_json.h"
+#include "records/run_files.h"
 
 namespace drop7 {
 namespace {
@@ -137,7 +138,9 @@ std::vector<ArmGames> parse_artifact(std::string_view json) {
   return arms;
 }
 
-std::vector<ArmGames> read_artifact(const std::filesystem::path& file) {
+std::vector<ArmGames> read_artifact(const std::filesystem::path& path) {
+  const std::filesystem::path file =
+      std::filesystem::is_directory(path) ? stored_path(path, kGamesFile) : path;
   const std::string text =
       clean_text(open_decompressed(file)->read_rest(kLargestTextFile), file.string());
   return reading(file.string(), [&] { return parse_artifact(text); });

@@ -78,8 +78,14 @@ Journal::Journal(const fs::path& file, const std::string& plan_sha256, const Sha
 }
 
 void Journal::append(const ArmGame& entry) {
-  file_.append(journal_line(entry));
-  if (since_sync_.seconds() >= 1) sync();
+  const std::string line = journal_line(entry);
+  {
+    const std::lock_guard lock(mutex_);
+    file_.append(line);
+    if (since_sync_.seconds() < 1) return;
+    since_sync_ = {};
+  }
+  sync();  // while the other threads go on
 }
 
 void Journal::drop_new_games() {
@@ -87,9 +93,6 @@ void Journal::drop_new_games() {
   sync();
 }
 
-void Journal::sync() {
-  file_.sync();
-  since_sync_ = {};
-}
+void Journal::sync() { file_.sync(); }
 
 }  // namespace drop7

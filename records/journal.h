@@ -3,6 +3,7 @@
 // games.journal: a screen's games as they finish, a checksummed line each.
 
 #include <filesystem>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,6 +40,7 @@ class Journal {
   const std::vector<ArmGame>& earlier() const { return earlier_.entries; }
 
   // The game then survives the process. The disk is synced about once a second, and by sync().
+  // Thread-safe.
   void append(const ArmGame& entry);
   void sync();
   // Leaves it as it was taken up.
@@ -47,6 +49,7 @@ class Journal {
  private:
   JournalContents earlier_;
   AppendFile file_;
+  std::mutex mutex_;
   Stopwatch since_sync_;
 };
 

@@ -12,13 +12,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A published copy may hold the file compressed.
+}  // namespace
+
 fs::path stored_path(const fs::path& folder, const std::string& name) {
   const fs::path compressed = folder / (name + ".zst");
   return !fs::exists(folder / name) && fs::exists(compressed) ? compressed : folder / name;
 }
-
-}  // namespace
 
 bool holds_finished_screen(const fs::path& folder) {
   return fs::exists(stored_path(folder, kPlanFile)) && fs::exists(stored_path(folder, kResultFile));

@@ -27,6 +27,9 @@ struct RunFiles {
   std::string result;
 };
 
+// A published copy may hold the file compressed.
+std::filesystem::path stored_path(const std::filesystem::path& folder, const std::string& name);
+
 // Whether the folder holds a finished screen, published or not.
 bool holds_finished_screen(const std::filesystem::path& folder);
 

@@ -1,11 +1,15 @@
+// Pages of training runs, from their logs alone. Both throw UserError.
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 namespace drop7 {
 
-// Writes report.html in a training run's folder from its progress log, and returns its path. The
-// run may still be going. Throws UserError.
-std::filesystem::path write_training_report(const std::filesystem::path& folder);
+std::string training_report(const std::filesystem::path& folder);
+
+// Their curves together, labelled by the settings that differ.
+std::string training_comparison(const std::vector<std::filesystem::path>& folders);
 
 }  // namespace drop7

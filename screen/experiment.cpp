@@ -7,6 +7,7 @@
 #include "base/text/toml.h"
 #include "fair/weights.h"
 #include "play/luck.h"
+#include "policy/model_file.h"
 #include "policy/spelling.h"
 
 namespace drop7 {
@@ -80,6 +81,8 @@ Experiment interpret(const Node& root, const fs::path& file) {
     const std::optional<double> beta = read_beta(arm, experiment.judge.has_value());
     experiment.arms.push_back({names[experiment.arms.size()], read_policy(arm, file.parent_path()),
                                beta ? beta : usual_beta, arm.at("policy").line()});
+    PolicySpec& policy = experiment.arms.back().policy;
+    policy.weights = model_file(policy.weights);
     if (const Node* list = arm.find("seeds_read")) {
       std::vector<SeedRange>& ranges = experiment.arms.back().seeds_read.emplace();
       for (const Node& range : list->items()) ranges.push_back(range.parsed(parse_seed_range));

@@ -50,6 +50,14 @@ std::vector<fs::path> shard_folders(const fs::path& folder) {
   return found;
 }
 
+// At least; a sequential screen, which has only one shard, may stop sooner.
+std::uint64_t games_in(const Shard& part, const Plan& plan) {
+  if (plan.design.sequential_effect) return 0;
+  std::uint64_t seeds = 0;
+  for (std::uint64_t i = part.number - 1; i < plan.seeds.count; i += part.count) ++seeds;
+  return seeds * plan.arms.size();
+}
+
 void require_one_of_each(const std::vector<StoredShard>& shards) {
   const StoredShard& first = shards.front();
   const std::uint32_t count = first.journal.shard.count;
@@ -68,10 +76,16 @@ void require_one_of_each(const std::vector<StoredShard>& shards) {
     }
     by_number[part.number - 1] = &shard;
   }
+  std::vector<std::string> faults;
   for (Shard part{1, count}; part.number <= count; ++part.number) {
-    if (by_number[part.number - 1] == nullptr)
-      throw UserError("shard " + to_text(part) + " is missing");
+    const StoredShard* shard = by_number[part.number - 1];
+    if (shard == nullptr) {
+      faults.push_back("shard " + to_text(part) + " is missing");
+    } else if (shard->journal.entries.size() < games_in(part, first.plan)) {
+      faults.push_back("shard " + to_text(part) + " is unfinished");
+    }
   }
+  if (!faults.empty()) throw UserError(join(faults, ", ") + ": run each again to go on");
 }
 
 void add_games(const StoredShard& shard, const Plan& plan, GameTable& table) {

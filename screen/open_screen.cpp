@@ -8,11 +8,10 @@
 #include "base/runtime/progress.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
-#include "gates/leaf_gates.h"
-#include "gates/suite.h"
 #include "policy/spelling.h"
 #include "records/journal.h"
 #include "records/register.h"
+#include "screen/checks.h"
 #include "screen/freshness.h"
 #include "screen/sources.h"
 
@@ -136,28 +135,6 @@ void require_no_stray_plan(const fs::path& folder, const Players& players, const
   throw UserError(refusal);
 }
 
-std::vector<std::string> pass_gates(const Experiment& experiment, const Players& players) {
-  constexpr std::size_t kJudgePositions = 64;
-  std::vector<std::string> passed;
-  const auto require = [&](const std::string& subject, const GateResult& gate) {
-    if (!gate.passed) {
-      throw GateFailure(fmt::format("{} fails the gate '{}', so the block stays unread: {}",
-                                    subject, gate.name, gate.detail));
-    }
-    passed.push_back(fmt::format("{}: {}", subject, gate.name));
-  };
-  for (const ArmSpec& arm : experiment.arms) {
-    if (is_outside_policy(arm.policy.policy)) continue;  // the protocol is all that it can see
-    for (const GateResult& gate : run_quick_gates(arm.policy))
-      require("arm " + in_quotes(arm.name), gate);
-  }
-  if (experiment.judge) {
-    for (const Gate& gate : leaf_gates(players.judge(), kJudgePositions))
-      require("the judge", run_gate(gate));
-  }
-  return passed;
-}
-
 }  // namespace
 
 OpenedScreen read_opened_screen(const fs::path& folder) {
@@ -203,7 +180,7 @@ OpenedScreen open_screen(const Experiment& experiment, const Players& players,
   write_file(folder / kPlanFile, preregistration);
   opening.plan_sha256 = sha256_of(bytes_of(preregistration));
   opening.lease = lease.owner;
-  opening.gates = pass_gates(experiment, players);
+  opening.gates = pass_gates(experiment, players, settings.threads);
   opening.conduct = players.conduct(settings.threads);
   before_opening(screen);
   if (stop_requested()) throw Interrupted("interrupted before any game; the block is unread");

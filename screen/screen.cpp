@@ -4,10 +4,10 @@
 
 #include "base/files/lock.h"
 #include "base/runtime/host.h"
-#include "base/runtime/machine.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "records/run_files.h"
+#include "screen/checks.h"
 #include "screen/conclude.h"
 #include "screen/open_screen.h"
 #include "screen/stage_queue.h"
@@ -28,17 +28,6 @@ void call_roll(const OpenedScreen& screen, const Players& players, const Cluster
     void finish(std::size_t /*arm*/, const GameRecord& /*game*/) override {}
   } none;
   cluster.lead(order_for(screen), none, players.player(), 1);
-}
-
-void require_memory(const Experiment& experiment) {
-  // Measured where it is greatest: as a finished run is read back.
-  constexpr std::uint64_t kBytesPerGame = 1000;
-  const std::uint64_t games = experiment.games * experiment.arms.size();
-  const std::uint64_t free = memory_limit() - std::min(memory_limit(), resident_memory());
-  if (games * kBytesPerGame <= free) return;
-  throw UserError(fmt::format(
-      "{} games need about {} of memory, and {} is free: play fewer, or allow more",
-      with_commas(games), byte_count_text(games * kBytesPerGame), byte_count_text(free)));
 }
 
 GameTable play_stages(const OpenedScreen& screen, const Players& players, const Cluster& cluster,
@@ -103,6 +92,7 @@ std::string run_screen(const ScreenSettings& settings, const Cluster& cluster) {
         "a sequential screen cannot be sharded, as no shard knows when to stop: use mpirun");
   }
   const Players players(experiment, settings.allow_protected_seeds);
+  if (settings.dry_run) return dry_run(experiment, players, settings, cluster.size());
   if (holds_finished_screen(settings.folder())) {
     const RunFiles files = read_run_files(settings.folder());
     Run run = parse_run(files);

@@ -18,6 +18,7 @@ struct ScreenSettings {
   std::optional<Shard> shard{};    // which gets a folder of its own within `out`
   int threads = 1;                 // on each rank
   bool allow_protected_seeds = false;
+  bool dry_run = false;  // only check, and say what it would take
 
   std::filesystem::path folder() const { return shard ? out / folder_name(*shard) : out; }
 };

@@ -60,8 +60,8 @@ double StageQueue::multiple_left() const {
 }
 
 void StageQueue::finish(std::size_t arm, const GameRecord& game) {
-  const std::lock_guard lock(mutex_);
   journal_.append({arm, game});
+  const std::lock_guard lock(mutex_);
   table_.put(arm, game);
   costs_[arm].seconds += game.wall_seconds;
   ++costs_[arm].played;

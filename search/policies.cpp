@@ -8,6 +8,7 @@
 #include "drop7/error.h"
 #include "fair/leaf.h"
 #include "policy/blend_leaf.h"
+#include "policy/model_file.h"
 #include "search/names.h"
 
 namespace drop7 {
@@ -16,6 +17,7 @@ namespace {
 PolicySpec in_lower_case(PolicySpec spec) {
   spec.policy = usual_spelling(spec.policy);
   spec.effort = to_lower(trim(spec.effort));
+  spec.weights = model_file(spec.weights);
   std::map<std::string, double> parameters;
   for (const auto& [name, value] : spec.parameters) {
     if (!parameters.emplace(to_lower(trim(name)), value).second) {

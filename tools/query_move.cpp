@@ -94,6 +94,7 @@ void define(Command& command) {
       "query_move --arm best --board 0000000000000000000000000000000000000300008888888 --next 4 "
       "--rise 3 --format board");
   command.example("query_move --arm fair-d3s7 --batch < positions.txt");
+  command.runs_on_every_rank();  // a rank of any job may ask
   command.run([&options] { query(options); });
 }
 

@@ -1,1 +1,1 @@
-drop7_library(COLD USES search play)
+drop7_library(COLD USES search play ledger)

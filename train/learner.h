@@ -4,11 +4,13 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "drop7/seeds.h"
 #include "policy/leaf.h"
+#include "train/run_settings.h"
 
 namespace drop7 {
 
@@ -40,7 +42,8 @@ struct Provenance {
   std::string run_state;              // the run loop's own, in checkpoints only
 };
 
-// A model that learns, plugged into the run loop. The loop calls one member at a time.
+// A model that learns, plugged into the run loop. The loop calls one member at a time, but for
+// the two that save, when a run has finished on one rank.
 class Learner {
  public:
   virtual ~Learner() = default;
@@ -51,6 +54,10 @@ class Learner {
   // The model as it stands, for validation. Valid until train() is next called.
   virtual std::shared_ptr<const Leaf> leaf() const = 0;
 
+  // For the log: the options whose values it has settled, as a starting model does the shape.
+  virtual RunOptions settled_options() const { return {}; }
+  virtual std::optional<double> learning_rate() const { return std::nullopt; }
+
   // Like ".d7t".
   virtual std::string file_extension() const = 0;
   // Both write one file atomically. save_model returns the SHA-256 that identifies the model.
@@ -58,6 +65,10 @@ class Learner {
                                  const Provenance& provenance) const = 0;
   virtual void save_checkpoint(const std::filesystem::path& file,
                                const Provenance& provenance) const = 0;
+  // For a learner so large that saving it takes seconds: a copy that can be saved while this
+  // trains.
+  virtual std::unique_ptr<Learner> copy_to_save(int /*threads*/) const { return nullptr; }
+
   // Takes up a checkpoint, optimiser state and all, and returns its run state. Throws UserError if
   // it was made with other settings.
   virtual std::string resume(const std::filesystem::path& file) = 0;

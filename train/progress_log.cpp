@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "base/runtime/machine.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
+#include "drop7/version.h"
+#include "ledger/ledger.h"
+#include "train/run_options.h"
 
 namespace drop7 {
 namespace {
@@ -20,6 +24,7 @@ ChunkRecord read_chunk(const Node& line) {
   if (const Node* error = line.find("mean_error")) record.mean_error = error->real();
   record.moves_per_second = line.at("moves_per_second").real();
   record.memory_bytes = line.at("memory_bytes").integer(0);
+  if (const Node* rate = line.find("learning_rate")) record.learning_rate = rate->real();
   return record;
 }
 
@@ -31,8 +36,16 @@ void read_event(const Node& line, RunHistory& history) {
     history.subject = line.at("subject").text();
     history.seeds = line.at("seeds").text();
     history.validation = line.at("validation").text();
-    history.threads = static_cast<int>(line.at("threads").integer(1, INT32_MAX));
-  } else if (history.threads == 0) {
+    RunPiece& piece = history.pieces.emplace_back();
+    piece.threads = static_cast<int>(line.at("threads").integer(1, INT32_MAX));
+    history.stop_reason.clear();
+    history.finished = false;
+    if (const Node* options = line.find("settings")) {
+      piece = {line.at("command").text(), line.at("program").text(), line.at("machine").text(),
+               piece.threads, static_cast<int>(line.at("ranks").integer(1, INT32_MAX))};
+      history.options = read_options(*options);
+    }
+  } else if (history.pieces.empty()) {
     throw UserError("a training log begins with a start event");
   } else if (event == "chunk") {
     history.chunks.push_back(read_chunk(line));
@@ -42,6 +55,7 @@ void read_event(const Node& line, RunHistory& history) {
     history.best_sha256 = line.at("sha256").text();
   } else if (event == "stop") {
     history.stop_reason = line.at("reason").text();
+    history.finished = line.find("finished") != nullptr && line.at("finished").boolean();
     history.final_sha256 = line.at("sha256").text();
   }
 }
@@ -49,7 +63,7 @@ void read_event(const Node& line, RunHistory& history) {
 }  // namespace
 
 ProgressLog::ProgressLog(const std::filesystem::path& folder, std::uint64_t kept_bytes)
-    : file_(folder / kProgressLogName) {
+    : file_(folder / kProgressLogName), events_(folder) {
   file_.truncate(kept_bytes);
 }
 
@@ -59,7 +73,11 @@ void ProgressLog::write(const char* event, const Node& fields) {
   file_.append(to_json_line(object) + "\n");
 }
 
-void ProgressLog::start(const RunSettings& settings, const std::string& validation) {
+void ProgressLog::start(const RunSettings& settings, const RunOptions& settled,
+                        const std::string& validation, std::uint64_t moves) {
+  RunOptions options = settled;
+  options.insert(settings.options.begin(), settings.options.end());
+  events_.start(moves);
   write("start", Node::table({{"format", kLogFormat},
                               {"version", kLogVersion},
                               {"subject", settings.subject},
@@ -67,7 +85,13 @@ void ProgressLog::start(const RunSettings& settings, const std::string& validati
                               {"move_cap", settings.move_cap},
                               {"validation", validation},
                               {"threads", settings.threads},
-                              {"resumed", settings.resume}}));
+                              {"resumed", settings.resume},
+                              {"ranks", settings.ranks},
+                              {"time", utc_time_text()},
+                              {"command", settings.command},
+                              {"program", std::string(program_version())},
+                              {"machine", machine_text()},
+                              {"settings", options_node(options)}}));
 }
 
 Node to_node(const ChunkRecord& record) {
@@ -77,19 +101,28 @@ Node to_node(const ChunkRecord& record) {
                       {"mean_score", record.mean_score},
                       {"mean_error", record.mean_error},
                       {"moves_per_second", record.moves_per_second},
-                      {"memory_bytes", record.memory_bytes}});
+                      {"memory_bytes", record.memory_bytes},
+                      {"learning_rate", record.learning_rate}});
 }
 
-void ProgressLog::chunk(const ChunkRecord& record) { write("chunk", to_node(record)); }
+void ProgressLog::chunk(const ChunkRecord& record) {
+  write("chunk", to_node(record));
+  events_.add("training", record.moves, to_node(record));
+}
 
-void ProgressLog::validation(const ValidationPoint& point) { write("validation", to_node(point)); }
+void ProgressLog::validation(const ValidationPoint& point) {
+  write("validation", to_node(point));
+  events_.add("validation", point.moves, to_node(point));
+}
 
 void ProgressLog::frozen(std::uint64_t moves, const std::string& sha256) {
   write("frozen", Node::table({{"moves", moves}, {"sha256", sha256}}));
 }
 
-void ProgressLog::stop(std::string_view reason, const std::string& final_sha256) {
-  write("stop", Node::table({{"reason", std::string(reason)}, {"sha256", final_sha256}}));
+void ProgressLog::stop(std::string_view reason, bool finished, const std::string& final_sha256) {
+  write("stop",
+        Node::table(
+            {{"reason", std::string(reason)}, {"finished", finished}, {"sha256", final_sha256}}));
   sync();
 }
 
@@ -106,7 +139,7 @@ RunHistory read_progress_log(const std::filesystem::path& file) {
     reading(fmt::format("{}, event {}", file.string(), line.number),
             [&] { read_event(parse_json(line.text), history); });
   }
-  if (history.threads == 0) throw UserError(file.string() + " holds no training run");
+  if (history.pieces.empty()) throw UserError(file.string() + " holds no training run");
   return history;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/files/file.h"
+#include "train/event_file.h"
 #include "train/run_settings.h"
 #include "train/run_state.h"
 
@@ -27,6 +28,7 @@ struct ChunkRecord {
   double mean_error = 0;             // in rises
   double moves_per_second = 0;
   std::uint64_t memory_bytes = 0;
+  std::optional<double> learning_rate{};  // at its end
 };
 
 Node to_node(const ChunkRecord& record);
@@ -36,11 +38,12 @@ class ProgressLog {
   // Keeps the first `kept_bytes` of what an earlier run wrote.
   ProgressLog(const std::filesystem::path& folder, std::uint64_t kept_bytes);
 
-  void start(const RunSettings& settings, const std::string& validation);
+  void start(const RunSettings& settings, const RunOptions& settled, const std::string& validation,
+             std::uint64_t moves);
   void chunk(const ChunkRecord& record);
   void validation(const ValidationPoint& point);
   void frozen(std::uint64_t moves, const std::string& sha256);
-  void stop(std::string_view reason, const std::string& final_sha256);
+  void stop(std::string_view reason, bool finished, const std::string& final_sha256);
 
   // Makes the log durable and returns its size.
   std::uint64_t sync();
@@ -49,6 +52,16 @@ class ProgressLog {
   void write(const char* event, const Node& fields);
 
   AppendFile file_;
+  EventFile events_;
+};
+
+// One start of a run. A log of version 1.0.0 has only the threads.
+struct RunPiece {
+  std::string command;
+  std::string program;
+  std::string machine;
+  int threads = 0;
+  int ranks = 1;
 };
 
 // What a log says. A text is empty until its line is written.
@@ -56,11 +69,13 @@ struct RunHistory {
   std::string subject;
   std::string seeds;
   std::string validation;
-  int threads = 0;
+  std::vector<RunPiece> pieces;
+  RunOptions options;  // of the last piece
   std::vector<ChunkRecord> chunks;
   std::vector<ValidationPoint> points;
   std::string best_sha256;
   std::string stop_reason;
+  bool finished = false;  // false too in a log of version 1.0.0
   std::string final_sha256;
 };
 

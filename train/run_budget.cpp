@@ -20,11 +20,11 @@ double share_of(std::uint64_t done, const std::optional<std::uint64_t>& budget) 
 
 }  // namespace
 
-RunBudget::RunBudget(const RunSettings& settings, double wall_budget_start)
+RunBudget::RunBudget(const RunSettings& settings, double piece_start)
     : settings_(settings),
       has_count_(settings.moves || settings.games),
-      wall_budget_start_(wall_budget_start),
-      deadline_(wall_budget_start + settings.wall_seconds.value_or(INFINITY)) {}
+      piece_start_(piece_start),
+      deadline_(piece_start + settings.wall_seconds.value_or(INFINITY)) {}
 
 std::optional<StopReason> RunBudget::goal_reached(const TrainingTotals& totals,
                                                   double seconds) const {
@@ -40,7 +40,7 @@ double RunBudget::share_spent(std::uint64_t moves, std::uint64_t games, double s
 }
 
 double RunBudget::progress(const TrainingTotals& totals, double seconds) const {
-  const double of_time = (seconds - wall_budget_start_) / (deadline_ - wall_budget_start_);
+  const double of_time = (seconds - piece_start_) / (deadline_ - piece_start_);
   return std::max({share_of(totals.moves, settings_.moves), share_of(totals.games, settings_.games),
                    std::min(of_time, 1.0)});
 }

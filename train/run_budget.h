@@ -18,7 +18,7 @@ constexpr std::uint64_t next_multiple(std::uint64_t moves, std::uint64_t step) {
 // a pause, and leaves the learning schedule alone. `seconds` counts all pieces of the run.
 class RunBudget {
  public:
-  RunBudget(const RunSettings& settings, double wall_budget_start);
+  RunBudget(const RunSettings& settings, double piece_start);
 
   bool out_of_time(double seconds) const { return seconds >= deadline_; }
   bool must_pause(double seconds) const { return has_count_ && out_of_time(seconds); }
@@ -35,7 +35,7 @@ class RunBudget {
  private:
   const RunSettings& settings_;
   bool has_count_;
-  double wall_budget_start_;
+  double piece_start_;
   double deadline_;
 };
 

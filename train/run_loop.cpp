@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <mutex>
 
 #include "base/files/lock.h"
 #include "base/runtime/machine.h"
+#include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
@@ -33,7 +35,7 @@ bool holds_any(const fs::path& folder, std::initializer_list<std::string_view> s
 }
 
 void require_usable_folder(const RunSettings& settings) {
-  const bool has_checkpoint = holds_any(settings.folder, {"checkpoint"});
+  const bool has_checkpoint = holds_checkpoint(settings.folder);
   if (settings.resume && !has_checkpoint) {
     throw UserError(settings.folder.string() + " holds no checkpoint to resume from");
   }
@@ -74,8 +76,9 @@ class Run {
       : settings_(settings), learner_(learner), validator_(validator), state_(std::move(state)) {}
 
   RunResult go() {
-    log_.start(settings_, validator_.description());
-    if (!state_.points.empty() && state_.best_sha256.empty()) freeze();
+    log_.start(settings_, learner_.settled_options(), validator_.description(), totals_.moves);
+    if (!state_.points.empty() && state_.best_sha256.empty())
+      take_frozen({totals_.moves, learner_.save_model(file("best"), provenance())});
     std::optional<StopReason> reason;
     while (!(reason = settle())) train_chunk();
     return finish(*reason);
@@ -90,6 +93,8 @@ class Run {
   // Does what is due between two chunks, and says why the run must end, if it must.
   std::optional<StopReason> settle() {
     const ValidationSettings& validation = settings_.validation;
+    if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+      await_saving();
     const auto goal = budget_.goal_reached(totals_, seconds());
     if (validation_due(goal.has_value()) && !validate()) return reason_to_pause();
     if (goal) {
@@ -101,7 +106,7 @@ class Run {
       return StopReason::kPlateau;
     }
     if (const auto pause = reason_to_pause()) return pause;
-    if (checkpoint_due()) save_checkpoint();
+    if (checkpoint_due()) save(/*is_best=*/false);
     return std::nullopt;
   }
 
@@ -127,6 +132,7 @@ class Run {
     training_ = false;
     ChunkRecord record = chunk_between(before, learner_.totals(), stopwatch.seconds());
     record.seconds = seconds();
+    record.learning_rate = learner_.learning_rate();
     log_.chunk(record);
     const std::lock_guard lock(shown_mutex_);
     totals_ = learner_.totals();
@@ -165,19 +171,45 @@ class Run {
                      settings_.validation.luck ? "luck-adjusted " : "",
                      signed_with_commas(point->margin), with_commas(point->standard_error),
                      best ? ", the best so far" : ""));
-    if (best) {
-      // The checkpoint comes first, so that no crash leaves one that disagrees with the frozen
-      // file.
-      state_.best_sha256.clear();
-      save_checkpoint();
-      freeze();
-    }
+    if (best) save(/*is_best=*/true);
     return true;
   }
 
-  void freeze() {
-    state_.best_sha256 = learner_.save_model(file("best"), provenance());
-    log_.frozen(totals_.moves, state_.best_sha256);
+  struct Frozen {
+    std::uint64_t moves;
+    std::string sha256;  // empty if only a checkpoint was saved
+  };
+
+  void take_frozen(const Frozen& frozen) {
+    if (frozen.sha256.empty()) return;
+    state_.best_sha256 = frozen.sha256;
+    log_.frozen(frozen.moves, frozen.sha256);
+  }
+
+  void await_saving() {
+    if (saving_.valid()) take_frozen(saving_.get());
+  }
+
+  // With many threads waiting, and memory to spare, a copy is saved while they go on.
+  void save(bool is_best) {
+    await_saving();
+    if (is_best) state_.best_sha256.clear();
+    const auto write = [is_best, checkpoint = file("checkpoint"), best = file("best"),
+                        record = checkpoint_record()](const Learner& learner) {
+      // The checkpoint comes first, so that no crash leaves one that disagrees with the frozen
+      // file.
+      learner.save_checkpoint(checkpoint, record);
+      return Frozen{learner.totals().moves,
+                    is_best ? learner.save_model(best, {record.seeds_read, {}}) : ""};
+    };
+    const bool has_room = 3 * resident_memory() < settings_.max_memory.value_or(memory_limit()) &&
+                          !address_space_left();
+    std::shared_ptr<const Learner> copy =
+        settings_.threads > 2 && has_room ? learner_.copy_to_save(settings_.threads) : nullptr;
+    if (!copy) return take_frozen(write(learner_));
+    saving_ = std::async(std::launch::async, [write, copy = std::move(copy)]() mutable {
+      return write(*std::exchange(copy, nullptr));
+    });
   }
 
   Provenance provenance() const {
@@ -192,19 +224,28 @@ class Run {
            totals_.moves >= next_multiple(checkpoint_moves_, *settings_.checkpoint_every);
   }
 
-  void save_checkpoint() {
+  // For a checkpoint that is about to be saved.
+  Provenance checkpoint_record() {
     state_.seconds = seconds();
     state_.log_bytes = log_.sync();
-    learner_.save_checkpoint(file("checkpoint"), {provenance().seeds_read, to_text(state_)});
+
     checkpoint_moves_ = totals_.moves;
     since_checkpoint_ = {};
+    return {provenance().seeds_read, to_text(state_)};
   }
 
   RunResult finish(StopReason reason) {
-    if (reason == StopReason::kWallClock) state_.wall_budget_start = seconds();
-    if (!finished_ || settings_.final_checkpoint) save_checkpoint();
-    const std::string sha256 = learner_.save_model(file("final"), provenance());
-    log_.stop(to_text(reason), sha256);
+    await_saving();
+    const Provenance record = checkpoint_record();
+    std::string sha256;
+    // A run that stops early may be killed next, and needs its checkpoint first.
+    parallel_for(finished_ && settings_.ranks == 1 ? settings_.threads : 1, 2,
+                 [&](std::uint64_t task) {
+                   if (task == 1) sha256 = learner_.save_model(file("final"), provenance());
+                   if (task == 0 && (!finished_ || settings_.final_checkpoint))
+                     learner_.save_checkpoint(file("checkpoint"), record);
+                 });
+    log_.stop(to_text(reason), finished_, sha256);
     state_.seconds = seconds();
     return {.reason = reason,
             .finished = finished_,
@@ -221,7 +262,7 @@ class Run {
   RunState state_;
   const Stopwatch stopwatch_;
   const double earlier_seconds_ = state_.seconds;
-  const RunBudget budget_{settings_, state_.wall_budget_start};
+  const RunBudget budget_{settings_, earlier_seconds_};
   ProgressLog log_{settings_.folder, state_.log_bytes};
   bool finished_ = false;
 
@@ -233,6 +274,7 @@ class Run {
 
   std::uint64_t checkpoint_moves_ = totals_.moves;
   Stopwatch since_checkpoint_;
+  std::future<Frozen> saving_;
   ProgressMeter meter_{"Training", static_cast<std::uint64_t>(kMeterSteps), "", meter_steps()};
   StopWatcher watcher_{settings_, [this] { show_progress(); }};
 };
@@ -263,6 +305,8 @@ std::string_view to_text(StopReason reason) {
   }
   return {};
 }
+
+bool holds_checkpoint(const fs::path& folder) { return holds_any(folder, {"checkpoint"}); }
 
 RunResult run_training(const RunSettings& settings, const MakeLearner& make_learner,
                        const RecordSeeds& record_seeds) {

@@ -6,6 +6,7 @@
 //   best.EXT        the first validation point with the greatest margin
 //   checkpoint.EXT  what a resumed run goes on from
 //   progress.jsonl  a line for each chunk, validation point and stop
+//   tensorboard/    the same figures
 //   reference.json  the fair leaf's validation games
 
 #include <functional>
@@ -41,6 +42,8 @@ struct RunResult {
   std::string final_sha256;
   std::filesystem::path best_model;  // empty without a validation point
 };
+
+bool holds_checkpoint(const std::filesystem::path& folder);
 
 using MakeLearner = std::function<std::unique_ptr<Learner>()>;
 

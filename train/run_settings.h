@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "drop7/position.h"
 #include "drop7/seeds.h"
@@ -20,19 +22,28 @@ struct ValidationSettings {
   int plateau_min_points = 0;
 };
 
+// By the name of the flag, without its dashes. A flag that takes no value has "true".
+using RunOptions = std::map<std::string, std::vector<std::string>>;
+
 struct RunSettings {
   std::string subject;  // what is trained, for the log and the report, like "tables rows,cols"
   std::filesystem::path folder;
   bool resume = false;
-  int threads = 1;
+  int threads = 1;  // on each rank
+  int ranks = 1;
+
+  // For the record alone.
+  std::string command;
+  RunOptions options;
 
   // The learner's games. The loop checks and records the seeds, and validates under the same cap.
   SeedRange seeds;
   int move_cap = kDefaultMoveCap;
   bool allow_protected_seeds = false;
 
-  // The first budget to be spent ends the run. Each counts the earlier pieces of a resumed run,
-  // except that resuming a run that used up its time grants that time anew.
+  // The first budget to be spent ends the run. Moves and games count the earlier pieces of a
+  // resumed
+  // run; each piece has the seconds to itself.
   std::optional<std::uint64_t> moves;
   std::optional<std::uint64_t> games;
   std::optional<double> wall_seconds;

@@ -48,7 +48,8 @@ std::string to_text(const RunState& state) {
   Node root = Node::table({{"format", kRunStateFormat},
                            {"version", kRunStateVersion},
                            {"seconds", state.seconds},
-                           {"wall_budget_start", state.wall_budget_start},
+                           {"wall_budget_start", state.seconds},  // version 1.0.0 requires it
+
                            {"log_bytes", state.log_bytes},
                            {"validation", state.validation},
                            {"best_sha256", state.best_sha256}});
@@ -64,7 +65,7 @@ RunState parse_run_state(const std::string& text, const std::string& name) {
     root.require_format(kRunStateFormat, kRunStateVersion);
     RunState state;
     state.seconds = root.at("seconds").real();
-    state.wall_budget_start = root.at("wall_budget_start").real();
+
     state.log_bytes = root.at("log_bytes").integer(0);
     state.validation = root.at("validation").text();
     state.best_sha256 = root.at("best_sha256").text();

@@ -30,10 +30,10 @@ bool has_plateaued(const std::vector<ValidationPoint>& points, int window, int m
 
 // What the run loop keeps in a checkpoint.
 struct RunState {
-  double seconds = 0;            // in all pieces of the run
-  double wall_budget_start = 0;  // the value of `seconds` from which the wall budget counts
-  std::uint64_t log_bytes = 0;   // what follows in the progress log is not in the checkpoint
-  std::string validation;        // how the points were measured
+  double seconds = 0;  // in all pieces of the run
+
+  std::uint64_t log_bytes = 0;  // what follows in the progress log is not in the checkpoint
+  std::string validation;       // how the points were measured
   std::vector<ValidationPoint> points;
   std::string best_sha256;  // empty while the best point is the checkpoint itself, not yet frozen
 };

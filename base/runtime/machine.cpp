@@ -1,7 +1,9 @@
 #include "base/runtime/machine.h"
 
+#include <fmt/format.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -59,13 +61,34 @@ void read_group(const fs::path& group, GroupLimits& limits) {
   tighten(limits.memory_bytes, number_in(group / "memory.limit_in_bytes"));
 }
 
+// A cluster need not enforce what it allocates.
+int within_allocation(double cores, const char* variable) {
+  const char* allocated = std::getenv(variable);
+  cores = std::min(cores, parse_real(allocated != nullptr ? allocated : "").value_or(cores));
+  return static_cast<int>(std::clamp<double>(cores, 1, kMaxThreads));
+}
+
 int count_cores() {
   cpu_set_t allowed;
   double cores = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0
                      ? CPU_COUNT(&allowed)
                      : static_cast<int>(std::thread::hardware_concurrency());
   cores = std::min(cores, std::ceil(group_limits().cores.value_or(cores)));
-  return std::clamp(static_cast<int>(cores), 1, kMaxThreads);
+  return within_allocation(cores, "SLURM_CPUS_ON_NODE");
+}
+
+std::string host_name() {
+  utsname system{};
+  return ::uname(&system) == 0 ? system.nodename : "";
+}
+
+// What follows `key` and a colon, on the first line that has it.
+std::string entry_in(const fs::path& file, std::string_view key) {
+  for (const std::string& line : words_of(file, "\n")) {
+    if (line.starts_with(key))
+      return std::string(trim(std::string_view(line).substr(line.find(':') + 1)));
+  }
+  return "unknown";
 }
 
 }  // namespace
@@ -85,9 +108,21 @@ GroupLimits group_limits(const fs::path& membership, const fs::path& mount) {
   return limits;
 }
 
-int default_threads() {
-  static const int threads = count_cores();
-  return threads;
+int shared_cores() {
+  static const int cores = count_cores();
+  return cores;
+}
+
+int default_threads() { return within_allocation(shared_cores(), "SLURM_CPUS_PER_TASK"); }
+
+std::string core_set_name() {
+  return host_name() + " " + entry_in("/proc/self/status", "Cpus_allowed_list");
+}
+
+std::string machine_text() {
+  return fmt::format("{}: {}, {} of {} cores, {}", host_name(),
+                     entry_in("/proc/cpuinfo", "model name"), default_threads(),
+                     std::thread::hardware_concurrency(), byte_count_text(memory_limit()));
 }
 
 std::optional<std::uint64_t> address_space_left() {

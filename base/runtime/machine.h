@@ -5,13 +5,22 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 
 namespace drop7 {
 
 constexpr int kMaxThreads = 1024;
 
-// The cores that the affinity mask and any control group's quota allow.
+// The cores that the affinity mask, any control group's quota and any Slurm allocation allow.
 int default_threads();
+// The same, but with the whole of the allocation on this node, for the ranks here to share.
+int shared_cores();
+
+// The host's name and the affinity mask: alike for processes that compete for the same cores.
+std::string core_set_name();
+
+// For a record, like "node7: AMD EPYC 9334, 32 of 64 cores, 250 GiB".
+std::string machine_text();
 
 // Bytes that this process could hold in all: what it has and what is free, within any control
 // group's limit and its own address-space limit.

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/runtime/progress.h"
+#include "base/runtime/schedule.h"
 #include "base/runtime/vector_target.h"
 
 namespace drop7 {
@@ -106,6 +107,7 @@ class Helpers {
 }  // namespace
 
 void run_workers(int threads, const std::function<void(int)>& work) {
+  const ScheduleRecorder::Section section;
   if (threads <= 1) return work(0);
 
   std::exception_ptr failure;
@@ -150,7 +152,10 @@ int IndexDealer::useful_threads(int threads) const {
 
 void IndexDealer::work_on() {
   try {
-    for (std::uint64_t index = next_++; index < count_; index = next_++) work_(index);
+    for (std::uint64_t index = next_++; index < count_; index = next_++) {
+      work_(index);
+      ScheduleRecorder::end_task();
+    }
   } catch (...) {
     next_ = count_;
     throw;

@@ -21,7 +21,8 @@ luck = true
 
 [[arm]]
 name = "mine"
-policy = "mine-d2s7"
+policy = "mine-selective"
+effort = "quick"
 
 [[arm]]
 name = "fair"
@@ -98,8 +99,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--training-games", type=int, default=80_000)
-    parser.add_argument("--epochs", type=int, default=4)
-    parser.add_argument("--screen-games", type=int, default=256)
+    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--screen-games", type=int, default=512)
     options = parser.parse_args()
     data, model, experiment = (options.folder / name for name in ("games.npz", "net.pt", "e.toml"))
     seeds = range(FIRST_SEED, FIRST_SEED + options.training_games)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 import drop7
 
 GAMES = 256
-RATE = 2e-3
+RATE = 0.01
 
 
 def features(boards: NDArray[np.uint8], moves_until_rise: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -41,7 +41,9 @@ def main(steps: int) -> None:
 
         active = features(board[playing], counter[playing])
         errors = worth[playing].max(axis=1) - weights[active].sum(axis=1)
-        np.add.at(weights, active, RATE / 49 * errors[:, None])
+        uses = np.bincount(active.ravel(), minlength=len(weights))
+        total = np.bincount(active.ravel(), errors.repeat(49), len(weights))
+        weights += RATE * total / np.maximum(uses, 1)
 
         seen, rewards, terminated, truncated, info = envs.step(worth.argmax(axis=1))
         playing = ~(terminated | truncated)  # the others ignore their next action, and restart

@@ -10,13 +10,12 @@ from . import _core, _inputs
 Records = list[dict[str, Any]]
 
 
-def _file(run: _inputs.Path, name: str) -> bytes:
-    return os.fsencode(Path(run, name) if Path(run).is_dir() else run)
+
 
 
 def read_games(run: _inputs.Path) -> Records:
     """A record for each game of each arm, from a screen's folder or its games.json."""
-    records: Records = json.loads(_core.games_json(_file(run, "games.json")))
+    records: Records = json.loads(_core.games_json(os.fsencode(run)))
     return records
 
 
@@ -35,5 +34,6 @@ def read_contrasts(run: _inputs.Path) -> Records:
 
 def read_training_log(run: _inputs.Path) -> Records:
     """A training folder's chunks and validation points, in order, told apart by `event`."""
-    records: Records = json.loads(_core.log_json(_file(run, "progress.jsonl")))
+    file = Path(run, "progress.jsonl") if Path(run).is_dir() else run
+    records: Records = json.loads(_core.log_json(os.fsencode(file)))
     return sorted(records, key=lambda record: record["moves"])

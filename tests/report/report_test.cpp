@@ -74,7 +74,7 @@ TEST_CASE("an axis has round ticks that span its values") {
 TEST_CASE("a training report marks the frozen point") {
   const TempFolder folder;
   std::filesystem::copy(source_path("tests/formats/training-v1"), folder.path());
-  const std::string page = folder.read(write_training_report(folder.path()));
+  const std::string page = training_report(folder.path());
   check_page(page);
   CHECK(contains(page, "2<b class='good'> frozen</b>"));
   CHECK(contains(page, "+150,000 ± 2,500"));

@@ -90,4 +90,17 @@ bool eventually(const std::function<bool()>& condition) {
   return false;
 }
 
+std::vector<std::string> mpirun_words(int ranks) {
+  return {"env",
+          "ASAN_OPTIONS=detect_leaks=0",
+          "mpirun",
+          "--allow-run-as-root",
+          "--oversubscribe",
+          "--mca",
+          "btl",
+          "self,vader",
+          "-n",
+          std::to_string(ranks)};
+}
+
 }  // namespace drop7::testing

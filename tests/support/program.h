@@ -46,6 +46,9 @@ Outcome run(const TempFolder& home, const std::vector<std::string>& words,
 // In a home of its own.
 Outcome run(const std::vector<std::string>& words, const std::string& input = "");
 
+// What starts so many ranks on this machine.
+std::vector<std::string> mpirun_words(int ranks);
+
 // Polls for up to a minute, and says whether the condition came true.
 bool eventually(const std::function<bool()>& condition);
 

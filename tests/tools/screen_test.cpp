@@ -87,21 +87,9 @@ TEST_CASE("eight threads and merged shards give the games and bounds of one thre
 
 TEST_CASE("four MPI ranks give the games and bounds of one thread") {
   const Home home;
-  const Words mpirun = {"env",
-                        "ASAN_OPTIONS=detect_leaks=0",
-                        "mpirun",
-                        "--allow-run-as-root",
-                        "--oversubscribe",
-                        "--mca",
-                        "btl",
-                        "self,vader",
-                        "-n",
-                        "4"};
+  const Words mpirun = mpirun_words(4);
   const Outcome outcome = run(home, screen("ranks", {}, mpirun));
-  if (outcome.status == 127 || contains(outcome.err, "built without MPI")) {
-    MESSAGE("skipped, since Open MPI is not installed");
-    return;
-  }
+
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
   CHECK(outcome.out.find("Plan ") == outcome.out.rfind("Plan "));
   home.check_matches_unbroken_run("ranks");

@@ -222,7 +222,10 @@ TEST_CASE_FIXTURE(Fixture, "the clock and the memory limit stop a run with a che
       resume({.after_game = [](auto, const Chunk& chunk) { wait_for_stop(chunk); }});
   CHECK(paused.reason == StopReason::kWallClock);
   CHECK_FALSE(paused.finished);
-  CHECK(paused.state.wall_budget_start > 0.2);
+  settings.wall_seconds = paused.state.seconds * 0.99;  // less than the run has had, and its own
+  CHECK(resume({.after_game = [](auto, const Chunk& chunk) {
+          wait_for_stop(chunk);
+        }}).totals.moves > paused.totals.moves);
 
   settings.wall_seconds.reset();
   CHECK(resume().totals.moves == 1000);

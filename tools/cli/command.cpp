@@ -17,6 +17,7 @@
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
+#include "tools/cli/launch.h"
 #include "tools/cli/signals.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/version.h"
@@ -27,6 +28,7 @@ namespace {
 constexpr int kFailedCheck = 1;
 constexpr int kBadInput = 2;
 constexpr int kOurFault = 70;  // EX_SOFTWARE
+constexpr int kPaused = 75;    // EX_TEMPFAIL
 constexpr int kSignalled = 128;
 
 std::function<void(std::string_view)> redirected_print;
@@ -42,11 +44,6 @@ std::map<std::string, Entry>& entries() {
   return all;
 }
 
-std::map<const CLI::App*, std::function<void()>>& actions() {
-  static std::map<const CLI::App*, std::function<void()>> all;
-  return all;
-}
-
 // What follows a command's options in its help. CLI11 would rewrap a footer.
 struct HelpEnding {
   std::string (*appendix)() = nullptr;
@@ -57,15 +54,39 @@ struct HelpEnding {
   }
 };
 
-std::map<const CLI::App*, HelpEnding>& help_endings() {
-  static std::map<const CLI::App*, HelpEnding> all;
-  return all;
-}
+// What CLI11 does not keep of a command.
+struct Extras {
+  std::function<void()> action;
+  std::function<Words(Words)> amend;
+  HelpEnding help_ending;
+  bool runs_on_every_rank = false;
+};
 
-std::vector<std::shared_ptr<void>>& states() {
-  static std::vector<std::shared_ptr<void>> all;
-  return all;
-}
+// One command line, from its definitions to the end of its action. They may nest.
+class Invocation {
+ public:
+  Invocation(const char* name, const char* summary, DefineCommand define, Words words);
+  Invocation(const Invocation&) = delete;
+  Invocation& operator=(const Invocation&) = delete;
+  ~Invocation() { current = outer_; }
+
+  // Nothing if it has only printed help or the version.
+  const Extras* parse();
+  void run();
+
+  static inline Invocation* current = nullptr;
+  std::map<const CLI::App*, Extras> extras;
+  std::map<const CLI::Option*, std::string> default_values;
+  std::vector<std::shared_ptr<void>> states;
+  std::string typed;
+
+ private:
+  Invocation* const outer_ = std::exchange(current, this);
+  CLI::App program_;
+  Words words_;
+};
+
+Extras& extras_of(const CLI::App* app) { return Invocation::current->extras[app]; }
 
 class HelpFormatter final : public CLI::Formatter {
  public:
@@ -154,27 +175,60 @@ void refuse_unknown_words(const CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands()) refuse_unknown_words(*command);
 }
 
-void parse_and_run(CLI::App& program, int argc, char** argv) {
+Invocation::Invocation(const char* name, const char* summary, DefineCommand define, Words words)
+    : typed(name), program_(summary, name), words_(std::move(words)) {
+  for (const std::string& word : words_) typed += ' ' + shell_word(word);
+  program_.formatter(std::make_shared<HelpFormatter>());
+  program_.set_help_flag("-h,--help", "Show this help");
+  program_.set_version_flag("--version", std::string(), "Show the version and the vector target");
+  add_subcommands(program_);
+  Command command(program_);
+  if (define != nullptr) define(command);
+}
+
+const Extras* Invocation::parse() {
+  Words words;
+  const CLI::App* named = &program_;
+  while (words.size() < words_.size() &&
+         std::ranges::count(subcommand_names(*named), words_[words.size()]) != 0) {
+    named = named->get_subcommand(words.emplace_back(words_[words.size()]));
+  }
+  Words rest(words_.begin() + std::ssize(words), words_.end());
+  if (extras[named].amend) rest = extras[named].amend(std::move(rest));
+  words.insert(words.end(), rest.begin(), rest.end());
   try {
-    program.parse(argc, argv);
+    program_.parse(Words(words.rbegin(), words.rend()));
   } catch (const CLI::CallForVersion&) {
-    return print(fmt::format("{} {}\n", program.get_name(), version_text()));
+    print(fmt::format("{} {}\n", program_.get_name(), version_text()));
+    return nullptr;
   } catch (const CLI::CallForHelp&) {
-    const CLI::App& command = chosen_command(program);
+    const CLI::App& command = chosen_command(program_);
     const CLI::App* parent = command.get_parent();
     const std::string help = command.help(parent == nullptr ? "" : full_name(*parent));
-    return print(fmt::format("{}\n{}", trim(help), help_endings()[&command].text()));
+    print(fmt::format("{}\n{}", trim(help), extras[&command].help_ending.text()));
+    return nullptr;
   } catch (const CLI::ParseError& error) {
-    refuse_unknown_words(program);
+    refuse_unknown_words(program_);
     throw UserError(
-        fmt::format("{}; see `{} --help`", error.what(), full_name(chosen_command(program))));
+        fmt::format("{}; see `{} --help`", error.what(), full_name(chosen_command(program_))));
   }
-  const CLI::App& command = chosen_command(program);
-  if (!actions().contains(&command)) {
+  const CLI::App& command = chosen_command(program_);
+  if (!extras[&command].action) {
     throw UserError(fmt::format("name a command: {}; see `{} --help`",
                                 join(subcommand_names(command), ", "), full_name(command)));
   }
-  actions().at (&command)();
+  return &extras[&command];
+}
+
+void Invocation::run() {
+  const Extras* command = parse();
+  if (command == nullptr) return;
+  if (outer_ != nullptr || command->runs_on_every_rank) {
+    command->action();
+  } else {
+    run_on_first_rank(full_name(chosen_command(program_)) + " does not spread over ranks",
+                      command->action);
+  }
   print("");  // fails if anything written to standard output was lost
 }
 
@@ -198,7 +252,13 @@ Option Option::needs(Option other) const { return Option(option_->needs(other.op
 Option Option::value_name(const std::string& name) const {
   return Option(option_->type_name(name));
 }
+Option Option::default_value(const std::string& text) const {
+  default_text(text);
+  if (!text.empty()) Invocation::current->default_values[option_] = text;
+  return *this;
+}
 Option Option::default_text(const std::string& text) const {
+  Invocation::current->default_values.erase(option_);
   return Option(option_->default_str(text));
 }
 bool Option::given() const { return option_->count() > 0; }
@@ -209,7 +269,7 @@ Option Option::repeatable() const {
 }
 
 void* Command::keep(std::shared_ptr<void> state) {
-  return states().emplace_back(std::move(state)).get();
+  return Invocation::current->states.emplace_back(std::move(state)).get();
 }
 
 Option Command::custom(const std::string& name, const std::string& help,
@@ -233,20 +293,20 @@ Option Command::flag(const std::string& name, bool& target, const std::string& h
 
 Option Command::option(const std::string& name, std::string& target, const std::string& help) {
   return custom(name, help, [&target](const std::string& text) { target = text; })
-      .default_text(target);
+      .default_value(target);
 }
 
 Option Command::option(const std::string& name, std::filesystem::path& target,
                        const std::string& help) {
   return custom(name, help, [&target](const std::string& text) { target = typed_path(text); })
       .value_name("PATH")
-      .default_text(target.string());
+      .default_value(target.string());
 }
 
 Option Command::option(const std::string& name, SeedRange& target, const std::string& help) {
   return custom(name, help, [&target](const std::string& text) { target = parse_seed_range(text); })
       .value_name("START:COUNT")
-      .default_text(target.count == 0 ? "" : to_text(target));
+      .default_value(target.count == 0 ? "" : to_text(target));
 }
 
 Option Command::option(const std::string& name, std::vector<std::string>& target,
@@ -272,7 +332,7 @@ Option Command::choice(const std::string& name, std::string& target, const std::
                                   did_you_mean(text, choices)));
     }
   };
-  return custom(name, help, take).value_name(join(choices, "|")).default_text(target);
+  return custom(name, help, take).value_name(join(choices, "|")).default_value(target);
 }
 
 template <class Number>
@@ -290,7 +350,7 @@ Option Command::number(const std::string& name, const std::string& help, Number 
   const bool shown = usual && *usual >= least && *usual <= most;
   return custom(name, help, take_text)
       .value_name(kWhole ? "N" : "X")
-      .default_text(shown ? fmt::format("{}", *usual) : "");
+      .default_value(shown ? fmt::format("{}", *usual) : "");
 }
 
 #define DROP7_NUMBER_OPTION(Number)                                                       \
@@ -304,10 +364,10 @@ DROP7_NUMBER_OPTION(float);
 DROP7_NUMBER_OPTION(double);
 
 void Command::example(const std::string& line) {
-  help_endings()[app_].examples += fmt::format("  {}\n", line);
+  extras_of(app_).help_ending.examples += fmt::format("  {}\n", line);
 }
 
-void Command::appendix(std::string (*text)()) { help_endings()[app_].appendix = text; }
+void Command::appendix(std::string (*text)()) { extras_of(app_).help_ending.appendix = text; }
 
 void Command::describe(const std::string& paragraph) {
   // The list of commands shows the summary alone, so the rest is added once this one is chosen.
@@ -316,7 +376,47 @@ void Command::describe(const std::string& paragraph) {
   });
 }
 
-void Command::run(std::function<void()> action) { actions()[app_] = std::move(action); }
+void Command::run(std::function<void()> action) { extras_of(app_).action = std::move(action); }
+void Command::amend(std::function<Words(Words)> change) {
+  extras_of(app_).amend = std::move(change);
+}
+void Command::runs_on_every_rank() { extras_of(app_).runs_on_every_rank = true; }
+
+std::map<std::string, Words> Command::values() const {
+  std::map<std::string, Words> all;
+  for (const CLI::Option* option : app_->get_options()) {
+    const auto usual = Invocation::current->default_values.find(option);
+    if (option->count() != 0) {
+      all[option->get_single_name()] = option->results();
+    } else if (usual != Invocation::current->default_values.end()) {
+      all[option->get_single_name()] = {usual->second};
+    }
+  }
+  return all;
+}
+
+Words Command::option_names() const {
+  Words names;
+  for (const CLI::Option* option : app_->get_options()) {
+    if (option != app_->get_help_ptr())
+      std::ranges::copy(option->get_lnames(), std::back_inserter(names));
+  }
+  return names;
+}
+
+const std::string& typed_command() { return Invocation::current->typed; }
+
+void check_subcommand(const Words& words) { Invocation("drop7", "", nullptr, words).parse(); }
+
+void run_subcommand(const Words& words) {
+  struct Restore {
+    std::function<void(std::string_view)> print;
+    ~Restore() { redirected_print = std::move(print); }
+  } const restore{std::exchange(redirected_print, [](std::string_view text) {
+    if (!text.empty()) note(trim(text));
+  })};
+  Invocation("drop7", "", nullptr, words).run();
+}
 
 Subcommand::Subcommand(const char* words, const char* summary, DefineCommand define) {
   entries().emplace(words, Entry{summary, define});
@@ -330,23 +430,16 @@ int run_program(const char* name, const char* summary, DefineCommand define, int
   TerminalSink terminal;
   const HostScope host(
       {signals.stop_token(), current_host().sink != nullptr ? current_host().sink : &terminal});
-  actions().clear();
-  help_endings().clear();
-  states().clear();
+
   const auto fail = [name](std::string_view message, int status) {
     note(fmt::format("{}: {}", name, join(split(message, "\r\n"), " ")));
     return status;
   };
   try {
-    CLI::App program(summary, name);
-    program.formatter(std::make_shared<HelpFormatter>());
-    program.set_help_flag("-h,--help", "Show this help");
-    program.set_version_flag("--version", std::string(), "Show the version and the vector target");
-    add_subcommands(program);
-    Command command(program);
-    define(command);
-    parse_and_run(program, argc, argv);
+    Invocation(name, summary, define, Words(argv + std::min(argc, 1), argv + argc)).run();
     return 0;
+  } catch (const Paused& error) {
+    return fail(error.what(), kPaused);
   } catch (const CheckFailed& error) {
     return fail(error.what(), kFailedCheck);
   } catch (const Interrupted& error) {

@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -42,6 +43,14 @@ class CheckFailed : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Work that is saved and unfinished: the program prints the message and exits 75.
+class Paused : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+using Words = std::vector<std::string>;
+
 class Option {
  public:
   explicit Option(CLI::Option* option) : option_(option) {}
@@ -53,6 +62,8 @@ class Option {
   // What --help calls the value, like DIR, and what it says of the default.
   Option value_name(const std::string& name) const;
   Option default_text(const std::string& text) const;
+  // A default that could be typed as it stands.
+  Option default_value(const std::string& text) const;
   // After parsing: whether the user typed it.
   bool given() const;
 
@@ -105,6 +116,16 @@ class Command {
   void describe(const std::string& paragraph);
   // A section for --help, after the options. It is written only if help is asked for.
   void appendix(std::string (*text)());
+  // Changes the words after the command's name before they are parsed. May throw UserError.
+  void amend(std::function<Words(Words)> change);
+  // After parsing: each option's values, as typed or by default, under its name without the dashes.
+  std::map<std::string, Words> values() const;
+  // The same names, whether they have values or not.
+  Words option_names() const;
+
+  // Under mpirun or srun, only the first rank runs a command unless it says this.
+  void runs_on_every_rank();
+
   // What the command does once its options are read. It reports failure by throwing.
   void run(std::function<void()> action);
 
@@ -125,6 +146,14 @@ using DefineCommand = void (*)(Command&);
 struct Subcommand {
   Subcommand(const char* words, const char* summary, DefineCommand define = nullptr);
 };
+
+// The command that is running, as it was typed, quoted for a shell.
+const std::string& typed_command();
+
+// For a command that runs others, like {"train", "value", "--moves=9"}. The first only parses.
+// What the second prints becomes a note.
+void check_subcommand(const Words& words);
+void run_subcommand(const Words& words);
 
 // The whole of a main(): parses, runs, reports any failure in one line, and returns the exit code.
 // Within a HostScope, that host hears the notes and progress, and its stop takes the place of

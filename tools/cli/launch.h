@@ -1,22 +1,27 @@
+// What a command does when mpirun or srun has started several copies of it.
 #pragma once
 
-#include <memory>
+#include <functional>
+#include <string>
 
 #include "play/cluster.h"
+#include "play/ranks.h"
 
 namespace drop7 {
 
-// The ranks of a command that can spread over them. Outside mpirun, it is this process alone.
-class Launch {
- public:
-  // Unless the user gave them, cuts `threads` to this rank's share of the machine.
-  Launch(int& threads, bool threads_given);
+// Runs the action in the first copy alone, and there gives the reason in a note.
+void run_on_first_rank(const std::string& reason, const std::function<void()>& action);
 
-  const Cluster& cluster() const { return cluster_; }
+// Calls `action` on every rank, or on the first alone if they cannot talk to each other. A signal
+// that any rank catches stops the first.
+void spread(int& threads, bool threads_given, const std::function<void(Ranks* ranks)>& action);
 
- private:
-  std::unique_ptr<Ranks> ranks_ = launched_ranks() > 1 ? std::make_unique<Ranks>() : nullptr;
-  Cluster cluster_ = ranks_ ? Cluster(*ranks_) : Cluster();
-};
+// The same for work that the runner shares out. If the action fails on a rank that follows, as when
+// a model does not load there, the leader reports it.
+void spread_games(int& threads, bool threads_given,
+                  const std::function<void(const Cluster&)>& action);
+
+// Whether srun started this process. Its tasks may be meant to work apart.
+bool is_slurm_task();
 
 }  // namespace drop7

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text/text.h"
+#include "policy/model_file.h"
 #include "search/registry.h"
 
 namespace drop7 {
@@ -59,7 +60,9 @@ std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
   const auto add = [&](const std::string& key, const std::string& value, const std::string& help) {
     return command
         .custom(prefix + key, help,
-                [&spec, key](const std::string& text) { set_setting(spec, key, text); })
+                [&spec, key](const std::string& text) {
+                  set_setting(spec, key, key == "weights" ? model_file(text).string() : text);
+                })
         .value_name(value);
   };
   return {add("weights", "FILE", "The policy's model or weights file"),

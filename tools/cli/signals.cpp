@@ -20,7 +20,7 @@ constexpr std::array kWarningSignals = {SIGUSR1, SIGUSR2, SIGXCPU, SIGHUP};
 constexpr std::array kWriteSignals = {SIGPIPE, SIGXFSZ};
 
 std::atomic<std::stop_source*> stop_source = nullptr;
-std::atomic<int> caught_signal = 0;
+std::atomic<int> first_signal = 0;
 bool host_has_sigint = false;
 std::atomic<std::int64_t> caught_at = 0;
 
@@ -30,7 +30,7 @@ void on_signal(int number) {
   const std::int64_t now = time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
   std::int64_t first = 0;
   if (caught_at.compare_exchange_strong(first, now)) {
-    caught_signal = number;
+    first_signal = number;
     // Safe in a handler, since nothing hangs a callback on this token.
     stop_source.load()->request_stop();
   } else if (now - first > kSameRequestMilliseconds) {
@@ -41,7 +41,7 @@ void on_signal(int number) {
 
 void on_warning(int number) {
   int none = 0;
-  caught_signal.compare_exchange_strong(none, number);
+  first_signal.compare_exchange_strong(none, number);
   stop_source.load()->request_stop();
 }
 
@@ -60,7 +60,7 @@ void handle(int number, void (*handler)(int)) {
 Signals::Signals() : on_outer_stop_(current_host().stop, [this] { stop_.request_stop(); }) {
   host_has_sigint = current_host().stop.stop_possible();
   stop_source = &stop_;
-  caught_signal = 0;
+  first_signal = 0;
   caught_at = 0;
   for (const int number : kStopSignals) sigaction(number, nullptr, &before_[number]);
   for (const int number : kWarningSignals) sigaction(number, nullptr, &before_[number]);
@@ -75,7 +75,7 @@ Signals::~Signals() {
 }
 
 int Signals::caught() const {
-  return caught_signal == 0 && host_has_sigint ? SIGINT : caught_signal.load();
+  return first_signal == 0 && host_has_sigint ? SIGINT : first_signal.load();
 }
 
 void catch_interrupts() {
@@ -88,5 +88,13 @@ void catch_interrupts() {
     if (now.sa_handler != SIG_IGN) handle(number, on_warning);  // nohup still holds
   }
 }
+
+int caught_signal() { return first_signal; }
+
+void pass_on_signal(int number) {
+  if (number != 0) on_warning(number);
+}
+
+bool has_outer_host() { return host_has_sigint; }
 
 }  // namespace drop7

@@ -32,4 +32,11 @@ class Signals {
 // A second SIGINT or SIGTERM still ends it.
 void catch_interrupts();
 
+// The signal that has stopped this process, or 0; and stopping as if one had come.
+int caught_signal();
+void pass_on_signal(int number);
+
+// Whether the command runs within another program, which can stop it.
+bool has_outer_host();
+
 }  // namespace drop7

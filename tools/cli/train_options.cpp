@@ -2,13 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "base/files/file.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "ledger/ledger.h"
+#include "policy/model_file.h"
+#include "records/run_files.h"
 #include "report/training.h"
+#include "tools/cli/settings_file.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
 #include "tools/cli/study_options.h"
@@ -37,14 +41,15 @@ void add_seed_options(Command& command, RunSettings& run) {
     start.required();
     count.required();
   } else {
-    start.default_text(seed_text(run.seeds.start));
+    start.default_value(seed_text(run.seeds.start));
   }
   add_move_cap_option(command, run.move_cap);
   add_protected_seeds_option(command, run.allow_protected_seeds);
 }
 
 void add_pause_options(Command& command, RunSettings& run) {
-  command.option("--wall-seconds", run.wall_seconds, "Stop after this long", 0.001, kMostSeconds);
+  command.option("--wall-seconds", run.wall_seconds,
+                 "Stop after this long; a resumed run has as long again", 0.001, kMostSeconds);
   const auto take_memory = [&run](const std::string& text) {
     run.max_memory = parse_byte_count(text);
     if (run.max_memory.value_or(0) < (1 << 20)) {
@@ -137,11 +142,16 @@ void add_run_options(Command& command, TrainOptions& options) {
   command.option("--out", run.folder, "The run's folder; a file named STOP in it ends the run")
       .value_name("DIR")
       .required();
-  add_threads_option(command, run.threads);
+  options.threads_option = add_threads_option(command, run.threads);
   add_pause_options(command, run);
-  command.flag("--no-final-checkpoint", options.no_final_checkpoint,
-               "Save no checkpoint when the run finishes");
-  command.flag("--resume", run.resume, "Go on from the folder's checkpoint");
+  const Option no_checkpoint = command.flag("--no-final-checkpoint", options.no_final_checkpoint,
+                                            "Save no checkpoint when the run finishes");
+  command.flag("--resume", run.resume,
+               "Go on from the folder's checkpoint, with the options that it records");
+  command
+      .flag("--continue", options.continues,
+            "Start, or resume if there is a checkpoint; exit 75 unless it finishes")
+      .excludes(no_checkpoint);
   command.option("--init-from", options.init_from, "Start from this model").value_name("FILE");
   add_format_option(command, options.format, {"text", "json"});
 }
@@ -154,6 +164,18 @@ void add_train_options(Command& command, TrainOptions& options) {
   command.option("--games", run.games, "Stop after this many games", 0, kMostGames);
   add_validation_options(command, options);
   add_ledger_option(command, options.ledger);
+}
+
+void run_trainer(Command& command, TrainOptions& options, std::function<void()> train) {
+  add_settings_option(command);
+  command.run([command, &options, train = std::move(train)] {
+    options.run.command = typed_command();
+    options.run.options = recorded_options(command);
+    if (options.continues) options.run.resume = holds_checkpoint(options.run.folder);
+    if (!options.init_from.empty() && !options.run.resume)
+      options.init_from = model_file(options.init_from);
+    train();
+  });
 }
 
 void train_and_report(TrainOptions& options, const MakeLearner& make_learner,
@@ -171,9 +193,15 @@ void train_and_report(TrainOptions& options, const MakeLearner& make_learner,
           record_read(options.ledger, seeds, std::string(role),
                       run.subject + " in " + run.folder.string());
       });
-  const std::filesystem::path report = write_training_report(run.folder);
+  const std::filesystem::path report = run.folder / kReportFile;
+  write_file(report, training_report(run.folder));
   if (conclude && result.finished) return conclude(result);
   print(options.format == "json" ? summary_json(result, report) : summary_text(result, report));
+  if (options.continues && !result.finished) {
+    // To be started again with the same memory would get it no further.
+    if (result.reason == StopReason::kMemory) throw UserError("the run needs more memory to go on");
+    throw Paused("paused; the same command goes on");
+  }
   if (result.reason == StopReason::kInterrupt)
     throw Interrupted("interrupted; add --resume to go on");
   if (!result.finished) note("Add --resume to go on.");

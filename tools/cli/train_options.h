@@ -19,6 +19,8 @@ struct TrainOptions {
 
   // As typed; train_and_report() carries them into `run`.
   bool no_final_checkpoint = false;
+  bool continues = false;
+  std::optional<Option> threads_option;
   std::optional<std::uint32_t> validate_start;
   std::optional<std::uint64_t> validate_games;
 };
@@ -30,6 +32,10 @@ void add_run_options(Command& command, TrainOptions& options);
 // For self-play: those, and the options for seeds, budgets and validation. The seeds are required
 // unless `options` has some.
 void add_train_options(Command& command, TrainOptions& options);
+
+// Makes `train` the command's action, and adds --settings. Call it after the other options. By then
+// `options.run` describes itself, and says whether it resumes.
+void run_trainer(Command& command, TrainOptions& options, std::function<void()> train);
 
 // Runs the training, records its seeds in the ledger, writes its report and prints a summary.
 // Set options.run.subject first. `conclude` takes the summary's place if the run finishes.

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "base/runtime/machine.h"
+#include "base/runtime/progress.h"
 #include "base/text/document.h"
 #include "base/text/table.h"
 #include "base/text/text.h"
@@ -7,6 +9,7 @@
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/version.h"
+#include "tools/commands/scaling.h"
 #include "tools/commands/speeds.h"
 
 namespace drop7 {
@@ -17,6 +20,7 @@ struct Options {
   std::optional<int> positions;
   BenchSettings settings;
   std::string format;
+  bool scaling = false;
 };
 
 using Report = std::function<void(const Speed&)>;
@@ -106,6 +110,44 @@ void bench(const Options& options, bool one_policy) {
   print(to_json(node));
 }
 
+void bench_scaling(const Options& options, int threads) {
+  Node node = Node::table({{"program", version_text()},
+                           {"machine", machine_text()},
+                           {"predicted_threads", kPredictedThreads}});
+  Node& list = node.add("scaling", Node::list());
+  std::vector<std::vector<std::string>> rows;
+  const auto percent = [](double share, int decimals) {
+    return fmt::format("{:.{}f}%", 100 * share, decimals);
+  };
+  measure_scaling(threads, options.settings.repeats, [&](const Scaling& work) {
+    note("Measured: " + work.name);
+    std::vector<std::string> heading = {"threads"};
+    std::vector<std::string> row = {work.name};
+    Node& speedups = list.push(Node::table({{"name", work.name},
+                                            {"serial_share", work.serial_share},
+                                            {"barriers_per_second", work.barriers_per_second},
+                                            {"efficiency_by_schedule", work.by_schedule},
+                                            {"predicted_efficiency", work.predicted}}))
+                         .add("speedups", Node::table());
+    for (const auto& [count, speedup] : work.speedups) {
+      speedups.add(std::to_string(count), speedup);
+      heading.push_back(std::to_string(count));
+      row.push_back(fmt::format("{:.2f}", speedup));
+    }
+    heading.insert(heading.end(),
+                   {"serial share", "barriers a second", "at 32: by schedule", "with sharing"});
+    row.insert(row.end(), {percent(work.serial_share, 2), with_commas(work.barriers_per_second),
+                           percent(work.by_schedule, 0), percent(work.predicted, 0)});
+    if (rows.empty()) rows.push_back(heading);
+    rows.push_back(row);
+  });
+  print(options.format == "json"
+            ? to_json(node)
+            : text_table(rows, "l" + std::string(rows.front().size() - 1, 'r')) +
+                  "The speed-ups are measured, without saving. The efficiencies at 32 threads are "
+                  "predictions.\n");
+}
+
 void define(Command& command) {
   auto& options = command.state<Options>();
   command.describe(
@@ -114,15 +156,21 @@ void define(Command& command) {
   const Option policy = add_policy_options(command, options.policy);
   command.option("--positions", options.positions, "Positions for each policy", 1, 100'000);
   command.option("--repeats", options.settings.repeats, "Timings of each", 1, 1000);
-  add_threads_option(command, options.settings.threads).default_text("1");
+  command.flag("--scaling", options.scaling, "Measure how training and play speed up with threads")
+      .excludes(policy);
+  const Option threads = add_threads_option(command, options.settings.threads)
+                             .default_text("1; with --scaling, the cores available");
   options.settings.threads = 1;
   add_format_option(command, options.format, {"text", "json"});
   command.example("drop7 bench");
   command.example("drop7 bench --policy ntuple-d3s7 --weights runs/base/final.d7t --positions 200");
-  command.run([&options, policy] {
+  command.example("drop7 bench --scaling");
+  command.run([&options, policy, threads] {
     if (has_settings(options.policy) && !policy.given()) {
       throw UserError("a policy's settings need --policy");
     }
+    if (options.scaling)
+      return bench_scaling(options, threads.given() ? options.settings.threads : default_threads());
     bench(options, policy.given());
   });
 }

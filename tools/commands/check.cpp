@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
 #include "gates/suite.h"
+#include "policy/model_file.h"
 #include "tools/cli/command.h"
 
 namespace drop7 {
 namespace {
 
 void check(const std::filesystem::path& weights) {
-  const Gates gates = weights.empty() ? all_gates() : gates_for_file(weights);
+  const Gates gates = weights.empty() ? all_gates() : gates_for_file(model_file(weights));
   int failed = 0;
   for (const Gate& gate : gates) {
     const GateResult result = run_gate(gate);

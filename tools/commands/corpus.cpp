@@ -1,3 +1,4 @@
+#include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 #include "train/corpus/audit.h"
@@ -29,21 +30,25 @@ void define_make(Command& command) {
       .default_text("the published mix");
   command.option("--out", options.out, "The new corpus (.d7c)").required();
   add_move_cap_option(command, options.plan.move_cap);
-  add_threads_option(command, options.plan.threads);
+  const Option threads = add_threads_option(command, options.plan.threads);
   add_ledger_option(command, options.ledger);
   add_protected_seeds_option(command, options.plan.allow_protected_seeds);
   command.example("drop7 corpus make --seeds 0x0b000000:86784 --out runs/fair.d7c");
   command.example(
       "drop7 corpus make --seeds 0x0b100000:5000 --player 'value-direct random=0.05' --out v.d7c");
-  command.run([&options] {
+  command.runs_on_every_rank();
+  command.run([&options, threads] {
     CorpusPlan& plan = options.plan;
     plan.seeds = options.seeds.value();
     for (const std::string& text : options.players)
       plan.players.push_back(parse_corpus_player(text));
     if (plan.players.empty()) plan.players = published_players();
-    make_corpus(plan, options.out,
-                [&] { record_read(options.ledger, plan.seeds, "training", "a corpus"); });
-    print_audit(options.out);
+    spread_games(plan.threads, threads.given(), [&](const Cluster& cluster) {
+      make_corpus(
+          plan, options.out,
+          [&] { record_read(options.ledger, plan.seeds, "training", "a corpus"); }, cluster);
+      if (cluster.is_leader()) print_audit(options.out);
+    });
   });
 }
 

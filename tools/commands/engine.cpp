@@ -23,6 +23,7 @@ void define(Command& command) {
   add_policy_options(command, spec);
   add_threads_option(command, spec.search_threads);
   command.example("printf 'position startpos next 3 rise 5\\ngo\\n' | drop7 engine --policy best");
+  command.runs_on_every_rank();  // each rank of a screen starts its own
   command.run([&spec] { serve(spec); });
 }
 

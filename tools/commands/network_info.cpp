@@ -1,6 +1,7 @@
 #include "base/text/text.h"
 #include "nnue/survival/network.h"
 #include "nnue/value/network.h"
+#include "policy/model_file.h"
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
 
@@ -27,7 +28,8 @@ Node describe(const NetworkFile<Net>& file) {
                       {"runs", runs}});
 }
 
-void show(const Options& options) {
+void show(Options options) {
+  options.file = model_file(options.file);
   const bool survival =
       !options.file.empty() && is_network_file(options.file, NetworkKind::kSurvival);
   print_facts(survival ? describe(read_network<SurvivalNetwork>(options.file))

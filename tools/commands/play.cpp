@@ -6,7 +6,9 @@
 #include "play/luck.h"
 #include "play/round_file.h"
 #include "play/summary.h"
+#include "records/plan.h"
 #include "search/policies.h"
+#include "tools/cli/launch.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
@@ -83,7 +85,7 @@ bool has_measured_beta(const Options& options, const PolicyInfo& info) {
          !has_settings(judge);
 }
 
-void play_seeds(Options options) {
+void play_seeds(Options options, const Cluster& cluster) {
   constexpr std::uint64_t kMostJsonGames = 500'000;
   const SeedRange seeds = options.seeds.value();
   require_playable_block(seeds, options.block.game.allow_protected_seeds);
@@ -94,6 +96,16 @@ void play_seeds(Options options) {
   const auto policy = make_policy(options.policy);
   const PolicyInfo info = policy->info();
   const LoadedLeaf judge = options.luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
+  GameSettings& settings = options.block.game;
+  settings.judge = judge.leaf.get();
+  const std::string order = to_json(Node::table({{"policy", policy_node(info)},
+                                                 {"judge", policy_node(judge.info)},
+                                                 {"move_cap", settings.move_cap},
+                                                 {"judge_depth", settings.judge_depth}}));
+  if (!cluster.is_leader())
+    return cluster.follow(order, player_of({policy.get()}, settings), options.block.threads);
+  options.block.sharing = {&cluster, order};
+
   if (options.luck && !options.beta && !has_measured_beta(options, info))
     options.beta_rule = BetaRule::kOtherGames;
   const bool fitted = options.beta_rule != BetaRule::kFixed;
@@ -108,7 +120,6 @@ void play_seeds(Options options) {
   }
   record_read(options.ledger, seeds, "play", info.name);
 
-  options.block.game.judge = judge.leaf.get();
   options.block.progress_label = "Playing";
   const bool csv = options.format == "csv";
   if (csv) print(csv_header(options.luck));
@@ -150,18 +161,21 @@ void define(Command& command) {
   command.option("--beta", options.beta, "How much of the luck to take off", 0, kMaxBeta)
       .default_text("by policy, or fitted")
       .needs(luck);
-  add_threads_option(command, options.block.threads);
+  const Option threads = add_threads_option(command, options.block.threads);
   add_format_option(command, options.format, {"text", "csv", "json"});
   add_ledger_option(command, options.ledger);
   add_protected_seeds_option(command, options.block.game.allow_protected_seeds);
   command.example("drop7 play --policy fair-d3s7 --seeds 0xa52f2580:24 --format csv");
   command.example("drop7 play --policy value-direct --seeds 0x02000000:1000 --luck");
   command.example("drop7 play --policy fair-d3s7 --round gauntlet-01 --format json");
-  command.run([&options, round, move_cap] {
-    if (options.seeds) return play_seeds(options);
+  command.runs_on_every_rank();
+  command.run([&options, round, move_cap, threads] {
+    if (options.seeds)
+      return spread_games(options.block.threads, threads.given(),
+                          [&](const Cluster& cluster) { play_seeds(options, cluster); });
     if (!round.given()) throw UserError("say what to play: --seeds START:COUNT or --round NAME");
     if (!move_cap.given()) options.block.game.move_cap = kMaxMoveCap;  // the round has its own
-    play_scripted(options);
+    run_on_first_rank("A round is one game", [&] { play_scripted(options); });
   });
 }
 

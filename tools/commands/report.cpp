@@ -1,4 +1,5 @@
 #include "base/files/file.h"
+#include "base/files/lock.h"
 #include "records/run_files.h"
 #include "report/screen.h"
 #include "report/training.h"
@@ -8,25 +9,50 @@
 namespace drop7 {
 namespace {
 
-std::filesystem::path write_report(const std::filesystem::path& folder) {
-  if (std::filesystem::exists(folder / kProgressLogName)) return write_training_report(folder);
-  if (!holds_finished_screen(folder)) {
+struct Options {
+  std::vector<std::filesystem::path> folders;
+  std::filesystem::path out;
+  bool overwrite = false;
+};
+
+std::string report_of(const std::filesystem::path& folder) {
+  if (std::filesystem::exists(folder / kProgressLogName)) return training_report(folder);
+  if (!holds_finished_screen(folder))
     throw UserError(folder.string() + " holds neither a training run nor a finished screen");
-  }
   const Run run = parse_run(read_run_files(folder));
-  write_file(folder / kReportFile, screen_report(run, analyse(run)));
-  return folder / kReportFile;
+  return screen_report(run, analyse(run));
+}
+
+void write_report(const Options& options) {
+  const bool several = options.folders.size() > 1;
+  if (several && options.out.empty()) throw UserError("several runs need --out FILE.html");
+  const std::string page =
+      several ? training_comparison(options.folders) : report_of(options.folders.front());
+  const std::filesystem::path file =
+      options.out.empty() ? options.folders.front() / kReportFile : options.out;
+  const OutputLock lock = lock_output_file(file, options.overwrite || options.out.empty(),
+                                           ": add --overwrite, or choose another --out");
+  write_file(file, page);
+  print(file.string() + "\n");
 }
 
 void define(Command& command) {
-  auto& folder = command.state<std::filesystem::path>();
-  command.option("DIR", folder, "A training run, even one still going, or a finished screen")
+  auto& options = command.state<Options>();
+  command
+      .option("DIR", options.folders,
+              "Training runs, even ones still going, or one finished screen")
       .required();
+  command.option("--out", options.out, "The page to write")
+      .value_name("FILE")
+      .default_text("DIR/report.html");
+  command.flag("--overwrite", options.overwrite, "Replace that file if it exists");
   command.example("drop7 report runs/base");
-  command.run([&folder] { print(write_report(folder).string() + "\n"); });
+  command.example("drop7 report runs/narrow runs/wide --out widths.html");
+  command.run([&options] { write_report(options); });
 }
 
-const Subcommand kEntry("report", "Write a run's report.html afresh", define);
+const Subcommand kEntry("report", "Write a run's page afresh, or compare training runs on one",
+                        define);
 
 }  // namespace
 }  // namespace drop7

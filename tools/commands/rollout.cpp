@@ -68,28 +68,19 @@ std::string rollout_text(const Rollout& rollout, const std::string& policy,
           : "");
 }
 
-void roll(Options& options, bool threads_given) {
+void roll(Options& options, const Cluster& cluster) {
   RolloutSettings& settings = options.settings;
-  const Launch launch(settings.threads, threads_given);
+
   settings.position = options.position.position();
   settings.seed = options.seed.value_or(0);
   settings.most_trials = options.trials.value_or(kMostTrials);
   settings.drops_columns = !options.trials;
   if (!options.trials && !settings.seconds && !settings.precision)
     settings.precision = kUsualPrecision;
-  std::shared_ptr<const Policy> policy;
-  LoadedLeaf judge;
-  try {
-    policy = make_policy(options.policy);
-    judge = load_leaf(options.judge.spec);
-  } catch (const UserError& error) {
-    if (launch.cluster().is_leader()) throw;
-    // The leader reports it, and would otherwise wait for this rank.
-    return launch.cluster().follow(
-        [&](const std::string& /*order*/) -> GamePlayer { throw UserError(error.what()); }, 1);
-  }
+  const auto policy = make_policy(options.policy);
+  const LoadedLeaf judge = load_leaf(options.judge.spec);
   catch_interrupts();
-  const std::optional<Rollout> rollout = roll_out(*policy, judge, settings, launch.cluster());
+  const std::optional<Rollout> rollout = roll_out(*policy, judge, settings, cluster);
   if (!rollout) return;
   const std::string name = policy->info().name;
   print(options.format == "json" ? to_json(rollout_node(*rollout, name, settings))
@@ -129,7 +120,11 @@ void define(Command& command) {
   command.example(
       "drop7 rollout --board 0000000000000070000147000191146078899838888888888 --next 3 --rise 5 "
       "--policy best --horizon 5 --seconds 10");
-  command.run([&options, threads] { roll(options, threads.given()); });
+  command.runs_on_every_rank();
+  command.run([&options, threads] {
+    spread_games(options.settings.threads, threads.given(),
+                 [&](const Cluster& cluster) { roll(options, cluster); });
+  });
 }
 
 const Subcommand kEntry("rollout", "Value each column of a position by playing on", define);

@@ -9,11 +9,10 @@
 namespace drop7 {
 namespace {
 
-void screen(ScreenSettings settings, bool threads_given) {
-  const Launch launch(settings.threads, threads_given);
+void screen(const ScreenSettings& settings, const Cluster& cluster) {
   catch_interrupts();
   try {
-    print(run_screen(settings, launch.cluster()));
+    print(run_screen(settings, cluster));
   } catch (const GateFailure& failure) {
     throw CheckFailed(failure.what());
   }
@@ -28,12 +27,19 @@ void define(Command& command) {
       .custom("--shard", "Play only this share of the seeds; see drop7 merge",
               [&settings](const std::string& typed) { settings.shard = parse_shard(typed); })
       .value_name("I/N");
+  command.flag("--dry-run", settings.dry_run,
+               "Check the files, gates and memory, and estimate the time; write nothing");
   const Option threads = add_threads_option(command, settings.threads);
   add_ledger_option(command, settings.ledger);
   add_protected_seeds_option(command, settings.allow_protected_seeds);
   command.example("drop7 screen experiments/depth.toml --out runs/depth");
   command.example("mpirun -n 4 drop7 screen experiments/depth.toml --out runs/depth");
-  command.run([&settings, threads] { screen(settings, threads.given()); });
+  command.runs_on_every_rank();
+  command.run([&settings, threads] {
+    if (settings.shard && is_slurm_task()) return screen(settings, {});  // a shard for each task
+    spread_games(settings.threads, threads.given(),
+                 [&](const Cluster& cluster) { screen(settings, cluster); });
+  });
 }
 
 const Subcommand kEntry("screen", "Play an experiment's arms on the same seeds, and judge them",

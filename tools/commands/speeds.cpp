@@ -205,7 +205,8 @@ Speed table_training_speed(const BenchSettings& settings) {
 Speed value_training_speed(const BenchSettings& settings) {
   ValueSettings value;
   value.seeds = kSeeds;
-  return training_speed("value training", *make_value_learner(value), value.pool, settings);
+  return training_speed("value training", *std::make_unique<ValueLearner>(value), value.pool,
+                        settings);
 }
 
 }  // namespace drop7

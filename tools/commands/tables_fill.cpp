@@ -6,6 +6,7 @@
 #include "drop7/error.h"
 #include "ntuple/census.h"
 #include "ntuple/model.h"
+#include "policy/model_file.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7 {
@@ -41,7 +42,8 @@ std::vector<std::string> row_cells(const FillRow& row) {
 }
 
 void show(const Options& options) {
-  const std::vector<FillRow> rows = touched_by_fill(read_tables(options.file).model.tables);
+  const std::vector<FillRow> rows =
+      touched_by_fill(read_tables(model_file(options.file)).model.tables);
   if (rows.empty()) throw UserError(options.file.string() + " has neither row nor column tables");
   Node list = Node::list();
   std::vector<std::vector<std::string>> cells = {

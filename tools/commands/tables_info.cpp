@@ -2,6 +2,7 @@
 
 #include "ntuple/model.h"
 #include "ntuple/published_format.h"
+#include "policy/model_file.h"
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
 
@@ -37,7 +38,8 @@ void define(Command& command) {
   command.option("FILE", options.file, "A .d7t or D7NTUP01 file").required();
   add_format_option(command, options.format, {"text", "json"});
   command.example("drop7 tables info runs/base/final.d7t --format json");
-  command.run([&options] { print_facts(describe(read_tables(options.file)), options.format); });
+  command.run(
+      [&options] { print_facts(describe(read_tables(model_file(options.file))), options.format); });
 }
 
 const Subcommand kGroup("tables", "Inspect, convert, promote and edit n-tuple tables");

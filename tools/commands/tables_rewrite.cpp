@@ -7,6 +7,7 @@
 #include "drop7/error.h"
 #include "ntuple/edits.h"
 #include "ntuple/model.h"
+#include "policy/model_file.h"
 #include "tools/cli/command.h"
 
 namespace drop7 {
@@ -44,9 +45,10 @@ TableFormat format_of(const Files& files) {
 void rewrite(const Files& files, const std::function<void(TableModel&)>& change) {
   const TableFormat format = format_of(files);
   const OutputLock lock = lock_output_file(files.out, files.force, "; add --force to replace it");
-  TableModel model = read_tables(files.in, files.keep_accumulators ? TableReading::kWithAccumulators
-                                                                   : TableReading::kVerified)
-                         .model;
+  TableModel model =
+      read_tables(model_file(files.in), files.keep_accumulators ? TableReading::kWithAccumulators
+                                                                : TableReading::kVerified)
+          .model;
   if (files.keep_accumulators && !model.tables.has_accumulators()) {
     throw UserError(files.in.string() + " has no accumulators; a checkpoint does");
   }

@@ -28,7 +28,7 @@ std::vector<Corpus> load_corpora(const Options& options) {
   }
   std::vector<Corpus> corpora;
   for (const std::filesystem::path& file : options.corpora) {
-    corpora.push_back(load_corpus(file));
+    corpora.push_back(load_corpus(file, options.train.run.threads));
     if (!options.shares.empty()) corpora.back().share = options.shares[corpora.size() - 1];
   }
   return corpora;
@@ -139,7 +139,7 @@ void define(Command& command) {
   command.example(
       "drop7 train survival --init-from runs/survival/final.d7n --corpus new.d7c --share 0.7 "
       "--corpus runs/fair.d7c --share 0.3 --out runs/tuned");
-  command.run([&options] { train(options); });
+  run_trainer(command, options.train, [&options] { train(options); });
 }
 
 const Subcommand kEntry("train survival", "Fit a survival network to corpora", define);

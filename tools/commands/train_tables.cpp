@@ -49,7 +49,7 @@ void define(Command& command) {
   command.example(
       "drop7 train tables --layout base,fill=occ5 --init-from runs/base/final.d7t --seeds-start "
       "0x11000000 --seeds-count 1e7 --moves 2e8 --out runs/occ5");
-  command.run([&options] { train(options); });
+  run_trainer(command, options.train, [&options] { train(options); });
 }
 
 const Subcommand kEntry("train tables", "Train n-tuple tables by self-play", define);

@@ -1,8 +1,10 @@
 #include "drop7/error.h"
+#include "tools/cli/launch.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/train_options.h"
 #include "train/value/learner.h"
+#include "train/value/rank_learner.h"
 
 namespace drop7 {
 namespace {
@@ -69,6 +71,18 @@ std::filesystem::path starting_network(const TrainOptions& train) {
   return train.init_from;
 }
 
+void train(TrainOptions& options, const ValueSettings& settings, const std::filesystem::path& start,
+           Ranks* ranks) {
+  if (ranks == nullptr)
+    return train_and_report(options,
+                            [&] { return std::make_unique<ValueLearner>(settings, start); });
+  if (ranks->rank() != 0) return follow_value_training(*ranks, settings, options.run.threads);
+  const std::unique_ptr<Ranks, void (*)(Ranks*)> at_the_end(
+      ranks, [](Ranks* all) { dismiss_followers(*all); });
+  options.run.ranks = ranks->count();
+  train_and_report(options, [&] { return lead_value_training(*ranks, settings, start); });
+}
+
 void define(Command& command) {
   auto& options = command.state<Options>();
   options.train.run.seeds = options.value.seeds;
@@ -81,11 +95,15 @@ void define(Command& command) {
       "the same network.");
   command.example("drop7 train value --wall-seconds 600 --out runs/value");
   command.example("drop7 play --policy best --weights runs/value/final.d7n --seeds 0x01000000:64");
-  command.run([&options, policy] {
+  command.example(
+      "mpirun -n 4 --bind-to none drop7 train value --moves 1e9 --continue --out runs/long");
+  command.runs_on_every_rank();
+  run_trainer(command, options.train, [&options, policy] {
     options.train.run.subject = "value network";
     const ValueSettings settings = settings_of(options, policy.given());
     const std::filesystem::path start = starting_network(options.train);
-    train_and_report(options.train, [&] { return make_value_learner(settings, start); });
+    spread(options.train.run.threads, options.train.threads_option->given(),
+           [&](Ranks* ranks) { train(options.train, settings, start, ranks); });
   });
 }
 

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "base/runtime/host.h"
+#include "base/runtime/progress.h"
+#include "tools/cli/launch.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
@@ -19,14 +21,20 @@ struct Options {
   int positions = 1000;
 };
 
-void run_tuning(Options options) {
+void run_tuning(Options options, const Cluster& cluster) {
   if (options.luck) options.settings.judge = options.judge.spec;
   if (options.objective == "regret") {
     options.settings.suite = options.suite;
     options.settings.games = options.positions;
   }
   catch_interrupts();
-  const Tuned tuned = tune(options.settings);
+  if (!cluster.is_leader()) return follow_tuning(options.settings, cluster);
+  // An iteration waits for its longest game.
+  if (const int enough = 6 * options.settings.threads * cluster.size();
+      options.settings.games < enough)
+    note(fmt::format("Threads will often be idle: --games {} with fewer iterations would fill them",
+                     enough));
+  const Tuned tuned = tune(options.settings, cluster);
   print(
       fmt::format("# Tuned on {}. Screen it on other seeds before believing it, and keep this "
                   "line.\n[arm.parameters]\n",
@@ -60,11 +68,12 @@ void define(Command& command) {
   const Option suite = add_suite_option(command, options.suite);
   const Option positions = command.option("--positions", options.positions,
                                           "Of the suite, in an iteration", 8, 1'000'000);
-  add_threads_option(command, settings.threads);
+  const Option threads = add_threads_option(command, settings.threads);
   add_ledger_option(command, settings.ledger);
   command.example(
       "drop7 tune --policy fair-d1s7 --parameter solid_cells --parameter roughness:20 --out "
       "runs/tune");
+  command.runs_on_every_rank();
   command.run([=, &options] {
     if (options.objective == "regret" ? games.given() || seeds.given() || options.luck
                                       : suite.given() || positions.given()) {
@@ -72,7 +81,11 @@ void define(Command& command) {
           "--games, --seeds and --luck go with --objective score, and --suite and --positions with "
           "--objective regret");
     }
-    run_tuning(options);
+    if (options.objective == "regret")
+      return run_on_first_rank("Tuning by regret does not spread over ranks",
+                               [&] { run_tuning(options, {}); });
+    spread_games(options.settings.threads, threads.given(),
+                 [&](const Cluster& cluster) { run_tuning(options, cluster); });
   });
 }
 

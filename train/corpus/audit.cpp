@@ -51,6 +51,18 @@ void CorpusAudit::add(const GameMoves& game) {
   }
 }
 
+void CorpusAudit::add(const CorpusAudit& more) {
+  games_ += more.games_;
+  rows_ += more.rows_;
+  censored_rows_ += more.censored_rows_;
+  const auto add_each = [](auto& sums, const auto& counts) {
+    std::ranges::transform(sums, counts, sums.begin(), std::plus());
+  };
+  add_each(rows_by_split_, more.rows_by_split_);
+  add_each(by_moves_left_, more.by_moves_left_);
+  add_each(by_fill_, more.by_fill_);
+}
+
 std::vector<std::string> CorpusAudit::warnings() const {
   std::vector<std::string> found;
   const auto check = [&](const Bands& bands, const Edges& edges, const char* what) {

@@ -6,6 +6,7 @@
 
 #include "base/files/lock.h"
 #include "base/runtime/host.h"
+#include "base/text/document.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "play/block.h"
@@ -84,34 +85,46 @@ CorpusHeader MixedGames::header() const {
   return header;
 }
 
-void MixedGames::play(const std::function<void(const GameMoves&, const PolicyInfo&)>& visit) const {
-  const auto index_for = [&](std::uint32_t seed) {
-    return player_for(plan_.players, total_share_, seed - plan_.seeds.start);
-  };
-  const GamePlayer player{{.move_cap = plan_.move_cap,
-                           .allow_protected_seeds = plan_.allow_protected_seeds,
-                           .keep_moves = true,
-                           .keep_values = plan_.keep_values},
-                          [&](const Job& job, const GameSettings& settings) {
-                            const std::size_t index = index_for(job.seed);
-                            return play_corpus_game(*policies_[index], plan_.players[index].random,
-                                                    job.seed, settings);
-                          }};
+std::size_t MixedGames::index_for(std::uint32_t seed) const {
+  return player_for(plan_.players, total_share_, seed - plan_.seeds.start);
+}
+
+std::string MixedGames::order() const {
+  return to_json(Node::table({{"players", header().recipe},
+                              {"seeds", to_text(plan_.seeds)},
+                              {"move_cap", plan_.move_cap}}));
+}
+
+GamePlayer MixedGames::player() const {
+  return {{.move_cap = plan_.move_cap,
+           .allow_protected_seeds = plan_.allow_protected_seeds,
+           .keep_moves = true,
+           .keep_values = plan_.keep_values},
+          [this](const Job& job, const GameSettings& settings) {
+            const std::size_t index = index_for(job.seed);
+            return play_corpus_game(*policies_[index], plan_.players[index].random, job.seed,
+                                    settings);
+          }};
+}
+
+void MixedGames::play(const std::function<void(const GameMoves&, const PolicyInfo&)>& visit,
+                      const Cluster& cluster) const {
   const auto deliver = [&](std::size_t /*arm*/, const GameRecord& game) {
     visit(game.played, infos_[index_for(game.seed)]);
   };
-  if (!run_block(player, 1, plan_.seeds, plan_.threads, "Playing", deliver))
+  if (!run_block(player(), 1, plan_.seeds, plan_.threads, "Playing", deliver, {&cluster, order()}))
     throw Interrupted("interrupted; nothing was written");
 }
 
 void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
-                 const std::function<void()>& opening) {
+                 const std::function<void()>& opening, const Cluster& cluster) {
   const MixedGames games(plan);
+  if (!cluster.is_leader()) return games.follow(cluster);
 
   const OutputLock lock = lock_output_file(path, false);
   if (opening) opening();
   write_corpus(path, games.header(), [&](const VisitGame& add) {
-    games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) { add(game); });
+    games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) { add(game); }, cluster);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "play/cluster.h"
 #include "search/policies.h"
 #include "train/corpus/corpus.h"
 
@@ -39,9 +40,16 @@ class MixedGames {
 
   CorpusHeader header() const;
   // In seed order. Throws UserError or Interrupted.
-  void play(const std::function<void(const GameMoves&, const PolicyInfo& player)>& visit) const;
+  void play(const std::function<void(const GameMoves&, const PolicyInfo& player)>& visit,
+            const Cluster& cluster = {}) const;
+  // For the other ranks.
+  void follow(const Cluster& cluster) const { cluster.follow(order(), player(), plan_.threads); }
 
  private:
+  std::size_t index_for(std::uint32_t seed) const;
+  GamePlayer player() const;
+  std::string order() const;
+
   CorpusPlan plan_;
   std::vector<std::shared_ptr<const Policy>> policies_;
   std::vector<PolicyInfo> infos_;
@@ -50,6 +58,6 @@ class MixedGames {
 
 // `opening` is called once the plan has passed its checks, before any game. Throws UserError.
 void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
-                 const std::function<void()>& opening = {});
+                 const std::function<void()>& opening = {}, const Cluster& cluster = {});
 
 }  // namespace drop7

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
+#include <thread>
 
 #include "base/runtime/parallel.h"
 #include "drop7/error.h"
@@ -24,23 +26,61 @@ int lane_size_of(int batch) {
 BatchGradient::BatchGradient(const HeadLayout& layout, int batch)
     : layout_(layout), lane_size_(lane_size_of(batch)), lanes_(kBatchLanes) {}
 
-void BatchGradient::step(NetworkWeights& weights, const Rates& rates, std::uint64_t step,
-                         int threads, const std::function<void(int lane)>& gather) {
-  parallel_for(threads, kBatchLanes, [&](std::uint64_t index) {
+BatchGradient::NotedReads& BatchGradient::noted_reads() {
+  thread_local NotedReads noted;
+  return noted;
+}
+
+void BatchGradient::gather(int threads, const LaneWork& prepare, const LaneWork& learn, int first,
+                           int end) {
+  gathered_ = std::span(lanes_).subspan(first, end - first);
+  const std::size_t preparations = prepare ? gathered_.size() : 0;
+  parallel_for(threads, preparations + gathered_.size(), [&](std::uint64_t task) {
+    const int index = first + static_cast<int>(task % gathered_.size());
     Lane& lane = lanes_[index];
+    if (task < preparations) {
+      // Set even after a failure, or the lane's other task would wait for ever.
+      const std::unique_ptr<Lane, void (*)(Lane*)> mark(&lane,
+                                                        [](Lane* done) { done->prepared = true; });
+      return prepare(index);
+    }
+    while (prepare && !lane.prepared.exchange(false)) std::this_thread::yield();
     lane.samples = 0;
     lane.head.assign(layout_.size(), 0.0F);
-    for (auto& reads : lane.reads) reads.clear();
-    gather(static_cast<int>(index));
+    NotedReads& noted = noted_reads();
+    noted.reads.resize(std::size_t{2} * kSlots * lane_size_ + 1);
+    noted.count = 0;
+    learn(index);
+    sort_reads(lane);
   });
+}
+
+void BatchGradient::sort_reads(Lane& lane) const {
+  const auto reads = std::span(noted_reads().reads).first(noted_reads().count);
+  std::array<std::uint32_t, kRowParts + 1> places{};
+  for (const auto [feature, use] : reads) ++places[feature % kRowParts + 1];
+  std::partial_sum(places.begin(), places.end(), places.begin());
+  lane.starts = places;
+  lane.reads.resize(std::max(lane.reads.size(), reads.size() + 1));
+  for (const auto [feature, use] : reads)
+    lane.reads[places[feature % kRowParts]++] = {feature / kRowParts, use};
+}
+
+void BatchGradient::apply(NetworkWeights& weights, const Rates& rates, std::uint64_t step,
+                          int threads) const {
   const int head_parts = (layout_.size() + kHeadPartSize - 1) / kHeadPartSize;
   parallel_for(threads, kRowParts + head_parts, [&](std::uint64_t index) {
     const int part = static_cast<int>(index);
     if (part < kRowParts) {
-      apply_rows(part, weights, rates);
-    } else {
-      apply_head(part - kRowParts, weights, rates, step);
+      return sum_rows(part, &weights, [&](int feature, const float* gradient) {
+        weights.update_row(feature, gradient, rates);
+      });
     }
+    const int first = (part - kRowParts) * kHeadPartSize;
+    std::array<float, kHeadPartSize> room;
+    const auto gradient = std::span(room).first(std::min(kHeadPartSize, layout_.size() - first));
+    sum_head(first, gradient);
+    weights.update_head(first, gradient, rates, step);
   });
   weights.revise();
 }
@@ -56,44 +96,45 @@ std::span<const std::uint16_t> BatchGradient::used_slots(const FeatureSlots& slo
   return std::span(room).first(count);
 }
 
-void BatchGradient::apply_rows(int part, NetworkWeights& weights, const Rates& rates) const {
+void BatchGradient::sum_rows(int part, const NetworkWeights* to_prefetch,
+                             const VisitRow& visit) const {
+  // Other threads wrote the lanes, so each is read once, and all are asked for at the start.
+  thread_local std::vector<RowRead> reads;
+  reads.clear();
+  for (const Lane& lane : gathered_) __builtin_prefetch(&lane.reads[lane.starts[part]]);
+  for (const Lane& lane : gathered_)
+    reads.insert(reads.end(), &lane.reads[lane.starts[part]], &lane.reads[lane.starts[part + 1]]);
+
   // A counting sort brings each row's uses together.
-  constexpr int kRowsInPart = (1 << 16) / kRowParts;
-  static_assert(kRowsInPart <= 1 << 9);
   std::array<std::uint32_t, kRowsInPart + 1> starts{};
-  for (const Lane& lane : lanes_) {
-    for (const RowRead read : lane.reads[part]) ++starts[read.row + 1];
-  }
-  std::vector<int> rows;
+  static_assert(kRowsInPart <= 1 << 9);
+  for (const RowRead read : reads) ++starts[read.row + 1];
+  std::array<int, kRowsInPart> rows;
+  int count = 0;
   for (int row = 0; row < kRowsInPart; ++row) {
-    if (starts[row + 1] != 0) rows.push_back(row);
+    if (starts[row + 1] != 0) rows[count++] = row;
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<std::uint32_t> uses(starts.back());
+  thread_local std::vector<std::uint32_t> uses;
+  uses.resize(reads.size());
   auto ends = starts;
-  for (const Lane& lane : lanes_) {
-    for (const RowRead read : lane.reads[part]) uses[ends[read.row]++] = read.use;
-  }
+  for (const RowRead read : reads) uses[ends[read.row]++] = read.use;
 
   alignas(64) std::array<float, kMostWidth> gradient;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
+  for (int i = 0; i < count; ++i) {
     const int row = rows[i];
-    if (i + 1 < rows.size()) weights.prefetch_row(rows[i + 1] * kRowParts + part);
-    const auto its_uses = std::span(uses).subspan(starts[row], ends[row] - starts[row]);
-    sum_uses(its_uses, gradient.data());
-    weights.update_row(row * kRowParts + part, gradient.data(), rates);
+    if (to_prefetch != nullptr && i + 1 < count)
+      to_prefetch->prefetch_row(rows[i + 1] * kRowParts + part);
+    sum_uses(std::span(uses).subspan(starts[row], ends[row] - starts[row]), gradient.data());
+    visit(row * kRowParts + part, gradient.data());
   }
 }
 
-void BatchGradient::apply_head(int part, NetworkWeights& weights, const Rates& rates,
-                               std::uint64_t step) const {
-  const int first = part * kHeadPartSize;
-  const int count = std::min(kHeadPartSize, layout_.size() - first);
-  std::array<float, kHeadPartSize> gradient{};
-  for (const Lane& lane : lanes_) {
-    for (int i = 0; i < count; ++i) gradient[i] += lane.head[first + i];
+void BatchGradient::sum_head(int first, std::span<float> gradient) const {
+  std::ranges::fill(gradient, 0.0F);
+  for (const Lane& lane : gathered_) {
+    for (std::size_t i = 0; i < gradient.size(); ++i) gradient[i] += lane.head[first + i];
   }
-  weights.update_head(first, std::span(gradient).first(count), rates, step);
 }
 
 }  // namespace drop7

@@ -5,6 +5,7 @@
 // the result. Each kind of network adds its samples in its own way.
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -27,28 +28,54 @@ class BatchGradient {
 
   int lane_size() const { return lane_size_; }
 
-  // One step, spread over the threads. `gather` is called for each lane, and adds at most
-  // lane_size() samples to it. `step` counts from 1.
-  void step(NetworkWeights& weights, const Rates& rates, std::uint64_t step, int threads,
-            const std::function<void(int lane)>& gather);
+  using LaneWork = std::function<void(int lane)>;
 
- protected:
-  static constexpr int kRowParts = 128;  // part p holds the features p, p + kRowParts, …
+  // For each lane from `first` to `end`, calls `prepare`, if there is one, and later `learn`, which
+  // adds at most lane_size() samples to it. The short tasks come last, so that threads end
+  // together.
+  void gather(int threads, const LaneWork& prepare, const LaneWork& learn, int first = 0,
+              int end = kBatchLanes);
+  // `step` counts from 1.
+  void apply(NetworkWeights& weights, const Rates& rates, std::uint64_t step, int threads) const;
+
+  // What apply() is made of. Rows come by rising feature.
+  using VisitRow = std::function<void(int feature, const float* gradient)>;
+  void sum_rows(int part, const NetworkWeights* to_prefetch, const VisitRow& visit) const;
+  void sum_head(int first, std::span<float> gradient) const;
+
   static constexpr int kHeadPartSize = 256;
 
+ protected:
   struct RowRead {
     std::uint32_t row : 9;   // within its part
     std::uint32_t use : 23;  // for sum_uses()
   };
+
   struct alignas(64) Lane {
     int samples = 0;
     AlignedVector<float> head;
-    std::array<std::vector<RowRead>, kRowParts> reads;
+    // By part, once the lane is gathered, so that a part reads one run of each lane.
+    std::vector<RowRead> reads;
+    std::array<std::uint32_t, kRowParts + 1> starts{};
+    std::atomic<bool> prepared = false;
   };
 
-  static void note_read(Lane& lane, unsigned feature, std::uint32_t use) {
-    lane.reads[feature % kRowParts].push_back({feature / kRowParts, use});
-  }
+  // A lane's reads as they come, in a thread's own memory.
+  struct NotedReads {
+    struct Read {
+      std::uint32_t feature;
+      std::uint32_t use;
+    };
+    std::vector<Read> reads;
+    std::size_t count = 0;
+
+    // Without a branch, since `wanted` cannot be foreseen.
+    void add(unsigned feature, std::uint32_t use, bool wanted = true) {
+      reads[count] = {feature, use};
+      count += wanted ? 1 : 0;
+    }
+  };
+  static NotedReads& noted_reads();
   Lane& lane_at(int lane) { return lanes_[lane]; }
   // The number in the batch of the lane's next sample.
   int next_sample(int lane) { return lane * lane_size_ + lanes_[lane].samples++; }
@@ -61,10 +88,10 @@ class BatchGradient {
   const HeadLayout layout_;
 
  private:
-  void apply_rows(int part, NetworkWeights& weights, const Rates& rates) const;
-  void apply_head(int part, NetworkWeights& weights, const Rates& rates, std::uint64_t step) const;
+  void sort_reads(Lane& lane) const;
 
   int lane_size_;
+  std::span<Lane> gathered_;
   std::vector<Lane> lanes_;
 };
 

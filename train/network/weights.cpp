@@ -65,7 +65,7 @@ NetworkWeights::NetworkWeights(std::shared_ptr<Network> network)
       layout_(network_->layout()),
       parts_(network_->head_parts()),
       rows_(std::size_t{3} * network_->features() * layout_.shape.width),
-      row_steps_(network_->features()),
+      row_steps_(kRowParts * kRowsInPart),
       head_(layout_.size()),
       head_moments_{head_, head_} {
   for (int feature = 0; feature < network_->features(); ++feature) {
@@ -96,9 +96,10 @@ void NetworkWeights::prefetch_row(int feature) const {
 void NetworkWeights::update_row(int feature, const float* gradient, const Rates& rates) {
   const int width = layout_.shape.width;
   float* weights = row_state(feature).data();
-  row_steps_[feature] = std::min(row_steps_[feature] + 1, kWarmSteps);
+  std::uint32_t& steps = row_steps_[steps_index(feature)];
+  steps = std::min(steps + 1, kWarmSteps);
   adam_step({weights, weights + width, weights + 2 * width}, gradient, width,
-            rates.rows * bias_correction(row_steps_[feature]), 1 - rates.rows * rates.decay);
+            rates.rows * bias_correction(steps), 1 - rates.rows * rates.decay);
   round_row(weights, network_->row(feature));
 }
 
@@ -121,20 +122,26 @@ void NetworkWeights::update_head(int first, std::span<const float> gradient, con
              });
 }
 
+void NetworkWeights::write_row_state(int feature, ByteSink& out) const {
+  const std::uint32_t steps = row_steps_[steps_index(feature)];
+  out.write(steps);
+  if (steps != 0) out.write_bytes(std::as_bytes(row_state(feature)));
+}
+
+void NetworkWeights::read_row_state(int feature, ByteSource& in) {
+  const std::uint32_t steps = std::min(in.read<std::uint32_t>(), kWarmSteps);
+  row_steps_[steps_index(feature)] = steps;
+  if (steps != 0) read_finite(in, row_state(feature));
+}
+
 void NetworkWeights::write_state(ByteSink& out) const {
-  for (int feature = 1; feature < network_->features(); ++feature) {
-    out.write(row_steps_[feature]);
-    if (row_steps_[feature] != 0) out.write_bytes(std::as_bytes(row_state(feature)));
-  }
+  for (int feature = 1; feature < network_->features(); ++feature) write_row_state(feature, out);
   out.write_bytes(std::as_bytes(std::span(head_)));
   for (const auto& moments : head_moments_) out.write_bytes(std::as_bytes(std::span(moments)));
 }
 
 void NetworkWeights::read_state(ByteSource& in) {
-  for (int feature = 1; feature < network_->features(); ++feature) {
-    row_steps_[feature] = std::min(in.read<std::uint32_t>(), kWarmSteps);
-    if (row_steps_[feature] != 0) read_finite(in, row_state(feature));
-  }
+  for (int feature = 1; feature < network_->features(); ++feature) read_row_state(feature, in);
   read_finite(in, head_);
   for (auto& moments : head_moments_) read_finite(in, moments);
 }

@@ -22,6 +22,11 @@ struct Rates {
   float mix = 0;
 };
 
+// Rows are updated in parts, by one thread or rank each. Part p holds the features p, p +
+// kRowParts, …
+constexpr int kRowParts = 128;
+constexpr int kRowsInPart = (1 << 16) / kRowParts;
+
 // Calls that update different rows, or different parts of the head, may run at once.
 class NetworkWeights {
  public:
@@ -40,6 +45,12 @@ class NetworkWeights {
                    std::uint64_t step);
   void prefetch_row(int feature) const;
 
+  // For another rank's updates.
+  std::span<std::int16_t> integer_row(int feature) { return network_->row(feature); }
+  int features() const { return network_->features(); }
+  void write_row_state(int feature, ByteSink& out) const;
+  void read_row_state(int feature, ByteSource& in);
+
   void write_state(ByteSink& out) const;
   // Takes up the state that goes with this network.
   void read_state(ByteSource& in);
@@ -51,6 +62,11 @@ class NetworkWeights {
   // A row's weights, then Adam's two moments of each.
   std::span<float> row_state(int feature);
   std::span<const float> row_state(int feature) const;
+
+  // A part's counts lie together, so that no two threads write one cache line.
+  static int steps_index(int feature) {
+    return feature % kRowParts * kRowsInPart + feature / kRowParts;
+  }
 
   std::shared_ptr<Network> network_;
   HeadLayout layout_;

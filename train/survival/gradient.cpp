@@ -67,8 +67,9 @@ void SurvivalGradient::add(int lane, const NetworkWeights& weights, const Activa
   backpropagate_survival(weights, activations, slopes, own.head.data(),
                          &row_slopes_.span()[sample * layout_.shape.width]);
   std::array<std::uint16_t, kSlots> room;
+  NotedReads& noted = noted_reads();
   for (const int slot : used_slots(activations.slots, room))
-    note_read(own, activations.slots[slot], sample);
+    noted.add(activations.slots[slot], sample);
 }
 
 void SurvivalGradient::sum_uses(std::span<const std::uint32_t> uses, float* gradient) const {

@@ -80,6 +80,11 @@ class SurvivalLearner final : public Learner {
   std::shared_ptr<const Leaf> leaf() const override {
     return make_survival_leaf(weights_.shared_network());
   }
+  std::optional<double> learning_rate() const override {
+    return settings_.learning_rate *
+           cycle((static_cast<double>(steps_) - 0.5) / static_cast<double>(last_step_));
+  }
+
   std::string file_extension() const override { return ".d7n"; }
 
   std::string save_model(const std::filesystem::path& file,
@@ -151,10 +156,10 @@ class SurvivalLearner final : public Learner {
   }
 
   void step(int threads) {
-    const double progress = (static_cast<double>(++steps_) - 0.5) / static_cast<double>(last_step_);
-    const auto rate = static_cast<float>(settings_.learning_rate * cycle(progress));
+    ++steps_;
+    const auto rate = static_cast<float>(learning_rate().value_or(0));
     const Rates rates{rate, rate, static_cast<float>(settings_.weight_decay)};
-    gradient_->step(weights_, rates, steps_, threads, [&](int index) {
+    gradient_->gather(threads, {}, [&](int index) {
       Lane& lane = lanes_[index];
       Activations activations;
       for (int i = 0; i < gradient_->lane_size(); ++i, ++lane.drawn) {
@@ -165,6 +170,7 @@ class SurvivalLearner final : public Learner {
                        survival_loss_slopes(activations.outputs, row));
       }
     });
+    gradient_->apply(weights_, rates, steps_, threads);
   }
 
   NetworkHistory history() const {

@@ -1,7 +1,9 @@
 #include "train/survival/rows.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/runtime/parallel.h"
 #include "drop7/error.h"
 #include "train/network/batch_gradient.h"
 
@@ -23,9 +25,22 @@ void Corpus::add(const GameMoves& game) {
   share = static_cast<double>(audit.rows(Split::kTraining));
 }
 
-Corpus load_corpus(const std::filesystem::path& path) {
+Corpus load_corpus(const std::filesystem::path& path, int threads) {
+  constexpr std::size_t kShare = 256;
+  std::vector<GameMoves> games;
   Corpus corpus;
-  corpus.header = read_corpus(path, [&](const GameMoves& game) { corpus.add(game); });
+  corpus.header = read_corpus(path, [&](const GameMoves& game) { games.push_back(game); });
+  std::vector<Corpus> shares((games.size() + kShare - 1) / kShare);
+  parallel_for(threads, shares.size(), [&](std::uint64_t share) {
+    for (std::size_t i = share * kShare; i < std::min(games.size(), (share + 1) * kShare); ++i)
+      shares[share].add(std::exchange(games[i], {}));
+  });
+  for (Corpus& share : shares) {
+    corpus.audit.add(share.audit);
+    corpus.share += share.share;
+    for (const auto split : {&Corpus::training, &Corpus::validation, &Corpus::test})
+      std::ranges::move(share.*split, std::back_inserter(corpus.*split));
+  }
   return corpus;
 }
 

@@ -20,7 +20,7 @@ struct Corpus {
   void add(const GameMoves& game);
 };
 
-Corpus load_corpus(const std::filesystem::path& path);
+Corpus load_corpus(const std::filesystem::path& path, int threads = 1);
 
 // Of the corpora that have a share. Throws UserError if there is nothing to train on.
 std::uint64_t training_rows(const std::vector<Corpus>& corpora);

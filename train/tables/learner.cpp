@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "base/runtime/parallel.h"
+#include "base/runtime/schedule.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
@@ -46,16 +47,20 @@ void TableLearner::train(const Chunk& chunk) {
   std::atomic<std::uint64_t> moves = totals_.moves;
   std::vector<TrainingTotals> played(chunk.threads);
   run_workers(chunk.threads, [&](int worker) {
-    TableUpdater updater(*shared_, settings_.rule, chunk.may_allocate);
+    TableUpdater updater(*shared_, settings_.rule, chunk.may_allocate, chunk.threads,
+                         static_cast<float>(totals_.error));
     DirectPlayer player(settings_.reveal_samples);
+    TrainingTotals own;
     while (moves.load(std::memory_order_relaxed) < chunk.until_moves &&
            !(chunk.should_stop && chunk.should_stop())) {
       const std::uint64_t number = next_game.fetch_add(1, std::memory_order_relaxed);
       if (number >= chunk.until_games) break;
       const TrainingTotals game = play_game(number, updater, player);
       moves.fetch_add(game.moves, std::memory_order_relaxed);
-      add(played[worker], game);
+      add(own, game);
+      ScheduleRecorder::end_task();
     }
+    played[worker] = own;
   });
   for (const TrainingTotals& more : played) add(totals_, more);
 }
@@ -110,6 +115,16 @@ void TableLearner::save_checkpoint(const std::filesystem::path& file,
   model.learner_state = std::move(state.contents);
   model.run_state = provenance.run_state;
   write_tables(file, model, TableFormat::kMapped, true);
+}
+
+std::unique_ptr<Learner> TableLearner::copy_to_save(int threads) const {
+  TableTraining settings = settings_;
+  settings.init_from.clear();
+  auto copy = std::make_unique<TableLearner>(settings);
+  copy->shared_.emplace(tables(), /*keep_accumulators=*/true, threads);
+  copy->earlier_ = earlier_;
+  copy->totals_ = totals_;
+  return copy;
 }
 
 std::string TableLearner::fixed_settings() const {

@@ -32,11 +32,14 @@ class TableLearner final : public Learner {
   void train(const Chunk& chunk) override;
   TrainingTotals totals() const override { return totals_; }
   std::shared_ptr<const Leaf> leaf() const override;
+  RunOptions settled_options() const override { return {{"layout", {tables().layout.text()}}}; }
+  std::optional<double> learning_rate() const override { return settings_.rule.alpha; }
   std::string file_extension() const override { return ".d7t"; }
   std::string save_model(const std::filesystem::path& file,
                          const Provenance& provenance) const override;
   void save_checkpoint(const std::filesystem::path& file,
                        const Provenance& provenance) const override;
+  std::unique_ptr<Learner> copy_to_save(int threads) const override;
   std::string resume(const std::filesystem::path& file) override;
 
   const Tables& tables() const { return shared_->tables(); }

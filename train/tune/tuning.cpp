@@ -33,8 +33,9 @@ Node player_node(PolicyInfo info) {
 
 class Tuner {
  public:
-  explicit Tuner(const TuningSettings& settings)
+  Tuner(const TuningSettings& settings, const Cluster& cluster)
       : settings_(settings),
+        cluster_(cluster),
         start_(make_policy(settings.policy)->info()),
         judge_(settings.judge ? load_leaf(*settings.judge) : LoadedLeaf{}),
         beta_(settings.judge ? start_.usual_beta : 0),
@@ -66,6 +67,22 @@ class Tuner {
     }
     if (policy_kind(settings_.policy.policy).leaf == "fair") write_weights();
     return {seeds_, values_of(knobs_)};
+  }
+
+  void follow() {
+    cluster_.follow(
+        [&](const std::string& text) {
+          const Node order = parse_json(text);
+          if (const auto change = what_changed(order.at("setup"), setup_))
+            throw UserError("its options or models differ from rank 0's: " + *change);
+          std::array<Parameters, 2> values;
+          for (std::size_t side = 0; side < values.size(); ++side) {
+            for (const Node& value : order.at("sides").items().at(side).members())
+              values[side][value.key()] = value.real();
+          }
+          return player_of(take_sides(values[0], values[1]), game_settings());
+        },
+        settings_.threads);
   }
 
  private:
@@ -165,17 +182,37 @@ class Tuner {
     return spec;
   }
 
+  // The last pair lives until now, so that a model which they share is not read again.
+  std::vector<const Policy*> take_sides(const Parameters& a, const Parameters& b) {
+    sides_ = {make_policy(spec_with(a)), make_policy(spec_with(b))};
+    return {sides_[0].get(), sides_[1].get()};
+  }
+
+  GameSettings game_settings() const {
+    return {.move_cap = settings_.move_cap,
+            .judge = judge_.leaf.get(),
+            .judge_depth = settings_.judge_depth};
+  }
+
+  std::string order_for(const Parameters& a, const Parameters& b) const {
+    Node order = Node::table({{"setup", setup_}});
+    Node& sides = order.add("sides", Node::list());
+    for (const Parameters* values : {&a, &b}) {
+      Node& side = sides.push(Node::table());
+      for (const auto& [name, value] : *values) side.add(name, value);
+    }
+    return to_json_line(order);
+  }
+
   // On the seeds of the iteration in hand.
   std::vector<double> match(const Parameters& a, const Parameters& b) {
     const auto games = static_cast<std::uint64_t>(settings_.games);
-    // The last pair lives until now, so that a model which they share is not read again.
-    sides_ = {make_policy(spec_with(a)), make_policy(spec_with(b))};
+    const std::vector<const Policy*> sides = take_sides(a, b);
     if (suite_) return regret_match(*suite_);
-    const GameSettings game{.move_cap = settings_.move_cap,
-                            .judge = judge_.leaf.get(),
-                            .judge_depth = settings_.judge_depth};
-    const auto played = play_arms({sides_[0].get(), sides_[1].get()},
-                                  {seeds_[done_ * games], games}, {game, settings_.threads});
+    const auto played = play_arms(sides, {seeds_[done_ * games], games},
+                                  {.game = game_settings(),
+                                   .threads = settings_.threads,
+                                   .sharing = {&cluster_, order_for(a, b)}});
     if (!played) throw Interrupted("interrupted; the same command goes on");
     for (const auto& side : *played) require_no_forfeits(start_.name, side);
     return differences_of(scores_of(played->front(), beta_), scores_of(played->back(), beta_));
@@ -208,6 +245,7 @@ class Tuner {
   }
 
   const TuningSettings& settings_;
+  const Cluster& cluster_;
   PolicyInfo start_;
   LoadedLeaf judge_;
   double beta_;
@@ -221,6 +259,12 @@ class Tuner {
 
 }  // namespace
 
-Tuned tune(const TuningSettings& settings) { return Tuner(settings).run(); }
+Tuned tune(const TuningSettings& settings, const Cluster& cluster) {
+  return Tuner(settings, cluster).run();
+}
+
+void follow_tuning(const TuningSettings& settings, const Cluster& cluster) {
+  Tuner(settings, cluster).follow();
+}
 
 }  // namespace drop7

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "play/cluster.h"
 #include "search/policies.h"
 #include "train/tune/spsa.h"
 
@@ -39,6 +40,9 @@ struct Tuned {
 
 // Saves its state after every iteration, and takes it up if the settings are the same. A fair
 // policy's result is also left as a weights file. Throws UserError or Interrupted.
-Tuned tune(const TuningSettings& settings);
+Tuned tune(const TuningSettings& settings, const Cluster& cluster = {});
+
+// For the ranks other than the first. They share the games, and have no part in regret.
+void follow_tuning(const TuningSettings& settings, const Cluster& cluster);
 
 }  // namespace drop7

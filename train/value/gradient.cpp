@@ -95,12 +95,13 @@ void ValueGradient::add(int lane, const NetworkWeights& weights,
                       &line_slopes_.span()[sample * LineLayout(layout_.shape.width).size() / 2]);
 
   const auto mirror = mirror_features();
+  NotedReads& noted = noted_reads();
   std::array<std::uint16_t, kSlots> room;
   for (const int slot : used_slots(activations.slots, room)) {
     const Feature feature = activations.slots[slot];
     const SlotLines& place = kSlotLines[slot];
-    if (place.in_left_half) note_read(own, feature, line_use(sample, place.as_it_is));
-    if (place.in_right_half) note_read(own, mirror[feature], line_use(sample, place.mirrored));
+    noted.add(feature, line_use(sample, place.as_it_is), place.in_left_half);
+    noted.add(mirror[feature], line_use(sample, place.mirrored), place.in_right_half);
   }
 }
 

@@ -24,7 +24,7 @@ struct ValueSample {
 float value_with_disc(const Outputs& outputs, int disc);
 Outputs value_with_disc_slopes(int disc);
 
-class SelfPlay {
+class alignas(64) SelfPlay {
  public:
   // Lane i plays the seeds i, i + kBatchLanes, … of the block, starting over when it runs out.
   SelfPlay(const ValueSettings& settings, int lane);
@@ -39,6 +39,8 @@ class SelfPlay {
   ValueSample draw();
 
   const TrainingTotals& totals() const { return totals_; }
+  // For a lane that another rank plays.
+  void set_totals(const TrainingTotals& totals) { totals_ = totals; }
 
   void write_state(ByteSink& out) const;
   void read_state(ByteSource& in);

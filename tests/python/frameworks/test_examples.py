@@ -25,7 +25,7 @@ def test_a_torch_network_is_fitted_and_screened():
 def test_playing_in_the_vector_environment_learns():
     lines = output_of("learn_by_playing.py", "600").splitlines()
     first, last = (int(line.split()[2].replace(",", "")) for line in (lines[0], lines[-1]))
-    assert last > 1.2 * first
+    assert last > max(first, 110_000)  # random play makes 73,000
 
 
 class Scores(torch.utils.data.Dataset):

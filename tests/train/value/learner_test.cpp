@@ -35,13 +35,13 @@ ValueSettings with_search(const SearchTraining& search) {
 
 TEST_CASE("a resumed value run ends as an unbroken one, on other threads too") {
   const testing::TempFolder folder;
-  const auto unbroken = make_value_learner(kSmall);
+  const auto unbroken = std::make_unique<ValueLearner>(kSmall);
   train_until(*unbroken, 1024);
   unbroken->save_checkpoint(folder / "checkpoint.d7n", {{}, "the loop's own"});
   unbroken->save_model(folder / "midway.d7n", {});
   train_until(*unbroken, 2048);
 
-  const auto resumed = make_value_learner(kSmall);
+  const auto resumed = std::make_unique<ValueLearner>(kSmall);
   CHECK(resumed->resume(folder / "checkpoint.d7n") == "the loop's own");
   train_until(*resumed, 2048, 3);
   CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
@@ -50,17 +50,19 @@ TEST_CASE("a resumed value run ends as an unbroken one, on other threads too") {
 
   ValueSettings other = kSmall;
   other.lambda = 0.9;
-  CHECK_THROWS_AS(make_value_learner(other)->resume(folder / "checkpoint.d7n"), UserError);
+  CHECK_THROWS_AS(std::make_unique<ValueLearner>(other)->resume(folder / "checkpoint.d7n"),
+                  UserError);
   CHECK_THROWS_AS(resumed->resume(folder / "midway.d7n"), UserError);
 }
 
 TEST_CASE("a warm start keeps the network's values, shape and seeds") {
   const testing::TempFolder folder;
-  const auto first = make_value_learner(kSmall);
+  const auto first = std::make_unique<ValueLearner>(kSmall);
   train_until(*first, 1024);
   first->save_model(folder / "first.d7n", {{{0x01100000, 8}}, ""});
 
-  const auto second = make_value_learner({.seeds = {0x01200000, 64}}, folder / "first.d7n");
+  const auto second = std::make_unique<ValueLearner>(ValueSettings{.seeds = {0x01200000, 64}},
+                                                     folder / "first.d7n");
   CHECK(second->leaf()->value_of(opening_position()) ==
         first->leaf()->value_of(opening_position()));
   second->save_model(folder / "second.d7n", {});
@@ -71,8 +73,8 @@ TEST_CASE("a warm start keeps the network's values, shape and seeds") {
 }
 
 TEST_CASE("training improves play") {
-  const auto learner = make_value_learner(
-      {.shape = kSmall.shape, .seeds = {0x01000000, 1 << 16}, .batch = 256, .pool = 4096});
+  const auto learner = std::make_unique<ValueLearner>(ValueSettings{
+      .shape = kSmall.shape, .seeds = {0x01000000, 1 << 16}, .batch = 256, .pool = 4096});
   const auto moves_a_game = [&](std::uint64_t from, std::uint64_t to) {
     train_until(*learner, from, 2);
     const TrainingTotals before = learner->totals();
@@ -96,25 +98,26 @@ TEST_CASE("each way of training on a search gives its own network, resumed or no
                                        {{"value-d1s2"}, true, 1},
                                        {{"fair-d1s2"}}}) {
     CAPTURE(to_flags(with_search(search)));
-    const auto unbroken = make_value_learner(with_search(search));
+    const auto unbroken = std::make_unique<ValueLearner>(with_search(search));
     train_until(*unbroken, 1536);
-    const auto stopped = make_value_learner(with_search(search));
+    const auto stopped = std::make_unique<ValueLearner>(with_search(search));
     train_until(*stopped, 512);
     int patience = 40;  // runs out in the middle of a step
     stopped->train(
         {1536, UINT64_MAX, 1, [&] { return --patience < 0; }, [](std::uint64_t) { return 0.0; }});
     stopped->save_checkpoint(folder / "checkpoint.d7n", {});
-    const auto resumed = make_value_learner(with_search(search));
+    const auto resumed = std::make_unique<ValueLearner>(with_search(search));
     resumed->resume(folder / "checkpoint.d7n");
     train_until(*resumed, 1536, 3);
     CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
     CHECK(values.insert(resumed->leaf()->value_of(opening_position())).second);
-    CHECK_THROWS_AS(make_value_learner(kSmall)->resume(folder / "checkpoint.d7n"), UserError);
+    CHECK_THROWS_AS(std::make_unique<ValueLearner>(kSmall)->resume(folder / "checkpoint.d7n"),
+                    UserError);
   }
 }
 
 TEST_CASE("a fixed policy plays the training games that it would play alone") {
-  const auto learner = make_value_learner(with_search({{"fair-d1s2"}}));
+  const auto learner = std::make_unique<ValueLearner>(with_search({{"fair-d1s2"}}));
   train_until(*learner, std::uint64_t{3} * kBatchLanes);
   std::uint64_t points = 0;
   for (int lane = 0; lane < kBatchLanes; ++lane) {
@@ -126,8 +129,8 @@ TEST_CASE("a fixed policy plays the training games that it would play alone") {
 
 TEST_CASE("a search that cannot give what training asks of it is refused") {
   const auto refused = [](const SearchTraining& search, const char* cause) {
-    CHECK_THROWS_WITH_AS(make_value_learner(with_search(search)), doctest::Contains(cause),
-                         UserError);
+    CHECK_THROWS_WITH_AS(std::make_unique<ValueLearner>(with_search(search)),
+                         doctest::Contains(cause), UserError);
   };
   refused({{"fair-d2s7"}, true}, "gives no targets");
   refused({{"fair-d2s7"}, false, 1}, "--visited");
@@ -136,7 +139,7 @@ TEST_CASE("a search that cannot give what training asks of it is refused") {
 }
 
 TEST_CASE("a version 1 checkpoint resumes") {
-  const auto learner = make_value_learner(kSmall);
+  const auto learner = std::make_unique<ValueLearner>(kSmall);
   learner->resume(testing::source_path("tests/formats/value-checkpoint-v1.d7n"));
   CHECK(learner->totals().moves == 512);
   train_until(*learner, 1024);

@@ -1,0 +1,141 @@
+#include "screen/checks.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <atomic>
+
+#include "base/files/file.h"
+#include "base/runtime/host.h"
+#include "base/runtime/machine.h"
+#include "base/runtime/parallel.h"
+#include "base/runtime/progress.h"
+#include "base/text/table.h"
+#include "base/text/text.h"
+#include "gates/leaf_gates.h"
+#include "gates/suite.h"
+#include "play/block.h"
+#include "play/forfeit.h"
+#include "policy/spelling.h"
+#include "records/run_files.h"
+#include "screen/freshness.h"
+#include "screen/open_screen.h"
+
+namespace drop7 {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::uint64_t record_bytes(const Experiment& experiment) {
+  // Measured where it is greatest: as a finished run is read back.
+  constexpr std::uint64_t kBytesPerGame = 1000;
+  return experiment.games * experiment.arms.size() * kBytesPerGame;
+}
+
+void require_writable(const fs::path& folder) {
+  fs::path nearest = fs::absolute(folder);
+  while (!fs::exists(nearest)) nearest = nearest.parent_path();
+  if (!fs::is_directory(nearest)) throw UserError(nearest.string() + " is not a folder");
+  if (::access(nearest.c_str(), W_OK) != 0) throw_file_error("write in", nearest);
+}
+
+struct Pace {
+  std::size_t games;        // that were finished
+  double seconds_per_game;  // with all the threads at work
+};
+
+// An arm too slow to finish two games is timed by its moves, and taken to last as long as `best`.
+Pace pace_of(const Policy& policy, GameSettings settings, int threads) {
+  constexpr SeedRange kSeeds{0xa52f2580, 256};
+  constexpr double kSeconds = 3;
+  constexpr int kLongGame = 200;
+  const Stopwatch stopwatch;
+  std::atomic<double> moves = 0;
+  settings.on_move = [&](const PlayedMove& /*move*/) { moves += 1; };
+  settings.should_stop = [&] { return moves > 0 && stopwatch.seconds() > kSeconds; };
+  const std::vector<GameRecord> games = play_block(policy, kSeeds, {settings, threads});
+  if (stop_requested()) throw Interrupted("interrupted in the dry run");
+  require_no_forfeits(policy.info().name, games);
+  const double length =
+      games.size() >= 2 ? totals_of(games).moves_per_game : std::min(kLongGame, settings.move_cap);
+  return {games.size(), stopwatch.seconds() / moves * length};
+}
+
+}  // namespace
+
+std::vector<std::string> pass_gates(const Experiment& experiment, const Players& players,
+                                    int threads) {
+  constexpr std::size_t kJudgePositions = 64;
+  const std::vector<ArmSpec>& arms = experiment.arms;
+  std::vector<std::vector<GateResult>> results(arms.size() + 1);
+  parallel_for(threads, results.size(), [&](std::uint64_t i) {
+    if (i < arms.size()) {
+      // The protocol is all that an outside program can see.
+      if (!is_outside_policy(arms[i].policy.policy)) results[i] = run_quick_gates(arms[i].policy);
+    } else if (experiment.judge) {
+      for (const Gate& gate : leaf_gates(players.judge(), kJudgePositions))
+        results[i].push_back(run_gate(gate));
+    }
+  });
+
+  std::vector<std::string> passed;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const std::string subject = i < arms.size() ? "arm " + in_quotes(arms[i].name) : "the judge";
+    for (const GateResult& gate : results[i]) {
+      if (!gate.passed)
+        throw GateFailure(fmt::format("{} fails the gate '{}', so the block stays unread: {}",
+                                      subject, gate.name, gate.detail));
+      passed.push_back(fmt::format("{}: {}", subject, gate.name));
+    }
+  }
+  return passed;
+}
+
+void require_memory(const Experiment& experiment) {
+  const std::uint64_t free = memory_limit() - std::min(memory_limit(), resident_memory());
+  if (record_bytes(experiment) <= free) return;
+  throw UserError(
+      fmt::format("{} games need about {} of memory, and {} is free: play fewer, or allow more",
+                  with_commas(experiment.games * experiment.arms.size()),
+                  byte_count_text(record_bytes(experiment)), byte_count_text(free)));
+}
+
+std::string dry_run(const Experiment& experiment, const Players& players,
+                    const ScreenSettings& settings, int ranks) {
+  const fs::path folder = settings.folder();
+  require_writable(folder);
+  require_no_stray_results(folder);
+  std::string text;
+  if (fs::exists(folder / kOpeningFile)) {
+    require_same_screen(read_opened_screen(folder), experiment, players, folder, settings.threads);
+    text =
+        folder.string() + " holds this screen already, and the times below count its games too.\n";
+  } else if (experiment.seeds) {
+    for (const std::string& reason :
+         readers_outside_ledger(players.plan(*experiment.seeds), experiment, false))
+      text += "Not fresh: " + reason + '\n';
+  }
+  if (!settings.shard) require_memory(experiment);
+  const std::size_t gates = pass_gates(experiment, players, settings.threads).size();
+
+  const int here = std::min(settings.threads, default_threads());
+  const double games =
+      static_cast<double>(experiment.games) / settings.shard.value_or(Shard{}).count;
+  std::vector<std::vector<std::string>> rows = {{"arm", "games", "core time", "games timed"}};
+  double core_seconds = 0;
+  for (const ArmSpec& arm : experiment.arms) {
+    const Pace pace = pace_of(*players.policies()[rows.size() - 1], players.settings(), here);
+    core_seconds += games * pace.seconds_per_game * here;
+    rows.push_back({arm.name, with_commas(games),
+                    duration_text(games * pace.seconds_per_game * here), with_commas(pace.games)});
+  }
+  return fmt::format(
+      "{}{}The files load, and {} gates pass. Expect {} {} with --threads {}, and {} of memory. No "
+      "seed of the block was read.\n",
+      text, text_table(rows, "lrrr"), gates,
+      experiment.design.sequential_effect ? "at most about" : "about",
+      duration_text(core_seconds / settings.threads / ranks), settings.threads,
+      byte_count_text(resident_memory() + record_bytes(experiment)));
+}
+
+}  // namespace drop7

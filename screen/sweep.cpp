@@ -1,0 +1,175 @@
+#include "screen/sweep.h"
+
+#include <fmt/format.h>
+
+#include "base/text/table.h"
+#include "base/text/text.h"
+#include "base/text/toml.h"
+#include "policy/spelling.h"
+#include "records/comparison.h"
+#include "stats/replicates.h"
+#include "train/value/settings.h"
+
+namespace drop7 {
+namespace {
+
+constexpr int kSweepVersion = 1;
+constexpr const char* kReferenceArm = "reference";
+
+RunOptions training_options(const Node& table) {
+  for (const char* key : {"out", "resume", "continue", "settings", "threads", "format", "ledger",
+                          "no-final-checkpoint"}) {
+    if (const Node* member = table.find(key))
+      member->fail(in_quotes(key) + " is the sweep's own to set");
+  }
+  return read_options(table);
+}
+
+std::vector<Sweep::Recipe> read_recipes(const Node& root, std::size_t replicates) {
+  const Node* settings = root.find("settings");
+  std::vector<Sweep::Recipe> recipes = {
+      {"", settings != nullptr ? training_options(*settings) : RunOptions()}};
+  const Node* grid = root.find("grid");
+  for (const auto& [name, values] : grid != nullptr ? training_options(*grid) : RunOptions()) {
+    if (values.empty() || recipes.front().options.contains(name))
+      grid->at(name).fail(in_quotes(name) +
+                          " needs a list of values, and no entry under [settings]");
+    if (recipes.size() * values.size() * replicates >= kMaxArms)
+      grid->at(name).fail(fmt::format("a sweep has at most {} runs", kMaxArms - 1));
+    std::vector<Sweep::Recipe> wider;
+    for (const Sweep::Recipe& recipe : recipes) {
+      for (const std::string& value : values) {
+        wider.push_back({std::string(trim(fmt::format("{} {}={}", recipe.label, name, value))),
+                         recipe.options});
+        wider.back().options[name] = {value};
+      }
+    }
+    recipes = std::move(wider);
+  }
+  return recipes;
+}
+
+Sweep interpret(const Node& root, const std::filesystem::path& folder) {
+  root.allow_only({"version", "train", "replicates", "settings", "grid", "screen"});
+  if (const Node* version = root.find("version");
+      version != nullptr && version->integer(1) > kSweepVersion)
+    version->fail("this version is newer than this program reads: upgrade it");
+  Sweep sweep;
+  sweep.trainer = to_lower(trim(root.at("train").text()));
+  if (sweep.trainer != "value" && sweep.trainer != "tables")
+    root.at("train").fail("'train' is value or tables");
+  if (const Node* replicates = root.find("replicates"))
+    sweep.replicates = replicates->integer(2, kMaxArms - 1);
+  sweep.recipes = read_recipes(root, sweep.replicates);
+
+  const Node& screen = root.at("screen");
+  screen.allow_only({"games", "policy", "reference", "luck", "move_cap"});
+  sweep.games = screen.at("games").integer(2);
+  require_screen_size(screen.at("games"), sweep.games, sweep.recipes.size() * sweep.replicates + 1);
+  sweep.policy = screen.at("policy").text();
+  sweep.reference = screen.at("reference").parsed(parse_policy);
+  if (!sweep.reference.weights.empty())
+    sweep.reference.weights = std::filesystem::absolute(folder / sweep.reference.weights);
+  if (const Node* luck = screen.find("luck")) sweep.luck = luck->boolean();
+  if (const Node* cap = screen.find("move_cap"))
+    sweep.move_cap = static_cast<int>(cap->integer(1, kMaxMoveCap));
+
+  sweep.identity =
+      Node::table({{"train", sweep.trainer}, {"replicates", sweep.replicates}, {"screen", screen}});
+  Node& recipes = sweep.identity.add("recipes", Node::list());
+  for (const Sweep::Recipe& recipe : sweep.recipes) recipes.push(options_node(recipe.options));
+  return sweep;
+}
+
+}  // namespace
+
+std::string Sweep::run_name(std::size_t recipe, std::size_t replicate) {
+  return fmt::format("{}-{}", recipe + 1, replicate + 1);
+}
+
+RunOptions Sweep::options_of(std::size_t recipe, std::size_t replicate) const {
+  RunOptions options = recipes[recipe].options;
+  const auto given = [&](const char* name, std::uint64_t usual) {
+    return options.contains(name) && !options[name].empty() ? options[name].front()
+                                                            : std::to_string(usual);
+  };
+  const SeedRange usual = ValueSettings().seeds;
+  const SeedRange seeds =
+      parse_seed_range(given("seeds-start", usual.start) + ":" + given("seeds-count", usual.count));
+  const std::uint64_t share = seeds.count / replicates;
+  options["seeds-start"] = {seed_text(seeds[share * replicate])};
+  options["seeds-count"] = {std::to_string(share)};
+  return options;
+}
+
+std::string Sweep::experiment_text() const {
+  // A JSON string is a TOML one too.
+  std::string text =
+      fmt::format("games = {}\nmove_cap = {}\nluck = {}\n\n[[arm]]\nname = \"{}\"\npolicy = {}\n",
+                  games, move_cap, luck, kReferenceArm, to_json_line(policy_text(reference)));
+  for (std::size_t run = 0; run < recipes.size() * replicates; ++run) {
+    text += fmt::format("\n[[arm]]\nname = \"{0}\"\npolicy = {1}\nweights = \"{0}\"\n",
+                        run_name(run / replicates, run % replicates), to_json_line(policy));
+  }
+  return text;
+}
+
+Sweep parse_sweep(std::string_view text, const std::filesystem::path& file) {
+  return reading(file.string(), [&] { return interpret(parse_toml(text), file.parent_path()); });
+}
+
+Node sweep_result(const Sweep& sweep, const Run& screen) {
+  if (forfeits_of(screen.arms) != 0)
+    throw UserError("games were forfeited, so the sweep has no verdict");
+  const Scores scores = sweep.luck ? Scores::kAdjusted : Scores::kRaw;
+  Node root = Node::table({{"format", "drop7-sweep-result"},
+                           {"version", kSweepVersion},
+                           {"reference", screen.plan.arms.front().policy.name},
+                           {"seeds", to_text(screen.plan.seeds)},
+                           {"fresh", screen.opening.fresh()},
+                           {"scores", to_text(scores)}});
+  Node& list = root.add("recipes", Node::list());
+  for (std::size_t recipe = 0; recipe < sweep.recipes.size(); ++recipe) {
+    std::vector<std::vector<double>> differences;
+    differences.reserve(sweep.replicates);
+    for (std::size_t replicate = 0; replicate < sweep.replicates; ++replicate) {
+      differences.push_back(
+          paired_scores(screen.arms, {"", {Sweep::run_name(recipe, replicate)}, {kReferenceArm}},
+                        scores)
+              .differences());
+    }
+    const ReplicatedMean gain = replicated_mean(differences, sweep.recipes.size());
+    list.push(Node::table({{"settings", sweep.recipes[recipe].label},
+                           {"mean", gain.mean},
+                           {"standard_error", gain.standard_error},
+                           {"games_error", gain.games_error},
+                           {"training_sd", gain.training_sd},
+                           {"lower", gain.lower},
+                           {"upper", gain.upper},
+                           {"verdict", to_text(gain.verdict())},
+                           {"replicates", Node::list(gain.replicates)}}));
+  }
+  return root;
+}
+
+std::string sweep_text(const Node& result) {
+  std::vector<std::vector<std::string>> rows = {
+      {"", "settings", "gain", "games alone", "sd of training", "lower", "upper", "verdict"}};
+  for (const Node& recipe : result.at("recipes").items()) {
+    const auto figure = [&](const char* key) { return recipe.at(key).real(); };
+    rows.push_back(
+        {std::to_string(rows.size()), recipe.at("settings").text(),
+         signed_with_commas(figure("mean")) + " ± " + with_commas(figure("standard_error")),
+         "± " + with_commas(figure("games_error")), with_commas(figure("training_sd")),
+         signed_with_commas(figure("lower")), signed_with_commas(figure("upper")),
+         recipe.at("verdict").text()});
+  }
+  return fmt::format(
+      "Against {} on {}, {}, by {} scores\n{}The bounds count the games and the training, and hold "
+      "for all the rows at once.\n",
+      result.at("reference").text(), result.at("seeds").text(),
+      result.at("fresh").boolean() ? "fresh" : "NOT FRESH", result.at("scores").text(),
+      text_table(rows, "rlrrrrrl"));
+}
+
+}  // namespace drop7

@@ -1,0 +1,46 @@
+// A sweep: a grid of training settings, each trained several times, and screened together.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "policy/spec.h"
+#include "records/result.h"
+#include "train/run_options.h"
+
+namespace drop7 {
+
+struct Sweep {
+  struct Recipe {
+    std::string label;  // what sets it apart, like "width=128 lambda=0.5"
+    RunOptions options;
+  };
+
+  std::string trainer;  // like value
+  std::size_t replicates = 3;
+  std::vector<Recipe> recipes;
+  std::string policy;  // that plays each model
+  PolicySpec reference;
+  std::uint64_t games = 0;
+  int move_cap = kDefaultMoveCap;
+  bool luck = true;
+  Node identity;
+
+  // Of its folder and its arm, like 2-1.
+  static std::string run_name(std::size_t recipe, std::size_t replicate);
+  // Each replicate has its own share of the seeds, and a network its own first weights from them.
+  RunOptions options_of(std::size_t recipe, std::size_t replicate) const;
+  // For a file that lies beside the runs' folders.
+  std::string experiment_text() const;
+};
+
+// The reference's path is made whole, and the options' are as typed. Throws UserError, naming the
+// line.
+Sweep parse_sweep(std::string_view text, const std::filesystem::path& file);
+
+// From the finished screen of that experiment.
+Node sweep_result(const Sweep& sweep, const Run& screen);
+std::string sweep_text(const Node& result);
+
+}  // namespace drop7

@@ -1,0 +1,149 @@
+#include "tools/commands/scaling.h"
+
+#include <algorithm>
+#include <memory>
+#include <thread>
+
+#include "base/runtime/host.h"
+#include "base/runtime/parallel.h"
+#include "base/runtime/schedule.h"
+#include "play/block.h"
+#include "search/policies.h"
+#include "stats/statistics.h"
+#include "train/corpus/maker.h"
+#include "train/survival/learner.h"
+#include "train/tables/learner.h"
+#include "train/value/learner.h"
+
+namespace drop7 {
+namespace {
+
+// The published project has read these, so a benchmark spoils no fresh seeds.
+constexpr SeedRange kSeeds{0xa52f2580, 1 << 16};
+
+// Does a second or two of work on so many threads, and returns how much that was.
+using Work = std::function<double(int threads)>;
+
+// Each call goes on from the one before, after a start that is not timed.
+Work training(const std::shared_ptr<Learner>& learner, std::uint64_t start, std::uint64_t moves,
+              int most_threads) {
+  const auto train = [learner](int threads, std::uint64_t more) {
+    const std::uint64_t before = learner->totals().moves;
+    learner->train({before + more, UINT64_MAX, threads,
+                    [stop = current_host().stop] { return stop.stop_requested(); },
+                    [](auto) { return 0.0; }});
+    return static_cast<double>(learner->totals().moves - before);
+  };
+  train(most_threads, start);
+  return [train, moves](int threads) { return train(threads, moves * threads); };
+}
+
+// Two arms on the same seeds, so many times, with a barrier after each.
+Work pairs_of_games(std::uint64_t games, int rounds) {
+  return [=, policy = make_policy({"fair-d2s3"})](int threads) {
+    for (int round = 0; round < rounds; ++round)
+      play_arms({policy.get(), policy.get()}, {kSeeds[round * games], games}, {.threads = threads});
+    return 1.0;
+  };
+}
+
+CorpusPlan corpus_plan(int threads) {
+  return {{{{"fair-d1s5"}, 0.15, 19}, {{"fair-d2s3"}, 0.08, 81}},
+          {kSeeds.start, 1024},
+          kDefaultMoveCap,
+          threads};
+}
+
+double barrier_seconds(int threads) {
+  constexpr int kBarriers = 2000;
+  const Stopwatch stopwatch;
+  for (int i = 0; i < kBarriers; ++i) {
+    std::atomic<int> arrived = 0;
+    run_workers(threads, [&](int worker) {
+      for (++arrived; worker == 0 && arrived < threads;) std::this_thread::yield();
+    });
+  }
+  return stopwatch.seconds() / kBarriers;
+}
+
+Scaling scaling_of(std::string name, const Work& work, const std::vector<int>& counts,
+                   int repeats) {
+  const int most = counts.back();
+  // Helpers are woken one after another.
+  const double barrier_each = barrier_seconds(std::max(most, 2)) / (std::max(most, 2) - 1);
+  std::vector<std::vector<double>> speedups(counts.size());
+  std::vector<double> serial;
+  std::vector<double> barriers;
+  std::vector<double> by_schedule;
+  std::vector<double> slowed;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    const auto [done, alone] = [&] {
+      const ScheduleRecorder recorder;
+      const double amount = work(1);
+      return std::pair(amount, recorder.so_far());
+    }();
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      const Stopwatch stopwatch;
+      const double amount = i == 0 ? 0 : work(counts[i]);
+      speedups[i].push_back(i == 0 ? 1 : amount / stopwatch.seconds() / (done / alone.seconds));
+    }
+    if (stop_requested()) throw Interrupted("interrupted in a benchmark");
+    const auto expected = [&alone = alone, barrier_each](int threads) {
+      return alone.seconds / alone.seconds_on(threads, barrier_each * (threads - 1));
+    };
+    serial.push_back(alone.serial_seconds() / alone.seconds);
+    barriers.push_back(static_cast<double>(alone.sections.size()) / alone.seconds);
+    by_schedule.push_back(expected(kPredictedThreads) / kPredictedThreads);
+    slowed.push_back(expected(most) / speedups.back().back() - 1);
+  }
+
+  Scaling scaling{std::move(name),
+                  {},
+                  quantile_of(serial, 0.5),
+                  quantile_of(barriers, 0.5),
+                  quantile_of(by_schedule, 0.5)};
+  for (std::size_t i = 0; i < counts.size(); ++i)
+    scaling.speedups.emplace_back(counts[i], quantile_of(speedups[i], 0.5));
+  // On n threads, 1 - 1/n of what a thread reads was written by another.
+  const auto remote = [](int threads) { return 1 - 1.0 / threads; };
+  const double sharing = most == 1 ? 0
+                                   : std::max(quantile_of(slowed, 0.5), 0.0) *
+                                         remote(kPredictedThreads) / remote(most);
+  scaling.predicted = scaling.by_schedule / (1 + sharing);
+  return scaling;
+}
+
+}  // namespace
+
+void measure_scaling(int most_threads, int repeats,
+                     const std::function<void(const Scaling&)>& report) {
+  std::vector<int> counts;
+  for (int threads = 1; threads < most_threads; threads *= 2) counts.push_back(threads);
+  counts.push_back(most_threads);
+  const auto measure = [&](const char* name, const Work& work) {
+    report(scaling_of(name, work, counts, repeats));
+  };
+
+  measure("tables",
+          training(std::make_shared<TableLearner>(TableTraining{.layout = "base", .seeds = kSeeds}),
+                   1'000'000, 100'000, most_threads));
+  measure("value", training(std::make_shared<ValueLearner>(ValueSettings{.seeds = kSeeds}), 100'000,
+                            40'000, most_threads));
+
+  std::vector<Corpus> corpora(1);
+  MixedGames(corpus_plan(most_threads))
+      .play(
+          [&](const GameMoves& game, const PolicyInfo& /*player*/) { corpora.front().add(game); });
+  measure("survival", training(make_survival_learner(corpora, {.epochs = 100'000}), 100'000,
+                               400'000, most_threads));
+
+  measure("SPSA, 64 games", pairs_of_games(64, 4));
+  measure("SPSA, 256 games", pairs_of_games(256, 1));
+  measure("1,024 games", [](int threads) {
+    MixedGames(corpus_plan(threads))
+        .play([](const GameMoves& /*game*/, const PolicyInfo& /*player*/) {});
+    return 1.0;
+  });
+}
+
+}  // namespace drop7

@@ -1,0 +1,49 @@
+// One step of a network on several ranks. Each gathers the gradient of its own lanes, and keeps the
+// optimiser's state for its own parts of the rows. Two exchanges carry the touched rows alone:
+// their gradients to their keepers, and their new weights to all. Every rank updates the head
+// alike.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "play/ranks.h"
+#include "train/network/batch_gradient.h"
+
+namespace drop7 {
+
+class RankGradient {
+ public:
+  // Throws UserError for more ranks than lanes.
+  explicit RankGradient(Ranks& ranks);
+
+  // A rank's lanes, and its parts of the rows, run from its first to the next rank's.
+  int first_of(int rank) const { return rank * kBatchLanes / ranks_.count(); }
+
+  // Called twice, with 0 and 1, to do half of some other work while an exchange is under way. It
+  // may read the network, and should call `poll` often.
+  using Meanwhile = std::function<void(int half, const std::function<void()>& poll)>;
+
+  // In place of gradient.apply(), on every rank.
+  void apply(const BatchGradient& gradient, NetworkWeights& weights, const Rates& rates,
+             std::uint64_t step, int threads, const Meanwhile& meanwhile);
+
+  // The optimiser's state for a rank's rows.
+  void write_state(const NetworkWeights& weights, ByteSink& out) const;
+  void read_state(int rank, NetworkWeights& weights, ByteSource& in) const;
+
+ private:
+  void send_gradients(const BatchGradient& gradient, const HeadLayout& layout, int threads);
+  void update(NetworkWeights& weights, const Rates& rates, std::uint64_t step, int threads);
+  void update_part(int part, std::vector<std::string_view> arrived, NetworkWeights& weights,
+                   const Rates& rates);
+  void take_rows(NetworkWeights& weights);
+
+  Ranks& ranks_;
+  Exchange exchange_;
+  std::vector<std::string> parts_;  // a feature's number and its row, again and again
+  std::vector<float> head_;
+  std::string sent_;
+};
+
+}  // namespace drop7

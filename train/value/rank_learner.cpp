@@ -1,0 +1,179 @@
+#include "train/value/rank_learner.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "base/runtime/host.h"
+#include "base/runtime/parallel.h"
+#include "drop7/error.h"
+#include "train/network/rank_gradient.h"
+
+namespace drop7 {
+namespace {
+
+// The first byte of what rank 0 says. An empty order dismisses the others.
+enum Order : char {
+  kTakeUp = 't',     // then a checkpoint
+  kStep = 's',       // then the learning rate
+  kSendState = 'c',  // for a checkpoint
+};
+
+std::string next_order(Ranks& ranks) { return ranks.gather("").front(); }
+
+void require_all_well(Ranks& ranks) {
+  const std::vector<std::string> failures = ranks.gather("");
+  for (std::size_t rank = 0; rank < failures.size(); ++rank) {
+    if (!failures[rank].empty()) throw UserError(fmt::format("rank {}: {}", rank, failures[rank]));
+  }
+}
+
+class RankLearner final : public ValueLearner {
+ public:
+  RankLearner(Ranks& ranks, const ValueSettings& settings, const std::filesystem::path& init_from)
+      : ValueLearner(settings, init_from), ranks_(ranks) {}
+
+  RankLearner(Ranks& ranks, const ValueSettings& settings, Bytes checkpoint)
+      : ValueLearner(settings, parse_network<ValueNetwork>(checkpoint, "rank 0")),
+        ranks_(ranks),
+        shared_(true) {
+    take_up(parse_network<ValueNetwork>(checkpoint, "rank 0"), "rank 0");
+  }
+
+  void save_checkpoint(const std::filesystem::path& file,
+                       const Provenance& provenance) const override {
+    if (shared_) {
+      ranks_.gather(std::string(1, kSendState));
+      // This only brings our copies of the others' lanes and rows up to date.
+      const_cast<RankLearner*>(this)->collect_state();
+    }
+    ValueLearner::save_checkpoint(file, provenance);
+  }
+
+  void obey(const std::string& order, int threads) {
+    if (order.front() == kSendState) return collect_state();
+    std::memcpy(&rate_, &order[1], sizeof rate_);
+    step_together(threads, stop_requested);
+  }
+
+ private:
+  bool step(int threads, const std::function<bool()>& should_stop) override {
+    if (!shared_) {
+      ranks_.gather(static_cast<char>(kTakeUp) +
+                    network_bytes(weights_.network(), before_, training_state("")));
+      require_all_well(ranks_);
+      shared_ = true;
+    }
+    StringSink order;
+    order.write<char>(kStep);
+    order.write(rate_);
+    ranks_.gather(order.contents);
+    return step_together(threads, should_stop);
+  }
+
+  // The next step's moves are played while this one's exchanges are under way.
+  bool step_together(int threads, const std::function<bool()>& should_stop) try {
+    const int first = exchange_.first_of(ranks_.rank());
+    const int end = exchange_.first_of(ranks_.rank() + 1);
+    if (player_) {
+      const bool played = play_searched_moves(threads, should_stop, first, end);
+      const std::vector<std::string> news = ranks_.gather(own_news(played));
+      if (!take_news(news)) return false;
+    }
+    ++steps_;
+    gradient_.gather(
+        threads, [&](int lane) { play_until(steps_, lane); }, [&](int lane) { learn(lane); }, first,
+        end);
+    const auto play_on = [&](int half, const std::function<void()>& poll) {
+      parallel_for(threads, player_ ? 0 : (end - first + 1 - half) / 2, [&](std::uint64_t i) {
+        poll();
+        play_until(steps_ + 1, first + 2 * static_cast<int>(i) + half);
+      });
+    };
+    exchange_.apply(gradient_, weights_, rates(), steps_, threads, play_on);
+    take_news(ranks_.gather(own_news(true)));
+    return true;
+  } catch (const std::exception& error) {
+    ranks_.end_all(error.what());  // the others are within an exchange
+  }
+
+  // Whether this rank has played its moves, any signal that it has caught, and its lanes' totals.
+  std::string own_news(bool played) const {
+    StringSink news;
+    news.write(played);
+    news.write(ranks_.relay().caught());
+    for (int lane = exchange_.first_of(ranks_.rank()); lane < exchange_.first_of(ranks_.rank() + 1);
+         ++lane)
+      news.write_bytes(std::as_bytes(std::span(&lanes_[lane].totals(), 1)));
+    return std::move(news.contents);
+  }
+
+  bool take_news(const std::vector<std::string>& all) {
+    bool all_played = true;
+    for (int rank = 0; rank < ranks_.count(); ++rank) {
+      MemorySource news(bytes_of(all[rank]), "a rank's news");
+      all_played = news.read<bool>() && all_played;
+      if (ranks_.rank() != 0 || rank == 0) continue;
+      ranks_.relay().pass_on(news.read<int>());
+      for (int lane = exchange_.first_of(rank); lane < exchange_.first_of(rank + 1); ++lane) {
+        TrainingTotals totals;
+        news.read_exactly(std::as_writable_bytes(std::span(&totals, 1)));
+        lanes_[lane].set_totals(totals);
+      }
+    }
+    return all_played;
+  }
+
+  void collect_state() {
+    StringSink own;
+    if (ranks_.rank() != 0) {
+      exchange_.write_state(weights_, own);
+      for (int lane = exchange_.first_of(ranks_.rank());
+           lane < exchange_.first_of(ranks_.rank() + 1); ++lane)
+        lanes_[lane].write_state(own);
+    }
+    std::vector<int> sizes(ranks_.count());
+    sizes.front() = static_cast<int>(own.contents.size());
+    Exchange states(ranks_);
+    states.begin_to_each(own.contents, sizes);
+    states.finish();
+    for (int rank = 1; ranks_.rank() == 0 && rank < ranks_.count(); ++rank) {
+      MemorySource state(bytes_of(states.from(rank)), fmt::format("the state of rank {}", rank));
+      exchange_.read_state(rank, weights_, state);
+      for (int lane = exchange_.first_of(rank); lane < exchange_.first_of(rank + 1); ++lane)
+        lanes_[lane].read_state(state);
+    }
+  }
+
+  Ranks& ranks_;
+  RankGradient exchange_{ranks_};
+  bool shared_ = false;  // the others have taken up our state
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> lead_value_training(Ranks& ranks, const ValueSettings& settings,
+                                             const std::filesystem::path& init_from) {
+  return std::make_unique<RankLearner>(ranks, settings, init_from);
+}
+
+void dismiss_followers(Ranks& ranks) { ranks.gather(""); }
+
+void follow_value_training(Ranks& ranks, const ValueSettings& settings, int threads) {
+  std::optional<RankLearner> learner;
+  for (std::string order; !(order = next_order(ranks)).empty();) {
+    if (order.front() != kTakeUp) {
+      learner->obey(order, threads);
+      continue;
+    }
+    std::string failure;
+    try {
+      learner.emplace(ranks, settings, bytes_of(order).subspan(1));
+    } catch (const std::exception& error) {
+      failure = error.what();
+    }
+    ranks.gather(failure);  // for rank 0 to report
+  }
+}
+
+}  // namespace drop7
