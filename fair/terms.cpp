@@ -99,7 +99,12 @@ void sum_potentials(const Cells& cells, Terms& terms) {
   terms.direct_potential = terms.latent_potential = terms.zeros;
   for (TextCells discs = cells.numbered.cells; discs != 0;) {
     const int cell = take_first(discs);
-    for (std::size_t g = 0; g < kGroups; ++g) {
+    // A group with no disc here would add zeros. The others are walked by their bits.
+    terms.supports[cell] = terms.zeros;
+    std::uint64_t groups = cells.numbered.lanes[cell];
+    for (std::size_t reach = 1; reach < kLanes; reach *= 2) groups |= groups >> reach;
+    for (groups &= ~std::uint64_t{0} / ((1 << kLanes) - 1); groups != 0;) {
+      const std::size_t g = take_first(groups) / kLanes;
       const Reals row = axis_values(&cells.row_code[cell][g * kLanes], kEachLane);
       const Reals column = axis_values(&cells.column_code[cell][g * kLanes], kEachLane);
       const Reals no_grow = (one - hn::Max(row, zero)) * (one - hn::Max(column, zero));

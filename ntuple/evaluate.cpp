@@ -22,6 +22,7 @@ namespace {
 constexpr int kBatch = 64;
 constexpr int kMostReads = kBatch * kMostTables;
 constexpr int kPrefetchAhead = 48;
+constexpr int kEarlyPrefetches = 2;
 
 // For each set of lanes, after the first, that begin a run of equal keys: the run that each lane
 // lies in.
@@ -204,6 +205,7 @@ class Batch {
     const std::uint32_t* keys = keys_ + kLanes;
     Runs* runs = runs_;
     std::size_t count = 0;
+    std::size_t asked = 0;
     for (int table = 0; table < tables; ++table) {
       const std::span<const SlotGroup> groups = own[table].groups();
       unsigned starts = 1;
@@ -215,6 +217,10 @@ class Batch {
         hn::StoreU(distinct, d, reads.keys + count);
         store_homes(distinct, groups, reads.homes + count);
         count += std::popcount(starts);
+        // Memory works while the list is made, and not only afterwards.
+        for (int i = 0; i < kEarlyPrefetches; ++i)
+          __builtin_prefetch(reads.home(std::min(asked + i, count - 1)), 0, 2);
+        asked = std::min(asked + kEarlyPrefetches, count);
       }
       reads.table_ends[table] = static_cast<int>(count);
     }

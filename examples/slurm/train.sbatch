@@ -22,7 +22,8 @@ srun --mpi="${DROP7_SRUN_MPI:-pmix}" --cpus-per-task="$SLURM_CPUS_PER_TASK" \
   "${DROP7:-drop7}" train value --continue --out "$out" "$@"
 status=$?
 
-if ((status == 75)) && [[ ! -e $out/STOP ]]; then
+# The second is a warning that came before the run had begun.
+if ((status == 75 || status == 128 + $(kill -l USR1))) && [[ ! -e $out/STOP ]]; then
   exec scontrol requeue "$SLURM_JOB_ID"
 fi
 exit "$status"
