@@ -94,7 +94,8 @@ void ChildProcess::send(std::string_view lines) {
 
 std::string ChildProcess::read_line(Deadline& deadline) {
   while (true) {
-    if (deadline.has_passed()) throw ChildFailed("did not answer in time");
+    if (deadline.has_passed())
+      throw ChildFailed("did not answer in time (it must flush its output after each line)");
     if (stop_requested()) throw ChildFailed("was interrupted");
     if (const std::size_t end = unread_.find('\n'); end != std::string::npos) {
       std::string line = unread_.substr(0, end);

@@ -38,15 +38,17 @@ std::string position_line(const Position& position) {
 }
 
 Position read_position(const std::vector<std::string>& words) {
-  const bool opening = words.size() == 6 && words[1] == "startpos";
-  const bool given = words.size() == 7 && words[1] == "board";
+  const bool opening = words.size() == 6 && std::ranges::count(words, "startpos") == 1;
+  const bool given = words.size() == 7 && !word_after(words, "board").empty();
   const std::string_view next_disc = word_after(words, "next");
   const std::string_view rise = word_after(words, "rise");
   if ((!opening && !given) || next_disc.empty() || rise.empty()) {
     throw UserError(
         "write `position startpos next N rise R` or `position board <49 digits> next N rise R`");
   }
-  return parse_position(opening ? to_text(opening_position().board) : words[2], next_disc, rise);
+  return parse_position(
+      opening ? to_text(opening_position().board) : std::string(word_after(words, "board")),
+      next_disc, rise);
 }
 
 std::string decision_lines(const Decision& decision) {

@@ -58,7 +58,10 @@ SeedRange make_seed_range(std::uint32_t start, std::uint64_t count) {
 }
 
 std::uint32_t parse_seed(std::string_view text) {
-  const auto seed = parse_unsigned(text);
+  auto seed = parse_unsigned(text);
+  const std::size_t start = text.find_first_not_of(" \t");
+  if (!seed && text.find_first_of("abcdefABCDEF") != std::string_view::npos)
+    seed = parse_unsigned("0x" + std::string(text.substr(start)));
   if (!seed || *seed >= kSeedCount) {
     throw UserError(fmt::format("'{}' is not a seed from 0x00000000 to 0xffffffff", text));
   }

@@ -25,7 +25,8 @@ struct SeedRange {
 // Throws UserError if the range runs past 0xffffffff.
 SeedRange make_seed_range(std::uint32_t start, std::uint64_t count);
 
-// A seed is hexadecimal after `0x`, or decimal; a range is `START:COUNT`. Both throw UserError.
+// A seed is hexadecimal after `0x` or if it has a letter, and otherwise decimal; a range is
+// `START:COUNT`. Both throw UserError.
 std::uint32_t parse_seed(std::string_view text);
 SeedRange parse_seed_range(std::string_view text);
 

@@ -58,6 +58,7 @@ LoadedLeaf load_fair_leaf(const PolicySpec& spec) {
   }
   set_fair_weights(weights, spec.parameters);
   info.parameters = as_parameters(weights);
+  if (spec.parameters.contains("bias")) info.parameters["bias"] = weights[kBias];
   return {make_fair_leaf(weights), info};
 }
 
@@ -69,6 +70,7 @@ LeafFamily fair_family() {
   for (const auto& term : as_parameters(published_fair_weights())) {
     family.parameters.push_back({term.first, -kLargestFairWeight, kLargestFairWeight});
   }
+  family.parameters.push_back({"bias", -kLargestFairWeight, kLargestFairWeight});
   return family;
 }
 

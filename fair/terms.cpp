@@ -358,6 +358,10 @@ void fair_blocks(const FairWeights& weights, std::span<const Position> positions
     add_vertical_options(weights[kNextDiscVerticalOptions], cells, sums.data(),
                          values.subspan(first, block.size()));
   }
+  if (weights[kBias] == 0) return;
+  for (DiscValues& by_disc : values.first(positions.size())) {
+    for (double& value : by_disc) value += weights[kBias];
+  }
 }
 
 }  // namespace drop7::HWY_NAMESPACE

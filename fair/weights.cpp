@@ -36,6 +36,7 @@ constexpr std::array<NamedWeight, kFairTerms> kPublished = {{
     {"roughness", 0},
     {"rise_pressure", -35},
     {"next_disc_vertical_options", 220},
+    {"bias", 0},
 }};
 
 double checked_weight(std::string_view name, double weight) {
@@ -109,7 +110,7 @@ void set_fair_weights(FairWeights& weights, const std::map<std::string, double>&
 std::map<std::string, double> as_parameters(const FairWeights& weights) {
   std::map<std::string, double> parameters;
   for (std::size_t term = 0; term < kFairTerms; ++term) {
-    parameters[kPublished[term].name] = weights[term];
+    if (term != kBias || weights[term] != 0) parameters[kPublished[term].name] = weights[term];
   }
   return parameters;
 }

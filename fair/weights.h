@@ -32,6 +32,7 @@ enum FairTerm : std::uint8_t {
   kRoughness,
   kRisePressure,
   kNextDiscVerticalOptions,
+  kBias,  // a constant
   kFairTerms
 };
 
@@ -52,7 +53,8 @@ std::vector<SeedRange> tuned_seeds_in(std::string_view text);
 // Sets the weights that `parameters` names, and ignores its other keys.
 void set_fair_weights(FairWeights& weights, const std::map<std::string, double>& parameters);
 
-// By the terms' names, like open_columns.
+// By the terms' names, like open_columns. A bias of 0 is left out, as records made without one have
+// it.
 std::map<std::string, double> as_parameters(const FairWeights& weights);
 
 }  // namespace drop7

@@ -15,7 +15,7 @@
 namespace drop7 {
 
 GateResult run_gate(const Gate& gate) {
-  if (stop_requested()) throw Interrupted("interrupted in the gates, before any game");
+  if (stop_requested()) throw Interrupted("interrupted in the checks, before any game");
   try {
     return {gate.name, true, gate.check()};
   } catch (const UserError&) {

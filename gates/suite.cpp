@@ -36,13 +36,22 @@ Gate search_thread_gate(const LoadedLeaf& leaf, const SearchShape& shape, std::s
                      make_reference_policy(leaf, shape.depth, shape.strata, kThreads), count);
 }
 
+Gates slow_model_gates(const LoadedLeaf& leaf) {
+  Gates gates = leaf_gates(leaf, 8);
+  append(gates, policy_gates(make_reference_policy(leaf, 1, 1), 2));
+  return gates;
+}
+
 Gates gates_for_spec(const PolicySpec& spec, Thoroughness thoroughness) {
   const PolicyKind kind = policy_kind(spec.policy);
   Gates gates;
   if (!kind.leaf.empty()) {
     PolicySpec model = spec;
     if (!kind.shape) model = {kind.leaf, spec.weights};
-    gates = model_gates(load_leaf(model), thoroughness);
+    const bool slow = std::ranges::any_of(suites(), [&](const GateSuite& suite) {
+      return suite.leaf == kind.leaf && suite.is_slow && suite.is_slow(model);
+    });
+    gates = slow ? slow_model_gates(load_leaf(model)) : model_gates(load_leaf(model), thoroughness);
     for (const GateSuite& suite : suites()) {
       if (suite.leaf != kind.leaf || !suite.for_model) continue;
       // A blend of 0 has no model to check.

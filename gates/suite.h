@@ -22,6 +22,8 @@ struct GateSuite {
   std::function<Gates()> without_file;
   // The family's own gates on the model of a spec, beyond model_gates(). May be empty.
   std::function<Gates(const PolicySpec&, Thoroughness)> for_model{};
+  // Whether a board takes so long that model_gates() would run for hours. May be empty.
+  std::function<bool(const PolicySpec&)> is_slow{};
 };
 
 // What every leaf must pass, alone and under the reference search.

@@ -6,6 +6,7 @@
 
 #include "drop7/seeded_game.h"
 #include "gates/plain/network.h"
+#include "gates/plain/published_network.h"
 #include "gates/samples.h"
 #include "nnue/network_file.h"
 #include "nnue/survival/exponential.h"
@@ -29,7 +30,16 @@ Gates network_gates(const std::shared_ptr<const SurvivalNetwork>& network,
                               make_policy({"fair-d2s5"}), full ? 100 : 10)};
 }
 
+bool is_convolutional(const PolicySpec& spec) {
+  return !spec.weights.empty() && is_published_network(spec.weights) &&
+         read_published_network(spec.weights).file.kind == TensorFile::kConvolutional;
+}
+
 Gates file_gates(const PolicySpec& spec, Thoroughness thoroughness) {
+  if (is_convolutional(spec))
+    return {parity_gate(read_published_network(spec.weights),
+                        thoroughness == Thoroughness::kFull ? 32 : 2)};
+  if (is_published_network(spec.weights)) return {};  // it is its own plain definition
   return network_gates(
       std::make_shared<SurvivalNetwork>(read_network<SurvivalNetwork>(spec.weights).network),
       thoroughness);
@@ -108,11 +118,31 @@ Gate survival_blend_gate(const SharedPolicy& unblended, const SharedPolicy& fair
           }};
 }
 
+Gate parity_gate(const PublishedNetworkFile& read, std::size_t count) {
+  return {"survival: the convolutions against the plain ones", [=] {
+            constexpr double kTolerance = 2e-3;  // the published one
+            double worst = 0;
+            const std::vector<Position> positions = played_positions(7 * count);
+            for (std::size_t i = 6; i < positions.size(); i += 7) {
+              const Outputs fast = read.network->outputs(positions[i]);
+              const std::vector<double> plain =
+                  plain_convolutional_outputs(read.file, positions[i]);
+              for (std::size_t k = 0; k < plain.size(); ++k) {
+                const double error = std::abs(fast[k] - plain[k]) /
+                                     std::max({std::abs(plain[k]), std::abs(double{fast[k]}), 1.0});
+                require_at(error <= kTolerance, "an output differs", positions[i]);
+                worst = std::max(worst, error);
+              }
+            }
+            return fmt::format("{} positions, worst error {:.1e}", count, worst);
+          }};
+}
+
 GateSuite survival_suite() {
   const auto recognises = [](const std::filesystem::path& file) {
-    return is_network_file(file, NetworkKind::kSurvival);
+    return is_network_file(file, NetworkKind::kSurvival) || is_published_network(file);
   };
-  return {"survival", recognises, untrained_gates, file_gates};
+  return {"survival", recognises, untrained_gates, file_gates, is_convolutional};
 }
 
 }  // namespace drop7

@@ -3,6 +3,7 @@
 #include "gates/network_gates.h"
 #include "gates/policy_gates.h"
 #include "gates/suite.h"
+#include "nnue/published/network.h"
 #include "train/survival/gradient.h"
 
 namespace drop7 {
@@ -23,6 +24,8 @@ Gate survival_leaf_gate(const std::shared_ptr<const SurvivalNetwork>& network,
 // Every column and value of `unblended` is the fair search's.
 Gate survival_blend_gate(const SharedPolicy& unblended, const SharedPolicy& fair,
                          std::size_t count);
+
+Gate parity_gate(const PublishedNetworkFile& read, std::size_t count);
 
 GateSuite survival_suite();
 

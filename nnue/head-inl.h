@@ -31,6 +31,30 @@ HWY_INLINE hn::Vec<Tag> wrapped_sum(Tag d, const std::int16_t* a, const std::int
       d, hn::Add(hn::BitCast(wrapping, hn::Load(d, a)), hn::BitCast(wrapping, hn::Load(d, b))));
 }
 
+// AVX-512's VNNI gives the same sums in half the instructions. Highway 1.0.3 cannot compile them.
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+constexpr bool kMayHaveVnni = true;
+HWY_INLINE bool has_vnni() { return __builtin_cpu_supports("avx512vnni"); }
+#else
+constexpr bool kMayHaveVnni = false;
+constexpr bool has_vnni() { return false; }
+#endif
+
+// Adds the products of each pair of 16-bit lanes to a 32-bit one.
+template <bool Vnni, class Tag, class Narrow>
+HWY_INLINE void add_products(Tag wide, Narrow a, Narrow b, hn::Vec<Tag>& sums,
+                             hn::Vec<Tag>& odd_sums) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if constexpr (Vnni) {
+    auto sum = sums.raw;  // a copy, or GCC keeps the caller's array in memory
+    asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a.raw), "v"(b.raw));
+    sums.raw = sum;
+    return;
+  }
+#endif
+  sums = hn::ReorderWidenMulAccumulate(wide, a, b, sums, odd_sums);
+}
+
 using Products = std::array<std::int32_t, kMostPairs>;
 
 // The dot products of `Count` input vectors, inputs(0) and on, with the weights of `Pairs` pairs
@@ -72,15 +96,7 @@ HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weigh
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) {
         const int at = n * kVectors + v;
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-        if constexpr (Vnni) {
-          auto sum = sums[at].raw;  // a copy, or GCC keeps the array in memory
-          asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(repeated.raw), "v"(block[v].raw));
-          sums[at].raw = sum;
-          continue;
-        }
-#endif
-        sums[at] = hn::ReorderWidenMulAccumulate(wide, repeated, block[v], sums[at], odd_sums[at]);
+        add_products<Vnni>(wide, repeated, block[v], sums[at], odd_sums[at]);
       }
     }
   }
@@ -103,13 +119,10 @@ HWY_INLINE void multiply(const Network& network, const std::int16_t* weights, co
   const auto in_blocks_of = [&]<int Pairs>() HWY_ATTR {
     if constexpr (Pairs <= std::max(kRoom, kPairStep)) {
       for (; first + Pairs <= pairs; first += Pairs) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-        // The same sums in half the instructions. Highway 1.0.3 cannot compile them.
-        if (__builtin_cpu_supports("avx512vnni")) {
-          multiply_block<Count, Pairs, true>(network, weights, inputs, first, products);
+        if (has_vnni()) {
+          multiply_block<Count, Pairs, kMayHaveVnni>(network, weights, inputs, first, products);
           continue;
         }
-#endif
         multiply_block<Count, Pairs, false>(network, weights, inputs, first, products);
       }
     }

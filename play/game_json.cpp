@@ -32,13 +32,6 @@ Node game_node(const GameRecord& game, bool judged, bool fitted) {
 }
 
 GameRecord read_game(const Node& node) {
-  static const std::vector<std::string> keys = [] {
-    const Node written = game_node({}, true, true);
-    std::vector<std::string> names;
-    for (const Node& member : written.members()) names.push_back(member.key());
-    return names;
-  }();
-  node.allow_only(keys);
   const auto count = [&](const char* key, std::int64_t most = INT32_MAX) {
     const Node* member = node.find(key);
     return member != nullptr ? member->integer(0, most) : 0;

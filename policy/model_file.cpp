@@ -14,7 +14,7 @@ std::filesystem::path model_file(const std::filesystem::path& path) {
     note("Using " + (path / name).string());
     return path / name;
   }
-  throw UserError(path.string() + " is a folder, and holds no best or final model");
+  throw UserError(path.string() + " is a folder, and holds no frozen or final model");
 }
 
 }  // namespace drop7

@@ -57,9 +57,6 @@ std::uint64_t surplus(const Node& arm, const char* key, std::uint64_t in_games) 
 
 // Each of its games is an index into `parsed`.
 ArmGames read_arm(const Node& node, const std::deque<ParsedGame>& parsed) {
-  node.allow_only({"name", "beta", "betaRule", "games", "numberedClearsPerMove",
-                   "coverRevealsPerMove", "censoredGames", "incompleteDecisions",
-                   "illegalDecisions"});
   ArmGames arm{node.at("name").text()};
   if (const Node* beta = node.find("beta")) arm.beta = beta->real(0, kMaxBeta);
   if (const Node* rule = node.find("betaRule")) arm.beta_rule = read_beta_rule(*rule);
@@ -122,7 +119,8 @@ std::vector<ArmGames> parse_artifact(std::string_view json) {
   // The published project's files carry no version, and their config is their own.
   const Node* config = root.find("config");
   const Node* format = config != nullptr ? config->find("format") : nullptr;
-  const bool ours = format != nullptr && format->text() == kArtifactFormat;
+  const bool ours =
+      format != nullptr && format->kind() == Node::Kind::kText && format->text() == kArtifactFormat;
   if (ours) config->require_format(kArtifactFormat, kArtifactVersion);
   const Node* block = ours ? config->find("seeds") : nullptr;
   std::vector<ArmGames> arms;
@@ -132,9 +130,12 @@ std::vector<ArmGames> parse_artifact(std::string_view json) {
         node.fail("two arms are named " + in_quotes(arm.name));
     }
     arms.push_back(read_arm(node, parsed));
-    arms.back().stopped_early =
-        block != nullptr && arms.back().games.size() < block->parsed(parse_seed_range).count;
   }
+  const bool stopped_early =
+      block != nullptr && std::ranges::all_of(arms, [&](const ArmGames& arm) {
+        return arm.games.size() < block->parsed(parse_seed_range).count;
+      });
+  for (ArmGames& arm : arms) arm.stopped_early = stopped_early;
   return arms;
 }
 

@@ -33,7 +33,8 @@ std::uint64_t forfeits_of(const std::vector<ArmGames>& arms);
 // `config` says how the games were played. The file's version is added to it.
 std::string artifact_json(Node config, std::uint32_t first_seed, const std::vector<ArmGames>& arms);
 
-// Both throw UserError. A game needs only its seed and score. The file may be compressed with zstd.
+// Both throw UserError. A game needs only its seed and score, and other programs' keys are passed
+// over. The file may be compressed with zstd.
 std::vector<ArmGames> parse_artifact(std::string_view json);
 std::vector<ArmGames> read_artifact(const std::filesystem::path& file);
 

@@ -11,12 +11,13 @@
 namespace drop7 {
 namespace {
 
+// One may go on where the other ends.
 void require_same_seeds(const ArmGames& a, const ArmGames& b) {
   const auto [in_a, in_b] =
       std::mismatch(a.games.begin(), a.games.end(), b.games.begin(), b.games.end(),
                     [](const GameRecord& x, const GameRecord& y) { return x.seed == y.seed; });
-  if (in_a == a.games.end() && in_b == b.games.end()) return;
-  const bool only_a = in_b == b.games.end() || (in_a != a.games.end() && in_a->seed < in_b->seed);
+  if (in_a == a.games.end() || in_b == b.games.end()) return;
+  const bool only_a = in_a->seed < in_b->seed;
   throw UserError(fmt::format(
       "the games are not paired: {} played {} and {} did not", in_quotes((only_a ? a : b).name),
       seed_text((only_a ? in_a : in_b)->seed), in_quotes((only_a ? b : a).name)));
@@ -46,6 +47,9 @@ std::string to_text(Scores scores) { return scores == Scores::kRaw ? "raw" : "ad
 PairedScores paired_scores(const std::vector<ArmGames>& arms, const ContrastPlan& plan,
                            Scores scores) {
   const ArmGames& first = arms[find_arm(arms, plan.candidate.at(0))];
+  std::size_t count = first.games.size();
+  for (const std::string& name : plan.arms())
+    count = std::min(count, arms[find_arm(arms, name)].games.size());
   const auto of_arm = [&](const std::string& name) {
     const ArmGames& arm = arms[find_arm(arms, name)];
     require_same_seeds(first, arm);
@@ -53,7 +57,8 @@ PairedScores paired_scores(const std::vector<ArmGames>& arms, const ContrastPlan
       throw UserError(
           fmt::format("{} has no adjusted scores: its luck was not judged", in_quotes(name)));
     }
-    return scores == Scores::kAdjusted ? adjusted_scores_of(arm.games) : scores_of(arm.games);
+    const auto games = std::span(arm.games).first(count);
+    return scores == Scores::kAdjusted ? adjusted_scores_of(games) : scores_of(games);
   };
   const auto of_side = [&](const std::vector<std::string>& side) {
     return side.size() == 1 ? of_arm(side[0]) : differences_of(of_arm(side[0]), of_arm(side[1]));

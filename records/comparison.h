@@ -30,8 +30,8 @@ std::string contrast_name(const std::vector<std::string>& candidate,
 enum class Scores { kRaw, kAdjusted };
 std::string to_text(Scores scores);
 
-// Both throw UserError if an arm is unknown, has other seeds than the rest, or has no luck to
-// adjust its scores by.
+// Both read only as many of the first games as the shortest arm has, and throw UserError if an arm
+// is unknown, has other seeds than the rest, or has no luck to adjust its scores by.
 PairedScores paired_scores(const std::vector<ArmGames>& arms, const ContrastPlan& plan,
                            Scores scores);
 NamedContrast compare_arms(const std::vector<ArmGames>& arms, const ContrastPlan& plan,

@@ -67,6 +67,19 @@ std::vector<ContrastPlan> read_contrasts(const Node& list, const std::vector<std
   return contrasts;
 }
 
+Target read_target(const Node& node, const std::vector<std::string>& arms) {
+  node.allow_only({"arm", "mean", "bootstrap_lower", "t_lower"});
+  const auto figure = [&](const char* key) {
+    return node.find(key) != nullptr ? std::optional(node.at(key).real()) : std::nullopt;
+  };
+  Target target{
+      node.at("arm").parsed([&](const std::string& typed) { return arms[find_arm(arms, typed)]; }),
+      figure("mean"), figure("bootstrap_lower"), figure("t_lower")};
+  if (!target.mean && !target.bootstrap_lower && !target.t_lower)
+    node.fail("a target needs a mean, a bootstrap_lower or a t_lower");
+  return target;
+}
+
 // As text where it is too large for a document's whole numbers.
 std::uint64_t read_bootstrap_seed(const Node& node) {
   const auto typed = node.kind() == Node::Kind::kText ? parse_unsigned(node.text()) : std::nullopt;
@@ -94,8 +107,8 @@ std::optional<double> read_sequential_effect(const Node& root, std::size_t contr
 }  // namespace
 
 std::vector<std::string> design_keys() {
-  return {"name",      "question",   "move_cap", "decide_by", "bootstrap_seed",
-          "resamples", "sequential", "effect",   "contrast",  "judge_depth"};
+  return {"name",       "question", "move_cap", "decide_by",   "bootstrap_seed", "resamples",
+          "sequential", "effect",   "contrast", "judge_depth", "target"};
 }
 
 Design read_design(const Node& root, const std::vector<std::string>& arm_names) {
@@ -113,6 +126,12 @@ Design read_design(const Node& root, const std::vector<std::string>& arm_names) 
   }
   if (const Node* list = root.find("contrast")) design.contrasts = read_contrasts(*list, arm_names);
   design.sequential_effect = read_sequential_effect(root, design.contrasts.size());
+  if (const Node* list = root.find("target")) {
+    if (design.sequential_effect)
+      list->fail("a sequential screen can have no target, since stopping early biases a mean");
+    for (const Node& node : read_tables(*list, kMaxArms))
+      design.targets.push_back(read_target(node, arm_names));
+  }
   return design;
 }
 
@@ -133,6 +152,24 @@ void add_design(Node& root, const Design& design) {
                            {"candidate", Node::list(contrast.candidate)},
                            {"reference", Node::list(contrast.reference)}}));
   }
+  if (design.targets.empty()) return;
+  Node& targets = root.add("target", Node::list());
+  for (const Target& target : design.targets)
+    targets.push(Node::table({{"arm", target.arm},
+                              {"mean", target.mean},
+                              {"bootstrap_lower", target.bootstrap_lower},
+                              {"t_lower", target.t_lower}}));
+}
+
+std::optional<std::uint64_t> read_arm_games(const Node& arm, const Design& design,
+                                            std::uint64_t block) {
+  const Node* games = arm.find("games");
+  if (games == nullptr) return std::nullopt;
+  if (design.sequential_effect)
+    games->fail("every arm of a sequential screen plays the same games");
+  const auto count =
+      static_cast<std::uint64_t>(games->integer(1, static_cast<std::int64_t>(block)));
+  return count < block ? std::optional(count) : std::nullopt;
 }
 
 std::vector<std::string> read_arm_names(const Node& arms) {

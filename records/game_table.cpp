@@ -5,7 +5,8 @@ namespace drop7 {
 GameTable::GameTable(const Plan& plan) : plan_(plan), games_(plan.seeds.count * plan.arms.size()) {}
 
 void GameTable::put(std::size_t arm, const GameRecord& game) {
-  if (arm >= plan_.arms.size() || !plan_.seeds.overlaps({game.seed, 1})) {
+  if (arm >= plan_.arms.size() || !plan_.seeds.overlaps({game.seed, 1}) ||
+      !plan_.plays(arm, game.seed)) {
     throw UserError("a stored game on " + seed_text(game.seed) + " is not in the plan");
   }
   games_[index_of({arm, game.seed})] = game;
@@ -13,7 +14,7 @@ void GameTable::put(std::size_t arm, const GameRecord& game) {
 
 bool GameTable::has_all_arms(std::uint32_t seed) const {
   for (std::size_t arm = 0; arm < plan_.arms.size(); ++arm) {
-    if (!has({arm, seed})) return false;
+    if (plan_.plays(arm, seed) && !has({arm, seed})) return false;
   }
   return true;
 }
@@ -23,8 +24,8 @@ std::vector<ArmGames> GameTable::collect(const std::vector<SeedRange>& ranges) c
   for (const ArmPlan& plan : plan_.arms) {
     ArmGames arm{plan.name};
     for (const SeedRange& seeds : ranges) {
-      std::vector<GameRecord> games(seeds.count);
-      for (std::uint64_t i = 0; i < seeds.count; ++i) games[i] = at({arms.size(), seeds[i]});
+      std::vector<GameRecord> games(plan.games.value_or(seeds.count));
+      for (std::uint64_t i = 0; i < games.size(); ++i) games[i] = at({arms.size(), seeds[i]});
       plan.add_stage(std::move(games), arm);
     }
     arms.push_back(std::move(arm));

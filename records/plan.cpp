@@ -8,7 +8,7 @@ namespace drop7 {
 namespace {
 
 constexpr const char* kPlanFormat = "drop7-preregistration";
-constexpr int kPlanVersion = 2;  // 1 has no fitted betas and no judge_depth
+constexpr int kPlanVersion = 2;  // 1 has no fitted betas, judge_depth, targets or shorter arms
 
 PolicyInfo read_policy(const Node& node) {
   PolicyInfo policy{node.at("name").text(), node.at("model_sha256").text()};
@@ -24,12 +24,12 @@ PolicyInfo read_policy(const Node& node) {
 
 }  // namespace
 
-void ArmPlan::add_stage(std::vector<GameRecord> games, ArmGames& arm) const {
-  if (beta) set_betas(games, beta_rule, *beta);
+void ArmPlan::add_stage(std::vector<GameRecord> stage, ArmGames& arm) const {
+  if (beta) set_betas(stage, beta_rule, *beta);
   if (arm.games.empty()) {
-    arm.games = std::move(games);
+    arm.games = std::move(stage);
   } else {
-    arm.games.insert(arm.games.end(), games.begin(), games.end());
+    arm.games.insert(arm.games.end(), stage.begin(), stage.end());
   }
   arm.beta_rule = beta_rule;
   if (beta) arm.beta = typical_beta(arm.games, beta_rule, *beta);
@@ -69,15 +69,18 @@ Node arm_node(const ArmPlan& arm) {
                            {"effort", arm.effort},
                            {"beta", arm.beta}});
   if (arm.beta_rule != BetaRule::kFixed) node.add("beta_rule", to_text(arm.beta_rule));
+  if (arm.games) node.add("games", arm.games);
   return node;
 }
 
 std::string plan_json(const Plan& plan) {
   // The lowest version that holds the plan, so that its hash is the same in every release.
-  const bool fitted = std::ranges::any_of(
-      plan.arms, [](const ArmPlan& arm) { return arm.beta_rule != BetaRule::kFixed; });
+  const bool is_newer = plan.design.judge_depth != 1 || !plan.design.targets.empty() ||
+                        std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
+                          return arm.beta_rule != BetaRule::kFixed || arm.games;
+                        });
   Node root = Node::table({{"format", kPlanFormat},
-                           {"version", fitted || plan.design.judge_depth != 1 ? kPlanVersion : 1},
+                           {"version", is_newer ? kPlanVersion : 1},
                            {"seeds", to_text(plan.seeds)},
                            {"judge", plan.judge ? policy_node(*plan.judge) : Node()}});
   Node& arms = root.add("arm", Node::list());
@@ -99,6 +102,7 @@ Plan parse_plan(std::string_view json) {
     ArmPlan arm{names[plan.arms.size()], read_policy(node.at("policy")), node.at("effort").text()};
     if (plan.judge) arm.beta = node.at("beta").real(0, kMaxBeta);
     if (const Node* rule = node.find("beta_rule")) arm.beta_rule = read_beta_rule(*rule);
+    arm.games = read_arm_games(node, plan.design, plan.seeds.count);
     plan.arms.push_back(std::move(arm));
   }
   return plan;

@@ -19,9 +19,10 @@ struct ArmPlan {
   std::string effort{};
   std::optional<double> beta{};           // if and only if the plan has a judge
   BetaRule beta_rule = BetaRule::kFixed;  // a fit uses `beta` where it has too few games
+  std::optional<std::uint64_t> games{};   // if it plays only so many of the block's first seeds
 
   // Gives the games of one stage their betas, and adds them to `arm`.
-  void add_stage(std::vector<GameRecord> games, ArmGames& arm) const;
+  void add_stage(std::vector<GameRecord> stage, ArmGames& arm) const;
 };
 
 struct Plan {
@@ -32,6 +33,9 @@ struct Plan {
 
   // The whole block, or its two halves if the screen is sequential.
   std::vector<SeedRange> stages() const;
+  bool plays(std::size_t arm, std::uint32_t seed) const {
+    return seed - seeds.start < arms[arm].games.value_or(seeds.count);
+  }
   // Throws UserError if there is none of that name.
   std::size_t arm_index(std::string_view name) const;
 };

@@ -99,12 +99,17 @@ std::string obstacle_to(const PooledContrast& result) {
   return result.left_out.empty() ? "" : "the pool leaves out attempts at the same arms";
 }
 
-ArmGames joined_games(const std::vector<Run>& runs, const std::string& name) {
+// Of each run, only those that every arm of the contrast played.
+ArmGames joined_games(const std::vector<Run>& runs, const std::string& name,
+                      const std::set<std::string>& names) {
   ArmGames joined{name};
   for (const Run& run : runs) {
     const ArmGames& arm = run.arms[find_arm(run.arms, name)];
     joined.beta = arm.beta;
-    joined.games.insert(joined.games.end(), arm.games.begin(), arm.games.end());
+    std::size_t count = arm.games.size();
+    for (const std::string& other : names)
+      count = std::min(count, run.arms[find_arm(run.arms, other)].games.size());
+    std::copy_n(arm.games.begin(), count, std::back_inserter(joined.games));
   }
   std::sort(joined.games.begin(), joined.games.end(),
             [](const GameRecord& a, const GameRecord& b) { return a.seed < b.seed; });
@@ -124,7 +129,7 @@ PooledContrast pool(const std::vector<Run>& runs, const std::string& name,
 
   std::vector<ArmGames> arms;
   arms.reserve(names.size());
-  for (const std::string& arm : names) arms.push_back(joined_games(runs, arm));
+  for (const std::string& arm : names) arms.push_back(joined_games(runs, arm, names));
   PooledContrast result{{},
                         compare_arms(arms, contrast, design.decide_by, design.bootstrap, family),
                         design.decide_by,

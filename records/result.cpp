@@ -31,8 +31,9 @@ std::vector<StageResult> checked_stages(const Run& run) {
     counted += stage.counted().count;
     if (const auto& test = stage.test()) stages.push_back({stage.counted(), *test});
   }
-  for (const ArmGames& arm : run.arms) {
-    if (arm.games.size() != counted) throw UserError("there are games past a stopping bound");
+  for (std::size_t arm = 0; arm < run.arms.size(); ++arm) {
+    if (run.arms[arm].games.size() != run.plan.arms[arm].games.value_or(counted))
+      throw UserError("there are games past a stopping bound");
   }
   const std::vector<ArmGames> expected = counted_games(run.plan, table);
   for (std::size_t arm = 0; arm < expected.size(); ++arm) {
@@ -75,6 +76,32 @@ std::string obstacle_to(const NamedContrast& deciding, const Run& run,
     return "the corrected bounds are not above 0";
   }
   return run.opening.fresh() ? "" : "the seeds are not fresh";
+}
+
+TargetResult read_target(const Run& run, const Target& target) {
+  const std::vector<GameRecord>& games = run.arms[find_arm(run.arms, target.arm)].games;
+  const Contrast scores = contrast_of(scores_of(games), run.plan.design.bootstrap);
+  if (totals_of(games).forfeited() != 0) return {target, scores, "games were forfeited"};
+  if (!scores.bounds) return {target, scores, "there are too few games"};
+  std::vector<std::string> faults;
+  for (const auto& [name, figure, needed] :
+       {std::tuple("mean", scores.mean, target.mean),
+        {"bootstrap bound", scores.bounds->bootstrap_lower, target.bootstrap_lower},
+        {"t bound", scores.bounds->t_lower, target.t_lower}}) {
+    if (needed && figure <= *needed)
+      faults.push_back(fmt::format("the {} is not over {}", name, with_commas(*needed)));
+  }
+  return {target, scores, join(faults, ", and ")};
+}
+
+Node target_node(const TargetResult& result) {
+  const std::optional<Bounds>& bounds = result.scores.bounds;
+  return Node::table({{"arm", result.target.arm},
+                      {"met", result.obstacle.empty()},
+                      {"obstacle", result.obstacle},
+                      {"mean", result.scores.mean},
+                      {"bootstrap_lower", bounds ? bounds->bootstrap_lower : Node()},
+                      {"t_lower", bounds ? bounds->t_lower : Node()}});
 }
 
 Node arm_result_node(const ArmPlan& plan, const ArmGames& arm) {
@@ -134,6 +161,7 @@ Result analyse(const Run& run, int threads) {
     (scores == Scores::kRaw ? contrast.raw : contrast.adjusted.emplace()) =
         read_contrast(run, design.contrasts[index % family], scores);
   });
+  for (const Target& target : design.targets) result.targets.push_back(read_target(run, target));
   find_obstacles(run, result);
   return result;
 }
@@ -182,6 +210,9 @@ Node result_node(const Run& run, const Result& result) {
   root.add("sequential_effect", plan.design.sequential_effect);
   Node& stages = root.add("stages", Node::list());
   for (const StageResult& stage : result.stages) stages.push(stage_node(stage));
+  if (result.targets.empty()) return root;
+  Node& targets = root.add("targets", Node::list());
+  for (const TargetResult& target : result.targets) targets.push(target_node(target));
   return root;
 }
 

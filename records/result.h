@@ -40,9 +40,16 @@ struct StageResult {
   SequentialTest test;
 };
 
+struct TargetResult {
+  Target target;
+  Contrast scores;       // of the arm's scores themselves
+  std::string obstacle;  // why the target is not met; empty if it is
+};
+
 struct Result {
   std::vector<ContrastResult> contrasts;
   std::vector<StageResult> stages;  // those played, if the screen is sequential
+  std::vector<TargetResult> targets{};
 
   // An estimate that is taken where a test stopped leans toward the bound that stopped it.
   bool biased() const;
@@ -59,6 +66,7 @@ constexpr const char* kResultFormat = "drop7-result";
 
 Node result_node(const Run& run, const Result& result);
 
+std::string to_text(const TargetResult& result);
 std::string result_text(const Run& run, const Result& result);
 
 }  // namespace drop7

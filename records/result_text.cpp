@@ -49,8 +49,8 @@ std::string arm_table(const Run& run) {
                     fmt::format("{:.3f}", totals.reveals_per_move),
                     fmt::format("{:.3f}", totals.wall_ms_per_move)});
     if (totals.censored != 0) {
-      notes += fmt::format("{}: {} censored at {} moves\n", arm.name, totals.censored,
-                           run.plan.design.move_cap);
+      notes += fmt::format("{}: {} censored at {}\n", arm.name, totals.censored,
+                           counted(run.plan.design.move_cap, "move"));
     }
     if (totals.forfeited() != 0) {
       notes += fmt::format(
@@ -105,8 +105,21 @@ std::string stage_section(const Result& result) {
 
 }  // namespace
 
+std::string to_text(const TargetResult& result) {
+  const Bounds bounds = result.scores.bounds.value_or(Bounds{});
+  const std::string verdict =
+      result.obstacle.empty() ? "meets its target" : "misses its target, as " + result.obstacle;
+  if (!result.scores.bounds) return result.target.arm + ' ' + verdict;
+  return fmt::format("{} {} (mean {}, bootstrap bound {}, t bound {})", result.target.arm, verdict,
+                     with_commas(result.scores.mean), with_commas(bounds.bootstrap_lower),
+                     with_commas(bounds.t_lower));
+}
+
 std::string result_text(const Run& run, const Result& result) {
   std::string text = heading(run) + '\n' + arm_table(run);
+  for (const TargetResult& target : result.targets)
+    text +=
+        '\n' + to_text(target) + (run.opening.fresh() ? "\n" : ", on seeds that are not fresh\n");
   if (result.contrasts.empty()) return text;
   text += contrast_section(run, result, Scores::kRaw);
   if (run.plan.judge) text += contrast_section(run, result, Scores::kAdjusted);

@@ -83,9 +83,9 @@ Html move_facts(const Replay& game, std::size_t index) {
 }
 
 std::string outcome(const Replay& game) {
-  return fmt::format("{} points in {} moves, {}",
+  return fmt::format("{} points in {}, {}",
                      with_commas(game.moves.empty() ? 0 : game.moves.back().score),
-                     game.moves.size(), game.ending);
+                     counted(game.moves.size(), "move"), game.ending);
 }
 
 Html panel(const Replay& game, std::size_t series, std::size_t index) {

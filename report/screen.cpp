@@ -237,10 +237,16 @@ std::string screen_report(const Run& run, const Result& result) {
     body += contrast_section(run, result,
                              design.decide_by == Scores::kRaw ? Scores::kAdjusted : Scores::kRaw);
   }
+  for (const TargetResult& target : result.targets)
+    body += section("Target", to_text(target) + ".", {});
   body += stage_section(result) + score_section(run) + survival_section(run) + rate_section(run) +
           record_section(run);
+  std::size_t most = 0;
+  for (const ArmGames& arm : run.arms) most = std::max(most, arm.games.size());
+  const bool alike =
+      std::ranges::all_of(run.arms, [&](const ArmGames& arm) { return arm.games.size() == most; });
   const std::string games =
-      fmt::format("{} games an arm, on {} seeds.", with_commas(run.arms.front().games.size()),
+      fmt::format("{}{} an arm, on {} seeds.", alike ? "" : "Up to ", counted(most, "game"),
                   run.opening.fresh() ? "fresh" : "used");
   return page(design.name.empty() ? "A paired screen" : design.name,
               trim(design.question + " " + games), body);

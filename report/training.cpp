@@ -26,7 +26,7 @@ Html headline(const RunHistory& run) {
                              {"Games", with_commas(last.games)},
                              {"Time", duration_text(last.seconds)}};
   if (!run.points.empty())
-    facts.emplace_back("Best margin", margin_text(run.points[best_point(run.points)]));
+    facts.emplace_back("Greatest lead", margin_text(run.points[best_point(run.points)]));
   return tiles(facts);
 }
 
@@ -50,14 +50,14 @@ Html margin_chart(std::span<const RunHistory> runs) {
     chart.line(curve, series_colour(i));
     if (runs.size() == 1) chart.ring(curve[best_point(runs[i].points)], "frozen");
   }
-  return chart.svg("The validation margin at each point", "training moves");
+  return chart.svg("The validation lead at each point", "training moves");
 }
 
 Html validation_section(const RunHistory& run) {
   if (run.points.empty()) return {};
   const std::size_t best = best_point(run.points);
   std::vector<std::vector<Html>> rows = {
-      {"Point", "Moves", "Model", "Fair leaf", "Raw margin", "Deciding margin"}};
+      {"Point", "Moves", "Model", "Fair leaf", "Raw lead", "Deciding lead"}};
   for (std::size_t i = 0; i < run.points.size(); ++i) {
     const ValidationPoint& point = run.points[i];
     rows.push_back({std::to_string(i + 1) + (i == best ? tag("b class='good'", " frozen") : Html()),
@@ -66,8 +66,8 @@ Html validation_section(const RunHistory& run) {
                     margin_text(point)});
   }
   return section("Validation",
-                 "The paired margin over the fair leaf, ± one standard error. The frozen point was "
-                 "chosen on these seeds, so its margin flatters it: screen it on fresh ones.",
+                 "The paired lead over the fair leaf, ± one standard error. The frozen point was "
+                 "chosen on these seeds, so its lead flatters it: screen it on fresh ones.",
                  margin_chart({&run, 1}) +
                      tag("details", tag("summary", "Every point") + html_table(rows, "lrrrrr")));
 }
@@ -112,18 +112,20 @@ Html curve_section(std::span<const RunHistory> runs, std::string_view heading,
 Html curves(std::span<const RunHistory> runs) {
   using Record = const ChunkRecord&;
   const Figure score = [](Record chunk) { return chunk.mean_score; };
-  return tag("div class='pair'",
-             curve_section(runs, "Score in training",
-                           "The mean of each chunk's games, played one ply.", score) +
-                 curve_section(runs, "Score by time", "The same, against the clock.", score, true) +
-                 curve_section(runs, "Error", "The mean distance from value to target, in rises.",
-                               [](Record chunk) { return chunk.mean_error; }) +
-                 curve_section(runs, "Learning rate", "At the end of each chunk.",
-                               [](Record chunk) { return chunk.learning_rate; }) +
-                 curve_section(runs, "Speed", "Moves a second, on all threads.",
-                               [](Record chunk) { return chunk.moves_per_second; }) +
-                 curve_section(runs, "Memory", "Resident, in MiB.",
-                               [](Record chunk) { return chunk.memory_bytes / 0x1p20; }));
+  return tag(
+      "div class='pair'",
+      curve_section(runs, "Score in training", "The mean of each chunk's games, played one ply.",
+                    score) +
+          curve_section(runs, "Score by time", "The same, against the clock.", score, true) +
+          curve_section(runs, "Error",
+                        "The mean distance from value to target, in bonuses of 17,000 points.",
+                        [](Record chunk) { return chunk.mean_error; }) +
+          curve_section(runs, "Learning rate", "At the end of each chunk.",
+                        [](Record chunk) { return chunk.learning_rate; }) +
+          curve_section(runs, "Speed", "Moves a second, on all threads.",
+                        [](Record chunk) { return chunk.moves_per_second; }) +
+          curve_section(runs, "Memory", "Resident, in MiB.",
+                        [](Record chunk) { return chunk.memory_bytes / 0x1p20; }));
 }
 
 Html record_section(const RunHistory& run) {
@@ -162,7 +164,7 @@ Html differences_section(const std::vector<std::filesystem::path>& folders,
       return !its.contains(option.first) || its.at(option.first) != option.second;
     });
   }
-  std::vector<std::vector<Html>> rows = {{"Run", "What differs", "Moves", "Time", "Best margin"}};
+  std::vector<std::vector<Html>> rows = {{"Run", "What differs", "Moves", "Time", "Greatest lead"}};
   for (std::size_t i = 0; i < runs.size(); ++i) {
     std::vector<std::string> own;
     for (const auto& [name, values] : settings_of(runs[i])) {
@@ -201,14 +203,13 @@ std::string training_comparison(const std::vector<std::filesystem::path>& folder
     runs.push_back(read_progress_log(folder / kProgressLogName));
   const bool validated =
       std::ranges::any_of(runs, [](const RunHistory& run) { return !run.points.empty(); });
-  return page(
-      "Training runs compared", "Each run keeps its colour in every chart.",
-      differences_section(folders, runs) +
-          (validated ? section("Validation",
-                               "The paired margin over the fair leaf, ± one standard error.",
-                               margin_chart(runs))
-                     : Html()) +
-          curves(runs));
+  return page("Training runs compared", "Each run keeps its colour in every chart.",
+              differences_section(folders, runs) +
+                  (validated ? section("Validation",
+                                       "The paired lead over the fair leaf, ± one standard error.",
+                                       margin_chart(runs))
+                             : Html()) +
+                  curves(runs));
 }
 
 }  // namespace drop7

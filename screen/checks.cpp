@@ -83,7 +83,7 @@ std::vector<std::string> pass_gates(const Experiment& experiment, const Players&
     const std::string subject = i < arms.size() ? "arm " + in_quotes(arms[i].name) : "the judge";
     for (const GateResult& gate : results[i]) {
       if (!gate.passed)
-        throw GateFailure(fmt::format("{} fails the gate '{}', so the block stays unread: {}",
+        throw GateFailure(fmt::format("{} fails the check '{}', so the block stays unread: {}",
                                       subject, gate.name, gate.detail));
       passed.push_back(fmt::format("{}: {}", subject, gate.name));
     }
@@ -119,18 +119,20 @@ std::string dry_run(const Experiment& experiment, const Players& players,
   const std::size_t gates = pass_gates(experiment, players, settings.threads).size();
 
   const int here = std::min(settings.threads, default_threads());
-  const double games =
-      static_cast<double>(experiment.games) / settings.shard.value_or(Shard{}).count;
+
   std::vector<std::vector<std::string>> rows = {{"arm", "games", "core time", "games timed"}};
   double core_seconds = 0;
   for (const ArmSpec& arm : experiment.arms) {
+    const double games = static_cast<double>(arm.games.value_or(experiment.games)) /
+                         settings.shard.value_or(Shard{}).count;
     const Pace pace = pace_of(*players.policies()[rows.size() - 1], players.settings(), here);
     core_seconds += games * pace.seconds_per_game * here;
     rows.push_back({arm.name, with_commas(games),
                     duration_text(games * pace.seconds_per_game * here), with_commas(pace.games)});
   }
   return fmt::format(
-      "{}{}The files load, and {} gates pass. Expect {} {} with --threads {}, and {} of memory. No "
+      "{}{}The files load, and {} checks pass. Expect {} {} with --threads {}, and {} of memory. "
+      "No "
       "seed of the block was read.\n",
       text, text_table(rows, "lrrr"), gates,
       experiment.design.sequential_effect ? "at most about" : "about",

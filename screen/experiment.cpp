@@ -7,6 +7,7 @@
 #include "base/text/toml.h"
 #include "fair/weights.h"
 #include "play/luck.h"
+#include "play/typed_seeds.h"
 #include "policy/model_file.h"
 #include "policy/spelling.h"
 
@@ -49,7 +50,7 @@ void read_block(const Node& root, Experiment& experiment) {
   if (seeds == nullptr && games == nullptr) {
     throw UserError(R"(give seeds = "START:COUNT", or games = COUNT for a fresh block)");
   }
-  if (seeds != nullptr) experiment.seeds = seeds->parsed(parse_seed_range);
+  if (seeds != nullptr) experiment.seeds = seeds->parsed(typed_seed_range);
   experiment.games = experiment.seeds ? experiment.seeds->count : games->integer(0);
   require_screen_size(seeds != nullptr ? *seeds : *games, experiment.games, experiment.arms.size());
 }
@@ -70,7 +71,7 @@ Experiment interpret(const Node& root, const fs::path& file) {
   experiment.file = file;
   const std::vector<std::string> names = read_arm_names(*arms);
   std::vector<std::string> arm_keys = policy_keys();
-  arm_keys.insert(arm_keys.end(), {"name", "beta", "seeds_read"});
+  arm_keys.insert(arm_keys.end(), {"name", "beta", "seeds_read", "games"});
   for (const Node& arm : arms->items()) {
     arm.allow_only(arm_keys);
   }
@@ -89,6 +90,12 @@ Experiment interpret(const Node& root, const fs::path& file) {
     }
   }
   read_block(root, experiment);
+  for (std::size_t i = 0; i < names.size(); ++i)
+    experiment.arms[i].games =
+        read_arm_games(arms->items()[i], experiment.design, experiment.games);
+  if (std::ranges::all_of(experiment.arms,
+                          [](const ArmSpec& arm) { return arm.games.has_value(); }))
+    arms->fail("no arm plays the whole block: make the block smaller");
   return experiment;
 }
 

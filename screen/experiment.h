@@ -18,6 +18,7 @@ struct ArmSpec {
   std::optional<double> beta{};
   int line = 0;
   std::optional<std::vector<SeedRange>> seeds_read{};  // beyond what its model records
+  std::optional<std::uint64_t> games{};
 };
 
 struct Experiment {

@@ -28,13 +28,13 @@ std::vector<std::string> readers_outside_ledger(const Plan& plan, const Experime
   add_model("the search of `best`", {.name = "", .seeds_read = {kSeedsThatTunedBest}});
   for (std::size_t i = 0; i < plan.arms.size() && !reserved; ++i) {
     const ArmSpec& arm = experiment.arms[i];
-    if (policy_kind(arm.policy.policy).leaf != "ntuple" ||
-        !plan.arms[i].policy.seeds_read.empty() || arm.seeds_read ||
-        plan.arms[i].policy.model_sha256.empty())
+    const std::string leaf = policy_kind(arm.policy.policy).leaf;
+    if ((leaf != "ntuple" && leaf != "survival") || !plan.arms[i].policy.seeds_read.empty() ||
+        arm.seeds_read || plan.arms[i].policy.model_sha256.empty())
       continue;
-    readers.push_back(fmt::format(
-        "{}the tables of {} do not record their seeds; state them as the arm's seeds_read",
-        kNotShown, in_quotes(arm.name)));
+    readers.push_back(
+        fmt::format("{}the {} of {} do not record their seeds; state them as the arm's seeds_read",
+                    kNotShown, leaf == "ntuple" ? "tables" : "weights", in_quotes(arm.name)));
   }
   // Its seeds lie below those that are handed out, so most screens need not load it.
   if (readers.empty() && plan.seeds.start < kFirstAllocatedSeed) {

@@ -53,9 +53,10 @@ std::vector<fs::path> shard_folders(const fs::path& folder) {
 // At least; a sequential screen, which has only one shard, may stop sooner.
 std::uint64_t games_in(const Shard& part, const Plan& plan) {
   if (plan.design.sequential_effect) return 0;
-  std::uint64_t seeds = 0;
-  for (std::uint64_t i = part.number - 1; i < plan.seeds.count; i += part.count) ++seeds;
-  return seeds * plan.arms.size();
+  std::uint64_t games = 0;
+  for (const ArmPlan& arm : plan.arms)
+    games += (arm.games.value_or(plan.seeds.count) + part.count - part.number) / part.count;
+  return games;
 }
 
 void require_one_of_each(const std::vector<StoredShard>& shards) {
@@ -176,7 +177,7 @@ std::string merge_shards(const std::vector<fs::path>& folders, const fs::path& o
   std::set<std::string> owners;
   for (const StoredShard& shard : shards) {
     owners.insert(shard.opening.lease);
-    if (journal.earlier().size() >= run.plan.seeds.count * run.plan.arms.size()) continue;
+    if (journal.earlier().size() >= games_in({}, run.plan)) continue;
     for (const ArmGame& entry : shard.journal.entries) journal.append(entry);
   }
   journal.sync();

@@ -28,6 +28,7 @@ Players::Players(const Experiment& experiment, bool allow_protected_seeds) {
           experiment.design.sequential_effect ? BetaRule::kEarlierGames : BetaRule::kOtherGames;
     if (spec.seeds_read)
       std::ranges::copy(*spec.seeds_read, std::back_inserter(arm.policy.seeds_read));
+    arm.games = spec.games;
     plan_.arms.push_back(std::move(arm));
   }
   settings_ = {experiment.design.move_cap, judge_.leaf.get(), allow_protected_seeds};

@@ -37,7 +37,7 @@ GameTable play_stages(const OpenedScreen& screen, const Players& players, const 
   GameTable table(screen.plan);
   for (const ArmGame& entry : journal.earlier()) table.put(entry.arm, entry.game);
   if (!journal.earlier().empty()) {
-    note(fmt::format("Resuming with {} games played", with_commas(journal.earlier().size())));
+    note(fmt::format("Resuming with {} played", counted(journal.earlier().size(), "game")));
   }
 
   for (std::size_t stage = 0; stage < screen.plan.stages().size(); ++stage) {

@@ -17,6 +17,7 @@ StageQueue::StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, 
   for (std::uint64_t i = 0; i < seeds.count; ++i) {
     if (!shard.holds(plan.seeds, seeds[i])) continue;
     for (Job job{0, seeds[i]}; job.arm < plan.arms.size(); ++job.arm) {
+      if (!plan.plays(job.arm, job.seed)) continue;
       if (table.has(job)) {
         ++done_;
       } else {

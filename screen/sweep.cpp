@@ -18,7 +18,7 @@ constexpr const char* kReferenceArm = "reference";
 
 RunOptions training_options(const Node& table) {
   for (const char* key : {"out", "resume", "continue", "settings", "threads", "format", "ledger",
-                          "no-final-checkpoint"}) {
+                          "no-final-checkpoint", "no-checkpoint"}) {
     if (const Node* member = table.find(key))
       member->fail(in_quotes(key) + " is the sweep's own to set");
   }

@@ -11,6 +11,7 @@
 #include "drop7/error.h"
 #include "policy/blend_leaf.h"
 #include "policy/spelling.h"
+#include "search/baselines.h"
 #include "search/selective/named.h"
 
 namespace drop7 {
@@ -28,6 +29,10 @@ template <class Entry>
 std::optional<Entry> find_named(const std::vector<Entry>& entries, std::string_view name) {
   const auto found = std::ranges::find(entries, name, &Entry::name);
   return found == entries.end() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<NamedPolicy> baseline_named(std::string_view name) {
+  return find_named(baseline_policies(), name == "center" ? "centre" : name);
 }
 
 // Takes `letter` and the number after it off the front of `text`.
@@ -69,8 +74,12 @@ std::vector<std::string> names_with(const std::string& shape) {
     names.push_back(family.name + "-" + shape);
     for (const NamedPolicy& policy : policies_over(family)) names.push_back(policy.name);
   }
-  for (const NamedPolicy& policy : registry().policies) {
+  for (const NamedPolicy& policy : registry().policies)
     names.push_back(policy.name + (policy.name == kOutsidePrefix ? "COMMAND" : ""));
+  for (const NamedPolicy& policy : baseline_policies()) {
+    if (!find_named(registry().policies, policy.name) &&
+        !find_named(registry().leaves, policy.name))
+      names.push_back(policy.name);
   }
   return names;
 }
@@ -84,8 +93,11 @@ ParsedName parse_policy_name(std::string_view name) {
 void require_free(std::string& name) {
   name = usual_spelling(name);
   const ParsedName parsed = parse_name(name);
-  // NAME-selective is only derived, so a program may have a policy of its own by that name.
-  const bool derived = name.ends_with("-selective") && !find_named(registry().policies, name);
+  // A program may have its own by the name of a baseline, or of a NAME-selective that is only
+  // derived.
+  const bool derived = (name.ends_with("-selective") || baseline_named(name)) &&
+                       !find_named(registry().policies, name) &&
+                       !find_named(registry().leaves, name);
   if (name.empty() || (!derived && (parsed.policy || parsed.family))) {
     throw UserError(fmt::format("the name {} is not free for a leaf or policy", in_quotes(name)));
   }
@@ -109,7 +121,7 @@ ParsedName parse_name(std::string_view name) {
   if (const auto family = find_named(names.leaves, name)) return {{}, family};
   const std::size_t dash = name.rfind('-');
   const auto family = find_named(names.leaves, name.substr(0, dash));
-  if (!family) return {};
+  if (!family) return {baseline_named(name)};
   if (const auto shape = parse_shape(name.substr(dash + 1))) return {{}, family, shape};
   if (const auto policy = find_named(policies_over(*family), name)) return {policy, family};
   return {};

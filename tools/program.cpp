@@ -7,7 +7,7 @@ namespace {
 
 void define(Command& command) {
   command.example("drop7 play --policy best --seeds 0xa52f2580:8");
-  command.example("drop7 screen --help");
+  command.example("drop7 help screen");
 }
 
 const Subcommand kTrain("train", "Train an evaluator by self-play");

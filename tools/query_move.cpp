@@ -13,7 +13,7 @@ namespace drop7 {
 namespace {
 
 struct Options {
-  PolicySpec policy;
+  PolicySpec policy{"ntuple-d3"};  // as in the published project
   PositionOptions position;
   bool batch = false;
   ColumnSet columns = kEveryColumn;

@@ -115,6 +115,12 @@ void ProgressLog::validation(const ValidationPoint& point) {
   events_.add("validation", point.moves, to_node(point));
 }
 
+void ProgressLog::quick(std::uint64_t moves, double mean) {
+  const Node figures = Node::table({{"moves", moves}, {"mean", mean}});
+  write("quick", figures);
+  events_.add("quick", moves, figures);
+}
+
 void ProgressLog::frozen(std::uint64_t moves, const std::string& sha256) {
   write("frozen", Node::table({{"moves", moves}, {"sha256", sha256}}));
 }

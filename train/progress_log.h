@@ -42,6 +42,7 @@ class ProgressLog {
              std::uint64_t moves);
   void chunk(const ChunkRecord& record);
   void validation(const ValidationPoint& point);
+  void quick(std::uint64_t moves, double mean);
   void frozen(std::uint64_t moves, const std::string& sha256);
   void stop(std::string_view reason, bool finished, const std::string& final_sha256);
 

@@ -49,7 +49,7 @@ std::uint64_t RunBudget::chunk_end(std::uint64_t moves) const {
   std::uint64_t end = settings_.moves.value_or(UINT64_MAX);
   for (const std::uint64_t step :
        {settings_.chunk_moves.value_or(growing_chunk(moves)), settings_.validation.every_moves,
-        settings_.checkpoint_every.value_or(0)}) {
+        settings_.validation.quick_every, settings_.checkpoint_every.value_or(0)}) {
     if (step != 0) end = std::min(end, next_multiple(moves, step));
   }
   return end;

@@ -106,7 +106,7 @@ class Run {
       return StopReason::kPlateau;
     }
     if (const auto pause = reason_to_pause()) return pause;
-    if (checkpoint_due()) save(/*is_best=*/false);
+    if (settings_.checkpoints && checkpoint_due()) save(/*is_best=*/false);
     return std::nullopt;
   }
 
@@ -134,6 +134,15 @@ class Run {
     record.seconds = seconds();
     record.learning_rate = learner_.learning_rate();
     log_.chunk(record);
+    if (const std::uint64_t every = settings_.validation.quick_every;
+        every != 0 && record.moves >= next_multiple(before.moves, every)) {
+      if (const auto mean =
+              validator_.quick_mean(learner_.leaf(), [&] { return watcher_.seen().has_value(); })) {
+        log_.quick(record.moves, *mean);
+        note(fmt::format("At {} moves, one ply: mean {}", with_commas(record.moves),
+                         with_commas(*mean)));
+      }
+    }
     const std::lock_guard lock(shown_mutex_);
     totals_ = learner_.totals();
     detail_ = progress_detail(record);
@@ -166,11 +175,11 @@ class Run {
     state_.points.push_back(*point);
     log_.validation(*point);
     const bool best = best_point(state_.points) + 1 == state_.points.size();
-    note(fmt::format("Point {} at {} moves: mean {}, {}margin {} ± {}{}", state_.points.size(),
+    note(fmt::format("Point {} at {} moves: mean {}, {}lead {} ± {}{}", state_.points.size(),
                      with_commas(point->moves), with_commas(point->mean),
                      settings_.validation.luck ? "luck-adjusted " : "",
                      signed_with_commas(point->margin), with_commas(point->standard_error),
-                     best ? ", the best so far" : ""));
+                     best ? ", the greatest so far" : ""));
     if (best) save(/*is_best=*/true);
     return true;
   }
@@ -194,11 +203,11 @@ class Run {
   void save(bool is_best) {
     await_saving();
     if (is_best) state_.best_sha256.clear();
-    const auto write = [is_best, checkpoint = file("checkpoint"), best = file("best"),
-                        record = checkpoint_record()](const Learner& learner) {
+    const auto write = [is_best, wanted = settings_.checkpoints, checkpoint = file("checkpoint"),
+                        best = file("best"), record = checkpoint_record()](const Learner& learner) {
       // The checkpoint comes first, so that no crash leaves one that disagrees with the frozen
       // file.
-      learner.save_checkpoint(checkpoint, record);
+      if (wanted) learner.save_checkpoint(checkpoint, record);
       return Frozen{learner.totals().moves,
                     is_best ? learner.save_model(best, {record.seeds_read, {}}) : ""};
     };
@@ -298,7 +307,7 @@ std::string_view to_text(StopReason reason) {
     case StopReason::kMoves: return "the move budget is spent";
     case StopReason::kGames: return "the game budget is spent";
     case StopReason::kWallClock: return "the time is up";
-    case StopReason::kPlateau: return "the margins have reached a plateau";
+    case StopReason::kPlateau: return "the leads have reached a plateau";
     case StopReason::kStopFile: return "a STOP file was found";
     case StopReason::kInterrupt: return "it was interrupted";
     case StopReason::kMemory: return "the memory limit is near";

@@ -23,6 +23,8 @@ void check_run_settings(const RunSettings& settings) {
       (validation.every_moves == 0 || validation.seeds.count == 0)) {
     throw UserError("the plateau rule needs validation points: give --validate-every");
   }
+  if (validation.quick_every != 0 && validation.seeds.count == 0)
+    throw UserError("--quick-every needs validation games");
   if (!settings.moves && !settings.games && !settings.wall_seconds &&
       validation.plateau_window == 0) {
     throw UserError("the run needs a budget: give --moves, --games or --wall-seconds");

@@ -16,6 +16,8 @@ namespace drop7 {
 struct ValidationSettings {
   SeedRange seeds;                // none, for a run that does not validate
   std::uint64_t every_moves = 0;  // 0: only when the run finishes
+  std::uint64_t quick_every =
+      0;  // moves between one-ply means on those seeds, which choose nothing
   int depth = 3;
   bool luck = false;       // luck-adjusted scores decide the margin
   int plateau_window = 0;  // 0: no plateau rule
@@ -52,6 +54,7 @@ struct RunSettings {
   std::optional<std::uint64_t> chunk_moves;       // by default chunks grow with the run
   std::optional<std::uint64_t> checkpoint_every;  // in moves, 0 for never; by default ten minutes
   bool final_checkpoint = true;                   // a run that stops early always leaves one
+  bool checkpoints = true;                        // on the way
 
   ValidationSettings validation;
 };

@@ -7,6 +7,7 @@
 #include "base/text/text.h"
 #include "play/block.h"
 #include "play/forfeit.h"
+#include "search/selective/search.h"
 #include "stats/statistics.h"
 
 namespace drop7 {
@@ -62,6 +63,14 @@ std::optional<ValidationPoint> Validator::measure(std::shared_ptr<const Leaf> le
                          .raw_margin = mean_of(differences_of(model->raw, reference_->raw)),
                          .margin = mean_of(differences),
                          .standard_error = standard_error_of(differences)};
+}
+
+std::optional<double> Validator::quick_mean(std::shared_ptr<const Leaf> leaf,
+                                            const std::function<bool()>& should_stop) const {
+  const auto scores =
+      play(*make_selective_policy({std::move(leaf), {"model"}}, {.depth = 1, .samples = kDiscs}),
+           "Playing one ply", should_stop);
+  return scores ? std::optional(mean_of(scores->raw)) : std::nullopt;
 }
 
 std::optional<Validator::Scores> Validator::play(const Policy& policy, const std::string& label,

@@ -25,6 +25,10 @@ class Validator {
   std::optional<ValidationPoint> measure(std::shared_ptr<const Leaf> leaf, std::uint64_t moves,
                                          const std::function<bool()>& should_stop);
 
+  // The mean score of the model played one ply. Nothing if it is stopped.
+  std::optional<double> quick_mean(std::shared_ptr<const Leaf> leaf,
+                                   const std::function<bool()>& should_stop) const;
+
  private:
   struct Scores {
     std::vector<double> raw;

@@ -106,4 +106,8 @@ std::string byte_count_text(std::uint64_t bytes) {
   return fmt::format("{:.1f} {}", count, kUnits[unit]);
 }
 
+std::string counted(double count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
 }  // namespace drop7

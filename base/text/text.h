@@ -54,6 +54,8 @@ std::string shell_word(std::string_view text);
 
 // For people: "1,234,568", "+1,234", "3m 20s", "1.5 GiB".
 std::string with_commas(double number);
+// Like "1 game" and "1,024 games".
+std::string counted(double count, std::string_view noun);
 std::string signed_with_commas(double number);
 std::string duration_text(double seconds);
 std::string byte_count_text(std::uint64_t bytes);

@@ -189,8 +189,8 @@ class Terms {
 double plain_fair_leaf(const Position& position, const FairWeights& weights) {
   const Terms terms(position);
   double value = 0;
-  for (int term = 0; term < kFairTerms; ++term) value += weights[term] * terms[term];
-  return value;
+  for (int term = 0; term < kBias; ++term) value += weights[term] * terms[term];
+  return weights[kBias] == 0 ? value : value + weights[kBias];
 }
 
 }  // namespace drop7

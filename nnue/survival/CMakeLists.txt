@@ -1,1 +1,1 @@
-drop7_library(USES nnue)
+drop7_library(USES nnue/published)

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/runtime/host.h"
 #include "drop7/error.h"
 #include "nnue/network_file.h"
+#include "nnue/survival/exponential.h"
 #include "nnue/survival/lifetime_predictor.h"
 
 namespace drop7 {
@@ -40,9 +42,35 @@ class SurvivalLeaf final : public Leaf {
   LifetimePredictor predictor_;
 };
 
+class PublishedLeaf final : public Leaf {
+ public:
+  explicit PublishedLeaf(std::shared_ptr<const PublishedNetwork> network)
+      : network_(std::move(network)) {}
+
+  void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      // One decision can take minutes with a large network.
+      if (i % 256 == 255 && stop_requested())
+        throw Interrupted("interrupted in the middle of a search");
+      values[i] = kPointsPerMove *
+                  (exponential(network_->outputs(positions[i], true)[kLifetimeOutput]) - 1);
+    }
+  }
+  bool reads_next_disc() const override { return true; }
+
+ private:
+  std::shared_ptr<const PublishedNetwork> network_;
+};
+
 LoadedLeaf load_survival_leaf(const PolicySpec& spec) {
   if (spec.weights.empty()) {
-    throw UserError("the survival leaf needs --weights: a file made by drop7 train survival");
+    throw UserError(
+        "the survival leaf needs --weights: a file made by drop7 train survival, a D7NET or a "
+        "D7LEAF");
+  }
+  if (is_published_network(spec.weights)) {
+    const PublishedNetworkFile file = read_published_network(spec.weights);
+    return {make_survival_leaf(file.network), {.name = "survival", .model_sha256 = file.sha256}};
   }
   NetworkFile<SurvivalNetwork> file = read_network<SurvivalNetwork>(spec.weights);
   return {make_survival_leaf(std::make_shared<SurvivalNetwork>(std::move(file.network))),
@@ -53,6 +81,10 @@ LoadedLeaf load_survival_leaf(const PolicySpec& spec) {
 
 std::shared_ptr<const Leaf> make_survival_leaf(std::shared_ptr<const SurvivalNetwork> network) {
   return std::make_shared<SurvivalLeaf>(std::move(network));
+}
+
+std::shared_ptr<const Leaf> make_survival_leaf(std::shared_ptr<const PublishedNetwork> network) {
+  return std::make_shared<PublishedLeaf>(std::move(network));
 }
 
 LeafFamily survival_family() {

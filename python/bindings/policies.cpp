@@ -8,7 +8,10 @@
 
 #include "base/runtime/gather.h"
 #include "base/runtime/host.h"
+#include "base/runtime/machine.h"
+#include "base/runtime/parallel.h"
 #include "embed/harness.h"
+#include "nnue/published/network.h"
 #include "play/forfeit.h"
 #include "play/summary.h"
 #include "policy/spelling.h"
@@ -114,9 +117,25 @@ Array<double> evaluate(const LoadedLeaf& loaded, const Array<std::uint8_t>& boar
   return values;
 }
 
+Array<float> published_outputs(const std::string& file, const Array<std::uint8_t>& boards,
+                               const Array<std::int64_t>& next_discs,
+                               const Array<std::int64_t>& moves_until_rise) {
+  const std::vector<Position> positions = read_positions(boards, next_discs, moves_until_rise);
+  Array<float> outputs(static_cast<py::ssize_t>(positions.size() * Outputs().size()));
+  long_call([&, out = outputs.mutable_data()] {
+    const auto network = read_published_network(file).network;
+    parallel_for(default_threads(), positions.size(), [&](std::uint64_t i) {
+      stop_if_asked();
+      std::ranges::copy(network->outputs(positions[i]), out + i * Outputs().size());
+    });
+  });
+  return outputs;
+}
+
 }  // namespace
 
 void bind_policies(py::module_& module) {
+  module.def("published_outputs", published_outputs);
   py::class_<LoadedPolicy>(module, "Policy")
       .def(py::init([](const std::string& text, const Settings& settings) {
         LoadedPolicy loaded;

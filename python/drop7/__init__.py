@@ -11,7 +11,7 @@ from ._core import Error
 from ._core import version as __version__
 from ._game import Afterstates, Game, afterstates, legal_columns
 from ._models import register_leaf, register_policy
-from ._policies import Decision, Leaf, Policy
+from ._policies import Decision, Leaf, Policy, published_outputs
 from ._records import read_contrasts, read_games, read_training_log
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "afterstates",
     "legal_columns",
     "main",
+    "published_outputs",
     "read_contrasts",
     "read_games",
     "read_training_log",

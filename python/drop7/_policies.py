@@ -115,3 +115,11 @@ class Leaf(_Named):
         discs = 1 if next_disc is None else next_disc
         positions, shape = _inputs.positions(boards, discs, moves_until_rise)
         return self._loaded.evaluate(*positions, next_disc is not None).reshape(shape)
+
+
+def published_outputs(
+    file: _inputs.Path, boards: ArrayLike, next_disc: ArrayLike, moves_until_rise: ArrayLike
+) -> NDArray[np.float32]:
+    """All fifteen outputs of a D7NET or D7LEAF network, as the search's leaf computes them."""
+    positions, shape = _inputs.positions(boards, next_disc, moves_until_rise)
+    return _core.published_outputs(os.fsencode(file), *positions).reshape(*shape, 15)

@@ -10,9 +10,6 @@ from . import _core, _inputs
 Records = list[dict[str, Any]]
 
 
-
-
-
 def read_games(run: _inputs.Path) -> Records:
     """A record for each game of each arm, from a screen's folder or its games.json."""
     records: Records = json.loads(_core.games_json(os.fsencode(run)))

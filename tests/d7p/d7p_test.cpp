@@ -101,5 +101,12 @@ TEST_CASE("what is no D7P program is refused before any game") {
   CHECK_THROWS_AS(scripted("", 0), UserError);
 }
 
+TEST_CASE("the words of a position may come in any order") {
+  const std::string board = to_text(opening_position().board);
+  const Position expected = parse_position(board, "3", "2");
+  CHECK(read_position(d7p_words("position rise 2 next 3 startpos")) == expected);
+  CHECK(read_position(d7p_words("position next 3 board " + board + " rise 2")) == expected);
+}
+
 }  // namespace
 }  // namespace drop7::testing

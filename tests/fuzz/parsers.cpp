@@ -1,6 +1,7 @@
 #include "tests/fuzz/parsers.h"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 #include "analysis/suite.h"
@@ -12,6 +13,7 @@
 #include "fair/weights.h"
 #include "nnue/network_file.h"
 #include "nnue/survival/leaf.h"
+#include "nnue/survival/to_published.h"
 #include "nnue/value/leaf.h"
 #include "ntuple/leaf.h"
 #include "ntuple/mapped_format.h"
@@ -20,6 +22,7 @@
 #include "play/round_file.h"
 #include "records/artifact.h"
 #include "screen/experiment.h"
+#include "screen/sweep.h"
 #include "search/registry.h"
 #include "train/corpus/audit.h"
 #include "train/run_state.h"
@@ -166,6 +169,47 @@ std::string network_sample() {
          decompress(std::make_unique<MemorySource>(packed, kName))->read_rest(kLargestWholeFile);
 }
 
+// The input lacks its checksum, so that damage gets past that.
+void published_network(std::string_view input) {
+  StringSink file;
+  file.write_text(input);
+  file.write(fnv1a(input));
+  play_over(make_survival_leaf(parse_published_network(file.contents, kName).network));
+}
+
+std::string without_checksum(const TensorFile& file) {
+  const std::string bytes = tensor_file_bytes(file);
+  return bytes.substr(0, bytes.size() - sizeof(std::uint64_t));
+}
+
+// Two channels, one block, and heads one unit wide.
+std::string convolutional_sample() {
+  TensorFile file{TensorFile::kConvolutional,
+                  {18, 2, 1, 1, 12, 1, 7, 32, std::bit_cast<std::uint32_t>(1e-5F)}};
+  const auto add = [&](const std::string& name, const std::vector<std::uint32_t>& shape,
+                       bool biased) {
+    file.tensors.push_back(
+        {name + ".weight", shape,
+         std::vector<float>(std::reduce(shape.begin(), shape.end(), 1U, std::multiplies()), 0.5F)});
+    if (biased) file.tensors.push_back({name + ".bias", {shape[0]}, std::vector<float>(shape[0])});
+  };
+  add("stem.0", {2, 18, 3, 3}, false);
+  for (const char* name : {"tower.0.a", "tower.0.b"}) add(name, {2, 2, 3, 3}, false);
+  for (const char* name : {"stem.1", "tower.0.na", "tower.0.nb"}) add(name, {2}, true);
+  add("pool.0", {1, 2, 1, 1}, false);
+  add("pool.1", {1}, true);
+  for (const auto& [head, outputs] :
+       {std::pair<std::string, std::uint32_t>{"hazard", 12}, {"lifetime", 1}, {"flow", 2}}) {
+    add(head + ".0", {1, kCells}, true);
+    add(head + ".2", {outputs, 1}, true);
+  }
+  return without_checksum(file);
+}
+
+void sweep(std::string_view input) {
+  parse_sweep(clean_text(input, kName), kName).options_of(0, 1);
+}
+
 void corpus(std::string_view input) {
   MemorySource source(bytes_of(input), kName);
   CorpusAudit audit;
@@ -206,6 +250,10 @@ const std::vector<Parser>& parsers() {
       {"network", network<ValueNetwork>, network_sample<ValueNetwork>()},
       {"survival", network<SurvivalNetwork>, network_sample<SurvivalNetwork>()},
       {"corpus", corpus, corpus_sample()},
+      {"d7net", published_network, convolutional_sample()},
+      {"d7leaf", published_network,
+       without_checksum(to_published(SurvivalNetwork(kSurvivalShape)))},
+      {"sweep", sweep, source_file("experiments/rate-sweep.toml")},
   };
   return all;
 }

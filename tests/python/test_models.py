@@ -133,10 +133,10 @@ def test_a_policy_gives_columns_or_scores(run):
     drop7.register_policy("copied", drop7.Policy("fair-d1"))
     assert drop7.Policy("copied").play(SEEDS) == drop7.Policy("fair-d1").play(SEEDS)
     run(experiment("copied"))
-    drop7.register_policy("lowest", Lowest())
+    drop7.register_policy("flattest", Lowest())
     game = drop7.Game(1)
     game.play(3)
-    assert drop7.Policy("lowest").decide(game.board, 1, 4).column == 2
+    assert drop7.Policy("flattest").decide(game.board, 1, 4).column == 2
     drop7.register_policy("stubborn", lambda boards, *_: np.zeros(len(boards), int))
     assert "legality" in run(experiment("stubborn") + "2", status=1).err
     drop7.register_policy("wild", lambda boards, *_: np.full(len(boards), 7))

@@ -116,7 +116,7 @@ TEST_CASE("a dry run writes nothing, and a merge lists every shard that it lacks
   const TempFolder home;
   home.write("e.toml", "games = 8\nmove_cap = 5\n[[arm]]\npolicy = 'fair-d1'");
   CHECK(contains(on_ranks(home, 1, "screen e.toml --out s --dry-run").out,
-                 "gates pass. Expect about"));
+                 "checks pass. Expect about"));
   CHECK(std::distance(std::filesystem::directory_iterator(home.path()), {}) == 1);
   CHECK(on_ranks(home, 1, "screen e.toml --out e.toml/s --dry-run").refused("is not a folder"));
   REQUIRE(on_ranks(home, 1, "screen e.toml --out s --shard 2/4").status == 0);

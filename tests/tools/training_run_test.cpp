@@ -139,5 +139,18 @@ TEST_CASE("a sweep trains each replicate on its own seeds, screens them, and res
   CHECK(drop7(home, "report s/1-1 s/2-1").refused("--out"));
 }
 
+TEST_CASE("tables that are saved while many threads train are whole, and named in the log") {
+  const TempFolder home;
+  const Outcome outcome =
+      drop7(home,
+            "train tables --layout rows,cols --seeds-start 0x01000000 --seeds-count 1e5 --moves "
+            "60000 --threads 4 --validate-every 20000 --validate-games 4 --validate-depth 1 "
+            "--checkpoint-every 5000 --out run --format json");
+  REQUIRE(outcome.status == 0);
+  const std::string frozen = parse_json(outcome.out).at("best").at("sha256").text();
+  CHECK(contains(drop7(home, "tables info run").out, frozen));
+  CHECK(contains(home.read("run/progress.jsonl"), frozen));
+}
+
 }  // namespace
 }  // namespace drop7::testing

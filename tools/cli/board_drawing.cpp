@@ -46,7 +46,9 @@ std::string drawn_decision(const Decision& decision) {
     rows.push_back({std::to_string(column), value ? with_commas(*value) : "-",
                     column == decision.column ? "<- its choice" : ""});
   }
-  return text_table(rows, "rrl");
+  return text_table(rows, "rrl") +
+         "Only the differences between one policy's values mean anything; none is the score to "
+         "expect.\n";
 }
 
 }  // namespace drop7

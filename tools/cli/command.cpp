@@ -17,6 +17,7 @@
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
+#include "play/typed_seeds.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/signals.h"
 #include "tools/cli/terminal.h"
@@ -187,6 +188,10 @@ Invocation::Invocation(const char* name, const char* summary, DefineCommand defi
 }
 
 const Extras* Invocation::parse() {
+  if (!words_.empty() && words_.front() == "help") {
+    words_.erase(words_.begin());
+    words_.emplace_back("--help");
+  }
   Words words;
   const CLI::App* named = &program_;
   while (words.size() < words_.size() &&
@@ -304,7 +309,7 @@ Option Command::option(const std::string& name, std::filesystem::path& target,
 }
 
 Option Command::option(const std::string& name, SeedRange& target, const std::string& help) {
-  return custom(name, help, [&target](const std::string& text) { target = parse_seed_range(text); })
+  return custom(name, help, [&target](const std::string& text) { target = typed_seed_range(text); })
       .value_name("START:COUNT")
       .default_value(target.count == 0 ? "" : to_text(target));
 }

@@ -22,7 +22,7 @@ const Words kUnrecorded = {"out",     "resume", "continue",  "settings",
 // A line that gives one of a group replaces all of the recorded ones. So a run that paused at
 // --wall-seconds goes on to its end if only --moves is given.
 const std::vector<Words> kGroups = {{"moves", "games", "wall-seconds", "plateau-window",
-                                     "plateau-min-points", "no-final-checkpoint"},
+                                     "plateau-min-points", "no-final-checkpoint", "no-checkpoint"},
                                     {"policy", "weights", "blend", "effort", "set"},
                                     {"corpus", "share"}};
 

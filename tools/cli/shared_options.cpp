@@ -21,4 +21,13 @@ Option add_protected_seeds_option(Command& command, bool& allowed) {
                       "Play the published project's protected cohorts, 0x7d…… and 0xd7……");
 }
 
+Option add_overwrite_option(Command& command, bool& overwrite) {
+  return command.flag("--overwrite,--force", overwrite, "Replace that file if it exists");
+}
+
+OutputLock lock_new_file(const std::filesystem::path& file, bool overwrite) {
+  return lock_output_file(file, overwrite,
+                          ": add --overwrite (or --force), or choose another --out");
+}
+
 }  // namespace drop7

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/files/lock.h"
 #include "tools/cli/command.h"
 
 namespace drop7 {
@@ -18,5 +19,9 @@ Option add_format_option(Command& command, std::string& format,
 
 // --allow-protected-seeds.
 Option add_protected_seeds_option(Command& command, bool& allowed);
+
+// --overwrite, or --force; and the lock for the file that it may replace.
+Option add_overwrite_option(Command& command, bool& overwrite);
+OutputLock lock_new_file(const std::filesystem::path& file, bool overwrite);
 
 }  // namespace drop7

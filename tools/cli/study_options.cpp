@@ -1,6 +1,10 @@
 #include "tools/cli/study_options.h"
 
+#include "base/runtime/progress.h"
+#include "ledger/ledger.h"
+#include "play/block.h"
 #include "play/forfeit.h"
+#include "play/typed_seeds.h"
 #include "tools/cli/policy_options.h"
 
 namespace drop7 {
@@ -13,7 +17,7 @@ Option add_ledger_option(Command& command, std::filesystem::path& ledger) {
 
 Option add_seed_option(Command& command, const std::string& name, const std::string& help,
                        std::optional<std::uint32_t>& seed) {
-  return command.custom(name, help, [&seed](const std::string& typed) { seed = parse_seed(typed); })
+  return command.custom(name, help, [&seed](const std::string& typed) { seed = typed_seed(typed); })
       .value_name("SEED");
 }
 
@@ -21,7 +25,7 @@ Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds,
                         const std::string& help) {
   return command
       .custom("--seeds", help,
-              [&seeds](const std::string& typed) { seeds = parse_seed_range(typed); })
+              [&seeds](const std::string& typed) { seeds = typed_seed_range(typed); })
       .value_name("START:COUNT");
 }
 
@@ -70,6 +74,22 @@ Option add_judge_depth_option(Command& command, int& depth) {
   return command.option("--judge-depth", depth,
                         "Plies that the judge of luck looks ahead; 2 takes out more, slowly", 1,
                         kMaxJudgeDepth);
+}
+
+std::vector<Option> BlockOptions::add_to(Command& command) {
+  const Option chosen = add_seeds_option(command, seeds);
+  return {
+      chosen,
+      command.option("--games", games, "Or so many fresh seeds from the ledger", 1, kMaxBlockGames)
+          .excludes(chosen)};
+}
+
+SeedRange BlockOptions::choose(const std::filesystem::path& ledger, const std::string& role) const {
+  if (seeds) return *seeds;
+  if (!games) throw UserError("say which games: --seeds START:COUNT or --games N");
+  const SeedRange block = Ledger(ledger).reserve({role, "--games", {}, *games}).seeds;
+  note("To repeat these games: --seeds " + to_text(block));
+  return block;
 }
 
 }  // namespace drop7

@@ -26,6 +26,18 @@ Option add_suite_option(Command& command, std::filesystem::path& suite);
 
 Option add_judge_depth_option(Command& command, int& depth);
 
+// --seeds, or --games for a fresh block.
+struct BlockOptions {
+  std::optional<SeedRange> seeds;
+  std::optional<std::uint64_t> games;
+
+  // Returns both options.
+  std::vector<Option> add_to(Command& command);
+  bool given() const { return seeds || games; }
+  // With --games, reserves it for that role, and says which it is. Throws UserError without either.
+  SeedRange choose(const std::filesystem::path& ledger, const std::string& role) const;
+};
+
 // --judge and --judge-weights, which default to the built-in value network.
 struct JudgeOptions {
   PolicySpec spec{"value"};

@@ -30,8 +30,9 @@ std::string line_of(const Progress& progress) {
   const double share = static_cast<double>(progress.done) / std::max<double>(progress.total, 1);
   std::string line = fmt::format("{}: {}%", progress.label, static_cast<int>(100 * share));
   if (!progress.unit.empty()) {
-    line += fmt::format(", {} of {} {}", with_commas(progress.done), with_commas(progress.total),
-                        progress.unit);
+    line +=
+        fmt::format(", {} of {} {}", with_commas(progress.done), with_commas(progress.total),
+                    progress.unit.substr(0, progress.unit.size() - (progress.total == 1 ? 1 : 0)));
   }
   if (progress.seconds_left)
     line += fmt::format(", {} left", duration_text(*progress.seconds_left));

@@ -9,6 +9,7 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "ledger/ledger.h"
+#include "play/typed_seeds.h"
 #include "policy/model_file.h"
 #include "records/run_files.h"
 #include "report/training.h"
@@ -32,7 +33,7 @@ void add_seed_options(Command& command, RunSettings& run) {
   const Option start =
       command
           .custom("--seeds-start", "The first seed to train on",
-                  [&run](const std::string& text) { run.seeds.start = parse_seed(text); })
+                  [&run](const std::string& text) { run.seeds.start = typed_seed(text); })
           .value_name("SEED");
   const Option count = command.option("--seeds-count", run.seeds.count,
                                       "How many seeds; they start over when they run out", 1,
@@ -49,7 +50,8 @@ void add_seed_options(Command& command, RunSettings& run) {
 
 void add_pause_options(Command& command, RunSettings& run) {
   command.option("--wall-seconds", run.wall_seconds,
-                 "Stop after this long; a resumed run has as long again", 0.001, kMostSeconds);
+                 "Stop after this long, or with 0 never; a resumed run has as long again", 0,
+                 kMostSeconds);
   const auto take_memory = [&run](const std::string& text) {
     run.max_memory = parse_byte_count(text);
     if (run.max_memory.value_or(0) < (1 << 20)) {
@@ -80,12 +82,17 @@ void add_validation_options(Command& command, TrainOptions& options) {
       .option("--validate-every", validation.every_moves, "Moves between validation points", 0,
               kMostMoves)
       .default_text("only at the end");
+  command
+      .option("--quick-every", validation.quick_every,
+              "Moves between one-ply means on those games, for the log", 0, kMostMoves)
+      .default_text("never");
   command.option("--validate-depth", validation.depth, "The depth of the search in validation", 1,
                  kDeepestValidation);
-  command.flag("--validate-luck", validation.luck, "Take margins from luck-adjusted scores");
+  command.flag("--validate-luck", validation.luck,
+               "Take leads over the fair leaf from luck-adjusted scores");
   const Option window =
       command.option("--plateau-window", validation.plateau_window,
-                     "Stop once this many margins are no better than those before", 0, kMostPoints);
+                     "Stop once this many leads are no greater than those before", 0, kMostPoints);
   command
       .option("--plateau-min-points", validation.plateau_min_points,
               "The first point at which that rule applies", 0, kMostPoints)
@@ -95,7 +102,8 @@ void add_validation_options(Command& command, TrainOptions& options) {
 // Any of the validation options asks for validation.
 SeedRange validation_seeds(const TrainOptions& options) {
   const ValidationSettings& validation = options.run.validation;
-  const bool asked = options.validate_start || validation.every_moves != 0 || validation.luck ||
+  const bool asked = options.validate_start || validation.every_moves != 0 ||
+                     validation.quick_every != 0 || validation.luck ||
                      validation.depth != ValidationSettings().depth;
   return {options.validate_start.value_or(kUsualValidation.start),
           options.validate_games.value_or(asked ? kUsualValidation.count : 0)};
@@ -120,15 +128,15 @@ std::string summary_json(const RunResult& result, const std::filesystem::path& r
 
 std::string summary_text(const RunResult& result, const std::filesystem::path& report) {
   std::string text =
-      fmt::format("{} after {} moves and {} games in {}: {}.\nfinal   {}\n        SHA-256 {}\n",
-                  result.finished ? "Finished" : "Stopped", with_commas(result.totals.moves),
-                  with_commas(result.totals.games), duration_text(result.state.seconds),
+      fmt::format("{} after {} and {} in {}: {}.\nfinal   {}\n        SHA-256 {}\n",
+                  result.finished ? "Finished" : "Stopped", counted(result.totals.moves, "move"),
+                  counted(result.totals.games, "game"), duration_text(result.state.seconds),
                   to_text(result.reason), result.final_model.string(), result.final_sha256);
   if (const auto& points = result.state.points; !points.empty()) {
     const std::size_t best = best_point(points);
-    text += fmt::format("best    {}\n        SHA-256 {}\n", result.best_model.string(),
+    text += fmt::format("frozen  {}\n        SHA-256 {}\n", result.best_model.string(),
                         result.state.best_sha256);
-    text += fmt::format("        point {} of {}, margin {} ± {} on the seeds that chose it\n",
+    text += fmt::format("        point {} of {}, lead {} ± {} on the seeds that chose it\n",
                         best + 1, points.size(), signed_with_commas(points[best].margin),
                         with_commas(points[best].standard_error));
   }
@@ -146,12 +154,16 @@ void add_run_options(Command& command, TrainOptions& options) {
   add_pause_options(command, run);
   const Option no_checkpoint = command.flag("--no-final-checkpoint", options.no_final_checkpoint,
                                             "Save no checkpoint when the run finishes");
+  const Option none = command.flag("--no-checkpoint", options.no_checkpoint,
+                                   "Save none at all, unless the run is stopped early");
+  command.option("--experiment-id", options.experiment_id, "A label for the log and the report");
   command.flag("--resume", run.resume,
                "Go on from the folder's checkpoint, with the options that it records");
   command
       .flag("--continue", options.continues,
             "Start, or resume if there is a checkpoint; exit 75 unless it finishes")
-      .excludes(no_checkpoint);
+      .excludes(no_checkpoint)
+      .excludes(none);
   command.option("--init-from", options.init_from, "Start from this model").value_name("FILE");
   add_format_option(command, options.format, {"text", "json"});
 }
@@ -169,6 +181,14 @@ void add_train_options(Command& command, TrainOptions& options) {
 void run_trainer(Command& command, TrainOptions& options, std::function<void()> train) {
   add_settings_option(command);
   command.run([command, &options, train = std::move(train)] {
+    if (options.run.wall_seconds == 0) options.run.wall_seconds.reset();
+    if (const std::uint64_t every = options.run.checkpoint_every.value_or(0);
+        every != 0 && every < 1000) {
+      note(fmt::format(
+          "--checkpoint-every {} counts moves, so this run will do little but save. In drop7-bench "
+          "it counts validation points: for that, multiply it by --validate-every.",
+          every));
+    }
     options.run.command = typed_command();
     options.run.options = recorded_options(command);
     if (options.continues) options.run.resume = holds_checkpoint(options.run.folder);
@@ -182,7 +202,8 @@ void train_and_report(TrainOptions& options, const MakeLearner& make_learner,
                       const std::function<void(const RunResult&)>& conclude) {
   RunSettings& run = options.run;
   run.validation.seeds = validation_seeds(options);
-  run.final_checkpoint = !options.no_final_checkpoint;
+  run.checkpoints = !options.no_checkpoint;
+  run.final_checkpoint = run.checkpoints && !options.no_final_checkpoint;
   if (run.resume) options.init_from.clear();
 
   // Until the learner is made there is nothing to save, and a signal may end the program at once.

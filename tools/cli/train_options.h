@@ -20,6 +20,8 @@ struct TrainOptions {
   // As typed; train_and_report() carries them into `run`.
   bool no_final_checkpoint = false;
   bool continues = false;
+  bool no_checkpoint = false;
+  std::string experiment_id;
   std::optional<Option> threads_option;
   std::optional<std::uint32_t> validate_start;
   std::optional<std::uint64_t> validate_games;

@@ -24,7 +24,8 @@ std::vector<FittedArm> fitted_arms(const std::vector<ArmGames>& arms, const Cont
   for (const auto* side : {&plan.candidate, &plan.reference}) {
     double sign = side == &plan.candidate ? 1 : -1;
     for (const std::string& name : *side) {
-      const ArmGames& arm = arms[find_arm(arms, name)];
+      ArmGames arm = arms[find_arm(arms, name)];
+      arm.games.resize(paired_scores(arms, plan, Scores::kRaw).candidate.size());
       const bool fitted = arm.beta_rule != BetaRule::kFixed;
       parts.push_back(
           fitted ? FittedArm{sign, scores_of(arm.games), luck_of(arm.games), arm.beta.value_or(0)}

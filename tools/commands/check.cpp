@@ -15,21 +15,21 @@ void check(const std::filesystem::path& weights) {
     print(to_text(result) + "\n");
     failed += result.passed ? 0 : 1;
   }
-  if (failed > 0) throw CheckFailed(fmt::format("{} of {} gates failed", failed, gates.size()));
+  if (failed > 0) throw CheckFailed(fmt::format("{} of {} checks failed", failed, gates.size()));
 }
 
 void define(Command& command) {
   auto& weights = command.state<std::filesystem::path>();
   command.describe(
-      "Compares the fast code with plain references, and checks what every policy must keep to. "
-      "Prints a line for each gate, and exits 1 if any fails.");
+      "Compares the fast code with plain definitions, and checks what every policy must keep to. "
+      "Prints a line for each check, and exits 1 if any fails.");
   command.option("--weights", weights, "Check this model or fair weights file").value_name("FILE");
   command.example("drop7 check");
   command.example("drop7 check --weights runs/base/final.d7t");
   command.run([&weights] { check(weights); });
 }
 
-const Subcommand kEntry("check", "Run the CHECK gates", define);
+const Subcommand kEntry("check", "Check the simulator, the searches and a model", define);
 
 }  // namespace
 }  // namespace drop7

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "base/runtime/progress.h"
+#include "base/text/text.h"
 #include "play/block.h"
 #include "records/comparison.h"
 #include "stats/summary.h"
@@ -35,10 +37,17 @@ void compare(const Options& options) {
     if (options.comparison.adjusted)
       cautions += fmt::format("{}: luck-adjusted scores, with beta {} ({})\n", arm.name,
                               arm.beta.value_or(0), to_text(arm.beta_rule));
-    const std::uint64_t count = totals_of(arm.games).censored;
+    if (arm.games.size() > result.contrast.games) {
+      const std::string caution =
+          fmt::format("{}: only the first {} of its {} are read, since another arm has no more",
+                      arm.name, result.contrast.games, counted(arm.games.size(), "game"));
+      options.format == "json" ? note(caution) : void(cautions += caution + '\n');
+    }
+    const std::uint64_t count =
+        totals_of(std::span(arm.games).first(result.contrast.games)).censored;
     if (count != 0)
-      cautions += fmt::format("{}: {} games censored at the move cap, so its mean is too low\n",
-                              arm.name, count);
+      cautions += fmt::format("{}: {} censored at the move cap, so its mean is too low\n", arm.name,
+                              counted(count, "game"));
     censored += count;
   }
   const bool biased = arms.front().stopped_early;

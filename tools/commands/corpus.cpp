@@ -15,7 +15,7 @@ void print_audit(const std::filesystem::path& file) {
 
 struct MakeOptions {
   CorpusPlan plan;
-  std::optional<SeedRange> seeds;
+  BlockOptions block;
   std::vector<std::string> players;
   std::filesystem::path out;
   std::filesystem::path ledger;
@@ -23,12 +23,13 @@ struct MakeOptions {
 
 void define_make(Command& command) {
   auto& options = command.state<MakeOptions>();
-  add_seeds_option(command, options.seeds).required();
+  options.block.add_to(command);
   command
       .option("--player", options.players,
               "A policy with its settings, and random= or share=; may be repeated")
       .default_text("the published mix");
   command.option("--out", options.out, "The new corpus (.d7c)").required();
+  add_overwrite_option(command, options.plan.overwrite);
   add_move_cap_option(command, options.plan.move_cap);
   const Option threads = add_threads_option(command, options.plan.threads);
   add_ledger_option(command, options.ledger);
@@ -39,11 +40,14 @@ void define_make(Command& command) {
   command.runs_on_every_rank();
   command.run([&options, threads] {
     CorpusPlan& plan = options.plan;
-    plan.seeds = options.seeds.value();
+
     for (const std::string& text : options.players)
       plan.players.push_back(parse_corpus_player(text));
     if (plan.players.empty()) plan.players = published_players();
     spread_games(plan.threads, threads.given(), [&](const Cluster& cluster) {
+      if (options.block.games && cluster.size() > 1)
+        throw UserError("ranks need --seeds: `drop7 seeds --reserve N` gives fresh ones");
+      plan.seeds = options.block.choose(options.ledger, "training");
       make_corpus(
           plan, options.out,
           [&] { record_read(options.ledger, plan.seeds, "training", "a corpus"); }, cluster);

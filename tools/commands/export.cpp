@@ -19,7 +19,7 @@ namespace {
 struct Options {
   CorpusPlayer player{.policy = {"none"}};
   CorpusPlan plan{.players = {}, .seeds = {}, .keep_values = true};
-  std::optional<SeedRange> seeds;
+  BlockOptions block;
   std::filesystem::path corpus;
   std::filesystem::path out;
   bool overwrite = false;
@@ -28,7 +28,7 @@ struct Options {
 
 CorpusHeader play_into(ExportFile& file, Options& options) {
   options.plan.players = {options.player};
-  options.plan.seeds = options.seeds.value();
+  options.plan.seeds = options.block.choose(options.ledger, "training");
   const MixedGames games(options.plan);
   record_read(options.ledger, options.plan.seeds, "training", "an export");
   games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) { file.add(game); });
@@ -46,17 +46,17 @@ CorpusHeader copy_into(ExportFile& file, const Options& options) {
 }
 
 void write_export(Options& options) {
-  if (!options.seeds && options.corpus.empty())
+  if (!options.block.given() && options.corpus.empty())
     throw UserError("say which games: --policy POLICY --seeds START:COUNT, or --corpus FILE");
   if (!options.corpus.empty() && has_settings(options.player.policy))
     throw UserError("a policy's settings need --policy");
-  const OutputLock lock = lock_output_file(options.out, options.overwrite,
-                                           ": add --overwrite, or choose another --out");
+  const OutputLock lock = lock_new_file(options.out, options.overwrite);
   catch_interrupts();
   ExportFile file(options.out);
-  const CorpusHeader source = options.seeds ? play_into(file, options) : copy_into(file, options);
+  const CorpusHeader source =
+      options.block.given() ? play_into(file, options) : copy_into(file, options);
   file.commit(source);
-  print(fmt::format("{} moves from the seeds {} in {}\n", with_commas(file.rows()),
+  print(fmt::format("{} from the seeds {} in {}\n", counted(file.rows(), "move"),
                     to_text(source.seeds), options.out.string()));
 }
 
@@ -64,8 +64,7 @@ void define(Command& command) {
   auto& options = command.state<Options>();
   command.describe("Writes arrays with a row a move, for numpy.load: about 160 bytes a move.");
   const Option policy = add_policy_options(command, options.player.policy).default_text("");
-  const Option seeds = add_seeds_option(command, options.seeds).needs(policy);
-  policy.needs(seeds);
+  for (const Option& option : options.block.add_to(command)) option.needs(policy);
   command.option("--random", options.player.random, "The share of moves to play at random", 0, 1)
       .needs(policy);
   add_move_cap_option(command, options.plan.move_cap).needs(policy);
@@ -73,7 +72,7 @@ void define(Command& command) {
       .value_name("FILE")
       .excludes(policy);
   command.option("--out", options.out, "The new file (.npz)").value_name("FILE").required();
-  command.flag("--overwrite", options.overwrite, "Replace that file if it exists");
+  add_overwrite_option(command, options.overwrite);
   add_threads_option(command, options.plan.threads);
   add_ledger_option(command, options.ledger);
   add_protected_seeds_option(command, options.plan.allow_protected_seeds);

@@ -19,6 +19,20 @@ constexpr std::size_t kLongestReply = 100;
 // Below the seeds that the ledger hands out, so that a casual game spoils no fresh block.
 constexpr SeedRange kCasualSeeds = {0x0f000000, 0x01000000};
 
+constexpr int kUndo = -2;
+
+constexpr const char* kRules =
+    R"(Drop the next disc in a column. A disc pops when its number is the length of the unbroken
+run that it lies in, along its row or its column. A pop cracks the covers beside it, and a second reveals one.
+Every five moves a row of covers rises from below, for 17,000 points. A rise with no room ends the game.
+  1-7 a disc    # a cover    % a cracked cover    . empty
+)";
+constexpr const char* kKeys = R"(  0-6  drop the disc in that column
+  h    a hint: the policy's value of each column. Only their differences mean anything
+  u    undo your last move
+  q    quit, and review the game
+)";
+
 struct Options {
   PolicySpec policy{"best"};
   std::optional<std::uint32_t> seed;
@@ -37,18 +51,21 @@ struct Player {
     return result;
   }
   std::string standing() const {
-    return fmt::format("{} in {} moves", with_commas(score), game.moves());
+    return fmt::format("{} in {}", with_commas(score), counted(game.moves(), "move"));
   }
 };
 
-// kNoColumn if the person gives up.
+// Or kUndo, or kNoColumn if the person gives up.
 int ask_for_column(const Position& position, const Policy& policy) {
   while (true) {
-    print("Column 0-6, h for a hint, q to quit: ");
+    print("Column 0-6, h for a hint, u to undo, ? for help, q to quit:  ");
     const std::string reply = to_lower(trim(read_input_line(kLongestReply).value_or("q")));
     if (reply == "q" || reply == "quit") return kNoColumn;
     const std::uint64_t column = parse_unsigned(reply).value_or(kColumns);
-    if (reply == "h" || reply == "hint") {
+    if (reply == "u" || reply == "undo") return kUndo;
+    if (reply == "?" || reply == "help") {
+      print(std::string(kRules) + kKeys);
+    } else if (reply == "h" || reply == "hint") {
       print(drawn_decision(policy.decide(position)));
     } else if (column >= kColumns) {
       print(in_quotes(reply) + " is not a column.\n");
@@ -77,6 +94,7 @@ void play_by_hand(const Options& options) {
   print(fmt::format("Seed {}. {} plays the same discs on a board of its own.\n", seed_text(seed),
                     name));
 
+  print(kRules);
   Player person{SeededGame(seed)};
   Player rival = person;
   const auto move_rival = [&] {
@@ -87,12 +105,25 @@ void play_by_hand(const Options& options) {
   };
   std::string columns;
   GameMoves moves{seed};
+  std::vector<std::pair<Player, Player>> earlier;
   while (true) {
     print(fmt::format("\nYou {}; {} {}\n{}", person.standing(), name, rival.standing(),
                       drawn_position(person.game.position())));
     const int column =
         person.can_move() ? ask_for_column(person.game.position(), *policy) : kNoColumn;
     if (column == kNoColumn) break;
+    if (column == kUndo) {
+      if (earlier.empty()) {
+        print("There is no move to undo.\n");
+        continue;
+      }
+      std::tie(person, rival) = earlier.back();
+      earlier.pop_back();
+      columns.pop_back();
+      moves.columns.pop_back();
+      continue;
+    }
+    earlier.emplace_back(person, rival);
     columns += std::to_string(column);
     moves.add(column);
     const MoveResult result = person.play(column);

@@ -1,5 +1,6 @@
 #include "screen/merge.h"
 
+#include "records/run_files.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
@@ -11,14 +12,16 @@ struct Options {
   std::filesystem::path out;
   std::filesystem::path ledger;
   int threads = 1;
+  std::string format;
 };
 
 void merge(const Options& options) {
   if (options.out.empty() && options.folders.size() > 1) {
     throw UserError("shards from several folders need --out DIR");
   }
-  print(merge_shards(options.folders, options.out.empty() ? options.folders.front() : options.out,
-                     options.ledger, options.threads));
+  const std::filesystem::path out = options.out.empty() ? options.folders.front() : options.out;
+  const std::string text = merge_shards(options.folders, out, options.ledger, options.threads);
+  print(options.format == "json" ? read_run_files(out).result : text);
 }
 
 void define(Command& command) {
@@ -28,6 +31,7 @@ void define(Command& command) {
       .value_name("DIR")
       .default_text("the one folder");
   add_threads_option(command, options.threads);
+  add_format_option(command, options.format, {"text", "json"});
   add_ledger_option(command, options.ledger);
   command.example("drop7 merge runs/depth");
   command.run([&options] { merge(options); });

@@ -1,4 +1,5 @@
 #include "base/text/text.h"
+#include "nnue/published/network.h"
 #include "nnue/survival/network.h"
 #include "nnue/value/network.h"
 #include "policy/model_file.h"
@@ -28,8 +29,26 @@ Node describe(const NetworkFile<Net>& file) {
                       {"runs", runs}});
 }
 
+Node describe(const PublishedNetworkFile& read) {
+  const TensorFile& file = read.file;
+  const bool small = file.kind == TensorFile::kSmall;
+  std::size_t weights = 0;
+  for (const Tensor& tensor : file.tensors) weights += tensor.values.size();
+  Node node = Node::table({{"kind", small ? "survival" : "convolutional survival"},
+                           {"file_format", std::string(to_text(file.kind))}});
+  node.add(small ? "width" : "channels", small ? kSurvivalShape.width : file.header[kChannelsWord]);
+  node.add(small ? "hidden_pairs" : "blocks",
+           small ? kSurvivalShape.pairs : file.header[kBlocksWord]);
+  node.add("tensors", file.tensors.size());
+  node.add("weights", weights);
+  node.add("sha256", read.sha256);
+  return node;
+}
+
 void show(Options options) {
   options.file = model_file(options.file);
+  if (!options.file.empty() && is_published_network(options.file))
+    return print_facts(describe(read_published_network(options.file)), options.format);
   const bool survival =
       !options.file.empty() && is_network_file(options.file, NetworkKind::kSurvival);
   print_facts(survival ? describe(read_network<SurvivalNetwork>(options.file))
@@ -40,13 +59,14 @@ void show(Options options) {
 void define(Command& command) {
   auto& options = command.state<Options>();
   command.describe("Verifies the whole file. `runs` has the settings of each run that trained it.");
-  command.option("FILE", options.file, "A .d7n file").default_text("the built-in network");
+  command.option("FILE", options.file, "A .d7n, D7NET or D7LEAF file")
+      .default_text("the built-in network");
   add_format_option(command, options.format, {"text", "json"});
   command.example("drop7 network info runs/value/final.d7n --format json");
   command.run([&options] { show(options); });
 }
 
-const Subcommand kGroup("network", "Inspect a value or survival network");
+const Subcommand kGroup("network", "Inspect or convert a value or survival network");
 const Subcommand kEntry("network info", "Verify a network, and show its shape and history", define);
 
 }  // namespace

@@ -18,7 +18,7 @@ namespace {
 
 struct Options {
   PolicySpec policy;
-  std::optional<SeedRange> seeds;
+  BlockOptions games;
   std::string round;
   BlockSettings block;
   bool luck = false;
@@ -50,8 +50,9 @@ void play_scripted(Options options) {
     print(fmt::format("round,score,moves,checksum\n{},{},{},{}\n", csv_field(round.id), game.score,
                       game.moves, checksum.text()));
   } else {
-    print(fmt::format("{} points in {} moves{}, checksum {}\n", with_commas(game.score), game.moves,
-                      game.censored ? " (censored)" : "", checksum.text()));
+    print(fmt::format("{} points in {}{}, checksum {}\n", with_commas(game.score),
+                      counted(game.moves, "move"), game.censored ? " (censored)" : "",
+                      checksum.text()));
   }
   check_no_forfeits(policy->info().name, {&game, 1});
 }
@@ -63,7 +64,7 @@ Node block_node(const Options& options, const PolicyInfo& policy, const PolicyIn
                    {"version", 1},
                    {"policy", policy.name},
                    {"model_sha256", policy.model_sha256},
-                   {"seeds", to_text(options.seeds.value())},
+                   {"seeds", to_text(options.games.seeds.value())},
                    {"move_cap", options.block.game.move_cap},
                    {"judge_sha256", options.luck ? Node(judge.model_sha256) : Node()},
                    {"judge_depth", options.luck ? Node(options.block.game.judge_depth) : Node()},
@@ -87,7 +88,9 @@ bool has_measured_beta(const Options& options, const PolicyInfo& info) {
 
 void play_seeds(Options options, const Cluster& cluster) {
   constexpr std::uint64_t kMostJsonGames = 500'000;
-  const SeedRange seeds = options.seeds.value();
+  const SeedRange seeds =
+      cluster.is_leader() ? options.games.choose(options.ledger, "play") : SeedRange();
+  options.games.seeds = seeds;
   require_playable_block(seeds, options.block.game.allow_protected_seeds);
   if (options.format == "json" && seeds.count > kMostJsonGames) {
     throw UserError("JSON holds at most " + with_commas(kMostJsonGames) +
@@ -149,10 +152,11 @@ void play_seeds(Options options, const Cluster& cluster) {
 void define(Command& command) {
   auto& options = command.state<Options>();
   add_policy_options(command, options.policy);
-  const Option seeds = add_seeds_option(command, options.seeds);
+  const std::vector<Option> block = options.games.add_to(command);
   const Option round =
       command.option("--round", options.round, "gauntlet-01 to gauntlet-08, or a file")
-          .excludes(seeds);
+          .excludes(block[0])
+          .excludes(block[1]);
   const Option move_cap = add_move_cap_option(command, options.block.game.move_cap);
   const Option luck =
       command.flag("--luck", options.luck, "Add luck-adjusted scores").excludes(round);
@@ -170,10 +174,11 @@ void define(Command& command) {
   command.example("drop7 play --policy fair-d3s7 --round gauntlet-01 --format json");
   command.runs_on_every_rank();
   command.run([&options, round, move_cap, threads] {
-    if (options.seeds)
+    if (options.games.given())
       return spread_games(options.block.threads, threads.given(),
                           [&](const Cluster& cluster) { play_seeds(options, cluster); });
-    if (!round.given()) throw UserError("say what to play: --seeds START:COUNT or --round NAME");
+    if (!round.given())
+      throw UserError("say what to play: --seeds START:COUNT, --games N or --round NAME");
     if (!move_cap.given()) options.block.game.move_cap = kMaxMoveCap;  // the round has its own
     run_on_first_rank("A round is one game", [&] { play_scripted(options); });
   });

@@ -72,8 +72,8 @@ void score(const Options& options) {
   Node node = figures_of(scored.front());
   node.add("suite_sha256", suite.sha256);
   node.add("read_before", Node::list(read_before));
-  std::string text = fmt::format("Points lost a move, on {} positions of {}\n",
-                                 with_commas(suite.positions.size()), suite.name);
+  std::string text = fmt::format("Points lost a move, on {} of {}\n",
+                                 counted(suite.positions.size(), "position"), suite.name);
   for (const std::string& reason : read_before) text += "NOT EVIDENCE: " + reason + '\n';
   for (const Scored& each : scored)
     text += fmt::format("{}: {}\n", each.name, to_text(mean_loss(each.regrets.losses)));
@@ -89,9 +89,8 @@ void score(const Options& options) {
                                         {"standard_error", difference.standard_error},
                                         {"better", better},
                                         {"worse", worse}}));
-    text +=
-        fmt::format("The first less the second: {}; it is better in {} positions and worse in {}\n",
-                    to_text(difference), with_commas(better), with_commas(worse));
+    text += fmt::format("The first less the second: {}; it is better in {} and worse in {}\n",
+                        to_text(difference), counted(better, "position"), with_commas(worse));
   }
   for (const Scored& each : scored)
     text += (scored.size() == 2 ? '\n' + each.name : "") +

@@ -43,8 +43,7 @@ void write_replay(Options options) {
   const auto versus = options.versus.policy.empty() ? nullptr : make_policy(options.versus);
   const LoadedLeaf judge = !options.no_luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
   settings.game.judge = judge.leaf.get();
-  const OutputLock lock = lock_output_file(options.out, options.overwrite,
-                                           ": add --overwrite, or choose another --out");
+  const OutputLock lock = lock_new_file(options.out, options.overwrite);
   if (options.seed) record_read(options.ledger, {settings.seed, 1}, "play", "replay");
 
   std::vector<Replay> games = {replay_of(*policy, settings, options.given)};
@@ -71,7 +70,7 @@ void define(Command& command) {
   options.judge.add_to(command);
   command.flag("--no-luck", options.no_luck, "Leave out the luck and the loss of each move");
   command.option("--out", options.out, "The page to write").value_name("FILE").required();
-  command.flag("--overwrite", options.overwrite, "Replace that file if it exists");
+  add_overwrite_option(command, options.overwrite);
   add_threads_option(command, options.threads);
   add_ledger_option(command, options.ledger);
   add_protected_seeds_option(command, options.game.allow_protected_seeds);

@@ -4,6 +4,7 @@
 #include "report/screen.h"
 #include "report/training.h"
 #include "tools/cli/command.h"
+#include "tools/cli/shared_options.h"
 #include "train/progress_log.h"
 
 namespace drop7 {
@@ -30,8 +31,7 @@ void write_report(const Options& options) {
       several ? training_comparison(options.folders) : report_of(options.folders.front());
   const std::filesystem::path file =
       options.out.empty() ? options.folders.front() / kReportFile : options.out;
-  const OutputLock lock = lock_output_file(file, options.overwrite || options.out.empty(),
-                                           ": add --overwrite, or choose another --out");
+  const OutputLock lock = lock_new_file(file, options.overwrite || options.out.empty());
   write_file(file, page);
   print(file.string() + "\n");
 }
@@ -45,7 +45,7 @@ void define(Command& command) {
   command.option("--out", options.out, "The page to write")
       .value_name("FILE")
       .default_text("DIR/report.html");
-  command.flag("--overwrite", options.overwrite, "Replace that file if it exists");
+  add_overwrite_option(command, options.overwrite);
   command.example("drop7 report runs/base");
   command.example("drop7 report runs/narrow runs/wide --out widths.html");
   command.run([&options] { write_report(options); });

@@ -89,10 +89,8 @@ void review(Options& options) {
   const LoadedLeaf judge = load_leaf(options.judge.spec);
   require_deep_judge(judge);
   const std::unique_ptr<OutputLock> lock(
-      options.out.empty()
-          ? nullptr
-          : new OutputLock(lock_output_file(options.out, options.overwrite,
-                                            ": add --overwrite, or choose another --out")));
+      options.out.empty() ? nullptr
+                          : new OutputLock(lock_new_file(options.out, options.overwrite)));
   options.review.threads = options.block.threads;
   const Games games = games_for(options);
 
@@ -121,8 +119,12 @@ void define(Command& command) {
           .value_name("DIR")
           .excludes(seeds);
   run.needs(command.option("--arm", options.arm, "Of that screen").needs(run));
-  command.option("--games", options.games, "Only the first so many of those", 1, kMostGames)
-      .needs(run);
+  const Option games =
+      command
+          .option("--games", options.games,
+                  "Only the first so many of those; without --run, so many fresh seeds", 1,
+                  kMostGames)
+          .excludes(seeds);
   const Option seed =
       add_seed_option(command, "--seed", "Or take one game, such as a person's", options.seed)
           .excludes(seeds)
@@ -133,14 +135,16 @@ void define(Command& command) {
   options.judge.add_to(command);
   command.option("--worst", options.review.worst, "How many moves to confirm and show", 0, 10'000);
   command.option("--out", options.out, "Write a page too").value_name("FILE");
-  command.flag("--overwrite", options.overwrite, "Replace that file if it exists");
+  add_overwrite_option(command, options.overwrite);
   add_threads_option(command, options.block.threads);
   add_format_option(command, options.format, {"text", "json", "csv"});
   add_ledger_option(command, options.ledger);
   add_protected_seeds_option(command, options.block.game.allow_protected_seeds);
   command.example("drop7 review --policy fair-d2s7 --seeds 0x01000000:8 --out review.html");
   command.example("drop7 review --run runs/depth --arm shallow");
-  command.run([&options, policy] {
+  command.run([&options, policy, games] {
+    if (games.given() && policy.given() && options.run.empty())
+      options.seeds = BlockOptions{{}, options.games}.choose(options.ledger, "play");
     options.has_policy = policy.given();
     if (has_settings(options.policy) && !options.has_policy)
       throw UserError("a policy's settings need --policy");

@@ -1,6 +1,7 @@
 #include "screen/screen.h"
 
 #include "gates/gate.h"
+#include "records/run_files.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
@@ -9,10 +10,13 @@
 namespace drop7 {
 namespace {
 
-void screen(const ScreenSettings& settings, const Cluster& cluster) {
+void screen(const ScreenSettings& settings, const std::string& format, const Cluster& cluster) {
   catch_interrupts();
   try {
-    print(run_screen(settings, cluster));
+    const std::string text = run_screen(settings, cluster);
+    if (format == "text" || !cluster.is_leader()) return print(text);
+    if (!settings.shard && !settings.dry_run) return print(read_run_files(settings.out).result);
+    print(to_json(Node::table({{"finished", false}, {"text", text}})));
   } catch (const GateFailure& failure) {
     throw CheckFailed(failure.what());
   }
@@ -28,17 +32,20 @@ void define(Command& command) {
               [&settings](const std::string& typed) { settings.shard = parse_shard(typed); })
       .value_name("I/N");
   command.flag("--dry-run", settings.dry_run,
-               "Check the files, gates and memory, and estimate the time; write nothing");
+               "Check the files, players and memory, and estimate the time; write nothing");
   const Option threads = add_threads_option(command, settings.threads);
+  auto& format = command.state<std::string>();
+  add_format_option(command, format, {"text", "json"});
   add_ledger_option(command, settings.ledger);
   add_protected_seeds_option(command, settings.allow_protected_seeds);
   command.example("drop7 screen experiments/depth.toml --out runs/depth");
   command.example("mpirun -n 4 drop7 screen experiments/depth.toml --out runs/depth");
   command.runs_on_every_rank();
-  command.run([&settings, threads] {
-    if (settings.shard && is_slurm_task()) return screen(settings, {});  // a shard for each task
+  command.run([&settings, &format, threads] {
+    if (settings.shard && is_slurm_task())
+      return screen(settings, format, {});  // a shard for each task
     spread_games(settings.threads, threads.given(),
-                 [&](const Cluster& cluster) { screen(settings, cluster); });
+                 [&](const Cluster& cluster) { screen(settings, format, cluster); });
   });
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 struct Options {
   CorpusPlan plan;
-  std::optional<SeedRange> seeds;
+  BlockOptions block;
   std::vector<std::string> players;
   int one_in = 16;
   bool relabel = false;
@@ -22,6 +22,7 @@ struct Options {
   JudgeOptions judge;
   std::uint32_t draw = 1;
   std::filesystem::path out;
+  bool overwrite = false;
   std::filesystem::path ledger;
 };
 
@@ -31,9 +32,10 @@ const std::vector<std::string> kUsualPlayers = {"best-1 effort=quick share=8",
                                                 "fair-d2s7 share=3", "fair-d1s7 share=4"};
 
 std::vector<SuitePosition> played_positions(Options& options) {
-  if (!options.seeds)
-    throw UserError("say where the positions come from: --seeds START:COUNT or --relabel");
-  options.plan.seeds = *options.seeds;
+  if (!options.block.given())
+    throw UserError(
+        "say where the positions come from: --seeds START:COUNT, --games N or --relabel");
+  options.plan.seeds = options.block.choose(options.ledger, "play");
   for (const std::string& text : options.players.empty() ? kUsualPlayers : options.players)
     options.plan.players.push_back(parse_corpus_player(text));
   const MixedGames games(options.plan);
@@ -51,13 +53,13 @@ std::vector<SuitePosition> played_positions(Options& options) {
 void make(Options& options) {
   const LoadedLeaf judge = load_leaf(options.judge.spec);
   require_deep_judge(judge);
-  const OutputLock lock = lock_output_file(options.out, false);
+  const OutputLock lock = lock_new_file(options.out, options.overwrite);
   std::vector<SuitePosition> positions =
       options.relabel ? read_suite(options.from).positions : played_positions(options);
   positions.resize(std::min(positions.size(), options.positions.value_or(SIZE_MAX)));
   label_positions(positions, judge, options.draw, options.plan.threads);
   write_suite(options.out, positions);
-  print(fmt::format("{} model-labelled positions in {}\n", with_commas(positions.size()),
+  print(fmt::format("{} in {}\n", counted(positions.size(), "model-labelled position"),
                     options.out.string()));
 }
 
@@ -66,15 +68,16 @@ void define(Command& command) {
   command.describe(
       "Samples positions from games, and has the judge value each column deeply. For `drop7 "
       "regret`.");
-  const Option seeds = add_seeds_option(command, options.seeds);
-  command.option("--player", options.players, "As for `corpus make`; may be repeated")
-      .default_text("five, from weak to strong")
-      .needs(seeds);
-  command.option("--one-in", options.one_in, "Keep one position in this many", 1, 10'000)
-      .needs(seeds);
+  const std::vector<Option> block = options.block.add_to(command);
   const Option relabel =
       command.flag("--relabel", options.relabel, "Take a suite's positions instead")
-          .excludes(seeds);
+          .excludes(block[0])
+          .excludes(block[1]);
+  command.option("--player", options.players, "As for `corpus make`; may be repeated")
+      .default_text("five, from weak to strong")
+      .excludes(relabel);
+  command.option("--one-in", options.one_in, "Keep one position in this many", 1, 10'000)
+      .excludes(relabel);
   add_suite_option(command, options.from).needs(relabel);
   command.option("--positions", options.positions, "Keep only the first so many", 1, UINT32_MAX);
   options.judge.add_to(command);
@@ -82,6 +85,7 @@ void define(Command& command) {
   command.option("--out", options.out, "The new suite: .csv or .csv.zst")
       .value_name("FILE")
       .required();
+  add_overwrite_option(command, options.overwrite);
   add_threads_option(command, options.plan.threads);
   add_ledger_option(command, options.ledger);
   command.example("drop7 suite --seeds 0x01000000:200 --out mine.csv");

@@ -63,7 +63,8 @@ void define(Command& command) {
   auto& options = command.state<Options>();
   command.describe(
       "For row and column tables, by rise counter and number of discs: the share of possible "
-      "patterns that training has updated, and the mean of their weights in rises.");
+      "patterns that training has updated, and the mean of their weights in bonuses of 17,000 "
+      "points.");
   command.option("FILE", options.file, "A .d7t or D7NTUP01 file").required();
   add_format_option(command, options.format, {"text", "csv", "json"});
   command.example("drop7 tables fill runs/base/final.d7t");

@@ -9,6 +9,7 @@
 #include "ntuple/model.h"
 #include "policy/model_file.h"
 #include "tools/cli/command.h"
+#include "tools/cli/shared_options.h"
 
 namespace drop7 {
 namespace {
@@ -29,7 +30,7 @@ Files& add_files(Command& command) {
       .choice("--to", files.to, "Its format; the last two are D7NTUP01",
               {"d7t", "published", "zstd"})
       .default_text("by its ending: .d7t, .bin or .zst");
-  command.flag("--force", files.force, "Replace the new file if it exists");
+  add_overwrite_option(command, files.force);
   return files;
 }
 
@@ -44,7 +45,7 @@ TableFormat format_of(const Files& files) {
 
 void rewrite(const Files& files, const std::function<void(TableModel&)>& change) {
   const TableFormat format = format_of(files);
-  const OutputLock lock = lock_output_file(files.out, files.force, "; add --force to replace it");
+  const OutputLock lock = lock_new_file(files.out, files.force);
   TableModel model =
       read_tables(model_file(files.in), files.keep_accumulators ? TableReading::kWithAccumulators
                                                                 : TableReading::kVerified)

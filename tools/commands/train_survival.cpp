@@ -35,8 +35,8 @@ std::vector<Corpus> load_corpora(const Options& options) {
 }
 
 std::string fit_line(const SurvivalFit& fit) {
-  return fmt::format("{} rows, loss {:.4f}, correlation with log lifetime {}",
-                     with_commas(static_cast<double>(fit.rows)), fit.loss,
+  return fmt::format("{}, loss {:.4f}, correlation with log lifetime {}", counted(fit.rows, "row"),
+                     fit.loss,
                      fit.correlation ? fmt::format("{:.4f}", *fit.correlation) : "undefined");
 }
 

@@ -1,3 +1,4 @@
+#include "play/typed_seeds.h"
 #include "tools/cli/train_options.h"
 #include "train/tables/learner.h"
 
@@ -37,10 +38,16 @@ void define(Command& command) {
   add_train_options(command, options.train);
   command.option("--alpha", tables.rule.alpha, "The learning rate", 0, 2);
   command.option("--epsilon", tables.epsilon, "The share of moves that are played at random", 0, 1);
+  command
+      .custom("--train-seed", "Which moves those are",
+              [&tables](const std::string& text) { tables.train_seed = typed_seed(text); })
+      .value_name("SEED")
+      .default_value("0");
   command.option("--optimistic", tables.optimistic_rises,
-                 "What a board is worth to fresh tables, in rises", -10'000, 10'000);
+                 "What a board is worth to fresh tables, in bonuses of 17,000 points", -10'000,
+                 10'000);
   command.option("--delta-clamp", tables.rule.delta_clamp,
-                 "The largest error that an update follows, in rises", 0, 10'000);
+                 "The largest error that an update follows, in those bonuses", 0, 10'000);
   command.option("--reveal-samples", tables.reveal_samples, "Reveal strata for each column", 1,
                  1024);
   command.example(

@@ -26,8 +26,8 @@ void add_learner_options(Command& command, ValueSettings& value) {
                  kMostPairs);
   command.option("--batch", value.batch, "Moves played and learned in a step, a multiple of 128",
                  kBatchLanes, kMostBatch);
-  command.option("--pool", value.pool, "Samples that wait, shuffled, before any is learned", 0,
-                 1 << 22);
+  command.option("--pool", value.pool,
+                 "The shuffle buffer: samples that wait before any is learned", 0, 1 << 22);
   command.option("--learning-rate", value.learning_rate, "Adam's rate, before it falls", 0.0, 0.1);
   command.option("--decay-share", value.decay_share,
                  "The last share of the budget, over which the rate falls", 0.001, 1.0);

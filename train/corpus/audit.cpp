@@ -89,10 +89,11 @@ std::string CorpusAudit::text() const {
                      band_name(kFillEdges, band), percent(by_fill_[band], rows_)});
   }
   const auto count = [](std::uint64_t number) { return with_commas(static_cast<double>(number)); };
-  std::string text = fmt::format(
-      "{} games, {} rows: {} for training, {} for validation, {} for the test; {} censored\n{}",
-      count(games_), count(rows_), count(rows(Split::kTraining)), count(rows(Split::kValidation)),
-      count(rows(Split::kTest)), percent(censored_rows_, rows_), text_table(table, "lrlr"));
+  std::string text =
+      fmt::format("{}, {}: {} for training, {} for validation, {} for the test; {} censored\n{}",
+                  counted(games_, "game"), counted(rows_, "row"), count(rows(Split::kTraining)),
+                  count(rows(Split::kValidation)), count(rows(Split::kTest)),
+                  percent(censored_rows_, rows_), text_table(table, "lrlr"));
   for (const std::string& warning : warnings()) text += "Warning, a skewed set: " + warning + "\n";
   return text;
 }

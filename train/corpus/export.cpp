@@ -36,6 +36,8 @@ void ExportFile::add(const GameMoves& game) {
       values_.write(game.values.empty() ? NAN : game.values.at(move.number * kColumns + column));
     write_board(board_after_, move.after.board);
     moves_until_rise_after_.write(move.after.moves_until_rise);
+    cleared_.write<std::uint8_t>(move.result.cleared);
+    revealed_.write<std::uint8_t>(move.result.revealed);
     over_.write(move.result.over);
     random_.write(game.is_imposed(move.number));
     censored_.write(!moves.back().result.over);

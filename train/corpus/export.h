@@ -31,6 +31,8 @@ class ExportFile {
   ByteSink& values_ = file_.add_array("values", "<f4", {kColumns});
   ByteSink& board_after_ = file_.add_array("board_after", "|u1", {kRows, kColumns});
   ByteSink& moves_until_rise_after_ = file_.add_array("moves_until_rise_after", "|u1");
+  ByteSink& cleared_ = file_.add_array("cleared", "|u1");
+  ByteSink& revealed_ = file_.add_array("revealed", "|u1");
   ByteSink& over_ = file_.add_array("over", "|b1");
   ByteSink& random_ = file_.add_array("random", "|b1");
   ByteSink& censored_ = file_.add_array("censored", "|b1");

@@ -121,7 +121,7 @@ void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
   const MixedGames games(plan);
   if (!cluster.is_leader()) return games.follow(cluster);
 
-  const OutputLock lock = lock_output_file(path, false);
+  const OutputLock lock = lock_output_file(path, plan.overwrite);
   if (opening) opening();
   write_corpus(path, games.header(), [&](const VisitGame& add) {
     games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) { add(game); }, cluster);

@@ -30,6 +30,7 @@ struct CorpusPlan {
   int threads = 1;  // changes no game
   bool allow_protected_seeds = false;
   bool keep_values = false;
+  bool overwrite = false;  // the corpus's file
 };
 
 // A plan's games, each by one of its players.

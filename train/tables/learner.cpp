@@ -69,7 +69,8 @@ TrainingTotals TableLearner::play_game(std::uint64_t number, TableUpdater& updat
                                        DirectPlayer& player) const {
   const std::uint32_t seed = settings_.seeds[number % settings_.seeds.count];
   SeededGame game(seed);
-  Mulberry32 exploration(mix(seed) ^ mix(~static_cast<std::uint32_t>(number)));
+  Mulberry32 exploration(mix(settings_.train_seed) ^ mix(seed) ^
+                         mix(~static_cast<std::uint32_t>(number)));
   TrainingTotals totals{.games = 1};
   updater.begin_game(game.position());
   while (!game.position().is_finished() && game.moves() < settings_.move_cap) {
@@ -130,10 +131,11 @@ std::unique_ptr<Learner> TableLearner::copy_to_save(int threads) const {
 std::string TableLearner::fixed_settings() const {
   return fmt::format(
       "--seeds-start {}\n--seeds-count {}\n--move-cap {}\n--alpha {}\n--delta-clamp {}\n"
-      "--optimistic {}\n--epsilon {}\n--reveal-samples {}",
+      "--optimistic {}\n--epsilon {}\n--reveal-samples {}{}",
       seed_text(settings_.seeds.start), settings_.seeds.count, settings_.move_cap,
       settings_.rule.alpha, settings_.rule.delta_clamp, settings_.optimistic_rises,
-      settings_.epsilon, settings_.reveal_samples);
+      settings_.epsilon, settings_.reveal_samples,
+      settings_.train_seed == 0 ? "" : "\n--train-seed " + seed_text(settings_.train_seed));
 }
 
 std::string TableLearner::resume(const std::filesystem::path& file) {

@@ -20,6 +20,7 @@ struct TableTraining {
   float optimistic_rises = kOptimisticRises;
   double epsilon = 0;  // the share of moves that are played at random
   int reveal_samples = kDirectSamples;
+  std::uint32_t train_seed = 0;  // of the random moves
 };
 
 // On one thread the weights depend only on the settings and the number of games, however the run

@@ -237,7 +237,8 @@ class Tuner {
     for (const SeedRange& earlier : start_.seeds_read)
       text += fmt::format("# Tuned earlier on {}\n", to_text(earlier));
     for (const auto& [name, value] : make_policy(spec_with(values_of(knobs_)))->info().parameters) {
-      text += fmt::format("{} {}\n", name, value);
+      // One of the published readers refuses that term.
+      if (name != "roughness" || value != 0) text += fmt::format("{} {}\n", name, value);
     }
     const fs::path file = settings_.out / kTunedWeightsFile;
     if (!write_unless_different(file, text))

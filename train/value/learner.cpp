@@ -104,12 +104,10 @@ bool ValueLearner::step(int threads, const std::function<bool()>& should_stop) {
 
 bool ValueLearner::play_searched_moves(int threads, const std::function<bool()>& should_stop,
                                        int first, int end) {
-  // One search gives so many samples that most lanes would have none to make in a step. So they
+  // A search can give so many samples that most lanes would have none to make in a step. Then they
   // play several steps' worth at once, and every thread has work.
   const std::uint64_t round =
-      settings_.is_first_method()
-          ? 1
-          : std::min(settings_.search->visited / gradient_.lane_size() * 2 + 1, 16);
+      std::min(settings_.search->visited / gradient_.lane_size() * 2 + 1, 16);
   const std::uint64_t due = (steps_ / round + 1) * round * gradient_.lane_size();
   const ValueLeaf network_leaf(weights_.shared_network());
   const std::span<SelfPlay> lanes = std::span(lanes_).subspan(first, end - first);

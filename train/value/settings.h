@@ -26,8 +26,6 @@ struct ValueSettings {
   double decay_share = 0.7;  // the rate falls over this last share of the budget
   double lambda = 0.5;
   std::optional<SearchTraining> search{};  // else the games are played one ply deep
-
-  bool is_first_method() const { return true; }
 };
 
 // The settings as the flags of `drop7 train value`.

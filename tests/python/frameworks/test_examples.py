@@ -42,3 +42,14 @@ def test_a_data_loader_s_workers_play():
     here = [Scores()[index] for index in range(4)]
     loader = torch.utils.data.DataLoader(Scores(), 4, num_workers=2, multiprocessing_context="fork")
     assert next(iter(loader)).tolist() == here
+
+
+def test_the_convolutional_network_trains_and_passes_the_parity_gate(run):
+    run("corpus make --seeds 0x01000000:200 --player fair-d1 --out c.d7c")
+    train = "c.d7c conv --channels 8 --blocks 1 --epochs 3 --batch 256"
+    last = output_of("convolutional/train.py", train).splitlines()[-1]
+    assert float(last.split("lifetime ")[1].split(",")[0]) > 0.5
+    test_rows = run("corpus audit c.d7c").out.split(" for the test")[0].split()[-1]
+    assert f"on {test_rows.replace(',', '')} test rows" in last
+    assert output_of("convolutional/train.py", train).splitlines()[-1] == last
+    assert output_of("convolutional/parity.py", "conv/final.d7net").count("PASS") == 4

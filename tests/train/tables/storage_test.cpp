@@ -92,5 +92,23 @@ TEST_CASE("entries past 2^32 have their own weights") {
   CHECK(value == expected + 5);
 }
 
+TEST_CASE("held updates reach the entry soon, and none is lost") {
+  std::uint32_t bits = float_bits(1);
+  Accumulators sums{0, 100};
+  HeldUpdates held(50, 4);
+  CHECK_FALSE(held.takes(49, 0.01F));
+  CHECK_FALSE(held.takes(100, 0.5F));
+  int writes = 0;
+  for (int i = 0; i < 200; ++i) {
+    const std::uint32_t before = bits;
+    held.add({&bits, &sums}, 0, 0x1p-8F, 1, -2);
+    writes += bits != before ? 1 : 0;
+  }
+  CHECK(writes == 4);
+  held.write_all();
+  CHECK(float_from_bits(bits) == 1 + 200 * 0x1p-8F);
+  CHECK((sums.error == -400 && sums.absolute == 500));
+}
+
 }  // namespace
 }  // namespace drop7

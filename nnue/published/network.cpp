@@ -1,0 +1,28 @@
+#include "nnue/published/network.h"
+
+#include "base/files/file.h"
+#include "base/files/sha256.h"
+#include "base/text/document.h"
+
+namespace drop7 {
+
+bool is_published_network(const std::filesystem::path& path) {
+  std::string magic(8, ' ');
+  InputFile(path).read_some(std::as_writable_bytes(std::span(magic)));
+  return begins_like_tensor_file(magic);
+}
+
+PublishedNetworkFile parse_published_network(std::string_view bytes, const std::string& name) {
+  PublishedNetworkFile parsed{parse_tensor_file(bytes, name), nullptr, sha256_of(bytes_of(bytes))};
+  parsed.network = reading(name, [&] {
+    return parsed.file.kind == TensorFile::kSmall ? make_small_network(parsed.file)
+                                                  : make_convolutional_network(parsed.file);
+  });
+  return parsed;
+}
+
+PublishedNetworkFile read_published_network(const std::filesystem::path& path) {
+  return parse_published_network(read_file(path), path.string());
+}
+
+}  // namespace drop7

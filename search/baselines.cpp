@@ -1,0 +1,64 @@
+#include "search/baselines.h"
+
+#include "drop7/strata.h"
+#include "policy/root.h"
+
+namespace drop7 {
+namespace {
+
+// Of an open column of the canonical position. Ties go toward the centre.
+using Liking = double (*)(const Position& position, int column);
+
+class Baseline final : public Policy {
+ public:
+  Baseline(std::string name, Liking liking) : name_(std::move(name)), liking_(liking) {}
+
+  Decision decide_among(const Position& position, ColumnSet allowed) const override {
+    const Root root(position, allowed);
+    if (root.columns() == 0) return {};
+    ColumnValues likings;
+    for (int column = 0; column < kColumns; ++column) {
+      if (contains(root.columns(), column)) likings[column] = liking_(root.position(), column);
+    }
+    return {.column = root.choose(likings).column};
+  }
+
+  PolicyInfo info() const override { return {name_}; }
+
+ private:
+  std::string name_;
+  Liking liking_;
+};
+
+// From the position, since a policy has no seed, and its games must repeat.
+double at_random(const Position& position, int column) {
+  return mix(node_seed(position, 0) + column * kGoldenStep);
+}
+
+double alike(const Position& /*position*/, int /*column*/) { return 0; }
+
+double by_room(const Position& position, int column) { return -position.board.height(column); }
+
+double by_points(const Position& position, int column) {
+  double points = 0;
+  for (std::uint32_t sample = 0; sample < kDiscs; ++sample) {
+    Position after = position;
+    points += play_move(after, column, ChanceSample(node_seed(position, 1), sample, kDiscs)).points;
+  }
+  return points;
+}
+
+NamedPolicy baseline(const std::string& name, Liking liking) {
+  return {.name = name, .make = [=](const PolicySpec& /*spec*/) {
+            return std::make_shared<Baseline>(name, liking);
+          }};
+}
+
+}  // namespace
+
+std::vector<NamedPolicy> baseline_policies() {
+  return {baseline("random", at_random), baseline("centre", alike), baseline("lowest", by_room),
+          baseline("greedy", by_points)};
+}
+
+}  // namespace drop7

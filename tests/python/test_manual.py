@@ -1,0 +1,55 @@
+"""Runs each command line of the README and of the walk, in order and at small sizes."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+SMALLER = {
+    r"--wall-seconds \d+": "--wall-seconds 0.2",
+    r"--moves \S+": "--moves 4096",
+    r"--games \d+": "--games 2",
+    r"(--seeds \w+):\d+": r"\1:1 --move-cap 9",
+    r"(?m)^games = .*": "games = 4\nmove_cap = 9",
+}
+
+
+def smaller(text):
+    for pattern, replacement in SMALLER.items():
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/walk.md"])
+def test_every_command_line_runs(page):
+    for folder in "experiments", "examples":
+        shutil.copytree(ROOT / folder, folder)
+    for file in Path("experiments").glob("*.toml"):
+        file.write_text(smaller(file.read_text()))
+    text = (ROOT / page).read_text()
+    for name, contents in re.findall(r"(?s)```\w+\n# (\S+)\n(.*?)```", text):
+        Path(name).write_text(smaller(contents))
+
+    lines = re.findall(r"(?m)^    (\S.*)", re.sub(r"(?s)```.*?```", "", text))
+    assert len(lines) > 4
+    for line in lines:
+        program, *words = shlex.split(smaller(line), comments=True)
+        if program in ("./run", "export"):  # CI's own steps run the first
+            continue
+        assert program in ("drop7", "build/bin/drop7"), line
+        outcome = subprocess.run(
+            [sys.executable, "-m", "drop7", *words],
+            input="?\nu\n3\nu\n2\nq\n",
+            capture_output=True,
+            text=True,
+        )
+        assert outcome.returncode == 0, line + "\n" + outcome.stderr
+        assert not re.search(r"(?<![\d,.])1 (games|moves)", outcome.stdout + outcome.stderr), line
+        if words == ["human"]:
+            assert "a cracked cover" in outcome.stdout
+            assert "--columns 2 " in outcome.stdout
