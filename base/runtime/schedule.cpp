@@ -25,8 +25,9 @@ ScheduleRecorder::Section::~Section() {
 }
 
 void ScheduleRecorder::end_task() {
-  if (recorder != nullptr && recorder->depth_ == 1)
-    recorder->sections_.back().push_back(std::exchange(recorder->since_task_, {}).seconds());
+  if (recorder == nullptr || recorder->depth_ != 1) return;
+  recorder->sections_.back().push_back(recorder->since_task_.seconds());
+  recorder->since_task_ = {};
 }
 
 double ScheduleRecorder::Schedule::serial_seconds() const {

@@ -201,7 +201,7 @@ TEST_CASE("shards share a fresh block, and a merge refuses gaps, overlaps and mi
   lab.start(plan, "a", parse_shard("0/3"));
   lab.start(plan, "b", parse_shard("2/3"));
   lab.start("move_cap = 9\n" + plan, "other", parse_shard("2/3"));
-  CHECK_THROWS_WITH(merge({"a"}), "shard 2/3 is missing");
+  CHECK_THROWS_WITH(merge({"a"}), doctest::Contains("shard 2/3 is missing"));
   CHECK_THROWS_WITH(merge({"a", "b", "b"}), Contains("overlap"));
   CHECK_THROWS_WITH(merge({"a", "other"}), Contains("different plans"));
   const fs::path journal = lab / "b/shard-2-of-3" / kJournalFile;

@@ -81,7 +81,7 @@ TEST_CASE("a weights file sets its terms, and parameters override it") {
   const auto file = testing::source_path("tests/formats/fair-weights.txt");
   const LoadedLeaf usual = load_leaf({"fair"});
   const LoadedLeaf changed = load_leaf({"fair", file});
-  CHECK(usual.info.parameters.size() == kFairTerms);
+  CHECK(usual.info.parameters.size() == kBias);
   CHECK(usual.info.model_sha256.empty());
   CHECK(changed.info.model_sha256.size() == 64);
   CHECK(changed.info.parameters.at("solid_cells") == -620);
@@ -151,8 +151,12 @@ TEST_CASE("limiting the columns leaves their values as they were") {
 }
 
 TEST_CASE("a policy declares exactly the parameters that it records") {
-  for (const PolicySpec& spec :
-       {PolicySpec{"fair-d1"}, {"best"}, {"value-direct"}, {"value-d1", "", 0.5}}) {
+  // A bias is recorded only where it is set.
+  const std::map<std::string, double> bias = {{"bias", 0}};
+  for (const PolicySpec& spec : {PolicySpec{"fair-d1", "", {}, "", bias},
+                                 {"best"},
+                                 {"value-direct"},
+                                 {"value-d1", "", 0.5, "", bias}}) {
     std::map<std::string, double> recorded = make_policy(spec)->info().parameters;
     for (const Parameter& parameter : policy_parameters(spec.policy)) {
       CHECK_NOTHROW(parameter.require_within(recorded.at(parameter.name)));

@@ -102,6 +102,8 @@ TEST_CASE("a difference of differences spans four arms, and all must be paired")
   CHECK(paired_scores(arms, plan, Scores::kRaw).differences() == std::vector<double>{37, 43});
   CHECK_THROWS_WITH(paired_scores(arms, plan, Scores::kAdjusted), doctest::Contains("not judged"));
   arms[3].games.pop_back();
+  CHECK(paired_scores(arms, plan, Scores::kRaw).differences() == std::vector<double>{37});
+  arms[3].games.push_back({.seed = 2});
   CHECK_THROWS_WITH(paired_scores(arms, plan, Scores::kRaw),
                     "the games are not paired: 'a' played 0x00000001 and 'd' did not");
 }

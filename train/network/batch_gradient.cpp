@@ -67,14 +67,19 @@ void BatchGradient::sort_reads(Lane& lane) const {
 }
 
 void BatchGradient::apply(NetworkWeights& weights, const Rates& rates, std::uint64_t step,
-                          int threads) const {
+                          int threads) {
+  // The commonest features make some parts several times the size of others, and those go first.
+  std::array<int, kRowParts> order;
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](int part) { return last_uses_[part]; });
   const int head_parts = (layout_.size() + kHeadPartSize - 1) / kHeadPartSize;
   parallel_for(threads, kRowParts + head_parts, [&](std::uint64_t index) {
-    const int part = static_cast<int>(index);
+    const int part = index < kRowParts ? order[index] : static_cast<int>(index);
     if (part < kRowParts) {
-      return sum_rows(part, &weights, [&](int feature, const float* gradient) {
+      last_uses_[part] = sum_rows(part, &weights, [&](int feature, const float* gradient) {
         weights.update_row(feature, gradient, rates);
       });
+      return;
     }
     const int first = (part - kRowParts) * kHeadPartSize;
     std::array<float, kHeadPartSize> room;
@@ -96,8 +101,8 @@ std::span<const std::uint16_t> BatchGradient::used_slots(const FeatureSlots& slo
   return std::span(room).first(count);
 }
 
-void BatchGradient::sum_rows(int part, const NetworkWeights* to_prefetch,
-                             const VisitRow& visit) const {
+std::size_t BatchGradient::sum_rows(int part, const NetworkWeights* to_prefetch,
+                                    const VisitRow& visit) const {
   // Other threads wrote the lanes, so each is read once, and all are asked for at the start.
   thread_local std::vector<RowRead> reads;
   reads.clear();
@@ -128,6 +133,7 @@ void BatchGradient::sum_rows(int part, const NetworkWeights* to_prefetch,
     sum_uses(std::span(uses).subspan(starts[row], ends[row] - starts[row]), gradient.data());
     visit(row * kRowParts + part, gradient.data());
   }
+  return reads.size();
 }
 
 void BatchGradient::sum_head(int first, std::span<float> gradient) const {

@@ -36,11 +36,12 @@ class BatchGradient {
   void gather(int threads, const LaneWork& prepare, const LaneWork& learn, int first = 0,
               int end = kBatchLanes);
   // `step` counts from 1.
-  void apply(NetworkWeights& weights, const Rates& rates, std::uint64_t step, int threads) const;
+  void apply(NetworkWeights& weights, const Rates& rates, std::uint64_t step, int threads);
 
   // What apply() is made of. Rows come by rising feature.
   using VisitRow = std::function<void(int feature, const float* gradient)>;
-  void sum_rows(int part, const NetworkWeights* to_prefetch, const VisitRow& visit) const;
+  // Returns the number of uses that it summed.
+  std::size_t sum_rows(int part, const NetworkWeights* to_prefetch, const VisitRow& visit) const;
   void sum_head(int first, std::span<float> gradient) const;
 
   static constexpr int kHeadPartSize = 256;
@@ -92,6 +93,7 @@ class BatchGradient {
 
   int lane_size_;
   std::span<Lane> gathered_;
+  std::array<std::size_t, kRowParts> last_uses_{};
   std::vector<Lane> lanes_;
 };
 
