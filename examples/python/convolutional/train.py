@@ -6,6 +6,7 @@ python train.py runs/fair.d7c runs/convolutional --channels 32 --blocks 3 --epoc
 import argparse
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -67,7 +68,7 @@ def fit(rows: Rows, options: argparse.Namespace) -> Network:
     batches = torch.split(order, options.batch)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=1e-4, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, len(batches))
-    parts = (network, optimiser, schedule)
+    parts: list[Any] = [network, optimiser, schedule]
     checkpoint = options.folder / "checkpoint.pt"
     if checkpoint.exists():
         for part, state in zip(parts, torch.load(checkpoint), strict=True):
