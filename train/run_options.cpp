@@ -64,8 +64,11 @@ std::vector<std::string> option_words(const RunOptions& options) {
   std::vector<std::string> words;
   for (const auto& [name, values] : options) {
     for (const std::string& value : values) {
-      if (value != "false")
+      if (value.empty()) {
+        words.insert(words.end(), {"--" + name, ""});  // "--name=" would take the next word
+      } else if (value != "false") {
         words.push_back(value == "true" ? "--" + name : fmt::format("--{}={}", name, value));
+      }
     }
   }
   return words;

@@ -91,6 +91,8 @@ TEST_CASE("a paused run goes on from its folder alone, or by the same line, to t
   for (const std::string folder : {"a", "b", "like", "typed"})
     CHECK(home.read(folder + "/final.d7n") == home.read("whole/final.d7n"));
 
+  home.write("s.toml", "experiment_id = ''\nmoves = 'many'");
+  CHECK(drop7(home, "train value --settings s.toml --out c").refused("'many'"));
   home.write("s.toml", "\nwidht = 64");
   CHECK(drop7(home, "train value --settings s.toml --out c").refused("line 2"));
   for (const char* fact : {"drop7 train value --resume --out a", "--decay-share", "0.002",
