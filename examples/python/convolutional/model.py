@@ -52,7 +52,9 @@ class Network(nn.Module):
 def planes_of(boards: Tensor, next_disc: Tensor, moves_until_rise: Tensor) -> Tensor:
     contents = torch.eye(10)[(boards.long() + 9) % 10]  # the empty cell's plane comes last
     whole = torch.cat([torch.eye(7)[next_disc.long() - 1], (moves_until_rise[:, None] - 1) / 4], 1)
-    return torch.cat([contents, whole[:, None, None].expand(-1, 7, 7, -1)], 3).permute(0, 3, 1, 2)
+    planes = torch.cat([contents, whole[:, None, None].expand(-1, 7, 7, -1)], 3)
+    # With the channels last in memory, group norms make training up to four times as slow on a CPU.
+    return planes.permute(0, 3, 1, 2).contiguous()
 
 
 def save(network: Network, file: Path) -> None:

@@ -67,7 +67,7 @@ def main() -> int:
 
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)
-    network, batches = load(options.file), torch.split(planes_of(*position).contiguous(), 64)
+    network, batches = load(options.file), torch.split(planes_of(*position), 64)
     with torch.backends.mkldnn.flags(enabled=False):  # with it, a run may not repeat
         theirs, again = (torch.cat(list(map(network, batches))).numpy() for _ in range(2))
     passed = np.array_equal(theirs, again)

@@ -1,6 +1,6 @@
 """Fits the convolutional survival network to a corpus. The same command resumes it.
 
-python train.py runs/fair.d7c runs/convolutional --channels 32 --blocks 3 --epochs 1
+python train.py runs/fair.d7c runs/convolutional --channels 32 --blocks 3 --epochs 2
 """
 
 import argparse
