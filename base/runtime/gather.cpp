@@ -29,7 +29,10 @@ class Stack {
       : start_(::mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0)) {
     if (start_ == MAP_FAILED) throw std::bad_alloc();
-    ::mprotect(start_, ::sysconf(_SC_PAGESIZE), PROT_NONE);
+    if (::mprotect(start_, ::sysconf(_SC_PAGESIZE), PROT_NONE) != 0) {
+      ::munmap(start_, kBytes);
+      throw std::bad_alloc();
+    }
   }
   Stack(const Stack&) = delete;
   Stack& operator=(const Stack&) = delete;
