@@ -18,7 +18,7 @@ set(DROP7_EVALUATORS fair ntuple nnue/value nnue/survival)
 # Each folder is a library that uses only those before it.
 foreach(folder
     ${DROP7_FOUNDATION} policy nnue nnue/published ${DROP7_EVALUATORS} d7p
-    search/reference search/selective search
+    search/reference search/selective search/tree search
     stats play ledger records analysis
     train train/tables train/network train/value train/corpus train/survival train/tune
     gates/plain gates report screen embed tools/cli tools/commands tools)

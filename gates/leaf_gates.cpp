@@ -18,6 +18,13 @@ std::vector<double> values_of(const Leaf& leaf, Positions positions) {
   return values;
 }
 
+std::vector<double> errors_of(const Leaf& leaf, Positions positions) {
+  std::vector<double> values(positions.size());
+  std::vector<double> errors(positions.size());
+  leaf.evaluate_with_errors(positions, values, errors);
+  return errors;
+}
+
 // Whether two values are the same: bit for bit, unless the leaf has a tolerance.
 struct Same {
   double slack = 0;
@@ -83,6 +90,12 @@ Gate finite_leaf_gate(const LoadedLeaf& leaf, std::size_t count) {
             for (std::size_t i = 0; i < count; ++i) {
               require_at(std::isfinite(values[i]), "a value is not finite", positions[i]);
             }
+            if (!leaf->predicts_errors()) return positions_text(count);
+            const std::vector<double> errors = errors_of(*leaf, positions);
+            for (std::size_t i = 0; i < count; ++i) {
+              require_at(std::isfinite(errors[i]) && errors[i] > 0,
+                         "a predicted error is not finite and above 0", positions[i]);
+            }
             return positions_text(count);
           }};
 }
@@ -101,9 +114,12 @@ Gate leaf_vector_gate(const LoadedLeaf& leaf, std::size_t count) {
   return {leaf.info.name + " leaf: same on every vector target", [leaf = leaf.leaf, count] {
             const std::vector<Position> positions = sample_positions(count);
             const std::vector<double> usual = values_of(*leaf, positions);
+            const std::vector<double> errors = errors_of(*leaf, positions);
             return for_each_vector_target([&](const std::string& target) {
               require_same(positions, values_of(*leaf, positions), usual,
                            target + " gives another value");
+              require_same(positions, errors_of(*leaf, positions), errors,
+                           target + " predicts another error");
             });
           }};
 }

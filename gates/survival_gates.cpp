@@ -8,8 +8,8 @@
 #include "gates/plain/network.h"
 #include "gates/plain/published_network.h"
 #include "gates/samples.h"
+#include "nnue/exponential.h"
 #include "nnue/network_file.h"
-#include "nnue/survival/exponential.h"
 #include "nnue/survival/leaf.h"
 #include "policy/blend_leaf.h"
 

@@ -27,13 +27,15 @@ Gates built_in_gates() {
                  line_gradient_gate(backpropagate_lines), network_training_gate(train_briefly)};
   append(gates, model_only_gates({}, Thoroughness::kFull));
   append(gates, model_gates(load_leaf({"value"}), Thoroughness::kFull));
-  const auto extreme = std::make_shared<ValueNetwork>(extreme_network({.width = 192}, true));
+  const auto extreme =
+      std::make_shared<ValueNetwork>(extreme_network({.width = 192, .predicts_error = true}, true));
   gates.push_back(leaf_vector_gate(
       {std::make_shared<ValueLeaf>(extreme), {"value with weights at their limits"}}, 200));
   append(gates, policy_gates(make_policy({"value-direct"}), 400));
   const PolicySpec best{.policy = "best", .effort = "quick"};
   append(gates, policy_gates(make_policy(best), 30));
   gates.push_back(thread_gate(make_policy(best), make_policy(best), 30));
+  append(gates, policy_gates(make_policy({.policy = "value-tree", .effort = "quick"}), 30));
   return gates;
 }
 

@@ -41,6 +41,7 @@ constexpr int kMostPairs = 64;
 struct NetworkShape {
   int width = 128;  // of an accumulator
   int pairs = 32;   // of hidden units, in a value network; single units in a survival network
+  bool predicts_error = false;  // a value network then has one more output
 
   // The greatest hidden weight with which a 32-bit sum cannot overflow.
   int most_hidden_weight() const { return INT32_MAX / (2 * kMostActivation * width); }

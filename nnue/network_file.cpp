@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::string_view kMagic = "D7NETWRK";
 constexpr std::uint32_t kVersion = 1;
+// The kind that a file names for a value network with the error output.
+constexpr std::uint32_t kValueWithError = 4;
 
 constexpr std::array<std::int32_t, 3> kScales = {kActivationScale, kHiddenScale,
                                                  kOutputWeightScale};
@@ -68,9 +70,11 @@ Bytes checked_contents(Bytes bytes, const std::string& name) {
 }
 
 NetworkShape read_shape(ByteSource& in, NetworkKind wanted) {
-  const auto kind = static_cast<NetworkKind>(in.read<std::uint32_t>());
+  const auto named = in.read<std::uint32_t>();
+  const auto kind =
+      named == kValueWithError ? NetworkKind::kValue : static_cast<NetworkKind>(named);
   bool known = kind == NetworkKind::kValue || kind == NetworkKind::kSurvival;
-  NetworkShape shape;
+  NetworkShape shape{.predicts_error = named == kValueWithError};
   shape.width = in.read<std::int32_t>();
   shape.pairs = in.read<std::int32_t>();
   for (const std::int32_t scale : kScales) known &= in.read<std::int32_t>() == scale;
@@ -147,7 +151,8 @@ std::string network_bytes(const Network& network, const NetworkHistory& history,
   Sha256 out(&file);
   out.write_text(kMagic);
   out.write(kVersion);
-  out.write(static_cast<std::uint32_t>(network.kind()));
+  out.write(network.shape().predicts_error ? kValueWithError
+                                           : static_cast<std::uint32_t>(network.kind()));
   out.write<std::int32_t>(network.shape().width);
   out.write<std::int32_t>(network.shape().pairs);
   for (const std::int32_t scale : kScales) out.write(scale);

@@ -31,7 +31,7 @@ struct LeafFamily {
   std::optional<double> default_blend{};
   std::vector<Parameter> parameters{};  // of the leaf
   // The leaf estimates the points to come from the board and the rise counter alone. That adds the
-  // name NAME-selective, and a NAME-direct that needs no `make_direct`.
+  // names NAME-selective and NAME-tree, and a NAME-direct that needs no `make_direct`.
   bool points_to_come = false;
   // PolicyInfo::usual_beta at one ply, two plies and so on. The last stands for any more.
   std::vector<double> usual_betas{};

@@ -47,6 +47,12 @@ void Leaf::evaluate_discs(std::span<const Position> positions, std::span<const D
   }
 }
 
+void Leaf::evaluate_with_errors(std::span<const Position> positions, std::span<double> values,
+                                std::span<double> errors) const {
+  evaluate(positions, values);
+  std::ranges::fill(errors, kUsualLeafError);
+}
+
 double Leaf::value_of(const Position& position) const {
   double value = 0;
   evaluate({&position, 1}, {&value, 1});

@@ -13,6 +13,9 @@ using DiscSet = std::uint8_t;
 using DiscValues = std::array<double, kDiscs>;
 constexpr DiscSet kEveryDisc = 0x7f;
 
+// In points: about that of a trained value network, over the boards of strong play.
+constexpr double kUsualLeafError = 3200;
+
 // Values positions for a search. All members are safe to call from many threads at once.
 class Leaf {
  public:
@@ -34,6 +37,15 @@ class Leaf {
   // True if a value estimates the points still to come, so that a finished game is worth 0 on the
   // same scale. The selective search and the luck adjustment need that.
   virtual bool estimates_points_to_come() const { return false; }
+
+  // True if evaluate_with_errors() tells one position's error from another's.
+  virtual bool predicts_errors() const { return false; }
+
+  // evaluate(), and for each position the mean distance, in points and above 0, that is expected
+  // between its value and its value one ply deep. The tree search looks hardest where that is
+  // large. By default it is the same everywhere.
+  virtual void evaluate_with_errors(std::span<const Position> positions, std::span<double> values,
+                                    std::span<double> errors) const;
 
   // One position. Batches are much faster.
   double value_of(const Position& position) const;

@@ -13,6 +13,7 @@
 #include "policy/spelling.h"
 #include "search/baselines.h"
 #include "search/selective/named.h"
+#include "search/tree/named.h"
 
 namespace drop7 {
 namespace {
@@ -62,7 +63,10 @@ std::vector<NamedPolicy> policies_over(const LeafFamily& family) {
   } else if (family.points_to_come) {
     policies.push_back(one_ply_policy(family));
   }
-  if (family.points_to_come) policies.push_back(selective_policy(family));
+  if (family.points_to_come) {
+    policies.push_back(selective_policy(family));
+    policies.push_back(tree_policy(family));
+  }
   return policies;
 }
 
@@ -93,11 +97,11 @@ ParsedName parse_policy_name(std::string_view name) {
 void require_free(std::string& name) {
   name = usual_spelling(name);
   const ParsedName parsed = parse_name(name);
-  // A program may have its own by the name of a baseline, or of a NAME-selective that is only
-  // derived.
-  const bool derived = (name.ends_with("-selective") || baseline_named(name)) &&
-                       !find_named(registry().policies, name) &&
-                       !find_named(registry().leaves, name);
+  // A program may have its own by the name of a baseline, or of a NAME-selective or NAME-tree that
+  // is only derived.
+  const bool derived =
+      (name.ends_with("-selective") || name.ends_with("-tree") || baseline_named(name)) &&
+      !find_named(registry().policies, name) && !find_named(registry().leaves, name);
   if (name.empty() || (!derived && (parsed.policy || parsed.family))) {
     throw UserError(fmt::format("the name {} is not free for a leaf or policy", in_quotes(name)));
   }

@@ -4,8 +4,8 @@
 
 #include "base/runtime/host.h"
 #include "drop7/error.h"
+#include "nnue/exponential.h"
 #include "nnue/network_file.h"
-#include "nnue/survival/exponential.h"
 #include "nnue/survival/lifetime_predictor.h"
 
 namespace drop7 {

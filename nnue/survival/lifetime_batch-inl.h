@@ -10,8 +10,8 @@
 
 #include <hwy/highway.h>
 
+#include "nnue/exponential.h"
 #include "nnue/head-inl.h"
-#include "nnue/survival/exponential.h"
 #include "nnue/survival/network.h"
 
 HWY_BEFORE_NAMESPACE();

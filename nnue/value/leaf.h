@@ -16,6 +16,12 @@ class ValueLeaf final : public Leaf {
   void evaluate(std::span<const Position> positions, std::span<double> values) const override {
     drop7::evaluate(*network_, positions, values);
   }
+  void evaluate_with_errors(std::span<const Position> positions, std::span<double> values,
+                            std::span<double> errors) const override {
+    if (!predicts_errors()) return Leaf::evaluate_with_errors(positions, values, errors);
+    drop7::evaluate(*network_, positions, values, errors);
+  }
+  bool predicts_errors() const override { return network_->shape().predicts_error; }
   bool reads_next_disc() const override { return false; }
   bool estimates_points_to_come() const override { return true; }
 

@@ -59,7 +59,7 @@ HWY_NOINLINE void run_hidden_layer(const ValueNetwork& network, HeadActivations*
 }
 
 void evaluate_batch(const ValueNetwork& network, std::span<const Position> positions,
-                    std::span<double> points) {
+                    std::span<double> points, std::span<double> errors) {
   constexpr std::size_t kTogether = 4;
   RecentBoards& recent = RecentBoards::of(network);
   std::array<HeadActivations, kTogether> boards;
@@ -78,6 +78,9 @@ void evaluate_batch(const ValueNetwork& network, std::span<const Position> posit
     }
     for (std::size_t i = 0; i < count; ++i) {
       points[first + i] = output_sum(network, boards[i], 0) * (kPointsPerUnit / kOutputScale);
+      if (errors.empty()) continue;
+      errors[first + i] =
+          error_of(output_sum(network, boards[i], kErrorOutput) * (1.0 / kOutputScale));
     }
   }
 }
@@ -106,7 +109,7 @@ ValueNetwork::ValueNetwork(const NetworkShape& shape)
     : Network(kKind, kFeatureCount,
               {.shape = require_valid(shape),
                .sides = 2,
-               .outputs = kValueOutputs,
+               .outputs = kValueOutputs + (shape.predicts_error ? 1 : 0),
                .output_inputs = shape.width + shape.pairs,
                .mix_inputs = kMixInputs}),
       difference_weights(sum_weights.size()),
@@ -120,9 +123,28 @@ std::vector<HeadPart> ValueNetwork::head_parts() {
   return parts;
 }
 
+ValueNetwork with_error_output(ValueNetwork network, bool wanted) {
+  NetworkShape shape = network.shape();
+  if (std::exchange(shape.predicts_error, wanted) == wanted) return network;
+  ValueNetwork other(shape);
+  std::ranges::copy(network.rows.span(), other.rows.span().begin());
+  // The error output is the last in each part that has it.
+  const std::vector<HeadPart> from = network.head_parts();
+  const std::vector<HeadPart> to = other.head_parts();
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    const auto copy = [&]<class Weights>(Weights weights) {
+      const Weights room = std::get<Weights>(to[i].weights);
+      std::copy_n(weights.begin(), std::min(weights.size(), room.size()), room.begin());
+    };
+    std::visit(copy, from[i].weights);
+  }
+  other.revise();
+  return other;
+}
+
 void evaluate(const ValueNetwork& network, std::span<const Position> positions,
-              std::span<double> points) {
-  DROP7_DISPATCH(evaluate_batch)(network, positions, points);
+              std::span<double> points, std::span<double> errors) {
+  DROP7_DISPATCH(evaluate_batch)(network, positions, points, errors);
 }
 
 void trace_value(const ValueNetwork& network, const Position& position,

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "nnue/activations.h"
+#include "nnue/exponential.h"
 #include "nnue/network_file.h"
 #include "nnue/value/lines.h"
 
@@ -18,8 +19,19 @@ namespace drop7 {
 // Output 0 is the value. Output d, for disc d, is trained so that its excess
 // over the mean of the seven is that disc's luck.
 constexpr int kValueOutputs = 1 + kDiscs;
+// If the network has it. See error_of().
+constexpr int kErrorOutput = kValueOutputs;
 constexpr double kRisesPerUnit = 20;
 constexpr double kPointsPerUnit = kRisesPerUnit * kRisePoints;
+
+// The output is a logarithm, scaled so that its weights are of a size with the value's.
+constexpr double kLogErrorPerUnit = 4;
+constexpr double kErrorAtZero = 3200;
+
+// The predicted mean of the value's distance from its target, in points.
+constexpr double error_of(double output) {
+  return kErrorAtZero * bounded_exponential(std::clamp(kLogErrorPerUnit * output, -3.0, 3.0));
+}
 
 // A number for each channel of each line, as LineLayout lays them out.
 using LineNumbers = std::array<std::int16_t, LineLayout(kMostWidth).size()>;
@@ -45,11 +57,14 @@ class ValueNetwork final : public Network {
 
 // The points to come from each position. Fastest when similar boards are neighbours, within a call
 // or from one call to the next: a thread updates the accumulators of a board that it saw lately.
-// Both are safe to call from many threads.
+// `errors` must be empty unless the network predicts them. Both are safe to call from many threads.
 void evaluate(const ValueNetwork& network, std::span<const Position> positions,
-              std::span<double> points);
+              std::span<double> points, std::span<double> errors = {});
 void trace_value(const ValueNetwork& network, const Position& position,
                  ValueActivations& activations);
+
+// The same values, with the error output or without. A new one has weights of 0.
+ValueNetwork with_error_output(ValueNetwork network, bool wanted);
 
 // The one in `path`, or the one built into the program if that is empty.
 std::shared_ptr<const NetworkFile<ValueNetwork>> load_network(const std::filesystem::path& path);

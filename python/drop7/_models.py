@@ -34,8 +34,8 @@ def register_leaf(
     A name that Python has registered before is replaced.
 
     Args:
-        points_to_come: The values estimate the rest of the game's score. That adds NAME-direct and
-            NAME-selective, and makes it fit to judge.
+        points_to_come: The values estimate the rest of the game's score. That adds NAME-direct,
+            NAME-selective and NAME-tree, and makes it fit to judge.
         reads_next_disc: It takes the next discs as a third argument.
         files: The model's files, whose hashes go in a screen's record.
         seeds_read: What it was trained, tuned or selected on, which is then never called fresh.

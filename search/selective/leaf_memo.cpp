@@ -27,7 +27,11 @@ void LeafMemo::evaluate() {
   const std::size_t first = values_.size();
   if (first == boards_.size()) return;
   values_.resize(boards_.size());
-  leaf_.evaluate(std::span(boards_).subspan(first), std::span(values_).subspan(first));
+  const auto boards = std::span(boards_).subspan(first);
+  if (kept_ == kValuesOnly) return leaf_.evaluate(boards, std::span(values_).subspan(first));
+  errors_.resize(boards_.size());
+  leaf_.evaluate_with_errors(boards, std::span(values_).subspan(first),
+                             std::span(errors_).subspan(first));
 }
 
 void LeafMemo::grow_table() {

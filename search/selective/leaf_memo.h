@@ -7,7 +7,7 @@
 
 namespace drop7 {
 
-// Of the board and the rise counter. The selective search seeds its samples with it.
+// Of the board and the rise counter.
 struct PositionHash {
   std::size_t operator()(const Position& position) const {
     std::uint64_t hash = position.moves_until_rise;
@@ -19,16 +19,26 @@ struct PositionHash {
   }
 };
 
+// Seeds the samples of a position's moves.
+inline std::uint32_t sample_seed(const Position& position) {
+  return static_cast<std::uint32_t>(PositionHash()(position));
+}
+
 // Gathers boards for a leaf that ignores the next disc, and spares it those that it has valued
 // lately: about a third of a search's. For one thread.
 class LeafMemo {
  public:
-  explicit LeafMemo(const Leaf& leaf) : leaf_(leaf), table_(kLeastTable) {}
+  enum Kept : bool { kValuesOnly, kWithErrors };
+
+  explicit LeafMemo(const Leaf& leaf, Kept kept = kValuesOnly)
+      : leaf_(leaf), kept_(kept), table_(kLeastTable) {}
 
   // The number is for value(), after the next evaluate() and until the ask() after that.
   std::uint32_t ask(const Position& position);
   void evaluate();
   double value(std::uint32_t number) const { return values_[number]; }
+  double error(std::uint32_t number) const { return errors_[number]; }
+  const Position& position(std::uint32_t number) const { return boards_[number]; }
 
   const Leaf& leaf() const { return leaf_; }
 
@@ -45,8 +55,10 @@ class LeafMemo {
   void grow_table();
 
   const Leaf& leaf_;
+  Kept kept_;
   std::vector<Position> boards_;
   std::vector<double> values_;  // of the first boards; the others wait
+  std::vector<double> errors_;
   std::vector<Entry> table_;
 };
 

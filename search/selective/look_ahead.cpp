@@ -8,9 +8,6 @@
 namespace drop7 {
 namespace {
 
-// Shorter searches finish, so that their callers can stop between moves.
-constexpr std::uint64_t kUninterruptedWork = 1'000'000;
-
 // The size of part `index`, when `count` things are shared out as evenly as can be.
 int share_of(int count, int parts, int index) { return (count + parts - 1 - index) / parts; }
 

@@ -16,11 +16,6 @@
 
 namespace drop7 {
 
-// Seeds the samples of a position's moves.
-inline std::uint32_t sample_seed(const Position& position) {
-  return static_cast<std::uint32_t>(PositionHash()(position));
-}
-
 // For one decision. Boards are remembered, so more paths cost only their new boards.
 class LookAhead {
  public:

@@ -1,49 +1,38 @@
 #include "search/selective/named.h"
 
-#include "base/text/text.h"
-#include "drop7/error.h"
+#include "search/selective/effort.h"
 #include "search/selective/search.h"
 
 namespace drop7 {
 namespace {
 
-SelectiveSettings settings_for_effort(const std::string& effort) {
-  if (effort == "quick") return {.inner_width = 1};
-  if (effort == "normal") return {.paths = 49, .margin = 3, .narrowing = 0.53};
-  if (effort == "deep") return {.samples = 147, .paths = 196, .margin = 4, .narrowing = 0.58};
-  throw UserError("the effort must be quick, normal or deep, not " + in_quotes(effort) +
-                  did_you_mean(effort, {"quick", "normal", "deep"}));
-}
-
-std::vector<Parameter> parameters_over(const LeafFamily& family) {
-  std::vector<Parameter> parameters = selective_parameters();
-  parameters.insert(parameters.end(), family.parameters.begin(), family.parameters.end());
-  return parameters;
-}
+// By effort.
+constexpr std::array<SelectiveSettings, 3> kSettings = {
+    {{.inner_width = 1},
+     {.paths = 49, .margin = 3, .narrowing = 0.53},
+     {.samples = 147, .paths = 196, .margin = 4, .narrowing = 0.58}}};
 
 NamedPolicy with_efforts(const std::string& name, const LeafFamily& family, double quick_beta,
                          double beta) {
   const auto make = [=](const PolicySpec& spec) {
-    const std::string effort = spec.effort.empty() ? "normal" : spec.effort;
-    SelectiveSettings settings = settings_for_effort(effort);
-    apply_parameters(spec.parameters, settings);
+    const Effort effort = effort_of(spec);
     LoadedLeaf leaf = family.load(spec);
-    leaf.info.name = name + " (" + effort + ")";
-    leaf.info.usual_beta = effort == "quick" ? quick_beta : beta;
-    return make_selective_policy(std::move(leaf), settings);
+    leaf.info.name = with_effort(name, effort);
+    leaf.info.usual_beta = effort == kQuick ? quick_beta : beta;
+    return make_selective_policy(std::move(leaf),
+                                 selective_table().applied(spec.parameters, kSettings[effort]));
   };
   return {name,
           {.weights = family.takes.weights, .effort = true},
           make,
           family.name,
-          parameters_over(family)};
+          parameters_over(family, selective_table().parameters())};
 }
 
 }  // namespace
 
 NamedPolicy selective_policy(const LeafFamily& family) {
-  const double beta =
-      family.usual_betas.empty() ? PolicyInfo{}.usual_beta : family.usual_betas.back();
+  const double beta = deepest_beta(family);
   return with_efforts(family.name + "-selective", family, beta, beta);
 }
 
@@ -59,11 +48,15 @@ NamedPolicy one_ply_policy(const LeafFamily& family) {
     LoadedLeaf leaf = family.load(spec);
     leaf.info.name = name;
     if (!family.usual_betas.empty()) leaf.info.usual_beta = family.usual_betas.front();
-    SelectiveSettings settings{.depth = 1, .samples = kDiscs};
-    apply_parameters(spec.parameters, settings);
-    return make_selective_policy(std::move(leaf), settings);
+    return make_selective_policy(
+        std::move(leaf),
+        selective_table().applied(spec.parameters, {.depth = 1, .samples = kDiscs}));
   };
-  return {name, {.weights = family.takes.weights}, make, family.name, parameters_over(family)};
+  return {name,
+          {.weights = family.takes.weights},
+          make,
+          family.name,
+          parameters_over(family, selective_table().parameters())};
 }
 
 }  // namespace drop7

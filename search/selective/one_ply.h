@@ -13,6 +13,9 @@
 
 namespace drop7 {
 
+// Shorter searches finish, so that their callers can stop between moves.
+constexpr std::uint64_t kUninterruptedWork = 1'000'000;
+
 // The reveals of one sample. Over each seven samples every reveal takes each number once, and over
 // each 49 any two of the first seven reveals take every pair of numbers once.
 class BalancedReveals {

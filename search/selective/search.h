@@ -5,11 +5,9 @@
 // closer the contest, the more paths and the deeper.
 
 #include <cmath>
-#include <map>
 #include <memory>
-#include <string>
 
-#include "policy/parameter.h"
+#include "policy/settings_table.h"
 #include "policy/spec.h"
 
 namespace drop7 {
@@ -47,11 +45,7 @@ struct SelectiveSettings {
 
 inline int count_of(double setting) { return static_cast<int>(std::lround(setting)); }
 
-std::vector<Parameter> selective_parameters();
-
-// Sets the settings that `parameters` names, which are within range, and ignores its other keys.
-void apply_parameters(const std::map<std::string, double>& parameters, SelectiveSettings& settings);
-std::map<std::string, double> to_parameters(const SelectiveSettings& settings);
+const SettingsTable<SelectiveSettings>& selective_table();
 
 // Without a limit in time, the decision depends on the public position alone.
 Decision selective_search(const Leaf& leaf, const SelectiveSettings& settings,

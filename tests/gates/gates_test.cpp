@@ -15,6 +15,7 @@
 #include "gates/plain/fair_leaf.h"
 #include "gates/policy_gates.h"
 #include "gates/suite.h"
+#include "tests/search/low_leaf.h"
 #include "tests/support/temp_folder.h"
 
 namespace drop7 {
@@ -103,6 +104,20 @@ TEST_CASE("the game's gates see their faults") {
                 return move;
               }),
               "plays differently");
+}
+
+TEST_CASE("a leaf's gates see a predicted error that is no error") {
+  class CertainLeaf final : public LowLeaf {
+   public:
+    bool predicts_errors() const override { return true; }
+    void evaluate_with_errors(std::span<const Position> positions, std::span<double> values,
+                              std::span<double> errors) const override {
+      evaluate(positions, values);
+      std::ranges::fill(errors, 0);
+    }
+  };
+  check_fails(finite_leaf_gate({std::make_shared<CertainLeaf>(), {"certain"}}, kCount),
+              "a predicted error");
 }
 
 TEST_CASE("a leaf's gates see their faults") {

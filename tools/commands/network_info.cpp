@@ -22,6 +22,7 @@ Node describe(const NetworkFile<Net>& file) {
   return Node::table({{"kind", Net::kKind == NetworkKind::kValue ? "value" : "survival"},
                       {"width", shape.width},
                       {"hidden_pairs", shape.pairs},
+                      {"predicts_error", shape.predicts_error},
                       {"sha256", file.sha256},
                       {"checkpoint", !file.training_state.empty()},
                       {"moves_trained", file.history.moves},

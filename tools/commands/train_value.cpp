@@ -37,8 +37,9 @@ void add_learner_options(Command& command, ValueSettings& value) {
 Option add_search_options(Command& command, Options& options) {
   const Option policy = add_policy_options(command, options.search.policy).default_text("one ply");
   command.choice("--targets", options.targets,
-                 "With --policy: the one-ply value of the column played, or the search's own",
-                 {"played", "search"});
+                 "With --policy: the one-ply value of the column played, the search's own, or the "
+                 "tree search's for each board that it expands",
+                 target_names());
   command.option("--visited", options.search.visited,
                  "With --policy: also learn this many of the boards that each search values", 0,
                  1000);
@@ -54,12 +55,16 @@ ValueSettings settings_of(const Options& options, bool with_search) {
   settings.seeds = options.train.run.seeds;
   settings.move_cap = options.train.run.move_cap;
   SearchTraining search = options.search;
-  search.gives_targets = options.targets == "search";
+  const std::vector<std::string> names = target_names();
+  search.targets = static_cast<Targets>(std::ranges::find(names, options.targets) - names.begin());
+  const bool own_values = search.targets != Targets::kPlayed;
   // A search's value has already looked past the next move's surprise.
-  settings.lambda = options.lambda.value_or(search.gives_targets ? 0 : settings.lambda);
+  settings.lambda = options.lambda.value_or(own_values ? 0 : settings.lambda);
+  if (search.targets == Targets::kExpanded && settings.lambda != 0)
+    throw UserError("--targets expanded takes no --lambda");
   if (with_search) {
     settings.search = search;
-  } else if (has_settings(search.policy) || search.gives_targets || search.visited != 0) {
+  } else if (has_settings(search.policy) || own_values || search.visited != 0) {
     throw UserError("a search's settings need --policy");
   }
   return settings;

@@ -7,7 +7,7 @@
 #include "base/runtime/parallel.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
-#include "nnue/survival/exponential.h"
+#include "nnue/exponential.h"
 #include "nnue/survival/leaf.h"
 #include "train/run_state.h"
 

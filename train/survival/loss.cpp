@@ -5,7 +5,7 @@
 #include <valarray>
 
 #include "base/runtime/parallel.h"
-#include "nnue/survival/exponential.h"
+#include "nnue/exponential.h"
 #include "nnue/survival/network.h"
 
 namespace drop7 {

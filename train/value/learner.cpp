@@ -42,10 +42,12 @@ std::string search_flags(const SearchTraining& search) {
   PolicySpec spec = search.policy;
   spec.weights = spec.weights.filename();
   return fmt::format(" {} --targets {} --visited {}", join(policy_flags(spec), " "),
-                     search.gives_targets ? "search" : "played", search.visited);
+                     target_names()[static_cast<int>(search.targets)], search.visited);
 }
 
 }  // namespace
+
+std::vector<std::string> target_names() { return {"played", "search", "expanded"}; }
 
 std::string to_flags(const ValueSettings& settings) {
   return fmt::format(
@@ -64,7 +66,7 @@ ValueLearner::ValueLearner(const ValueSettings& settings, const std::filesystem:
 ValueLearner::ValueLearner(const ValueSettings& settings, NetworkFile<ValueNetwork> start)
     : settings_(settings),
       before_(std::move(start.history)),
-      weights_(std::move(start.network)),
+      weights_(with_error_output(std::move(start.network), settings.learns_expanded())),
       gradient_(weights_.layout(), settings.batch) {
   settings_.shape = weights_.layout().shape;
   for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.emplace_back(settings_, lane);
@@ -132,18 +134,13 @@ void ValueLearner::play_until(std::uint64_t step, int lane) {
     lanes_[lane].play_move(weights_.network(), one_ply);
 }
 
-// The loss is half the squared error.
 void ValueLearner::learn(int lane) {
   if (!lanes_[lane].can_draw(gradient_.lane_size())) return;
   for (int i = 0; i < gradient_.lane_size(); ++i) {
     const ValueSample sample = lanes_[lane].draw();
     ValueActivations activations;
     trace_value(weights_.network(), sample.position, activations);
-    const int disc = sample.position.next_disc;
-    const float error = value_with_disc(activations.outputs, disc) - sample.target;
-    Outputs slopes = value_with_disc_slopes(disc);
-    for (float& slope : slopes) slope *= error;
-    gradient_.add(lane, weights_, activations, slopes);
+    gradient_.add(lane, weights_, activations, loss_slopes(sample, activations.outputs));
   }
 }
 

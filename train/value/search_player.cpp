@@ -5,7 +5,9 @@
 #include "base/runtime/progress.h"
 #include "drop7/error.h"
 #include "drop7/random.h"
+#include "nnue/value/leaf.h"
 #include "play/forfeit.h"
+#include "search/names.h"
 #include "search/registry.h"
 
 namespace drop7 {
@@ -54,11 +56,19 @@ SearchPlayer::SearchPlayer(const SearchTraining& settings) : settings_(settings)
   info_ = named->info();
   const std::string leaf = policy_kind(spec.policy).leaf;
   if (!info_.repeatable) note(info_.name + " is not repeatable, so this run will not be either");
-  if (settings.gives_targets &&
+  if (settings.targets == Targets::kSearch &&
       (leaf.empty() || !load_leaf(spec).leaf->estimates_points_to_come())) {
     throw UserError(info_.name + " does not estimate the points to come, so it gives no targets");
   }
   const bool plays_trained = leaf == "value" && spec.weights.empty();
+  if (settings.targets == Targets::kExpanded) {
+    if (usual_spelling(spec.policy) != "value-tree" || !plays_trained || settings.visited != 0)
+      throw UserError(
+          "--targets expanded needs --policy value-tree, without --weights or --visited");
+    spec.value_leaf = std::make_shared<ValueLeaf>(
+        std::make_shared<ValueNetwork>(NetworkShape{.width = kWidthStep, .predicts_error = true}));
+    tree_settings_ = tree_table().applied(make_policy(spec)->info().parameters);
+  }
   if (plays_trained) {
     info_.model_sha256.clear();
     info_.seeds_read.clear();
@@ -81,8 +91,9 @@ SearchedMove SearchPlayer::play(int lane, const Leaf& trained, const Position& p
   const int column = decision.column;
   require_no_forfeit(info_.name, decision, position);
   // The reference search prices a lost game far below the nothing that it is worth.
-  const double value =
-      settings_.gives_targets ? std::max(decision.values[column].value_or(0), 0.0) : 0;
+  const double value = settings_.targets == Targets::kSearch
+                           ? std::max(decision.values[column].value_or(0), 0.0)
+                           : 0;
   return {column, value, leaf->take_with_discs()};
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "search/policies.h"
+#include "search/tree/settings.h"
 #include "train/value/settings.h"
 
 namespace drop7 {
@@ -28,6 +29,8 @@ class SearchPlayer {
                     std::uint32_t seed) const;
 
   const PolicyInfo& info() const { return info_; }
+  // For Targets::kExpanded, where a lane runs the search itself.
+  const TreeSettings& tree_settings() const { return tree_settings_; }
 
  private:
   class SamplingLeaf;
@@ -39,6 +42,7 @@ class SearchPlayer {
   SearchTraining settings_;
   std::array<Lane, kBatchLanes> lanes_;
   PolicyInfo info_;
+  TreeSettings tree_settings_;
 };
 
 }  // namespace drop7

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/text/document.h"
 #include "drop7/error.h"
 #include "nnue/value/network.h"
 #include "play/moves.h"
+#include "search/tree/tree.h"
 
 namespace drop7 {
 namespace {
@@ -19,36 +21,7 @@ float estimate_of(const ValueNetwork& network, const Position& position) {
   return value_with_disc(activations.outputs, position.next_disc);
 }
 
-void write_sample(ByteSink& out, const ValueSample& sample) {
-  out.write_string(to_text(sample.position.board));
-  out.write<char>('0' + sample.position.next_disc);
-  out.write<char>('0' + sample.position.moves_until_rise);
-  out.write(sample.target);
-}
-
-ValueSample read_sample(ByteSource& in) {
-  const std::string board = in.read_string(kCells);
-  const std::string disc(1, in.read<char>());
-  const std::string counter(1, in.read<char>());
-  return {parse_position(board, disc, counter), in.read<float>()};
-}
-
 }  // namespace
-
-Outputs value_with_disc_slopes(int disc) {
-  Outputs slopes{};
-  std::fill_n(slopes.begin(), kValueOutputs, -1.0F / kDiscs);
-  slopes[0] = 1;
-  slopes[disc] += 1;
-  return slopes;
-}
-
-float value_with_disc(const Outputs& outputs, int disc) {
-  const auto slopes = value_with_disc_slopes(disc);
-  float value = 0;
-  for (int k = 0; k < kValueOutputs; ++k) value += slopes[k] * outputs[k];
-  return value;
-}
 
 SelfPlay::SelfPlay(const ValueSettings& settings, int lane)
     : settings_(settings), lane_(lane), game_(seed()) {}
@@ -87,6 +60,7 @@ void SelfPlay::play_move(const ValueNetwork& network, OnePly& one_ply) {
 }
 
 void SelfPlay::play_move(const ValueNetwork& network, OnePly& one_ply, const SearchPlayer& player) {
+  if (settings_.learns_expanded()) return play_expanding(one_ply.leaf(), player.tree_settings());
   const Position position = game_.position();
   // Nothing changes before the search returns, since it can be interrupted.
   const SearchedMove move = player.play(lane_, one_ply.leaf(), position, mix(mix(seed()) + draws_));
@@ -95,10 +69,28 @@ void SelfPlay::play_move(const ValueNetwork& network, OnePly& one_ply, const Sea
     const Step step = one_ply_step(network, one_ply, visited);
     pool_.push_back({visited, step.sample.target + step.surprise});
   }
-  const double points = settings_.search->gives_targets
+  const double points = settings_.search->targets == Targets::kSearch
                             ? move.value
                             : one_ply.sampled_value(position, move.column, random_bits(), kDiscs);
   take(step_worth(position, estimate_of(network, position), move.column, points));
+}
+
+// The game's own boards are expanded too, or those that follow a clear choice would not be learned.
+void SelfPlay::play_expanding(const Leaf& leaf, const TreeSettings& settings) {
+  Tree tree(leaf, settings);
+  const int column = tree.decide(game_.position(), kEveryColumn).column;
+  take({{game_.position(), 0}, 0, static_cast<std::uint8_t>(column)});
+  tree.expand_also(game_.position());
+  for (const ExpandedBoard& board : tree.expanded_boards()) {
+    const double mean = std::accumulate(board.values.begin(), board.values.end(), 0.0) / kDiscs;
+    ValueSample& sample =
+        pool_.emplace_back(ValueSample{board.position, static_cast<float>(mean / kPointsPerUnit)});
+    std::ranges::transform(board.values, sample.luck.emplace().begin(), [&](double value) {
+      return static_cast<float>((value - mean) / kPointsPerUnit);
+    });
+    ++totals_.moves;
+    totals_.error += std::abs(mean - board.leaf_value) / kRisePoints;
+  }
 }
 
 void SelfPlay::take(const Step& step) {
@@ -111,6 +103,7 @@ void SelfPlay::take(const Step& step) {
 // The λ-return, as a sum of later surprises. Those leave out the luck of the discs and reveals that
 // the game happened to get.
 void SelfPlay::finish_game() {
+  if (settings_.learns_expanded()) steps_.clear();
   float later = 0;
   for (; !steps_.empty(); steps_.pop_back()) {
     const Step& step = steps_.back();

@@ -10,19 +10,11 @@
 #include "drop7/seeded_game.h"
 #include "search/selective/one_ply.h"
 #include "train/learner.h"
+#include "train/value/sample.h"
 #include "train/value/search_player.h"
 #include "train/value/settings.h"
 
 namespace drop7 {
-
-struct ValueSample {
-  Position position;
-  float target;  // for value_with_disc, in the network's units
-};
-
-// The value of a board once its disc is known, and that value's slope in each output.
-float value_with_disc(const Outputs& outputs, int disc);
-Outputs value_with_disc_slopes(int disc);
 
 class alignas(64) SelfPlay {
  public:
@@ -56,6 +48,7 @@ class alignas(64) SelfPlay {
   std::uint32_t random_bits();
   Step step_worth(const Position& position, float estimate, int column, double points);
   Step one_ply_step(const ValueNetwork& network, OnePly& one_ply, const Position& position);
+  void play_expanding(const Leaf& leaf, const TreeSettings& tree);
   void take(const Step& step);
   void finish_game();
 

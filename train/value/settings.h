@@ -9,11 +9,19 @@
 
 namespace drop7 {
 
+enum class Targets : std::uint8_t {
+  kPlayed,    // the one-ply value of the column that the search played
+  kSearch,    // the search's own value of it
+  kExpanded,  // the tree search's values of every board that it expands, for all seven discs
+};
+// As `--targets` spells them, in that order.
+std::vector<std::string> target_names();
+
 // Training on a search's games.
 struct SearchTraining {
   PolicySpec policy{};
-  bool gives_targets = false;  // else a target is the one-ply value of the column that it played
-  int visited = 0;             // boards to learn, for each move, of those that the search values
+  Targets targets = Targets::kPlayed;
+  int visited = 0;  // boards to learn, for each move, of those that the search values
 };
 
 struct ValueSettings {
@@ -26,6 +34,8 @@ struct ValueSettings {
   double decay_share = 0.7;  // the rate falls over this last share of the budget
   double lambda = 0.5;
   std::optional<SearchTraining> search{};  // else the games are played one ply deep
+
+  bool learns_expanded() const { return search && search->targets == Targets::kExpanded; }
 };
 
 // The settings as the flags of `drop7 train value`.

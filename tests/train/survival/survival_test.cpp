@@ -4,7 +4,7 @@
 #include <ostream>
 
 #include "drop7/error.h"
-#include "nnue/survival/exponential.h"
+#include "nnue/exponential.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 #include "train/corpus/maker.h"

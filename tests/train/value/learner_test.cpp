@@ -20,6 +20,9 @@ const ValueSettings kSmall{.shape = {.width = 64, .pairs = 16},
                            .batch = 128,
                            .pool = 128};
 
+const SearchTraining kExpanding{{.policy = "value-tree", .parameters = {{"price", 1e4}}},
+                                Targets::kExpanded};
+
 void train_until(Learner& learner, std::uint64_t moves, int threads = 1) {
   learner.train(
       {moves, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
@@ -93,9 +96,10 @@ TEST_CASE("each way of training on a search gives its own network, resumed or no
                          .parameters = {{"samples", 2}, {"paths", 1}, {"margin", 0.5}}};
   std::set<double> values;
   for (const SearchTraining& search : {SearchTraining{quick},
-                                       {quick, true},
-                                       {quick, false, 2},
-                                       {{"value-d1s2"}, true, 1},
+                                       {quick, Targets::kSearch},
+                                       {quick, Targets::kPlayed, 2},
+                                       {{"value-d1s2"}, Targets::kSearch, 1},
+                                       kExpanding,
                                        {{"fair-d1s2"}}}) {
     CAPTURE(to_flags(with_search(search)));
     const auto unbroken = std::make_unique<ValueLearner>(with_search(search));
@@ -116,6 +120,52 @@ TEST_CASE("each way of training on a search gives its own network, resumed or no
   }
 }
 
+TEST_CASE("the error output is added for the tree search's targets, and dropped for others") {
+  const testing::TempFolder folder;
+  const auto plain = std::make_unique<ValueLearner>(kSmall);
+  train_until(*plain, 1024);
+  plain->save_model(folder / "plain.d7n", {});
+  const auto expanding =
+      std::make_unique<ValueLearner>(with_search(kExpanding), folder / "plain.d7n");
+  const Position position = opening_position();
+  const auto error = [&](const Leaf& leaf) {
+    double value = 0;
+    double predicted = 0;
+    leaf.evaluate_with_errors({&position, 1}, {&value, 1}, {&predicted, 1});
+    CHECK(value == leaf.value_of(position));
+    return predicted;
+  };
+  CHECK(expanding->leaf()->value_of(position) == plain->leaf()->value_of(position));
+  CHECK(error(*expanding->leaf()) == kErrorAtZero);
+  train_until(*expanding, 1024);
+  CHECK(error(*expanding->leaf()) != kErrorAtZero);
+
+  expanding->save_model(folder / "expanding.d7n", {});
+  const auto read = load_leaf({"value", folder / "expanding.d7n"}).leaf;
+  CHECK(read->predicts_errors());
+  CHECK(error(*read) == error(*expanding->leaf()));
+  const auto again = std::make_unique<ValueLearner>(kSmall, folder / "expanding.d7n");
+  CHECK_FALSE(again->leaf()->predicts_errors());
+  CHECK(again->leaf()->value_of(position) == read->value_of(position));
+}
+
+TEST_CASE("the loss is level where the outputs equal an expanded board's targets") {
+  const std::array<float, kDiscs> luck = {-0.75F, 0.25F, 0, 0, 0.5F, 0, 0};
+  // A value that is off by just the error that an output of 0 predicts.
+  const auto miss = static_cast<float>(kErrorAtZero / kPointsPerUnit);
+  const ValueSample sample{opening_position(), 1 - miss, luck};
+  Outputs outputs{1};
+  std::ranges::transform(luck, outputs.begin() + 1, [](float each) { return each + 3; });
+  const Outputs slopes = loss_slopes(sample, outputs);
+  CHECK(slopes[0] == doctest::Approx(miss));
+  for (int k = 1; k <= kErrorOutput; ++k) CHECK(std::abs(slopes[k]) < 1e-6);
+
+  outputs[2] += 0.1F;
+  outputs[kErrorOutput] = -0.1F;
+  CHECK(loss_slopes(sample, outputs)[2] > 1e-4);
+  CHECK(loss_slopes(sample, outputs)[kErrorOutput] < -1e-4);
+}
+
 TEST_CASE("a fixed policy plays the training games that it would play alone") {
   const auto learner = std::make_unique<ValueLearner>(with_search({{"fair-d1s2"}}));
   train_until(*learner, std::uint64_t{3} * kBatchLanes);
@@ -132,8 +182,9 @@ TEST_CASE("a search that cannot give what training asks of it is refused") {
     CHECK_THROWS_WITH_AS(std::make_unique<ValueLearner>(with_search(search)),
                          doctest::Contains(cause), UserError);
   };
-  refused({{"fair-d2s7"}, true}, "gives no targets");
-  refused({{"fair-d2s7"}, false, 1}, "--visited");
+  refused({{"fair-d2s7"}, Targets::kSearch}, "gives no targets");
+  refused({{"fair-d2s7"}, Targets::kPlayed, 1}, "--visited");
+  refused({{"best"}, Targets::kExpanded}, "needs --policy value-tree");
 
   refused({{"bets"}}, "unknown policy");
 }

@@ -1,0 +1,37 @@
+#include "search/selective/effort.h"
+
+#include <algorithm>
+
+#include "base/text/text.h"
+#include "drop7/error.h"
+
+namespace drop7 {
+namespace {
+
+std::vector<std::string> effort_names() { return {"quick", "normal", "deep"}; }
+
+}  // namespace
+
+Effort effort_of(const PolicySpec& spec) {
+  if (spec.effort.empty()) return kNormal;
+  const std::vector<std::string> names = effort_names();
+  const auto found = std::ranges::find(names, spec.effort);
+  if (found != names.end()) return static_cast<Effort>(found - names.begin());
+  throw UserError("the effort must be quick, normal or deep, not " + in_quotes(spec.effort) +
+                  did_you_mean(spec.effort, names));
+}
+
+std::string with_effort(const std::string& name, Effort effort) {
+  return name + " (" + effort_names()[effort] + ")";
+}
+
+std::vector<Parameter> parameters_over(const LeafFamily& family, std::vector<Parameter> of_search) {
+  of_search.insert(of_search.end(), family.parameters.begin(), family.parameters.end());
+  return of_search;
+}
+
+double deepest_beta(const LeafFamily& family) {
+  return family.usual_betas.empty() ? PolicyInfo{}.usual_beta : family.usual_betas.back();
+}
+
+}  // namespace drop7

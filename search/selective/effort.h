@@ -1,0 +1,23 @@
+// What the searches that take an effort have in common, by name.
+#pragma once
+
+#include <cstdint>
+
+#include "policy/family.h"
+
+namespace drop7 {
+
+enum Effort : std::uint8_t { kQuick, kNormal, kDeep };
+
+// Normal, if it names none. Throws UserError.
+Effort effort_of(const PolicySpec& spec);
+
+// Like "best (quick)".
+std::string with_effort(const std::string& name, Effort effort);
+
+// The search's parameters, and then the leaf's.
+std::vector<Parameter> parameters_over(const LeafFamily& family, std::vector<Parameter> of_search);
+
+double deepest_beta(const LeafFamily& family);
+
+}  // namespace drop7

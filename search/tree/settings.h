@@ -1,0 +1,45 @@
+#pragma once
+
+#include "policy/settings_table.h"
+
+namespace drop7 {
+
+// All are doubles so that they can be set and tuned by name. docs/tree.md has the model behind
+// them.
+struct TreeSettings {
+  // The search ends when no step promises this many points for each thousand boards that it values.
+  double price = 10;
+
+  // A board's gain has this standard deviation, in the leaf's predicted errors.
+  double error_scale = 1.3;
+  // Shares of a gain's variance: common to a disc's columns, to the outcomes of one move, and to
+  // the moves that reveal nothing. Each is held within 0.45, so that a board has a share of its
+  // own.
+  double choice_share = 0.22;
+  double move_share = 0.1;
+  double quiet_share = 0.3;
+  // The share of a move's variance over its reveals that is left in the mean of 7 and of 49
+  // samples.
+  double noise_7 = 0.03;
+  double noise_49 = 0.0013;
+  double least_error = 0.045;  // of a move's value, in bonuses
+
+  // How fast a column's chance falls as it trails by more standard deviations.
+  double root_decay = 2;
+  double inner_decay = 2;
+  double inner_variance = 0.5;  // how much of the doubt below a board counts above it
+  double sample_weight = 0.4;   // of more samples, against expanding a board
+
+  // The share of what a deeper search would gain that a choice is credited with before that search.
+  double optimism = 1;
+  double drift = 0;  // the mean gain that is expected of a board, in standard deviations
+
+  // Either limit ends the search. The first ply always runs. A limit in time makes the policy
+  // unrepeatable; 0 is none.
+  double max_work = 1e6;
+  double move_ms = 0;
+};
+
+const SettingsTable<TreeSettings>& tree_table();
+
+}  // namespace drop7

@@ -1,0 +1,214 @@
+#include "search/tree/tree.h"
+
+#include <algorithm>
+
+#include "base/runtime/host.h"
+#include "policy/root.h"
+#include "policy/search_shape.h"
+#include "search/selective/one_ply.h"
+
+namespace drop7 {
+namespace {
+
+constexpr int kSampleSet = kDiscs * kDiscs;
+constexpr int kMostSamples = 9 * kSampleSet;
+constexpr double kBoardsToExpand = 100;
+
+// Most of a move's variance is in single reveals and in pairs, so a part of a set is poor value.
+int more_samples(int samples) { return samples < kSampleSet ? kSampleSet : 3 * samples; }
+
+}  // namespace
+
+Decision Tree::decide(const Position& position, ColumnSet allowed) {
+  const Root root(position, allowed);
+  if (root.columns() == 0) return {};
+  Choice choice;
+  for (int column = 0; column < kColumns; ++column) {
+    if (contains(root.columns(), column))
+      sampler_.request(root.position(), column, kDiscs, choice.branches[column].move);
+  }
+  sampler_.finish();
+  begin(choice, 1);
+  const double price = settings_.price / 1000 / kRisePoints;
+  while ((choice.contest = root_contest(choice.contenders, settings_)).benefit > price &&
+         has_budget()) {
+    step(root.position(), choice, 1);
+  }
+
+  ColumnValues values;
+  for (int column = 0; column < kColumns; ++column) {
+    const int twin = choice.branches[column].twin;
+    if (contains(root.columns(), column))
+      values[column] = choice.contest.values[twin == kNoColumn ? column : twin] * kRisePoints;
+  }
+  Decision decision = root.choose(values);
+  decision.work = sampler_.work();
+  decision.depth = depth_;
+  return decision;
+}
+
+void Tree::expand_also(const Position& position) {
+  const auto is_it = [&, board = canonical(position.board)](const Node& node) {
+    return node.board.position.moves_until_rise == position.moves_until_rise &&
+           canonical(node.board.position.board) == board;
+  };
+  if (std::ranges::none_of(nodes_, is_it)) expand(sampler_.outcome_at(position), 1);
+}
+
+std::vector<ExpandedBoard> Tree::expanded_boards() const {
+  std::vector<ExpandedBoard> boards;
+  for (const Node& node : nodes_) {
+    ExpandedBoard& board =
+        boards.emplace_back(ExpandedBoard{node.board.position, node.board.value * kRisePoints, {}});
+    for (int i = 0; i < kDiscs; ++i) board.values[i] = node.choices[i].contest.value * kRisePoints;
+  }
+  return boards;
+}
+
+bool Tree::has_budget() const {
+  if (sampler_.work() > kUninterruptedWork && stop_requested())
+    throw Interrupted("interrupted in the middle of a search");
+  return static_cast<double>(sampler_.work()) < settings_.max_work &&
+         (settings_.move_ms == 0 || clock_.seconds() * 1000 < settings_.move_ms);
+}
+
+void Tree::step(Position position, Choice& choice, int ply) {
+  const int column = choice.contest.most_promising;
+  Branch& branch = choice.branches[column];
+  if (branch.next_outcome == kMoreSamples) {
+    sampler_.request(position, column, more_samples(branch.move.samples), branch.move);
+    sampler_.finish();
+  } else if (const Outcome outcome = sampler_.outcomes(branch.move)[branch.next_outcome];
+             outcome.node == kNoNode) {
+    const int node = expand(outcome, ply + 1);
+    sampler_.outcomes(branch.move)[branch.next_outcome].node = node;
+  } else {
+    Node& node = nodes_[outcome.node];
+    Choice& inner = node.choices[node.most_promising];
+    position = node.board.position;
+    position.next_disc = static_cast<std::uint8_t>(node.most_promising + 1);
+    step(position, inner, ply + 1);
+    inner.contest = inner_contest(inner.contenders, settings_);
+    back_up(node);
+  }
+  assess(choice, column, ply);
+}
+
+int Tree::expand(const Outcome& outcome, int ply) {
+  depth_ = std::max(depth_, ply);
+  Node& node = nodes_.emplace_back(Node{outcome});
+  Position position = outcome.position;
+  // Column by column, since boards that differ only in the dropped disc are cheap to value in turn.
+  for (int column = 0; column < kColumns; ++column) {
+    for (int i = 0; i < kDiscs && position.board.is_open(column); ++i) {
+      position.next_disc = static_cast<std::uint8_t>(i + 1);
+      sampler_.request(position, column, kDiscs, node.choices[i].branches[column].move);
+    }
+  }
+  sampler_.finish();
+  for (Choice& choice : node.choices) {
+    begin(choice, ply);
+    choice.contest = inner_contest(choice.contenders, settings_);
+  }
+  back_up(node);
+  return static_cast<int>(nodes_.size()) - 1;
+}
+
+// A disc that pops as it lands often leaves the same board in several columns.
+void Tree::begin(Choice& choice, int ply) {
+  const auto same = [&](const SampledMove& a, const SampledMove& b) {
+    const auto board_of = [](const Outcome& outcome) { return outcome.position.board; };
+    return a.mean == b.mean &&
+           std::ranges::equal(sampler_.outcomes(a), sampler_.outcomes(b), {}, board_of, board_of);
+  };
+  for (int column = 0; column < kColumns; ++column) {
+    Branch& branch = choice.branches[column];
+    if (branch.move.samples == 0) continue;
+    for (int other = 0; other < column; ++other) {
+      if (choice.contenders[other].plays && same(branch.move, choice.branches[other].move))
+        branch.twin = other;
+    }
+    if (branch.twin == kNoColumn) assess(choice, column, ply);
+  }
+}
+
+void Tree::assess(Choice& choice, int column, int ply) {
+  Branch& branch = choice.branches[column];
+  const SampledMove& move = branch.move;
+  const std::span<const Outcome> outcomes = sampler_.outcomes(move);
+  Contender& contender = choice.contenders[column];
+  contender = {.plays = true, .quiet = move.is_quiet(), .known = move.mean};
+  const auto offer = [&](int outcome, double benefit) {
+    if (benefit <= contender.benefit) return;
+    contender.benefit = benefit;
+    branch.next_outcome = outcome;
+  };
+
+  if (!move.is_exact()) {
+    contender.noise = move.variance * (move.samples < kSampleSet
+                                           ? settings_.noise_7
+                                           : settings_.noise_49 * kSampleSet / move.samples);
+    if (move.samples < kMostSamples) {
+      offer(kMoreSamples, settings_.sample_weight * contender.noise /
+                              (more_samples(move.samples) - move.samples));
+    }
+  }
+
+  double unseen_squares = 0;
+  double largest = 0;
+  int doubted_most = 0;
+  for (const Outcome& outcome : outcomes) {
+    const double deviation = settings_.error_scale * outcome.error;
+    if (outcome.node != kNoNode) {
+      contender.known += outcome.share * nodes_[outcome.node].gain;
+      contender.surprise += nodes_[outcome.node].gain / deviation;
+      ++contender.expanded;
+      continue;
+    }
+    const double weighted = outcome.share * deviation;
+    contender.unseen += weighted;
+    unseen_squares += weighted * weighted;
+    if (weighted > largest) {
+      largest = weighted;
+      doubted_most = static_cast<int>(&outcome - outcomes.data());
+    }
+  }
+
+  // An expanded board also tells of the part that the move's boards share. The part that the quiet
+  // moves share is left out, since it does not separate them.
+  const double shared = move.is_quiet() ? 0 : settings_.move_share;
+  const double own =
+      1 - settings_.choice_share - (move.is_quiet() ? settings_.quiet_share : shared);
+  const double told = shared / (contender.expanded * shared + own);
+  const double still_shared = told * own;
+  contender.doubt = unseen_squares * own + contender.unseen * contender.unseen * still_shared;
+  if (ply < kMaxDepth) {
+    const double effect = largest + (contender.unseen - largest) * told / (told + 1);
+    offer(doubted_most, effect * effect * (still_shared + own) / kBoardsToExpand);
+  }
+  for (int i = 0; i < std::ssize(outcomes) && contender.expanded != 0; ++i) {
+    const Outcome& outcome = outcomes[i];
+    if (outcome.node == kNoNode) continue;
+    const double weight =
+        outcome.share + contender.unseen * told / (settings_.error_scale * outcome.error);
+    contender.doubt += weight * weight * nodes_[outcome.node].variance;
+    offer(i, weight * weight * nodes_[outcome.node].benefit);
+  }
+}
+
+void Tree::back_up(Node& node) const {
+  constexpr double kWeight = 1.0 / kDiscs;
+  node.gain = -node.board.value - settings_.drift * settings_.error_scale * node.board.error;
+  node.variance = node.benefit = 0;
+  for (int i = 0; i < kDiscs; ++i) {
+    const Contest& contest = node.choices[i].contest;
+    node.gain += kWeight * contest.value;
+    node.variance += kWeight * kWeight * settings_.inner_variance * contest.variance;
+    if (kWeight * kWeight * contest.benefit > node.benefit) {
+      node.benefit = kWeight * kWeight * contest.benefit;
+      node.most_promising = i;
+    }
+  }
+}
+
+}  // namespace drop7

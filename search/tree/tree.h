@@ -1,0 +1,74 @@
+#pragma once
+
+// The tree search, for a leaf that estimates points to come. It grows a tree one step at a time,
+// always where the decision stands to gain most for the work. A step either *expands* a board, by
+// sampling every column for all seven discs, or gives one move more samples.
+
+#include <array>
+#include <deque>
+#include <vector>
+
+#include "base/runtime/gather.h"
+#include "search/tree/contest.h"
+#include "search/tree/sampler.h"
+
+namespace drop7 {
+
+struct ExpandedBoard {
+  Position position;
+  double leaf_value;  // in points
+  DiscValues values;  // the search's, for each next disc
+};
+
+// For one thread and one decision.
+class Tree {
+ public:
+  Tree(const Leaf& leaf, const TreeSettings& settings) : settings_(settings), sampler_(leaf) {}
+
+  // Without a limit in time, the decision depends on the public position alone.
+  Decision decide(const Position& position, ColumnSet allowed);
+
+  // For training: expands an unfinished board, unless the decision did.
+  void expand_also(const Position& position);
+  std::vector<ExpandedBoard> expanded_boards() const;
+
+ private:
+  struct Branch {
+    SampledMove move;
+    int twin = kNoColumn;  // a column that does just the same, and stands for this one
+    // Its best next step is in this outcome, or else is more samples.
+    int next_outcome = kMoreSamples;
+  };
+  static constexpr int kMoreSamples = -1;
+
+  struct Choice {
+    std::array<Branch, kColumns> branches;
+    Contenders contenders;
+    Contest contest;
+  };
+
+  struct Node {
+    Outcome board;
+    std::array<Choice, kDiscs> choices{};
+    double gain = 0;
+    double variance = 0;
+    double benefit = 0;
+    int most_promising = 0;  // a choice
+  };
+
+  // `ply` counts the moves from the root to a choice's boards.
+  void step(Position position, Choice& choice, int ply);
+  int expand(const Outcome& outcome, int ply);
+  void begin(Choice& choice, int ply);
+  void assess(Choice& choice, int column, int ply);
+  void back_up(Node& node) const;
+  bool has_budget() const;
+
+  const TreeSettings& settings_;
+  MoveSampler sampler_;
+  WorkClock clock_;
+  std::deque<Node> nodes_;
+  int depth_ = 1;
+};
+
+}  // namespace drop7
