@@ -94,6 +94,18 @@ TEST_CASE("a version 1 network keeps its values, saved again or not") {
   }
 }
 
+TEST_CASE("a version 1 network with the error output keeps its value and its error") {
+  const auto file =
+      read_network<ValueNetwork>(testing::source_path("tests/formats/value-error-v1.d7n"));
+  REQUIRE(file.network.shape().predicts_error);
+  const Position position = parse_position(std::string(31, '0') + "500000293008888888", "4", "2");
+  double points = 0;
+  double error = 0;
+  evaluate(file.network, {&position, 1}, {&points, 1}, {&error, 1});
+  CHECK(points == doctest::Approx(297'510).epsilon(1e-5));
+  CHECK(error == doctest::Approx(3031.73).epsilon(1e-5));
+}
+
 TEST_CASE("the built-in network is the one that its page describes") {
   const auto file = load_network({});
   CHECK(file->sha256 == sha256_of_file(testing::source_path("models/value.d7n")));

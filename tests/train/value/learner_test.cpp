@@ -197,4 +197,16 @@ TEST_CASE("a version 1 checkpoint resumes") {
   CHECK(learner->totals().games == 256);
 }
 
+TEST_CASE("a version 1 checkpoint of expanded boards resumes, and learns those that waited") {
+  ValueSettings settings = with_search(kExpanding);
+  settings.pool = 1024;
+  settings.lambda = 0;
+  const auto learner = std::make_unique<ValueLearner>(settings);
+  learner->resume(testing::source_path("tests/formats/expanded-checkpoint-v1.d7n"));
+  CHECK(learner->totals().moves == 256);
+  const double before = learner->leaf()->value_of(opening_position());
+  train_until(*learner, 2048);
+  CHECK(learner->leaf()->value_of(opening_position()) != before);
+}
+
 }  // namespace drop7
