@@ -29,6 +29,95 @@ double measured_loss(const Leaf& judge, const ReviewedMove& move, Care care, std
   return values[move.better].value_or(0) - values[played].value_or(0);
 }
 
+// Fills in what the first draw shows.
+void survey(const Leaf& judge, const ReviewedGame& game, ReviewedMove& move) {
+  constexpr double kRivalsMargin = 0.5 * kRisePoints;
+  const ColumnValues values = deep_values(judge, move.played.before, Care::kSurvey, kSurveyDraw);
+  const int played = move.played.decision.column;
+  const int best = best_of(values);
+  move.better = values[best] > values[played] ? best : played;
+  move.value = values[best].value_or(0);
+  if (game.seed) move.luck = luck_of(move.played, *game.seed, judge).total();
+  for (int column = 0; column < kColumns; ++column) {
+    if (column != played && values[column] > move.value - kRivalsMargin) move.rivals |= 1 << column;
+  }
+}
+
+void measure_by_rollouts(const LossRoller& roller, ReviewedMove& move) {
+  const int played = move.played.decision.column;
+  const RolledChoice choice = roller.choose(move.played.before, played, move.rivals, kSurveyDraw);
+  move.better = choice.better;
+  move.lead = choice.lead;
+  if (move.better != played)
+    move.loss = roller.loss(move.played.before, played, move.better, kMeasuringDraw);
+}
+
+// The moves that are still suspected, the greatest loss first.
+class Suspects {
+ public:
+  using LossOf = std::function<double(ReviewedMove&, const ReviewedGame&)>;
+
+  explicit Suspects(std::vector<ReviewedGame>& games) : games_(games) {
+    for (std::size_t game = 0; game < games.size(); ++game) {
+      for (std::size_t move = 0; move < games[game].moves.size(); ++move)
+        all_.push_back({game, move, 0});
+    }
+  }
+
+  // Keeps those with a loss above 0. With no threads, `loss_of` may start its own.
+  void sift(const char* label, std::optional<int> threads, const LossOf& loss_of) {
+    ProgressMeter meter(label, all_.size(), "moves");
+    const auto judge = [&](std::uint64_t index) {
+      if (stop_requested()) throw Interrupted("interrupted in the review");
+      ReviewedGame& game = games_[all_[index].game];
+      all_[index].loss = loss_of(game.moves[all_[index].move], game);
+      meter.advance();
+    };
+    if (threads) gathering_for(*threads, all_.size(), judge);
+    for (std::size_t index = 0; !threads && index < all_.size(); ++index) judge(index);
+    std::erase_if(all_, [](const Mistake& mistake) { return mistake.loss <= 0; });
+    std::ranges::stable_sort(all_, std::greater(), &Mistake::loss);
+  }
+
+  void keep_worst(std::size_t count) { all_.resize(std::min(all_.size(), count)); }
+  const std::vector<Mistake>& all() const { return all_; }
+
+ private:
+  std::vector<ReviewedGame>& games_;
+  std::vector<Mistake> all_;
+};
+
+void sift_by_deep_values(Suspects& suspects, const Leaf& judge, const ReviewSettings& settings) {
+  suspects.sift("Reviewing", settings.threads, [&](ReviewedMove& move, const ReviewedGame& game) {
+    survey(judge, game, move);
+    if (move.better != move.played.decision.column)
+      move.loss = measured_loss(judge, move, Care::kMeasure, kMeasuringDraw);
+    return move.loss;
+  });
+  suspects.keep_worst(settings.worst);
+  suspects.sift("Confirming", settings.threads, [&](ReviewedMove& move, const auto& /*game*/) {
+    return measured_loss(judge, move, Care::kConfirm, kConfirmingDraw);
+  });
+}
+
+void sift_by_rollouts(Suspects& suspects, const LoadedLeaf& judge, const LossTrials& trials,
+                      const ReviewSettings& settings) {
+  suspects.sift("Reviewing", settings.threads, [&](ReviewedMove& move, const ReviewedGame& game) {
+    survey(*judge.leaf, game, move);
+    return move.rivals != 0 ? 1.0 : 0.0;
+  });
+  const LossRoller roller(trials, judge, settings.threads);
+  suspects.sift("Rolling out", {}, [&](ReviewedMove& move, const auto& /*game*/) {
+    measure_by_rollouts(roller, move);
+    return move.loss;
+  });
+  suspects.keep_worst(settings.worst);
+  suspects.sift("Confirming", {}, [&](ReviewedMove& move, const auto& /*game*/) {
+    return roller.loss(move.played.before, move.played.decision.column, move.better,
+                       kConfirmingDraw);
+  });
+}
+
 }  // namespace
 
 double ReviewedGame::score() const {
@@ -42,12 +131,12 @@ double ReviewedGame::luck(std::size_t last) const {
   return sum_of(moves, last, [](const ReviewedMove& move) { return move.luck; });
 }
 
-std::vector<Loss> Review::losses() const {
+std::vector<Loss> Review::losses(double ReviewedMove::*figure) const {
   std::vector<Loss> all;
   for (std::size_t game = 0; game < games.size(); ++game) {
     // A lone game's moves stand in for games, so that it has an error too.
     for (const ReviewedMove& move : games[game].moves)
-      all.push_back({move.played.before, move.loss, games.size() > 1 ? game : all.size()});
+      all.push_back({move.played.before, move.*figure, games.size() > 1 ? game : all.size()});
   }
   return all;
 }
@@ -61,43 +150,14 @@ ReviewedGame unreviewed(const GameMoves& moves) {
 Review review_of(std::vector<ReviewedGame> games, const LoadedLeaf& judge,
                  const ReviewSettings& settings) {
   require_deep_judge(judge);
-  Review review{std::move(games), {}};
-  std::vector<Mistake> all;
-  for (std::size_t game = 0; game < review.games.size(); ++game) {
-    for (std::size_t move = 0; move < review.games[game].moves.size(); ++move)
-      all.push_back({game, move, 0});
+  Review review{std::move(games), {}, settings.trials.has_value()};
+  Suspects suspects(review.games);
+  if (settings.trials) {
+    sift_by_rollouts(suspects, judge, *settings.trials, settings);
+  } else {
+    sift_by_deep_values(suspects, *judge.leaf, settings);
   }
-  const auto for_each_of_all =
-      [&](const char* label,
-          const std::function<double(ReviewedMove&, const ReviewedGame&)>& loss_of) {
-        ProgressMeter meter(label, all.size(), "moves");
-        gathering_for(settings.threads, all.size(), [&](std::uint64_t index) {
-          if (stop_requested()) throw Interrupted("interrupted in the review");
-          ReviewedGame& game = review.games[all[index].game];
-          all[index].loss = loss_of(game.moves[all[index].move], game);
-          meter.advance();
-        });
-        std::erase_if(all, [](const Mistake& mistake) { return mistake.loss <= 0; });
-        std::ranges::stable_sort(all, std::greater(), &Mistake::loss);
-      };
-
-  for_each_of_all("Reviewing", [&](ReviewedMove& move, const ReviewedGame& game) {
-    const ColumnValues values =
-        deep_values(*judge.leaf, move.played.before, Care::kSurvey, kSurveyDraw);
-    const int played = move.played.decision.column;
-    const int best = best_of(values);
-    move.better = values[best] > values[played] ? best : played;
-    move.value = values[best].value_or(0);
-    if (game.seed) move.luck = luck_of(move.played, *game.seed, *judge.leaf).total();
-    if (move.better != played)
-      move.loss = measured_loss(*judge.leaf, move, Care::kMeasure, kMeasuringDraw);
-    return move.loss;
-  });
-  all.resize(std::min(all.size(), settings.worst));
-  for_each_of_all("Confirming", [&](ReviewedMove& move, const ReviewedGame& /*game*/) {
-    return measured_loss(*judge.leaf, move, Care::kConfirm, kConfirmingDraw);
-  });
-  review.worst = std::move(all);
+  review.worst = suspects.all();
   return review;
 }
 

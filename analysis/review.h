@@ -1,5 +1,5 @@
-// What each move of some games lost, by the judge's deep values, and how much of each game was
-// luck.
+// What each move of some games lost, by the judge's deep values or by rollouts, and how much of
+// each game was luck.
 //
 // The largest of several noisy values is too large. So one draw of samples picks the better column,
 // a second measures the loss, which can come out below 0, and a third confirms the worst losses.
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/losses.h"
+#include "analysis/rolled_loss.h"
 #include "play/luck.h"
 #include "policy/spec.h"
 
@@ -17,8 +18,10 @@ struct ReviewedMove {
   PlayedMove played;
   int better = kNoColumn;  // the column played, if none looked better
   double loss = 0;
-  double value = 0;  // of the position: the judge's points to come
-  double luck = 0;   // 0 without a seed
+  double value = 0;      // of the position: the judge's points to come
+  double luck = 0;       // 0 without a seed
+  ColumnSet rivals = 0;  // the other columns whose deep values are near the best
+  double lead = 0;       // with rollouts: see RolledChoice
 };
 
 struct ReviewedGame {
@@ -44,17 +47,19 @@ struct Mistake {
 struct Review {
   std::vector<ReviewedGame> games;
   std::vector<Mistake> worst;  // first; without any that the confirmation cleared
+  bool rolled_out = false;
 
   const ReviewedMove& move_of(const Mistake& mistake) const {
     return games[mistake.game].moves[mistake.move];
   }
-  std::vector<Loss> losses() const;
+  std::vector<Loss> losses(double ReviewedMove::*figure = &ReviewedMove::loss) const;
 };
 
 struct ReviewSettings {
   std::size_t worst = 12;  // how many to confirm
 
   int threads = 1;
+  std::optional<LossTrials> trials{};  // else losses are by deep values
 };
 
 ReviewedGame unreviewed(const GameMoves& moves);

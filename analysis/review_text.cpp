@@ -42,8 +42,12 @@ std::string review_summary(const Review& review) {
     worst.push_back(cells_of(review.games[mistake.game], move));
     worst.back().push_back(with_commas(mistake.loss));
   }
-  return fmt::format("{} points lost a move\n\n{}\n{}", to_text(mean_loss(review.losses())),
-                     text_table(games, "lrrrrrrr"),
+  const std::string at_most =
+      review.rolled_out ? fmt::format(", and at most {} by the trials that chose the columns",
+                                      to_text(mean_loss(review.losses(&ReviewedMove::lead))))
+                        : "";
+  return fmt::format("{} points lost a move{}\n\n{}\n{}", to_text(mean_loss(review.losses())),
+                     at_most, text_table(games, "lrrrrrrr"),
                      review.worst.empty() ? "No mistake was confirmed.\n"
                                           : "The worst moves, confirmed on fresh samples\n" +
                                                 text_table(worst, "lrlrrrrr"));
@@ -59,6 +63,11 @@ Node review_node(const Review& review) {
   Node node = Node::table({{"moves", losses.size()},
                            {"loss_per_move", loss.mean},
                            {"standard_error", loss.standard_error}});
+  if (review.rolled_out) {
+    const MeanAndError lead = mean_loss(review.losses(&ReviewedMove::lead));
+    node.add("most_loss_per_move", lead.mean);
+    node.add("most_loss_standard_error", lead.standard_error);
+  }
   Node& worst = node.add("worst", Node::list());
   for (const Mistake& mistake : review.worst) {
     const ReviewedMove& move = review.move_of(mistake);

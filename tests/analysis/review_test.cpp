@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <set>
 
 #include "report/review.h"
 #include "search/policies.h"
@@ -34,6 +35,34 @@ TEST_CASE("a review finds a planted blunder, and charges a strong player little"
   CHECK(review_csv(review_of({unreviewed(game.played)}, judge, {.worst = 0})) ==
         review_csv(review));
   CHECK(testing::contains(review_page("<b>", review), "Review of &lt;b&gt;"));
+}
+
+TEST_CASE("a review by rollouts values a column on other trials than those that chose it") {
+  const auto judge = load_leaf({"value"});
+  const auto policy = make_policy({"value-direct"});
+  const GameRecord game =
+      play_game(*make_policy({"fair-d1"}), 0x01610001, {.move_cap = 12, .keep_moves = true})
+          .value_or(GameRecord{});
+  const auto review_on = [&](int threads) {
+    return review_of({unreviewed(game.played)}, judge,
+                     {.worst = 1, .threads = threads, .trials = LossTrials{policy, 28, 3}});
+  };
+  const Review review = review_on(2);
+  REQUIRE(review.worst.size() == 1);
+  const ReviewedMove& worst = review.move_of(review.worst[0]);
+  CHECK(std::set{worst.lead, worst.loss, review.worst[0].loss}.size() == 3);
+  CHECK(review_csv(review_on(1)) == review_csv(review));
+
+  const Position& position = worst.played.before;
+  const int played = worst.played.decision.column;
+  const LossTrials more{policy, 280, 3};
+  const LossRoller roller(more, judge, 1);
+  const double loss = roller.loss(position, played, worst.better, 1);
+  CHECK(loss == doctest::Approx(review.worst[0].loss).epsilon(0.5));
+  CHECK(roller.loss(position, worst.better, played, 1) == -loss);
+  const RolledChoice kept = roller.choose(position, worst.better, 1 << played, 1);
+  CHECK(kept.better == worst.better);
+  CHECK(kept.lead == 0);
 }
 
 }  // namespace

@@ -57,5 +57,16 @@ TEST_CASE("a screen's arm is reviewed as the same policy on the same seeds is") 
         stored.at("worst").items()[0].at("better").integer());
 }
 
+TEST_CASE("only a review by rollouts gives the most that a move can have lost") {
+  const TempFolder home;
+  const std::string review = "review --policy fair-d1 --seeds 0x01630000:2 --move-cap 6 --worst 0";
+  const Node rolled = json_from(home, review + " --trials 14 --horizon 2 --plays-on fair-d1");
+  CHECK(rolled.at("loss_per_move").real() > 0);
+  CHECK(rolled.at("most_loss_per_move").real() > 0);
+  CHECK(rolled.at("most_loss_per_move").real() != rolled.at("loss_per_move").real());
+  CHECK_FALSE(contains(to_json(json_from(home, review)), "most_loss"));
+  CHECK(contains(run(home, split("drop7 " + review + " --horizon 2")).err, "--trials"));
+}
+
 }  // namespace
 }  // namespace drop7

@@ -70,6 +70,13 @@ Option add_suite_option(Command& command, std::filesystem::path& suite) {
       .default_text("the built-in suite");
 }
 
+Option add_horizon_option(Command& command, std::optional<int>& horizon) {
+  return command
+      .option("--horizon", horizon, "End a trial after this many moves, and take the judge's value",
+              1, kDefaultMoveCap)
+      .default_text("the end of the game");
+}
+
 Option add_judge_depth_option(Command& command, int& depth) {
   return command.option("--judge-depth", depth,
                         "Plies that the judge of luck looks ahead; 2 takes out more, slowly", 1,

@@ -25,6 +25,7 @@ Option add_move_cap_option(Command& command, int& move_cap);
 Option add_suite_option(Command& command, std::filesystem::path& suite);
 
 Option add_judge_depth_option(Command& command, int& depth);
+Option add_horizon_option(Command& command, std::optional<int>& horizon);
 
 // --seeds, or --games for a fresh block.
 struct BlockOptions {

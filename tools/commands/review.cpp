@@ -7,6 +7,7 @@
 #include "base/text/text.h"
 #include "play/block.h"
 #include "play/forfeit.h"
+#include "play/trial.h"
 #include "records/run_files.h"
 #include "report/review.h"
 #include "screen/sources.h"
@@ -32,6 +33,9 @@ struct Options {
   BlockSettings block{.game = {.keep_moves = true}, .progress_label = "Playing"};
   JudgeOptions judge;
   ReviewSettings review;
+  std::optional<std::uint32_t> trials;
+  std::optional<int> horizon;
+  PolicySpec plays_on{"value-direct"};
   std::filesystem::path out;
   bool overwrite = false;
   std::string format;
@@ -92,6 +96,8 @@ void review(Options& options) {
       options.out.empty() ? nullptr
                           : new OutputLock(lock_new_file(options.out, options.overwrite)));
   options.review.threads = options.block.threads;
+  if (options.trials)
+    options.review.trials = {make_policy(options.plays_on), *options.trials, options.horizon};
   const Games games = games_for(options);
 
   std::vector<ReviewedGame> moves;
@@ -134,6 +140,16 @@ void define(Command& command) {
   add_move_cap_option(command, options.block.game.move_cap).needs(seeds);
   options.judge.add_to(command);
   command.option("--worst", options.review.worst, "How many moves to confirm and show", 0, 10'000);
+  const Option trials =
+      command
+          .option("--trials", options.trials,
+                  "Take the losses from rollouts, with so many trials to choose a column and as "
+                  "many to value it",
+                  TrialGame::kBlock, kMostTrials)
+          .default_text("deep values");
+  add_horizon_option(command, options.horizon).needs(trials);
+  add_policy_name_option(command, options.plays_on, "--plays-on", "The policy in those trials")
+      .needs(trials);
   command.option("--out", options.out, "Write a page too").value_name("FILE");
   add_overwrite_option(command, options.overwrite);
   add_threads_option(command, options.block.threads);

@@ -96,10 +96,7 @@ void define(Command& command) {
   for (const Option& option : options.position.add_to(command)) option.required();
   add_policy_options(command, options.policy);
   add_columns_option(command, settings.columns, "Only these columns");
-  command
-      .option("--horizon", settings.horizon,
-              "Stop after this many moves, and take the judge's value", 1, kDefaultMoveCap)
-      .default_text("the end of the game");
+  add_horizon_option(command, settings.horizon);
   const Option trials = command.option("--trials", options.trials,
                                        "Give each column exactly so many", 1, kMostTrials);
   command
