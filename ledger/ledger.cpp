@@ -54,14 +54,20 @@ std::optional<SeedRange> first_free_block(std::uint32_t first, std::uint64_t cou
   return std::nullopt;
 }
 
-SeedRange free_block(std::uint64_t count, std::vector<SeedRange> taken) {
+// A reserved seed is drawn again, or every draw in its range would slide to the same block.
+std::uint32_t random_start() {
   // Blocks begin below this, which leaves long stretches above for large ones.
   constexpr std::uint32_t kLastStart = 0x7c000000;
-  std::ranges::sort(taken, {}, &SeedRange::start);
   std::random_device entropy;
-  for (const std::uint32_t first :
-       {std::uniform_int_distribution(kFirstAllocatedSeed, kLastStart)(entropy),
-        kFirstAllocatedSeed}) {
+  while (true) {
+    const auto start = std::uniform_int_distribution(kFirstAllocatedSeed, kLastStart)(entropy);
+    if (is_allocatable({start, 1})) return start;
+  }
+}
+
+SeedRange free_block(std::uint64_t count, std::vector<SeedRange> taken) {
+  std::ranges::sort(taken, {}, &SeedRange::start);
+  for (const std::uint32_t first : {random_start(), kFirstAllocatedSeed}) {
     if (const auto block = first_free_block(first, count, taken)) return *block;
   }
   throw UserError(fmt::format("the ledger has no fresh block of {} seeds left", count));

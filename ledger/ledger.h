@@ -49,8 +49,7 @@ class Ledger {
   explicit Ledger(const std::filesystem::path& file = {});
 
   // A fresh block begins at random, so that two ledgers, or a ledger and its backup, seldom hand
-  // out
-  // the same seeds.
+  // out the same seeds.
   Lease reserve(const LeaseRequest& request);
   // Marks the seeds as read. Returns the leases that read any of them first, or hold them for
   // another role than a screen.

@@ -25,6 +25,15 @@ TEST_CASE("a fresh block avoids what was read, what models know and what is rese
   CHECK_THROWS_AS(ledger.take({"screen", "", {}, 1, avoid}), UserError);
 }
 
+TEST_CASE("fresh blocks do not gather at the ends of the reserved ranges") {
+  const testing::TempFolder folder;
+  Ledger ledger(folder / "ledger");
+  int at_an_end = 0;
+  for (int block = 0; block < 200; ++block)
+    at_an_end += ledger.reserve({"screen", "", {}, 1}).seeds.start % (1 << 24) < 200 ? 1 : 0;
+  CHECK(at_an_end < 3);  // by chance, twice in a billion runs
+}
+
 TEST_CASE("a lease follows those that read its seeds first, or hold them for another role") {
   const testing::TempFolder folder;
   Ledger ledger(folder / "ledger");
