@@ -64,8 +64,8 @@ class Suspects {
     }
   }
 
-  // Keeps those with a loss above 0. With no threads, `loss_of` may start its own.
-  void sift(const char* label, std::optional<int> threads, const LossOf& loss_of) {
+  // With no threads, `loss_of` may start its own.
+  void measure(const char* label, std::optional<int> threads, const LossOf& loss_of) {
     ProgressMeter meter(label, all_.size(), "moves");
     const auto judge = [&](std::uint64_t index) {
       if (stop_requested()) throw Interrupted("interrupted in the review");
@@ -73,8 +73,13 @@ class Suspects {
       all_[index].loss = loss_of(game.moves[all_[index].move], game);
       meter.advance();
     };
-    if (threads) gathering_for(*threads, all_.size(), judge);
-    for (std::size_t index = 0; !threads && index < all_.size(); ++index) judge(index);
+    if (threads) return gathering_for(*threads, all_.size(), judge);
+    for (std::size_t index = 0; index < all_.size(); ++index) judge(index);
+  }
+
+  // Measures them, and keeps those with a loss above 0.
+  void sift(const char* label, std::optional<int> threads, const LossOf& loss_of) {
+    measure(label, threads, loss_of);
     std::erase_if(all_, [](const Mistake& mistake) { return mistake.loss <= 0; });
     std::ranges::stable_sort(all_, std::greater(), &Mistake::loss);
   }
@@ -102,13 +107,13 @@ void sift_by_deep_values(Suspects& suspects, const Leaf& judge, const ReviewSett
 
 void sift_by_rollouts(Suspects& suspects, const LoadedLeaf& judge, const LossTrials& trials,
                       const ReviewSettings& settings) {
-  suspects.sift("Reviewing", settings.threads, [&](ReviewedMove& move, const ReviewedGame& game) {
+  suspects.measure("Reviewing", settings.threads, [&](ReviewedMove& move, const auto& game) {
     survey(*judge.leaf, game, move);
-    return move.rivals != 0 ? 1.0 : 0.0;
+    return move.loss;
   });
   const LossRoller roller(trials, judge, settings.threads);
   suspects.sift("Rolling out", {}, [&](ReviewedMove& move, const auto& /*game*/) {
-    measure_by_rollouts(roller, move);
+    if (move.rivals != 0) measure_by_rollouts(roller, move);
     return move.loss;
   });
   suspects.keep_worst(settings.worst);

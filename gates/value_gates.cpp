@@ -32,10 +32,12 @@ Gates built_in_gates() {
   gates.push_back(leaf_vector_gate(
       {std::make_shared<ValueLeaf>(extreme), {"value with weights at their limits"}}, 200));
   append(gates, policy_gates(make_policy({"value-direct"}), 400));
-  const PolicySpec best{.policy = "best", .effort = "quick"};
-  append(gates, policy_gates(make_policy(best), 30));
-  gates.push_back(thread_gate(make_policy(best), make_policy(best), 30));
-  append(gates, policy_gates(make_policy({.policy = "value-tree", .effort = "quick"}), 30));
+  append(gates, leaf_gates(best_leaf(), 200));
+  for (const char* name : {"best", "best-1"}) {
+    const PolicySpec best{.policy = name, .effort = "quick"};
+    append(gates, policy_gates(make_policy(best), 30));
+    gates.push_back(thread_gate(make_policy(best), make_policy(best), 30));
+  }
   return gates;
 }
 

@@ -5,8 +5,8 @@
 #include "base/text/text.h"
 #include "ledger/ledger.h"
 #include "records/opening.h"
+#include "search/best.h"
 #include "search/registry.h"
-#include "search/selective/named.h"
 
 namespace drop7 {
 
@@ -25,7 +25,8 @@ std::vector<std::string> readers_outside_ledger(const Plan& plan, const Experime
   for (const ArmPlan& arm : plan.arms) add_model("the model of " + in_quotes(arm.name), arm.policy);
   if (plan.judge) add_model("the judge", *plan.judge);
   add_model("the experiment", {.name = "", .seeds_read = experiment.tuned_on});
-  add_model("the search of `best`", {.name = "", .seeds_read = {kSeedsThatTunedBest}});
+  for (const SeedRange& seeds : kSeedsThatTunedBest)
+    add_model("the search of `best`", {.name = "", .seeds_read = {seeds}});
   for (std::size_t i = 0; i < plan.arms.size() && !reserved; ++i) {
     const ArmSpec& arm = experiment.arms[i];
     const std::string leaf = policy_kind(arm.policy.policy).leaf;

@@ -14,6 +14,7 @@
 #include "screen/checks.h"
 #include "screen/freshness.h"
 #include "screen/sources.h"
+#include "search/best.h"
 
 namespace drop7 {
 namespace {
@@ -74,18 +75,24 @@ OpenedScreen reopen(const Experiment& experiment, const Players& players,
   return screen;
 }
 
+// That of any shard of the run that is open.
+std::optional<fs::path> opened_shard(const ScreenSettings& settings) {
+  for (Shard other{1, settings.shard ? settings.shard->count : 0}; other.number <= other.count;
+       ++other.number) {
+    fs::path folder = settings.out / folder_name(other);
+    if (fs::exists(folder / kOpeningFile)) return folder;
+  }
+  return std::nullopt;
+}
+
 // Another shard of the same run, in the same folder. Its block and its players are ours.
 std::optional<OpenedScreen> opened_sibling(const Experiment& experiment, const Players& players,
                                            const ScreenSettings& settings) {
-  for (Shard other{1, settings.shard ? settings.shard->count : 0}; other.number <= other.count;
-       ++other.number) {
-    const fs::path folder = settings.out / folder_name(other);
-    if (!fs::exists(folder / kOpeningFile)) continue;
-    OpenedScreen sibling = read_opened_screen(folder);
-    require_same_screen(sibling, experiment, players, folder, settings.threads);
-    return sibling;
-  }
-  return std::nullopt;
+  const std::optional<fs::path> folder = opened_shard(settings);
+  if (!folder) return std::nullopt;
+  OpenedScreen sibling = read_opened_screen(*folder);
+  require_same_screen(sibling, experiment, players, *folder, settings.threads);
+  return sibling;
 }
 
 Claim claim_for(const Experiment& experiment, const Players& players,
@@ -146,6 +153,20 @@ OpenedScreen read_opened_screen(const fs::path& folder) {
   if (sha256_of(bytes_of(plan)) != screen.opening.plan_sha256)
     throw UserError((folder / kPlanFile).string() + " has changed since its block was opened");
   return screen;
+}
+
+Experiment as_planned(Experiment experiment, const Plan& plan) {
+  for (std::size_t i = 0; i < std::min(experiment.arms.size(), plan.arms.size()); ++i) {
+    PolicySpec& spec = experiment.arms[i].policy;
+    spec = with_search_of(plan.arms[i].policy.parameters, spec);
+  }
+  return experiment;
+}
+
+Experiment as_opened(Experiment experiment, const ScreenSettings& settings) {
+  const std::optional<fs::path> folder =
+      fs::exists(settings.folder() / kOpeningFile) ? settings.folder() : opened_shard(settings);
+  return folder ? as_planned(std::move(experiment), read_opened_screen(*folder).plan) : experiment;
 }
 
 void require_same_screen(const OpenedScreen& stored, const Experiment& experiment,

@@ -17,6 +17,11 @@ struct OpenedScreen {
 // Throws UserError unless the folder's two files are whole and belong together.
 OpenedScreen read_opened_screen(const std::filesystem::path& folder);
 
+// The experiment, with each `best` playing the search that `plan` records for its arm.
+Experiment as_planned(Experiment experiment, const Plan& plan);
+// The same for the screen that was opened in the folder, or in another shard's, if there is one.
+Experiment as_opened(Experiment experiment, const ScreenSettings& settings);
+
 // Throws UserError, naming what changed, unless the experiment and its players are those of
 // `stored`.
 void require_same_screen(const OpenedScreen& stored, const Experiment& experiment,

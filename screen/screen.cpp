@@ -64,10 +64,12 @@ GameTable play_stages(const OpenedScreen& screen, const Players& players, const 
 void follow(const ScreenSettings& settings, const Cluster& cluster) {
   std::optional<Players> players;
   const auto prepare = [&](const std::string& order) {
-    if (!players)
-      players.emplace(read_experiment(settings.experiment), settings.allow_protected_seeds);
     const Node wanted = parse_json(order);
     const Plan plan = parse_plan(wanted.at("plan").text());
+    if (!players) {
+      players.emplace(as_planned(read_experiment(settings.experiment), plan),
+                      settings.allow_protected_seeds);
+    }
     if (const auto change = what_changed(plan_identity(plan),
                                          plan_identity(players->plan_as_in(plan, plan.seeds)))) {
       throw UserError("its experiment or models differ from rank 0's: " + *change);
@@ -85,7 +87,7 @@ std::string run_screen(const ScreenSettings& settings, const Cluster& cluster) {
     follow(settings, cluster);
     return {};
   }
-  const Experiment experiment = read_experiment(settings.experiment);
+  const Experiment experiment = as_opened(read_experiment(settings.experiment), settings);
   if (experiment.seeds) require_playable(*experiment.seeds, settings.allow_protected_seeds);
   if (settings.shard && experiment.design.sequential_effect) {
     throw UserError(

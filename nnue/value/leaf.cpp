@@ -7,12 +7,15 @@ namespace {
 
 LoadedLeaf load_value_leaf(const PolicySpec& spec) {
   if (spec.value_leaf && spec.weights.empty()) return {spec.value_leaf, {"value"}};
-  const std::shared_ptr<const NetworkFile<ValueNetwork>> file = load_network(spec.weights);
-  return {std::make_shared<ValueLeaf>(std::shared_ptr<const ValueNetwork>(file, &file->network)),
-          {.name = "value", .model_sha256 = file->sha256, .seeds_read = file->history.seeds_read}};
+  return leaf_of(load_network(spec.weights));
 }
 
 }  // namespace
+
+LoadedLeaf leaf_of(const std::shared_ptr<const NetworkFile<ValueNetwork>>& file) {
+  return {std::make_shared<ValueLeaf>(std::shared_ptr<const ValueNetwork>(file, &file->network)),
+          {.name = "value", .model_sha256 = file->sha256, .seeds_read = file->history.seeds_read}};
+}
 
 LeafFamily value_family() {
   return {.name = "value",

@@ -29,6 +29,11 @@ class ValueLeaf final : public Leaf {
   std::shared_ptr<const ValueNetwork> network_;
 };
 
+LoadedLeaf leaf_of(const std::shared_ptr<const NetworkFile<ValueNetwork>>& file);
+
+// Over models/best.d7n, which is built in too.
+LoadedLeaf best_leaf();
+
 // Over the network in `weights`, or the built-in one.
 LeafFamily value_family();
 

@@ -30,8 +30,22 @@ std::vector<Parameter> parameters_over(const LeafFamily& family, std::vector<Par
   return of_search;
 }
 
-double deepest_beta(const LeafFamily& family) {
-  return family.usual_betas.empty() ? PolicyInfo{}.usual_beta : family.usual_betas.back();
+NamedPolicy policy_with_efforts(const LeafFamily& family, const std::string& search,
+                                MakeAtEffort make_at_effort, std::vector<Parameter> of_search) {
+  const std::string name = family.name + "-" + search;
+  const auto make = [=](const PolicySpec& spec) {
+    effort_of(spec);  // a misspelt one is refused before a large model is read
+    LoadedLeaf leaf = family.load(spec);
+    leaf.info.name = name;
+    leaf.info.usual_beta =
+        family.usual_betas.empty() ? PolicyInfo{}.usual_beta : family.usual_betas.back();
+    return make_at_effort(std::move(leaf), spec);
+  };
+  return {name,
+          {.weights = family.takes.weights, .effort = true},
+          make,
+          family.name,
+          parameters_over(family, std::move(of_search))};
 }
 
 }  // namespace drop7

@@ -18,6 +18,10 @@ std::string with_effort(const std::string& name, Effort effort);
 // The search's parameters, and then the leaf's.
 std::vector<Parameter> parameters_over(const LeafFamily& family, std::vector<Parameter> of_search);
 
-double deepest_beta(const LeafFamily& family);
+using MakeAtEffort = std::shared_ptr<const Policy> (*)(LoadedLeaf, const PolicySpec&);
+
+// The policy FAMILY-SEARCH.
+NamedPolicy policy_with_efforts(const LeafFamily& family, const std::string& search,
+                                MakeAtEffort make_at_effort, std::vector<Parameter> of_search);
 
 }  // namespace drop7

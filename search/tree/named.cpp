@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::array<double, 3> kPrices = {20, 1.5, 0.1};  // by effort
 
+// The games of the built-in suite, whose regret chose the settings.
+constexpr SeedRange kSeedsThatTunedIt{0x35000000, 2450};
+
 Decision tree_search(const Leaf& leaf, const TreeSettings& settings, const Position& position,
                      ColumnSet allowed) {
   return Tree(leaf, settings).decide(position, allowed);
@@ -16,28 +19,22 @@ Decision tree_search(const Leaf& leaf, const TreeSettings& settings, const Posit
 
 }  // namespace
 
+std::shared_ptr<const Policy> tree_at_effort(LoadedLeaf leaf, const PolicySpec& spec) {
+  const Effort effort = effort_of(spec);
+  leaf.info.name = with_effort(leaf.info.name, effort);
+  leaf.info.seeds_read.push_back(kSeedsThatTunedIt);
+  TreeSettings settings{.price = kPrices[effort]};
+  // A leaf that has not learned this search's values has no allowance for it in its own.
+  if (!leaf.leaf->predicts_errors()) {
+    settings.optimism = 0;
+    settings.drift = 0.1;
+  }
+  return std::make_shared<SearchingPolicy<TreeSettings>>(
+      tree_search, std::move(leaf), tree_table(), tree_table().applied(spec.parameters, settings));
+}
+
 NamedPolicy tree_policy(const LeafFamily& family) {
-  const std::string name = family.name + "-tree";
-  const auto make = [=](const PolicySpec& spec) {
-    const Effort effort = effort_of(spec);
-    LoadedLeaf leaf = family.load(spec);
-    leaf.info.name = with_effort(name, effort);
-    leaf.info.usual_beta = deepest_beta(family);
-    TreeSettings settings{.price = kPrices[effort]};
-    // A leaf that has not learned this search's values has no allowance for it in its own.
-    if (!leaf.leaf->predicts_errors()) {
-      settings.optimism = 0;
-      settings.drift = 0.1;
-    }
-    return std::make_shared<SearchingPolicy<TreeSettings>>(
-        tree_search, std::move(leaf), tree_table(),
-        tree_table().applied(spec.parameters, settings));
-  };
-  return {name,
-          {.weights = family.takes.weights, .effort = true},
-          make,
-          family.name,
-          parameters_over(family, tree_table().parameters())};
+  return policy_with_efforts(family, "tree", tree_at_effort, tree_table().parameters());
 }
 
 }  // namespace drop7

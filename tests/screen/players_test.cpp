@@ -153,5 +153,27 @@ TEST_CASE("a stopped run of version 1 goes on with its own betas, and only with 
   CHECK(run.opening.plan_sha256 == sha256_of_file(sample / kPlanFile));
 }
 
+TEST_CASE("a run of version 1 goes on with the `best` that began it") {
+  const Lab lab;
+  const fs::path sample = testing::source_path("tests/formats/stopped-best-v1");
+  const std::string experiment = read_file(sample / "experiment.toml");
+  fs::copy(sample, lab / "run");
+  const Run run = lab.screen(experiment, "run");
+  const PolicyInfo first = make_policy({.policy = "best-1", .effort = "quick"})->info();
+  CHECK(run.plan.arms.at(0).policy.model_sha256 == first.model_sha256);
+  CHECK(run.arms.at(0).games.size() == 4);
+  CHECK_NOTHROW(lab.start(experiment, "run"));
+  CHECK(lab.screen(experiment, "new").plan.arms.at(0).policy.model_sha256 != first.model_sha256);
+}
+
+TEST_CASE("a shard plays the `best` that another shard began with") {
+  const Lab lab;
+  const std::string experiment = kBlock + "move_cap = 3\n[[arm]]\npolicy = 'best'\n";
+  lab.start(experiment + "parameters.depth = 8", "run", Shard{1, 2});
+  lab.start(experiment, "run", Shard{2, 2});
+  CHECK(lab.read("run/" + folder_name({2, 2}) + "/preregistration.json") ==
+        lab.read("run/" + folder_name({1, 2}) + "/preregistration.json"));
+}
+
 }  // namespace
 }  // namespace drop7

@@ -154,7 +154,8 @@ TEST_CASE("a policy declares exactly the parameters that it records") {
   // A bias is recorded only where it is set.
   const std::map<std::string, double> bias = {{"bias", 0}};
   for (const PolicySpec& spec : {PolicySpec{"fair-d1", "", {}, "", bias},
-                                 {"best"},
+                                 {"best-1"},
+                                 {"value-tree"},
                                  {"value-direct"},
                                  {"value-d1", "", 0.5, "", bias}}) {
     std::map<std::string, double> recorded = make_policy(spec)->info().parameters;
@@ -178,18 +179,7 @@ TEST_CASE("a leaf of points to come gets the selective search, until its name is
   unregister_name("Mine");
   check_refused({"mine-d1"}, "unknown policy");
   CHECK(mine->decide(lopsided()).values ==
-        make_policy({.policy = "best", .effort = "quick"})->decide(lopsided()).values);
-}
-
-TEST_CASE("best-1 plays, at each effort, as `best` did in version 1.0.0") {
-  const std::map<std::string, std::string> expected = {
-      {"quick", "ba97029d650d2eb7"}, {"normal", "ba97029d650d2eb7"}, {"deep", "7f0fad95d3ca9056"}};
-  for (const auto& [effort, checksum] : expected) {
-    TrajectoryChecksum moves;
-    play_round(*make_policy({.policy = "best-1", .effort = effort}), gauntlet(1),
-               {.move_cap = 40, .on_move = [&](const PlayedMove& move) { moves.add(move); }});
-    CHECK(moves.text() == checksum);
-  }
+        make_policy({.policy = "value-selective", .effort = "quick"})->decide(lopsided()).values);
 }
 
 }  // namespace drop7

@@ -11,6 +11,7 @@
 #include "records/run_files.h"
 #include "report/review.h"
 #include "screen/sources.h"
+#include "search/best.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
@@ -67,8 +68,8 @@ Games stored(Options options) {
   while (seeds.count < std::min(was.size(), options.games) && was[seeds.count].seed == seeds.end())
     ++seeds.count;
   options.block.game.move_cap = run.plan.design.move_cap;
-  Games games =
-      played(options.has_policy ? options.policy : source_of_arm(options.run, arm), seeds, options);
+  const PolicySpec spec = options.has_policy ? options.policy : source_of_arm(options.run, arm);
+  Games games = played(with_search_of(run.plan.arms[arm].policy.parameters, spec), seeds, options);
   for (std::size_t i = 0; i < seeds.count; ++i) {
     if (games.records[i].score == was[i].score && games.records[i].moves == was[i].moves) continue;
     throw UserError(fmt::format(

@@ -12,6 +12,7 @@
 #include "play/block.h"
 #include "play/forfeit.h"
 #include "records/plan.h"
+#include "search/best.h"
 #include "search/registry.h"
 
 namespace drop7 {
@@ -29,6 +30,29 @@ constexpr SeedRange kTrialSeeds{0xa52f2580, 16};
 Node player_node(PolicyInfo info) {
   if (info.name == "fair" || info.name.starts_with("fair-")) info.seeds_read.clear();
   return policy_node(info);
+}
+
+// `best` plays the search whose parameters are tuned, or that the run's `setup` records.
+TuningSettings settled(TuningSettings settings, const Node* setup) {
+  Parameters named;
+  for (const std::string& knob : settings.knobs) named[knob.substr(0, knob.find(':'))] = 0;
+  if (setup != nullptr) {
+    for (const Node& parameter : setup->at("policy").at("parameters").members())
+      named[parameter.key()] = 0;
+  }
+  settings.policy = with_search_of(named, settings.policy);
+  return settings;
+}
+
+TuningSettings as_stored(const TuningSettings& settings) {
+  const fs::path file = settings.out / kTuningFile;
+  if (!fs::exists(file)) return settled(settings, nullptr);
+  const std::string text = read_file(file);
+  return reading(file.string(), [&] {
+    const Node state = parse_json(text);
+    state.require_format(kTuningFormat, kTuningVersion);
+    return settled(settings, &state.at("setup"));
+  });
 }
 
 class Tuner {
@@ -69,20 +93,16 @@ class Tuner {
     return {seeds_, values_of(knobs_)};
   }
 
-  void follow() {
-    cluster_.follow(
-        [&](const std::string& text) {
-          const Node order = parse_json(text);
-          if (const auto change = what_changed(order.at("setup"), setup_))
-            throw UserError("its options or models differ from rank 0's: " + *change);
-          std::array<Parameters, 2> values;
-          for (std::size_t side = 0; side < values.size(); ++side) {
-            for (const Node& value : order.at("sides").items().at(side).members())
-              values[side][value.key()] = value.real();
-          }
-          return player_of(take_sides(values[0], values[1]), game_settings());
-        },
-        settings_.threads);
+  // For a rank other than the first.
+  GamePlayer player_for(const Node& order) {
+    if (const auto change = what_changed(order.at("setup"), setup_))
+      throw UserError("its options or models differ from rank 0's: " + *change);
+    std::array<Parameters, 2> values;
+    for (std::size_t side = 0; side < values.size(); ++side) {
+      for (const Node& value : order.at("sides").items().at(side).members())
+        values[side][value.key()] = value.real();
+    }
+    return player_of(take_sides(values[0], values[1]), game_settings());
   }
 
  private:
@@ -156,7 +176,6 @@ class Tuner {
     const std::string text = read_file(settings_.out / kTuningFile);
     reading((settings_.out / kTuningFile).string(), [&] {
       const Node state = parse_json(text);
-      state.require_format(kTuningFormat, kTuningVersion);
       require_same_run("it", state.at("setup"), setup_);
       seeds_ = state.at("seeds").parsed(parse_seed_range);
       done_ = state.at("iterations_done").integer(0, settings_.schedule.iterations);
@@ -245,7 +264,7 @@ class Tuner {
       note(file.string() + " has been edited, and is left as it is");
   }
 
-  const TuningSettings& settings_;
+  const TuningSettings settings_;
   const Cluster& cluster_;
   PolicyInfo start_;
   LoadedLeaf judge_;
@@ -261,11 +280,17 @@ class Tuner {
 }  // namespace
 
 Tuned tune(const TuningSettings& settings, const Cluster& cluster) {
-  return Tuner(settings, cluster).run();
+  return Tuner(as_stored(settings), cluster).run();
 }
 
 void follow_tuning(const TuningSettings& settings, const Cluster& cluster) {
-  Tuner(settings, cluster).follow();
+  std::optional<Tuner> tuner;
+  const auto prepare = [&](const std::string& text) {
+    const Node order = parse_json(text);
+    if (!tuner) tuner.emplace(settled(settings, &order.at("setup")), cluster);
+    return tuner->player_for(order);
+  };
+  cluster.follow(prepare, settings.threads);
 }
 
 }  // namespace drop7

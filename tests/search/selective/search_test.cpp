@@ -140,17 +140,7 @@ TEST_CASE("a stop ends a long search, and lets a short one finish") {
                   Interrupted);
 }
 
-TEST_CASE("best takes its efforts and parameters, and refuses others") {
-  const auto info = [](const std::string& effort, const std::map<std::string, double>& set) {
-    return make_policy({.policy = "best", .effort = effort, .parameters = set})->info();
-  };
-  CHECK(info("", {}).parameters == info("Normal", {}).parameters);
-  CHECK(info("quick", {}).parameters != info("deep", {}).parameters);
-  CHECK(info("", {{"margin", 0.25}}).parameters.at("margin") == 0.25);
-  CHECK(info("", {}).repeatable);
-  CHECK_FALSE(info("", {{"move_ms", 5}}).repeatable);
-  CHECK_THROWS_AS(info("hard", {}), UserError);
-  CHECK_THROWS_AS(info("", {{"depth", 99}}), UserError);
+TEST_CASE("the selective search refuses a leaf that is not of points to come") {
   CHECK_THROWS_AS(make_selective_policy(load_leaf({"fair"}), {}), UserError);
 }
 

@@ -72,18 +72,42 @@ TEST_CASE("tuning reads a lease of its own, and a stored run resumes on the same
 }
 
 TEST_CASE("the tuner keeps to a parameter's declared range, and moves a whole one by at least 1") {
-  const PolicyInfo best = make_policy({"best"})->info();
+  const PolicyInfo best = make_policy({"best-1"})->info();
   std::vector<Knob> knobs = parse_knobs({"depth", "inner_width:0.1", "narrowing:5"},
-                                        best.parameters, policy_parameters("best"));
+                                        best.parameters, policy_parameters("best-1"));
   for (int iteration = 0; iteration < 30; ++iteration) {
     spsa_step(knobs, iteration, {30}, [](const Parameters& a, const Parameters& b) {
       for (const Parameters& side : {a, b})
-        CHECK_NOTHROW(make_policy({.policy = "best", .parameters = side}));
+        CHECK_NOTHROW(make_policy({.policy = "best-1", .parameters = side}));
       CHECK(a.at("inner_width") != b.at("inner_width"));
       return std::vector<double>{a.at("depth") - b.at("depth"), 1};
     });
   }
   CHECK(values_of(knobs).at("depth") == std::round(knobs[0].value));
+}
+
+TEST_CASE("tuning best takes the search that has the parameter, or that the stored run had") {
+  const testing::TempFolder folder;
+  const auto tuned_search = [&](const PolicySpec& policy, const std::string& knob,
+                                const std::string& out) {
+    tune({.policy = policy,
+          .knobs = {knob},
+          .schedule = {1},
+          .games = 2,
+          .move_cap = 12,
+          .out = folder / out,
+          .ledger = folder / "ledger"});
+    return folder.read(out + "/tuning.json").find("\"paths\"") != std::string::npos ? "selective"
+                                                                                    : "tree";
+  };
+  const PolicySpec best{.policy = "best", .effort = "quick"};
+  PolicySpec first = best;
+  first.parameters = {{"depth", 8}};
+  const std::string work = "max_work:9999999";
+  CHECK(tuned_search(best, "price:19", "price") == std::string("tree"));
+  CHECK(tuned_search(best, "Margin:1.9", "margin") == std::string("selective"));
+  tuned_search(first, work, "stored");
+  CHECK(tuned_search(best, work, "stored") == std::string("selective"));
 }
 
 TEST_CASE("a number that its steps could not change is not tuned") {
