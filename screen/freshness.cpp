@@ -25,8 +25,8 @@ std::vector<std::string> readers_outside_ledger(const Plan& plan, const Experime
   for (const ArmPlan& arm : plan.arms) add_model("the model of " + in_quotes(arm.name), arm.policy);
   if (plan.judge) add_model("the judge", *plan.judge);
   add_model("the experiment", {.name = "", .seeds_read = experiment.tuned_on});
-  for (const SeedRange& seeds : kSeedsThatTunedBest)
-    add_model("the search of `best`", {.name = "", .seeds_read = {seeds}});
+  add_model("the search of `best`",
+            {.name = "", .seeds_read = {kSeedsThatTunedBest.begin(), kSeedsThatTunedBest.end()}});
   for (std::size_t i = 0; i < plan.arms.size() && !reserved; ++i) {
     const ArmSpec& arm = experiment.arms[i];
     const std::string leaf = policy_kind(arm.policy.policy).leaf;

@@ -19,9 +19,8 @@ namespace {
 
 using Settings = std::map<std::string, double>;
 
-// By effort.
-constexpr std::array<double, 3> kFirstBetas = {1.3, 1.45, 1.45};
-constexpr std::array<double, 3> kBetas = {1.45, 1.45, 1.45};
+constexpr double kBeta = 1.45;
+constexpr std::array<double, 3> kFirstBetas = {1.3, 1.45, 1.45};  // by effort
 
 std::vector<Parameter> without(std::vector<Parameter> all, const std::vector<Parameter>& shared) {
   std::erase_if(all, [&](const Parameter& parameter) {
@@ -62,7 +61,7 @@ std::shared_ptr<const Policy> make_best(PolicySpec spec) {
       if (const auto set = spec.parameters.find(parameter.name); set != spec.parameters.end())
         set->second = std::min(set->second, parameter.most);
     }
-    return tree_at_effort(named(std::move(leaf), "best", kBetas[effort]), spec);
+    return tree_at_effort(named(std::move(leaf), "best", kBeta), spec);
   }
   if (const auto tree = first_set(only_tree(), spec.parameters)) {
     throw UserError(fmt::format(
