@@ -12,7 +12,9 @@
 namespace drop7 {
 namespace {
 
-std::string owner_for(const Suite& suite) { return "suite:" + suite.sha256; }
+constexpr const char* kSuiteOwners = "suite:";
+
+std::string owner_for(const Suite& suite) { return kSuiteOwners + suite.sha256; }
 
 }  // namespace
 
@@ -59,9 +61,12 @@ std::vector<std::string> suite_read_before(const Suite& suite, const PolicyInfo&
                                     policy.name, to_text(read)));
   }
   try {
-    for (const Lease& lease : Ledger(ledger).leases_of(owner_for(suite)))
+    for (const Lease& lease : Ledger(ledger).leases_of(kSuiteOwners)) {
+      // New labels do not make the same games fresh.
+      if (lease.owner != owner_for(suite) && !lease.seeds.overlaps(suite.seeds())) continue;
       reasons.push_back(
           fmt::format("the suite was tuned on, by lease {}: {}", lease.id, lease.purpose));
+    }
   } catch (const UserError& error) {
     reasons.push_back(
         fmt::format("no ledger could say whether the suite was tuned on: {}", error.what()));

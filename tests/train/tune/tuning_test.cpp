@@ -145,6 +145,11 @@ TEST_CASE("tuning on regret lowers it, and spends the suite as evidence") {
   CHECK(regret(tuned) < regret(start));
   CHECK(suite_read_before(suite, {}, folder / "ledger").size() == 1);
   CHECK(suite_read_before(suite, make_policy(tuned)->info(), folder / "another").size() == 1);
+
+  Suite other{"other labels", "0", {suite.positions.front()}};
+  CHECK(suite_read_before(other, {}, folder / "ledger").size() == 1);
+  other.positions.front().seed = 1;
+  CHECK(suite_read_before(other, {}, folder / "ledger").empty());
 }
 
 }  // namespace drop7
