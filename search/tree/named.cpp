@@ -7,7 +7,7 @@
 namespace drop7 {
 namespace {
 
-constexpr std::array<double, 3> kPrices = {14, 0.5, 0.02};  // by effort
+constexpr std::array<double, 3> kPrices = {14, 0.5, 0.03};  // by effort
 
 // The games of the built-in suite, whose regret chose the settings.
 constexpr SeedRange kSeedsThatTunedIt{0x35000000, 2450};
