@@ -71,7 +71,8 @@ TEST_CASE("the listed experiments read, and name the runs that their page makes"
   const std::string page = read_text_file(source_path("experiments/README.md"));
   for (const std::string name :
        {"six-arm.toml", "depth-step.toml", "fill-buckets.toml", "headline.toml", "best-quick.toml",
-        "best-deep.toml", "best-against-d4.toml", "search-boards.toml"}) {
+        "best-deep.toml", "best-against-d4.toml", "search-boards.toml", "tree.toml",
+        "tree-normal.toml"}) {
     CHECK(contains(page, name));
     for (const ArmSpec& arm : read_experiment(source_path("experiments/" + name)).arms) {
       if (arm.policy.weights.empty()) continue;
