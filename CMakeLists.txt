@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(drop7 VERSION 1.1.0 LANGUAGES CXX)
+project(drop7 VERSION 1.2.0 LANGUAGES CXX)
 
 option(DROP7_TESTS "Build the tests" ON)
 option(DROP7_PYTHON "Build the Python package" OFF)
@@ -17,8 +17,8 @@ set(DROP7_EVALUATORS fair ntuple nnue/value nnue/survival)
 
 # Each folder is a library that uses only those before it.
 foreach(folder
-    ${DROP7_FOUNDATION} policy nnue nnue/published ${DROP7_EVALUATORS} d7p
-    search/reference search/selective search/tree search
+    ${DROP7_FOUNDATION} search nnue nnue/published ${DROP7_EVALUATORS} d7p
+    search/reference search/selective search/tree search/named
     stats play ledger records analysis
     train train/tables train/network train/value train/corpus train/survival train/tune
     gates/plain gates report screen embed tools/cli tools/commands tools)

@@ -2,8 +2,8 @@
 // it follows every column to a second ply, and samples reveals densely at every ply.
 #pragma once
 
-#include "policy/root.h"
-#include "policy/spec.h"
+#include "search/root.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

@@ -10,7 +10,7 @@
 #include "analysis/losses.h"
 #include "analysis/rolled_loss.h"
 #include "play/luck.h"
-#include "policy/spec.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

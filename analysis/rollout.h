@@ -5,7 +5,7 @@
 
 #include "analysis/rollout_figures.h"
 #include "play/cluster.h"
-#include "policy/spec.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "policy/root.h"
-#include "policy/spec.h"
+#include "search/root.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

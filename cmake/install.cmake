@@ -12,10 +12,8 @@ install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 set(include_folder ${CMAKE_INSTALL_INCLUDEDIR}/drop7)
 foreach(header
     drop7/board.h drop7/error.h drop7/move.h drop7/position.h drop7/seeds.h drop7/wave.h
-    policy/family.h policy/leaf.h policy/parameter.h policy/policy.h policy/search_shape.h
-    policy/spec.h
-    search/reference/search.h
-    search/leaf.h search/policies.h search/policy.h search/reference_search.h search/registry.h
+    search/family.h search/leaf.h search/parameter.h search/policies.h search/policy.h
+    search/reference_search.h search/registry.h search/search_shape.h search/spec.h
     base/runtime/host.h embed/harness.h play/record.h stats/contrast.h
     tools/program.h)
   cmake_path(GET header PARENT_PATH folder)

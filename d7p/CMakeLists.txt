@@ -1,1 +1,1 @@
-drop7_library(COLD USES policy)
+drop7_library(COLD USES search)

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "policy/policy.h"
+#include "search/policy.h"
 
 namespace drop7 {
 

@@ -12,7 +12,7 @@
 #include "d7p/child_process.h"
 #include "d7p/protocol.h"
 #include "drop7/error.h"
-#include "policy/spelling.h"
+#include "search/spelling.h"
 
 namespace drop7 {
 namespace {

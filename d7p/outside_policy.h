@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-#include "policy/family.h"
+#include "search/family.h"
 
 namespace drop7 {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "policy/policy.h"
+#include "search/policy.h"
 
 namespace drop7 {
 

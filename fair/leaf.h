@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fair/weights.h"
-#include "policy/family.h"
+#include "search/family.h"
 
 namespace drop7 {
 

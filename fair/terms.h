@@ -4,7 +4,7 @@
 // the same order as the definition, with zeros between them, so every target gives the same bits.
 
 #include "fair/weights.h"
-#include "policy/leaf.h"
+#include "search/leaf.h"
 
 namespace drop7 {
 

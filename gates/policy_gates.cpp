@@ -9,7 +9,7 @@
 #include "base/runtime/parallel.h"
 #include "gates/plain/search.h"
 #include "gates/samples.h"
-#include "policy/root.h"
+#include "search/root.h"
 
 namespace drop7 {
 namespace {

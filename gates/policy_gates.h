@@ -4,7 +4,7 @@
 
 #include "gates/gate.h"
 #include "search/policies.h"
-#include "search/reference/search.h"
+#include "search/reference_search.h"
 
 namespace drop7 {
 

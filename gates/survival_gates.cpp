@@ -11,7 +11,7 @@
 #include "nnue/exponential.h"
 #include "nnue/network_file.h"
 #include "nnue/survival/leaf.h"
-#include "policy/blend_leaf.h"
+#include "search/blend_leaf.h"
 
 namespace drop7 {
 namespace {

@@ -3,7 +3,7 @@
 // N-tuple tables as a leaf, and played directly: the names ntuple-dDsS and ntuple-direct.
 
 #include "ntuple/model.h"
-#include "policy/family.h"
+#include "search/family.h"
 
 namespace drop7 {
 

@@ -12,8 +12,8 @@
 #include "drop7/scripted_round.h"
 #include "play/moves.h"
 #include "play/trial.h"
-#include "policy/leaf.h"
-#include "policy/policy.h"
+#include "search/leaf.h"
+#include "search/policy.h"
 
 namespace drop7 {
 

@@ -7,7 +7,7 @@
 #include "base/runtime/progress.h"
 #include "drop7/move.h"
 #include "play/forfeit.h"
-#include "policy/spelling.h"
+#include "search/spelling.h"
 
 namespace drop7 {
 namespace {

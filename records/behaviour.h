@@ -2,10 +2,10 @@
 // positions nor the words may ever change.
 #pragma once
 
-#include "policy/leaf.h"
-#include "policy/policy.h"
-#include "policy/spec.h"
 #include "records/conduct.h"
+#include "search/leaf.h"
+#include "search/policy.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

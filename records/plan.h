@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "policy/policy.h"
 #include "records/design.h"
+#include "search/policy.h"
 
 namespace drop7 {
 

@@ -1,8 +1,8 @@
 // Boards as inline SVG.
 #pragma once
 
-#include "policy/policy.h"
 #include "report/page.h"
+#include "search/policy.h"
 
 namespace drop7 {
 

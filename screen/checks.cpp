@@ -16,10 +16,10 @@
 #include "gates/suite.h"
 #include "play/block.h"
 #include "play/forfeit.h"
-#include "policy/spelling.h"
 #include "records/run_files.h"
 #include "screen/freshness.h"
 #include "screen/open_screen.h"
+#include "search/spelling.h"
 
 namespace drop7 {
 namespace {

@@ -8,8 +8,8 @@
 #include "fair/weights.h"
 #include "play/luck.h"
 #include "play/typed_seeds.h"
-#include "policy/model_file.h"
-#include "policy/spelling.h"
+#include "search/model_file.h"
+#include "search/spelling.h"
 
 namespace drop7 {
 namespace {

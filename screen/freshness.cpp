@@ -5,7 +5,7 @@
 #include "base/text/text.h"
 #include "ledger/ledger.h"
 #include "records/opening.h"
-#include "search/best.h"
+#include "search/named/best.h"
 #include "search/registry.h"
 
 namespace drop7 {

@@ -8,13 +8,13 @@
 #include "base/runtime/progress.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
-#include "policy/spelling.h"
 #include "records/journal.h"
 #include "records/register.h"
 #include "screen/checks.h"
 #include "screen/freshness.h"
 #include "screen/sources.h"
-#include "search/best.h"
+#include "search/named/best.h"
+#include "search/spelling.h"
 
 namespace drop7 {
 namespace {

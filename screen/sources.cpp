@@ -1,8 +1,8 @@
 #include "screen/sources.h"
 
 #include "base/files/file.h"
-#include "policy/spelling.h"
 #include "records/run_files.h"
+#include "search/spelling.h"
 
 namespace drop7 {
 namespace {

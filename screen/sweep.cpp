@@ -5,8 +5,8 @@
 #include "base/text/table.h"
 #include "base/text/text.h"
 #include "base/text/toml.h"
-#include "policy/spelling.h"
 #include "records/comparison.h"
+#include "search/spelling.h"
 #include "stats/replicates.h"
 #include "train/value/settings.h"
 

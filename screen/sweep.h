@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "policy/spec.h"
 #include "records/result.h"
+#include "search/spec.h"
 #include "train/run_options.h"
 
 namespace drop7 {

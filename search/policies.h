@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "policy/spec.h"
-#include "search/reference/search.h"
+#include "search/reference_search.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "policy/family.h"
+#include "search/family.h"
 #include "search/policies.h"
 
 namespace drop7 {

@@ -10,7 +10,7 @@ target_compile_definitions(test_support PRIVATE
   DROP7_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DROP7_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # tests/FOLDER holds one program, which tests FOLDER and the folders within it.
-foreach(folder base drop7 policy ntuple nnue d7p search stats play ledger records analysis train gates report screen embed tools)
+foreach(folder base drop7 ntuple nnue d7p search stats play ledger records analysis train gates report screen embed tools)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test_${folder} ${sources})
   set_target_properties(test_${folder} PROPERTIES
@@ -21,7 +21,7 @@ endforeach()
 
 add_subdirectory(fuzz)
 
-add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/policy -DALLOWED=policy
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/search -DALLOWED=search
   -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake)
 set_tests_properties(layers PROPERTIES PASS_REGULAR_EXPRESSION "leaf.h may not use drop7/")
 

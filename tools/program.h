@@ -3,7 +3,7 @@
 namespace drop7 {
 
 // The whole `drop7` program. Another program can register its own leaves and policies (see
-// policy/family.h) and then call this: every command takes them by name.
+// search/family.h) and then call this: every command takes them by name.
 int drop7_main(int argc, char** argv);
 
 }  // namespace drop7

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "drop7/seeds.h"
-#include "policy/leaf.h"
+#include "search/leaf.h"
 #include "train/run_settings.h"
 
 namespace drop7 {

@@ -1,1 +1,1 @@
-drop7_library(COLD USES search)
+drop7_library(COLD USES search/named)

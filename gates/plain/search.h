@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/reference/search.h"
+#include "search/reference_search.h"
 
 namespace drop7 {
 

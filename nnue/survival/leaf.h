@@ -4,7 +4,7 @@
 
 #include "nnue/published/network.h"
 #include "nnue/survival/network.h"
-#include "policy/family.h"
+#include "search/family.h"
 
 namespace drop7 {
 

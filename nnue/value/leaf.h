@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "nnue/value/network.h"
-#include "policy/family.h"
+#include "search/family.h"
 
 namespace drop7 {
 

@@ -6,10 +6,10 @@
 #include "drop7/error.h"
 #include "drop7/seeds.h"
 #include "play/moves.h"
-#include "policy/root.h"
 #include "python/bindings/arrays.h"
 #include "python/bindings/parts.h"
 #include "report/board.h"
+#include "search/root.h"
 #include "search/selective/one_ply.h"
 #include "tools/cli/board_drawing.h"
 

@@ -7,12 +7,12 @@
 #include "base/runtime/gather.h"
 #include "base/runtime/host.h"
 #include "base/text/text.h"
-#include "policy/root.h"
 #include "python/bindings/arrays.h"
 #include "python/bindings/long_call.h"
 #include "python/bindings/parts.h"
-#include "search/names.h"
+#include "search/named/names.h"
 #include "search/registry.h"
+#include "search/root.h"
 
 namespace drop7::python {
 namespace {

@@ -14,10 +14,10 @@
 #include "nnue/published/network.h"
 #include "play/forfeit.h"
 #include "play/summary.h"
-#include "policy/spelling.h"
 #include "python/bindings/arrays.h"
 #include "python/bindings/long_call.h"
 #include "python/bindings/parts.h"
+#include "search/spelling.h"
 
 namespace drop7::python {
 namespace {

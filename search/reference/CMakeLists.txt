@@ -1,1 +1,1 @@
-drop7_library(USES policy)
+drop7_library(USES search)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "search/reference/search.h"
+#include "search/reference_search.h"
 
 namespace drop7 {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "search/reference/child_set.h"
 #include "search/reference/move_batch.h"
-#include "search/reference/search.h"
+#include "search/reference_search.h"
 
 namespace drop7 {
 

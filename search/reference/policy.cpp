@@ -2,8 +2,8 @@
 
 #include "base/runtime/machine.h"
 #include "drop7/error.h"
-#include "policy/spec.h"
-#include "search/reference/search.h"
+#include "search/reference_search.h"
+#include "search/spec.h"
 
 namespace drop7 {
 namespace {

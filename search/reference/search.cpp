@@ -1,5 +1,3 @@
-#include "search/reference/search.h"
-
 #include <algorithm>
 #include <memory>
 #include <numeric>
@@ -7,8 +5,9 @@
 
 #include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
-#include "policy/root.h"
 #include "search/reference/ply.h"
+#include "search/reference_search.h"
+#include "search/root.h"
 
 namespace drop7 {
 namespace {

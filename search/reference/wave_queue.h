@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-#include "policy/spec.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

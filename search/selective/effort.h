@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "policy/family.h"
+#include "search/family.h"
 
 namespace drop7 {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "policy/leaf.h"
+#include "search/leaf.h"
 
 namespace drop7 {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/runtime/host.h"
-#include "policy/root.h"
+#include "search/root.h"
 
 namespace drop7 {
 namespace {

@@ -1,7 +1,7 @@
 // The policies that the selective search makes of a leaf that estimates points to come.
 #pragma once
 
-#include "policy/family.h"
+#include "search/family.h"
 
 namespace drop7 {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "drop7/random.h"
-#include "policy/policy.h"
+#include "search/policy.h"
 #include "search/selective/leaf_memo.h"
 
 namespace drop7 {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <optional>
 
-#include "policy/root.h"
+#include "search/root.h"
 #include "search/selective/look_ahead.h"
 
 namespace drop7 {

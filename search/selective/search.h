@@ -7,8 +7,8 @@
 #include <cmath>
 #include <memory>
 
-#include "policy/settings_table.h"
-#include "policy/spec.h"
+#include "search/settings_table.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "drop7/error.h"
-#include "policy/settings_table.h"
-#include "policy/spec.h"
+#include "search/settings_table.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "policy/root.h"
+#include "search/root.h"
 
 namespace drop7 {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "policy/policy.h"
+#include "search/policy.h"
 #include "search/tree/settings.h"
 
 namespace drop7 {

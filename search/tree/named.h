@@ -1,6 +1,6 @@
 #pragma once
 
-#include "policy/family.h"
+#include "search/family.h"
 
 namespace drop7 {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "policy/settings_table.h"
+#include "search/settings_table.h"
 
 namespace drop7 {
 

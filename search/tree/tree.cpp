@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/runtime/host.h"
-#include "policy/root.h"
-#include "policy/search_shape.h"
+#include "search/root.h"
+#include "search/search_shape.h"
 #include "search/selective/one_ply.h"
 
 namespace drop7 {

@@ -1,4 +1,4 @@
-#include "search/best.h"
+#include "search/named/best.h"
 
 #include <doctest/doctest.h>
 

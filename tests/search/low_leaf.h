@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "drop7/move.h"
-#include "policy/leaf.h"
+#include "search/leaf.h"
 #include "tests/support/golden.h"
 
 namespace drop7 {

@@ -8,8 +8,8 @@
 #include "drop7/error.h"
 #include "fair/leaf.h"
 #include "play/game.h"
-#include "policy/root.h"
 #include "search/registry.h"
+#include "search/root.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 

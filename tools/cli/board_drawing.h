@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "policy/policy.h"
+#include "search/policy.h"
 
 namespace drop7 {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text/text.h"
-#include "policy/model_file.h"
+#include "search/model_file.h"
 #include "search/registry.h"
 
 namespace drop7 {

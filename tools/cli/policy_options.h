@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "policy/spelling.h"
 #include "search/policies.h"
+#include "search/spelling.h"
 #include "tools/cli/command.h"
 
 namespace drop7 {

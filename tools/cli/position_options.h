@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "play/record.h"
-#include "policy/policy.h"
+#include "search/policy.h"
 #include "tools/cli/command.h"
 
 namespace drop7 {

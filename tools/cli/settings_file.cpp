@@ -6,7 +6,7 @@
 
 #include "base/text/text.h"
 #include "base/text/toml.h"
-#include "policy/spelling.h"
+#include "search/spelling.h"
 #include "train/progress_log.h"
 #include "train/run_loop.h"
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "gates/suite.h"
-#include "policy/model_file.h"
+#include "search/model_file.h"
 #include "tools/cli/command.h"
 
 namespace drop7 {

@@ -10,7 +10,7 @@
 #include "nnue/network_file.h"
 #include "nnue/published/network.h"
 #include "nnue/survival/to_published.h"
-#include "policy/model_file.h"
+#include "search/model_file.h"
 #include "tools/cli/command.h"
 #include "tools/cli/shared_options.h"
 

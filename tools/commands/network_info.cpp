@@ -2,7 +2,7 @@
 #include "nnue/published/network.h"
 #include "nnue/survival/network.h"
 #include "nnue/value/network.h"
-#include "policy/model_file.h"
+#include "search/model_file.h"
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
 

@@ -11,7 +11,7 @@
 #include "records/run_files.h"
 #include "report/review.h"
 #include "screen/sources.h"
-#include "search/best.h"
+#include "search/named/best.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"

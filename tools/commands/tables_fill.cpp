@@ -6,7 +6,7 @@
 #include "drop7/error.h"
 #include "ntuple/census.h"
 #include "ntuple/model.h"
-#include "policy/model_file.h"
+#include "search/model_file.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7 {

@@ -2,7 +2,7 @@
 
 #include "ntuple/model.h"
 #include "ntuple/published_format.h"
-#include "policy/model_file.h"
+#include "search/model_file.h"
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
 

@@ -7,7 +7,7 @@
 #include "drop7/error.h"
 #include "ntuple/edits.h"
 #include "ntuple/model.h"
-#include "policy/model_file.h"
+#include "search/model_file.h"
 #include "tools/cli/command.h"
 #include "tools/cli/shared_options.h"
 

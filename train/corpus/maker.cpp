@@ -11,7 +11,7 @@
 #include "drop7/error.h"
 #include "play/block.h"
 #include "play/forfeit.h"
-#include "policy/spelling.h"
+#include "search/spelling.h"
 
 namespace drop7 {
 namespace {

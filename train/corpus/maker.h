@@ -15,7 +15,7 @@ struct CorpusPlayer {
   double share = 1;   // of the games, relative to the other players'
 };
 
-// A policy's text (see policy/spelling.h) with two more settings, like "fair-d2s5 random=0.08
+// A policy's text (see search/spelling.h) with two more settings, like "fair-d2s5 random=0.08
 // share=3". Throws UserError.
 CorpusPlayer parse_corpus_player(std::string_view text);
 

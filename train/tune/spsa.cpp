@@ -7,7 +7,7 @@
 
 #include "base/text/text.h"
 #include "drop7/error.h"
-#include "policy/blend_leaf.h"
+#include "search/blend_leaf.h"
 #include "stats/pcg64.h"
 #include "stats/statistics.h"
 

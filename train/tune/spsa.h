@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "policy/parameter.h"
+#include "search/parameter.h"
 
 namespace drop7 {
 

@@ -12,7 +12,7 @@
 #include "play/block.h"
 #include "play/forfeit.h"
 #include "records/plan.h"
-#include "search/best.h"
+#include "search/named/best.h"
 #include "search/registry.h"
 
 namespace drop7 {

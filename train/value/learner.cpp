@@ -12,7 +12,7 @@
 #include "drop7/error.h"
 #include "nnue/network_file.h"
 #include "nnue/value/leaf.h"
-#include "policy/spelling.h"
+#include "search/spelling.h"
 #include "train/value/self_play.h"
 
 namespace drop7 {

@@ -7,7 +7,7 @@
 #include "drop7/random.h"
 #include "nnue/value/leaf.h"
 #include "play/forfeit.h"
-#include "search/names.h"
+#include "search/named/names.h"
 #include "search/registry.h"
 
 namespace drop7 {

@@ -4,7 +4,7 @@
 
 #include <ostream>
 
-#include "search/reference/search.h"
+#include "search/reference_search.h"
 
 namespace drop7 {
 

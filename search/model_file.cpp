@@ -1,4 +1,4 @@
-#include "policy/model_file.h"
+#include "search/model_file.h"
 
 #include <string>
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "policy/family.h"
+#include "search/family.h"
 
 namespace drop7 {
 

@@ -1,4 +1,4 @@
-#include "policy/spelling.h"
+#include "search/spelling.h"
 
 #include <doctest/doctest.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "drop7/strata.h"
-#include "policy/policy.h"
+#include "search/policy.h"
 
 namespace drop7 {
 

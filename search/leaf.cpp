@@ -1,4 +1,4 @@
-#include "policy/leaf.h"
+#include "search/leaf.h"
 
 #include <algorithm>
 #include <vector>

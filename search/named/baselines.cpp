@@ -1,7 +1,7 @@
-#include "search/baselines.h"
+#include "search/named/baselines.h"
 
 #include "drop7/strata.h"
-#include "policy/root.h"
+#include "search/root.h"
 
 namespace drop7 {
 namespace {

@@ -1,4 +1,4 @@
-#include "search/names.h"
+#include "search/named/names.h"
 
 #include <fmt/format.h>
 
@@ -9,10 +9,10 @@
 
 #include "base/text/text.h"
 #include "drop7/error.h"
-#include "policy/blend_leaf.h"
-#include "policy/spelling.h"
-#include "search/baselines.h"
+#include "search/blend_leaf.h"
+#include "search/named/baselines.h"
 #include "search/selective/named.h"
+#include "search/spelling.h"
 #include "search/tree/named.h"
 
 namespace drop7 {

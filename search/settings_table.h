@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "policy/parameter.h"
+#include "search/parameter.h"
 
 namespace drop7 {
 

@@ -8,9 +8,9 @@
 #include <optional>
 #include <string>
 
-#include "policy/leaf.h"
-#include "policy/policy.h"
-#include "policy/search_shape.h"
+#include "search/leaf.h"
+#include "search/policy.h"
+#include "search/search_shape.h"
 
 namespace drop7 {
 

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "base/text/document.h"
-#include "policy/spec.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "policy/parameter.h"
-#include "policy/spec.h"
+#include "search/parameter.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

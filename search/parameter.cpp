@@ -1,4 +1,4 @@
-#include "policy/parameter.h"
+#include "search/parameter.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "policy/parameter.h"
-#include "policy/spec.h"
+#include "search/parameter.h"
+#include "search/spec.h"
 
 namespace drop7 {
 

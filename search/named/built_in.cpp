@@ -1,6 +1,6 @@
 #include "d7p/outside_policy.h"
 #include "evaluators.h"
-#include "search/best.h"
+#include "search/named/best.h"
 #include "search/registry.h"
 
 namespace drop7 {

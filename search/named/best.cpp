@@ -1,4 +1,4 @@
-#include "search/best.h"
+#include "search/named/best.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "nnue/value/leaf.h"
-#include "search/names.h"
+#include "search/named/names.h"
 #include "search/selective/effort.h"
 #include "search/selective/named.h"
 #include "search/selective/search.h"

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "policy/family.h"
+#include "search/family.h"
 
 namespace drop7 {
 

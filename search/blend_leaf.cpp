@@ -1,4 +1,4 @@
-#include "policy/blend_leaf.h"
+#include "search/blend_leaf.h"
 
 #include <algorithm>
 #include <vector>

@@ -7,9 +7,9 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "fair/leaf.h"
-#include "policy/blend_leaf.h"
-#include "policy/model_file.h"
-#include "search/names.h"
+#include "search/blend_leaf.h"
+#include "search/model_file.h"
+#include "search/named/names.h"
 
 namespace drop7 {
 namespace {

@@ -1,11 +1,11 @@
-#include "policy/spelling.h"
+#include "search/spelling.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/text/text.h"
-#include "policy/blend_leaf.h"
+#include "search/blend_leaf.h"
 
 namespace drop7 {
 namespace {
