@@ -25,6 +25,10 @@ foreach(folder
   add_subdirectory(${folder})
 endforeach()
 
+# Where an installation has them, so that stored runs find their networks in a build too.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/drop7)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/drop7/models SYMBOLIC)
+
 if(DROP7_PYTHON)
   add_subdirectory(python)
 endif()

@@ -1,23 +1,12 @@
 #include "analysis/regret.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/runtime/gather.h"
 #include "base/runtime/progress.h"
-#include "ledger/ledger.h"
 #include "play/forfeit.h"
 
 namespace drop7 {
-namespace {
-
-constexpr const char* kSuiteOwners = "suite:";
-
-std::string owner_for(const Suite& suite) { return kSuiteOwners + suite.sha256; }
-
-}  // namespace
-
 Regrets regrets_of(const Policy& policy, std::span<const SuitePosition> positions, int threads,
                    const std::string& progress_label) {
   const std::string name = policy.info().name;
@@ -44,34 +33,6 @@ std::vector<Loss> regret_differences(const Regrets& a, const Regrets& b) {
   std::vector<Loss> differences = a.losses;
   for (std::size_t i = 0; i < differences.size(); ++i) differences[i].points -= b.losses[i].points;
   return differences;
-}
-
-void record_tuning_on(const Suite& suite, const std::filesystem::path& ledger,
-                      const std::string& purpose) {
-  Ledger(ledger).take(
-      {"tuning", purpose + " on " + suite.name, suite.seeds(), 0, {}, owner_for(suite)});
-}
-
-std::vector<std::string> suite_read_before(const Suite& suite, const PolicyInfo& policy,
-                                           const std::filesystem::path& ledger) {
-  std::vector<std::string> reasons;
-  for (const SeedRange& read : policy.seeds_read) {
-    if (read.overlaps(suite.seeds()))
-      reasons.push_back(fmt::format("{} was trained or tuned on {}, the seeds of the suite's games",
-                                    policy.name, to_text(read)));
-  }
-  try {
-    for (const Lease& lease : Ledger(ledger).leases_of(kSuiteOwners)) {
-      // New labels do not make the same games fresh.
-      if (lease.owner != owner_for(suite) && !lease.seeds.overlaps(suite.seeds())) continue;
-      reasons.push_back(
-          fmt::format("the suite was tuned on, by lease {}: {}", lease.id, lease.purpose));
-    }
-  } catch (const UserError& error) {
-    reasons.push_back(
-        fmt::format("no ledger could say whether the suite was tuned on: {}", error.what()));
-  }
-  return reasons;
 }
 
 }  // namespace drop7

@@ -20,12 +20,4 @@ Regrets regrets_of(const Policy& policy, std::span<const SuitePosition> position
 // The first's less the second's, position by position.
 std::vector<Loss> regret_differences(const Regrets& a, const Regrets& b);
 
-// Tuning on a suite spends it as evidence for whatever is tuned. Throws UserError.
-void record_tuning_on(const Suite& suite, const std::filesystem::path& ledger,
-                      const std::string& purpose);
-
-// A line for each reason that this policy's regret on the suite is not evidence of its strength.
-std::vector<std::string> suite_read_before(const Suite& suite, const PolicyInfo& policy,
-                                           const std::filesystem::path& ledger);
-
 }  // namespace drop7

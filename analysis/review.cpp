@@ -5,14 +5,16 @@
 #include "analysis/deep_value.h"
 #include "base/runtime/gather.h"
 #include "base/runtime/progress.h"
+#include "search/tree/named.h"
 
 namespace drop7 {
 namespace {
 
 // None is a suite's usual draw.
 constexpr std::uint32_t kSurveyDraw = 0x52455631;
-constexpr std::uint32_t kMeasuringDraw = kSurveyDraw + 1;
+constexpr std::uint32_t kCheckingDraw = kSurveyDraw + 1;
 constexpr std::uint32_t kConfirmingDraw = kSurveyDraw + 2;
+constexpr std::uint32_t kMeasuringDraw = kSurveyDraw + 3;
 
 template <class Figure>
 double sum_of(const std::vector<ReviewedMove>& moves, std::size_t last, const Figure& figure) {
@@ -35,7 +37,7 @@ void survey(const Leaf& judge, const ReviewedGame& game, ReviewedMove& move) {
   const ColumnValues values = deep_values(judge, move.played.before, Care::kSurvey, kSurveyDraw);
   const int played = move.played.decision.column;
   const int best = best_of(values);
-  move.better = values[best] > values[played] ? best : played;
+  move.better = values[best] > values[played] && !move.hinted ? best : played;
   move.value = values[best].value_or(0);
   if (game.seed) move.luck = luck_of(move.played, *game.seed, judge).total();
   for (int column = 0; column < kColumns; ++column) {
@@ -43,13 +45,23 @@ void survey(const Leaf& judge, const ReviewedGame& game, ReviewedMove& move) {
   }
 }
 
+// `loss_by(draw)` is how much better than the column played the better one is.
+template <class LossBy>
+void measure(ReviewedMove& move, const LossBy& loss_by) {
+  if (move.better == move.played.decision.column) return;
+  move.gain = loss_by(kCheckingDraw);
+  if (move.gain > 0) move.loss = std::max(loss_by(kMeasuringDraw), 0.0);
+  if (move.loss == 0) move.better = move.played.decision.column;
+}
+
 void measure_by_rollouts(const LossRoller& roller, ReviewedMove& move) {
   const int played = move.played.decision.column;
   const RolledChoice choice = roller.choose(move.played.before, played, move.rivals, kSurveyDraw);
   move.better = choice.better;
   move.lead = choice.lead;
-  if (move.better != played)
-    move.loss = roller.loss(move.played.before, played, move.better, kMeasuringDraw);
+  measure(move, [&](std::uint32_t draw) {
+    return roller.loss(move.played.before, played, move.better, draw);
+  });
 }
 
 // The moves that are still suspected, the greatest loss first.
@@ -92,12 +104,24 @@ class Suspects {
   std::vector<Mistake> all_;
 };
 
-void sift_by_deep_values(Suspects& suspects, const Leaf& judge, const ReviewSettings& settings) {
+// The search of `best`, and so of the hints, over the judge.
+std::shared_ptr<const Policy> second_opinion(const LoadedLeaf& judge) {
+  return tree_policy({.name = "judge", .load = [&](const PolicySpec& /*spec*/) { return judge; }})
+      .make({});
+}
+
+void sift_by_deep_values(Suspects& suspects, const LoadedLeaf& loaded,
+                         const ReviewSettings& settings) {
+  const Leaf& judge = *loaded.leaf;
+  const std::shared_ptr<const Policy> search = second_opinion(loaded);
   suspects.sift("Reviewing", settings.threads, [&](ReviewedMove& move, const ReviewedGame& game) {
     survey(judge, game, move);
-    if (move.better != move.played.decision.column)
-      move.loss = measured_loss(judge, move, Care::kMeasure, kMeasuringDraw);
-    return move.loss;
+    measure(move,
+            [&](std::uint32_t draw) { return measured_loss(judge, move, Care::kMeasure, draw); });
+    const bool is_suspect =
+        move.loss > 0 && settings.worst != 0 &&
+        search->decide(move.played.before).column != move.played.decision.column;
+    return is_suspect ? move.loss : 0;
   });
   suspects.keep_worst(settings.worst);
   suspects.sift("Confirming", settings.threads, [&](ReviewedMove& move, const auto& /*game*/) {
@@ -139,9 +163,8 @@ double ReviewedGame::luck(std::size_t last) const {
 std::vector<Loss> Review::losses(double ReviewedMove::*figure) const {
   std::vector<Loss> all;
   for (std::size_t game = 0; game < games.size(); ++game) {
-    // A lone game's moves stand in for games, so that it has an error too.
     for (const ReviewedMove& move : games[game].moves)
-      all.push_back({move.played.before, move.*figure, games.size() > 1 ? game : all.size()});
+      all.push_back({move.played.before, move.*figure, game});
   }
   return all;
 }
@@ -160,7 +183,7 @@ Review review_of(std::vector<ReviewedGame> games, const LoadedLeaf& judge,
   if (settings.trials) {
     sift_by_rollouts(suspects, judge, *settings.trials, settings);
   } else {
-    sift_by_deep_values(suspects, *judge.leaf, settings);
+    sift_by_deep_values(suspects, judge, settings);
   }
   review.worst = suspects.all();
   return review;

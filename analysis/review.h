@@ -2,7 +2,8 @@
 // each game was luck.
 //
 // The largest of several noisy values is too large. So one draw of samples picks the better column,
-// a second measures the loss, which can come out below 0, and a third confirms the worst losses.
+// a second must agree that it is better, a third measures the loss, and a fourth confirms the
+// worst.
 #pragma once
 
 #include <vector>
@@ -16,10 +17,12 @@ namespace drop7 {
 
 struct ReviewedMove {
   PlayedMove played;
-  int better = kNoColumn;  // the column played, if none looked better
-  double loss = 0;
-  double value = 0;      // of the position: the judge's points to come
-  double luck = 0;       // 0 without a seed
+  bool hinted = false;     // the player followed a hint, so the move is not held against them
+  int better = kNoColumn;  // the column played, if none proved better
+  double loss = 0;         // never below 0
+  double gain = 0;   // of the column that the first draw picked, by the second: it can be below 0
+  double value = 0;  // of the position: the judge's points to come
+  double luck = 0;   // 0 without a seed
   ColumnSet rivals = 0;  // the other columns whose deep values are near the best
   double lead = 0;       // with rollouts: see RolledChoice
 };
@@ -46,7 +49,8 @@ struct Mistake {
 
 struct Review {
   std::vector<ReviewedGame> games;
-  std::vector<Mistake> worst;  // first; without any that the confirmation cleared
+  // The worst first. By deep values, a move that the tree search would play too is left out.
+  std::vector<Mistake> worst;
   bool rolled_out = false;
 
   const ReviewedMove& move_of(const Mistake& mistake) const {

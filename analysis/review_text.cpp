@@ -27,12 +27,11 @@ std::vector<std::string> cells_of(const ReviewedGame& game, const ReviewedMove& 
 }  // namespace
 
 std::string review_summary(const Review& review) {
-  Rows games = {{"seed", "moves", "score", "luck", "mistakes", "without either", "last 10: luck",
-                 "mistakes"}};
+  Rows games = {{"seed", "moves", "score", "luck", "losses", "last 10: luck", "losses"}};
   for (const ReviewedGame& game : review.games) {
     games.push_back({seed_of(game), with_commas(game.moves.size()), with_commas(game.score()),
                      signed_with_commas(game.luck()), signed_with_commas(-game.loss()),
-                     with_commas(game.score() - game.luck() + game.loss()),
+
                      signed_with_commas(game.luck(kEndgameMoves)),
                      signed_with_commas(-game.loss(kEndgameMoves))});
   }
@@ -46,11 +45,13 @@ std::string review_summary(const Review& review) {
       review.rolled_out ? fmt::format(", and at most {} by the trials that chose the columns",
                                       to_text(mean_loss(review.losses(&ReviewedMove::lead))))
                         : "";
-  return fmt::format("{} points lost a move{}\n\n{}\n{}", to_text(mean_loss(review.losses())),
-                     at_most, text_table(games, "lrrrrrrr"),
-                     review.worst.empty() ? "No mistake was confirmed.\n"
-                                          : "The worst moves, confirmed on fresh samples\n" +
-                                                text_table(worst, "lrlrrrrr"));
+  return fmt::format(
+      "{} points lost a move{}\n\n{}Luck and losses are in the judge's points, and do not add up "
+      "with a score.\n\n{}",
+      to_text(mean_loss(review.losses())), at_most, text_table(games, "lrrrrrr"),
+      review.worst.empty()
+          ? "No mistake was confirmed.\n"
+          : "The worst moves, confirmed on fresh samples\n" + text_table(worst, "lrlrrrrr"));
 }
 
 std::string review_text(const Review& review) {
@@ -65,6 +66,9 @@ Node review_node(const Review& review) {
                            {"standard_error", loss.standard_error}});
   if (review.rolled_out) {
     const MeanAndError lead = mean_loss(review.losses(&ReviewedMove::lead));
+    const MeanAndError gain = mean_loss(review.losses(&ReviewedMove::gain));
+    node.add("step_gain_per_move", gain.mean);
+    node.add("step_gain_standard_error", gain.standard_error);
     node.add("most_loss_per_move", lead.mean);
     node.add("most_loss_standard_error", lead.standard_error);
   }

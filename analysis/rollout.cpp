@@ -14,13 +14,15 @@
 #include "play/forfeit.h"
 #include "records/behaviour.h"
 #include "records/journal.h"
-#include "records/plan.h"
+#include "search/named/recorded.h"
+#include "search/record.h"
 
 namespace drop7 {
 namespace {
 
 constexpr const char* kRolloutFormat = "drop7-rollout";
-constexpr int kRolloutVersion = 1;
+constexpr int kRolloutVersion = 2;  // 1 has early records of its players
+constexpr const char* kRolloutFile = "rollout.json";
 
 // Errors from fewer trials are too rough to act on.
 constexpr std::uint32_t kLeastToJudge = 56;
@@ -65,13 +67,14 @@ GamePlayer trial_player(const Policy& policy, const LoadedLeaf& judge,
 }
 
 // All that decides a trial. Columns and limits may change from one piece of a rollout to the next.
-Node identity_of(const Policy& policy, const LoadedLeaf& judge, const RolloutSettings& settings) {
+Node identity_of(const PolicyInfo& policy, const PolicyInfo& judge,
+                 const RolloutSettings& settings) {
   const Position& start = settings.position;
   return Node::table({{"position", fmt::format("{} {} {}", to_text(start.board), start.next_disc,
                                                start.moves_until_rise)},
                       {"rules", std::string(kRulesName)},
-                      {"policy", policy_node(policy.info())},
-                      {"judge", policy_node(judge.info)},
+                      {"policy", policy_node(policy)},
+                      {"judge", policy_node(judge)},
                       {"judge_depth", settings.judge_depth},
                       {"horizon", settings.horizon},
                       {"rollout_seed", settings.seed}});
@@ -81,16 +84,32 @@ Node record_of(const Policy& policy, const LoadedLeaf& judge, const RolloutSetti
                bool with_behaviour) {
   return Node::table({{"format", kRolloutFormat},
                       {"version", kRolloutVersion},
-                      {"setup", identity_of(policy, judge, settings)},
+                      {"setup", identity_of(policy.info(), judge.info, settings)},
                       {"behaviour", with_behaviour ? join(behaviour_of(policy), " ") : ""}});
 }
 
+struct Recorded {
+  Recorded(const std::string& holder, const std::string& json) {
+    reading(holder, [&] {
+      root = parse_json(json);
+      root.require_format(kRolloutFormat, kRolloutVersion);
+      policy = read_policy_node(root.at("setup").at("policy"));
+      judge = read_policy_node(root.at("setup").at("judge"));
+    });
+  }
+
+  Node root;
+  PolicyInfo policy;
+  PolicyInfo judge;
+};
+
 void require_same_rollout(const std::string& holder, const std::string& json, const Policy& policy,
                           const LoadedLeaf& judge, const RolloutSettings& settings) {
-  const Node record = reading(holder, [&] { return parse_json(json); });
-  reading(holder, [&] { record.require_format(kRolloutFormat, kRolloutVersion); });
-  require_same_run(holder, record.at("setup"), identity_of(policy, judge, settings));
-  if (!still_behaves(policy, split(record.at("behaviour").text())))
+  const Recorded record(holder, json);
+  require_same_run(holder, record.root.at("setup"),
+                   identity_of(worded_as(record.policy, policy.info()),
+                               worded_as(record.judge, judge.info), settings));
+  if (!still_behaves(policy, split(record.root.at("behaviour").text())))
     throw UserError(holder +
                     " has another player: the policy's behaviour on fixed positions has changed");
 }
@@ -98,18 +117,25 @@ void require_same_rollout(const std::string& holder, const std::string& json, co
 struct Store {
   Store(const std::string& record, const Policy& policy, const LoadedLeaf& judge,
         const RolloutSettings& settings)
-      : lock(lock_folder(settings.folder)),
+      : file(settings.folder / kRolloutFile),
+        lock(lock_folder(settings.folder)),
         journal(settings.folder / "trials.journal", begun(record, policy, judge, settings), {}) {}
 
   // Returns the SHA-256 of the folder's record.
-  static std::string begun(const std::string& record, const Policy& policy, const LoadedLeaf& judge,
-                           const RolloutSettings& settings) {
-    const std::filesystem::path file = settings.folder / "rollout.json";
+  std::string begun(const std::string& record, const Policy& policy, const LoadedLeaf& judge,
+                    const RolloutSettings& settings) const {
     if (!write_unless_different(file, record))
       require_same_rollout(file.string(), read_file(file), policy, judge, settings);
     return sha256_of_file(file);
   }
 
+  // An early record's name leaves out the model.
+  std::string label(const Policy& policy) const {
+    const PolicyInfo recorded = Recorded(file.string(), read_file(file)).policy;
+    return is_early_record(recorded) ? policy.info().name : recorded.name;
+  }
+
+  std::filesystem::path file;
   OutputLock lock;
   Journal journal;
 };
@@ -212,6 +238,14 @@ class RoundQueue final : public GameQueue {
 
 }  // namespace
 
+void recall_players(const std::filesystem::path& folder, PolicySpec& policy, PolicySpec& judge) {
+  const std::filesystem::path file = folder / kRolloutFile;
+  if (folder.empty() || !std::filesystem::exists(file)) return;
+  const Recorded record(file.string(), read_file(file));
+  policy = as_recorded(policy, record.policy);
+  judge = judge_as_recorded(judge, record.judge);
+}
+
 std::optional<Rollout> roll_out(const Policy& policy, const LoadedLeaf& judge,
                                 const RolloutSettings& settings, const Cluster& cluster) {
   if (!cluster.is_leader()) {
@@ -233,7 +267,8 @@ std::optional<Rollout> roll_out(const Policy& policy, const LoadedLeaf& judge,
       to_json(record_of(policy, judge, settings, is_kept || cluster.size() > 1));
   const std::unique_ptr<Store> store =
       is_kept ? std::make_unique<Store>(order, policy, judge, settings) : nullptr;
-  TrialTable table(store ? &store->journal : nullptr, policy.info().name, settings);
+  const std::string player = store ? store->label(policy) : policy.info().name;
+  TrialTable table(store ? &store->journal : nullptr, player, settings);
   Trials trials;
   for (std::uint32_t target = 0;;) {
     target = std::min(next_round(target), settings.most_trials);
@@ -246,7 +281,9 @@ std::optional<Rollout> roll_out(const Policy& policy, const LoadedLeaf& judge,
                                 : "interrupted; with --out a rollout can resume");
     const std::uint32_t done = table.take_into(trials, running, target);
     Rollout rollout{
-        figures_of(trials, settings.horizon ? 1 : policy.info().usual_beta, !settings.horizon), {}};
+        figures_of(trials, settings.horizon ? 1 : policy.info().usual_beta, !settings.horizon),
+        {},
+        player};
     const ColumnSet before = running;
     if (settings.drops_columns && done >= kLeastToJudge)
       running = still_running(rollout.figures, running);

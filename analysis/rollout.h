@@ -32,7 +32,11 @@ struct RolloutSettings {
 struct Rollout {
   RolloutFigures figures;
   std::string ending;  // like "the precision is reached"
+  std::string player;  // its label
 };
+
+// If the folder holds a rollout, these become the players that they stood for when it began.
+void recall_players(const std::filesystem::path& folder, PolicySpec& policy, PolicySpec& judge);
 
 // Unless a time ends it, the result is the same on any threads or ranks, resumed or not. Ranks
 // other than the first return nothing. Throws UserError or Interrupted.

@@ -31,6 +31,12 @@ MeanAndError mean_of_trials(const std::vector<double>& values) {
   return mean_loss(grouped);
 }
 
+// Scores are whole points, so trials that vary by less than one show only rounding.
+bool is_measured(const MeanAndError& figure, std::size_t trials) {
+  return trials >= kLeastBlocks * kBlock &&
+         figure.standard_error.value_or(0) * std::sqrt(static_cast<double>(trials)) >= 1;
+}
+
 // The share of resamples in which each column leads. Those that tie share the lead.
 std::array<double, kColumns> chances_of(const Values& values, const std::vector<int>& running) {
   constexpr std::size_t kMostGroups = 256;
@@ -98,8 +104,7 @@ RolloutFigures figures_of(const Trials& trials, double beta, bool fit) {
         mean_of_trials(differences_of(values[figures.leader], values[column]));
     figures.columns.push_back(
         {column, values[column].size(), mean_of_trials(values[column]), behind, chances[column]});
-    if (running.size() < 2 || column != running[1] || behind.standard_error.value_or(0) == 0)
-      continue;
+    if (running.size() < 2 || column != running[1] || !is_measured(behind, most)) continue;
     const double plain_error = std::hypot(standard_error_of(scores_of(trials[column])),
                                           standard_error_of(scores_of(trials[figures.leader])));
     figures.plain_trials = std::pow(plain_error / behind.standard_error.value_or(1), 2);

@@ -25,7 +25,7 @@ struct RolloutFigures {
   int leader = 0;  // among those with the most trials
   double beta = 0;
   // Trials with neither common numbers nor luck taken out that tell the two best apart as well as
-  // one of these.
+  // one of these. Nothing if these are too few to tell, or have no noise.
   std::optional<double> plain_trials{};
 };
 

@@ -66,15 +66,12 @@ SuitePosition read_row(const std::vector<std::string>& header, std::vector<std::
 
 }  // namespace
 
-SeedRange Suite::seeds() const {
-  SeedRange range;
+std::vector<SeedRange> Suite::seeds() const {
+  std::vector<SeedRange> ranges;
   for (const SuitePosition& row : positions) {
-    if (!row.seed) continue;
-    const std::uint64_t end = std::max(range.end(), std::uint64_t{*row.seed} + 1);
-    range.start = range.count == 0 ? *row.seed : std::min(range.start, *row.seed);
-    range.count = end - range.start;
+    if (row.seed) ranges.push_back({*row.seed, 1});
   }
-  return range;
+  return merged(std::move(ranges));
 }
 
 Suite parse_suite(std::string_view text, const std::string& name) {

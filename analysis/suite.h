@@ -24,8 +24,8 @@ struct Suite {
   std::string sha256;  // of its positions and values, however the file was saved
   std::vector<SuitePosition> positions;
 
-  // From the lowest to the highest; none if it names no seeds.
-  SeedRange seeds() const;
+  // Those that it names.
+  std::vector<SeedRange> seeds() const;
 };
 
 // All throw UserError, naming the line. An empty path is the built-in suite. A file may be zstd.

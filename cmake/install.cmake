@@ -4,9 +4,9 @@ include(GNUInstallDirs)
 
 install(TARGETS drop7 query_move)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
-install(DIRECTORY examples experiments DESTINATION ${CMAKE_INSTALL_DATADIR}/drop7
+install(DIRECTORY examples experiments models DESTINATION ${CMAKE_INSTALL_DATADIR}/drop7
   USE_SOURCE_PERMISSIONS)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # All that an outside leaf, policy or host needs. These include no other header of ours.
 set(include_folder ${CMAKE_INSTALL_INCLUDEDIR}/drop7)

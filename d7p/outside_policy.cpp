@@ -116,47 +116,16 @@ class OutsidePolicy final : public Policy {
   mutable std::atomic<int> reports_ = 0;
 };
 
-// An experiment's paths start from its own folder, and a shell's from the current one. A command
-// runs in the former if that is where its files are: its `weights`, or one that the latter lacks.
-bool runs_in_own_folder(std::string_view command, const PolicySpec& spec) {
-  namespace fs = std::filesystem;
-  if (spec.folder.empty()) return false;
-  bool there = false;
-  std::error_code ignored;
-  for (const fs::path word : split(command, " \t'\"=;&|<>()")) {
-    if (word.is_absolute()) continue;
-    const bool is_there = fs::is_regular_file(spec.folder / word, ignored);
-    const bool is_here = fs::is_regular_file(word, ignored);
-    if (is_here && !is_there) return false;
-    there = there ||
-            (is_there && (!is_here || fs::equivalent(spec.folder / word, spec.weights, ignored)));
-  }
-  return there;
-}
-
-// The hash must be of the file that the program will open.
-void require_no_other_weights(const PolicySpec& spec, const std::string& sha256) {
-  const std::filesystem::path typed = spec.weights.lexically_relative(spec.folder);
-  if (spec.folder.empty() || !std::filesystem::is_regular_file(typed) ||
-      sha256_of_file(typed) == sha256)
-    return;
-  throw UserError(
-      fmt::format("the weights are {}, but the command runs in the current folder, which has "
-                  "another {}: run it from {}",
-                  spec.weights.string(), typed.string(), spec.folder.string()));
-}
-
 std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec) {
   const std::string_view command = trim(trim(spec.policy).substr(kOutsidePrefix.size()));
   if (command.empty()) throw UserError("`d7p:` needs a command, like 'd7p:python3 engine.py'");
   const auto timeout = spec.parameters.find(kTimeout);
   const std::string sha256 = spec.weights.empty() ? "" : sha256_of_file(spec.weights);
-  const bool moves = runs_in_own_folder(command, spec);
-  if (!moves) require_no_other_weights(spec, sha256);
   const std::string start =
-      moves ? fmt::format("cd {} || exit\n",
-                          shell_word(std::filesystem::absolute(spec.folder).string()))
-            : "";
+      spec.folder.empty()
+          ? ""
+          : fmt::format("cd {} || exit\n",
+                        shell_word(std::filesystem::absolute(spec.folder).string()));
   return std::make_shared<OutsidePolicy>(
       PolicyInfo{.name = fmt::format("{}{}", kOutsidePrefix, command),
                  .model_sha256 = sha256,

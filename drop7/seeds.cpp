@@ -57,7 +57,17 @@ SeedRange make_seed_range(std::uint32_t start, std::uint64_t count) {
   return {start, count};
 }
 
+void require_unambiguous_seed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  text = text.substr(0, text.find_last_not_of(" \t") + 1);
+  if (text.size() != 8 || text.find_first_not_of("0123456789") != std::string_view::npos) return;
+  throw UserError(fmt::format(
+      "the seed {0} is ambiguous: write 0x{0} if it is hexadecimal, or {1} if it is decimal", text,
+      seed_text(static_cast<std::uint32_t>(parse_unsigned(text).value_or(0)))));
+}
+
 std::uint32_t parse_seed(std::string_view text) {
+  require_unambiguous_seed(text);
   auto seed = parse_unsigned(text);
   const std::size_t start = text.find_first_not_of(" \t");
   if (!seed && text.find_first_of("abcdefABCDEF") != std::string_view::npos)
@@ -83,6 +93,20 @@ std::string seed_text(std::uint32_t seed) { return fmt::format("0x{:08x}", seed)
 
 std::string to_text(const SeedRange& seeds) {
   return fmt::format("{}:{}", seed_text(seeds.start), seeds.count);
+}
+
+std::vector<SeedRange> merged(std::vector<SeedRange> ranges) {
+  std::ranges::sort(ranges, {}, &SeedRange::start);
+  std::vector<SeedRange> apart;
+  for (const SeedRange& range : ranges) {
+    if (range.count == 0) continue;
+    if (apart.empty() || range.start > apart.back().end()) {
+      apart.push_back(range);
+    } else {
+      apart.back().count = std::max(apart.back().end(), range.end()) - apart.back().start;
+    }
+  }
+  return apart;
 }
 
 bool touches_protected_seeds(const SeedRange& seeds) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace drop7 {
 
@@ -25,14 +26,20 @@ struct SeedRange {
 // Throws UserError if the range runs past 0xffffffff.
 SeedRange make_seed_range(std::uint32_t start, std::uint64_t count);
 
+// Throws UserError for eight bare digits, which the published project would read as hexadecimal.
+void require_unambiguous_seed(std::string_view text);
+
 // A seed is hexadecimal after `0x` or if it has a letter, and otherwise decimal; a range is
-// `START:COUNT`. Both throw UserError.
+// `START:COUNT`. Both throw UserError, also for an ambiguous seed.
 std::uint32_t parse_seed(std::string_view text);
 SeedRange parse_seed_range(std::string_view text);
 
 // `0x` and eight digits.
 std::string seed_text(std::uint32_t seed);
 std::string to_text(const SeedRange& seeds);
+
+// The same seeds, in ranges that are sorted and do not touch.
+std::vector<SeedRange> merged(std::vector<SeedRange> ranges);
 
 // The published project's protected and final cohorts, played only when the user insists.
 bool touches_protected_seeds(const SeedRange& seeds);

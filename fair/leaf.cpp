@@ -66,7 +66,7 @@ LeafFamily fair_family() {
   LeafFamily family{.name = "fair",
                     .takes = {.weights = true},
                     .load = load_fair_leaf,
-                    .usual_betas = {0.35, 0.55, 0.65, 0.75}};
+                    .usual_betas = {0.22, 0.34, 0.42, 0.52}};
   for (const auto& term : as_parameters(published_fair_weights())) {
     family.parameters.push_back({term.first, -kLargestFairWeight, kLargestFairWeight});
   }

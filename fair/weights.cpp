@@ -122,8 +122,10 @@ std::vector<SeedRange> tuned_seeds_in(std::string_view text) {
     if (!line.text.starts_with('#') || words.empty() || words.front() != "tuned") continue;
     for (const std::string& word : words) {
       const std::vector<std::string> parts = split(word, ":");
-      if (word.starts_with("0x") && parts.size() == 2 && parse_unsigned(parts[0]) &&
-          parse_unsigned(parts[1]))
+      // A time of day, in a comment of someone's own, is no range.
+      if (parts.size() == 2 && parse_unsigned(parts[1]) &&
+          (word.starts_with("0x") ? parse_unsigned(parts[0]).has_value()
+                                  : parts[0].size() == 8 && parse_unsigned("0x" + parts[0])))
         ranges.push_back(parse_seed_range(word));
     }
   }

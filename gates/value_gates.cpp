@@ -32,8 +32,8 @@ Gates built_in_gates() {
   gates.push_back(leaf_vector_gate(
       {std::make_shared<ValueLeaf>(extreme), {"value with weights at their limits"}}, 200));
   append(gates, policy_gates(make_policy({"value-direct"}), 400));
-  append(gates, leaf_gates(best_leaf(), 200));
-  for (const char* name : {"best", "best-1"}) {
+
+  for (const char* name : {"best", "value-selective"}) {
     const PolicySpec best{.policy = name, .effort = "quick"};
     append(gates, policy_gates(make_policy(best), 30));
     gates.push_back(thread_gate(make_policy(best), make_policy(best), 30));
@@ -68,8 +68,12 @@ Gate network_training_gate(const TrainBriefly& train) {
 }
 
 std::string train_briefly(int threads) {
-  const auto learner = std::make_unique<ValueLearner>(ValueSettings{
-      .shape = kSmallShape, .seeds = {0x01000000, 4096}, .move_cap = 6, .batch = 256, .pool = 128});
+  const auto learner = std::make_unique<ValueLearner>(ValueSettings{.width = kSmallShape.width,
+                                                                    .pairs = kSmallShape.pairs,
+                                                                    .seeds = {0x01000000, 4096},
+                                                                    .move_cap = 6,
+                                                                    .batch = 256,
+                                                                    .pool = 128});
   learner->train(
       {2560, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
   const std::vector<Position> positions = sample_positions(200);

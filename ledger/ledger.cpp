@@ -153,8 +153,8 @@ std::vector<Lease> Ledger::select(const std::string& clauses,
   for (const Database::Row& row : database_.query(
            "SELECT id, start, count, role, purpose, state, time, owner FROM leases " + clauses,
            arguments)) {
-    found.push_back({std::stoll(row[0]), parse_seed_range(row[1] + ':' + row[2]), row[3], row[4],
-                     row[5], row[6], row[7]});
+    found.push_back({std::stoll(row[0]), make_seed_range(std::stoul(row[1]), std::stoull(row[2])),
+                     row[3], row[4], row[5], row[6], row[7]});
   }
   return found;
 }
@@ -186,7 +186,7 @@ void record_read(const std::filesystem::path& ledger, const SeedRange& seeds,
   try {
     opened.emplace(ledger).take({role, purpose, seeds});
   } catch (const UserError& error) {
-    if (opened && is_chosen_ledger(ledger)) {
+    if (opened || is_chosen_ledger(ledger)) {
       throw UserError(fmt::format(
           "{}; the seeds would go unrecorded, so have its owner make it and its folder writable",
           error.what()));

@@ -73,8 +73,8 @@ class Ledger {
   Database database_;
 };
 
-// For work that can do without the ledger: if it cannot be opened, says so in a note and goes on.
-// Throws UserError if a chosen one opens and cannot be written, since others rely on it.
+// Goes on, with a note, only if the default ledger cannot be opened: no screen can then rely on it.
+// Throws UserError if any other would miss the read.
 void record_read(const std::filesystem::path& ledger, const SeedRange& seeds,
                  const std::string& role, const std::string& purpose);
 

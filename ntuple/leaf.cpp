@@ -1,13 +1,10 @@
 #include "ntuple/leaf.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <tuple>
 
-#include "base/files/file.h"
+#include "base/files/verified.h"
 #include "drop7/error.h"
 #include "ntuple/direct.h"
 #include "ntuple/evaluate.h"
@@ -61,12 +58,17 @@ class DirectPolicy final : public Policy {
   PolicyInfo info_;
 };
 
-// Changes when the file is replaced or written to.
-auto identity_of(const std::filesystem::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) throw_file_error("open", path);
-  return std::tuple(status.st_dev, status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                    status.st_ctim.tv_nsec);
+// Without reading through a file that is as it was when it was last verified.
+TableFile read_quickly(const std::filesystem::path& path) {
+  const VerifiedFile known(path);
+  if (std::string sha256 = known.sha256(); !sha256.empty()) {
+    TableFile file = read_tables(path, TableReading::kUnverified);
+    file.sha256 = std::move(sha256);
+    if (known.is_unchanged()) return file;
+  }
+  TableFile file = read_tables(path);
+  known.remember(file.sha256);
+  return file;
 }
 
 std::shared_ptr<const Tables> tables_of(const std::shared_ptr<const TableFile>& file) {
@@ -93,16 +95,13 @@ std::shared_ptr<const TableFile> load_table_file(const PolicySpec& spec) {
     throw UserError("the policy " + spec.policy +
                     " needs weights: a file from `drop7 train tables`");
   }
+  if (spec.quick_load) return std::make_shared<TableFile>(read_quickly(spec.weights));
   static std::mutex mutex;
-  static std::map<decltype(identity_of("")), std::weak_ptr<const TableFile>> loaded;
+  static std::map<std::string, std::weak_ptr<const TableFile>> loaded;
   const std::lock_guard lock(mutex);
-  std::weak_ptr<const TableFile>& held = loaded[identity_of(spec.weights)];
+  std::weak_ptr<const TableFile>& held = loaded[file_stamp(spec.weights)];
   std::shared_ptr<const TableFile> file = held.lock();
-  if (file == nullptr || (file->sha256.empty() && !spec.quick_load)) {
-    file = std::make_shared<TableFile>(read_tables(
-        spec.weights, spec.quick_load ? TableReading::kQuick : TableReading::kVerified));
-    held = file;
-  }
+  if (file == nullptr) held = file = std::make_shared<TableFile>(read_tables(spec.weights));
   return file;
 }
 
@@ -120,7 +119,7 @@ LeafFamily ntuple_family() {
                 return make_direct_policy(tables_of(file), info_of(*file, "ntuple-direct"));
               },
           .points_to_come = true,
-          .usual_betas = {0.5, 0.7, 0.9}};
+          .usual_betas = {0.3, 0.45, 0.6}};
 }
 
 }  // namespace drop7

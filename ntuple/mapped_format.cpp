@@ -12,8 +12,6 @@ namespace {
 
 constexpr std::uint32_t kVersion = 1;
 constexpr std::size_t kLargestHeader = std::size_t{128} << 20;
-// Below this, verifying takes about as long as starting a program.
-constexpr std::size_t kAlwaysVerified = std::size_t{8} << 20;
 
 std::size_t padding_after(std::size_t offset) { return -offset % sizeof(SlotGroup); }
 
@@ -182,7 +180,7 @@ TableFile read_mapped(Bytes bytes, const std::shared_ptr<const void>& owner,
                       const std::string& name, TableReading reading) {
   MappedReader reader(bytes, owner, name);
   TableModel model = reader.read();
-  const bool verified = reading != TableReading::kQuick || bytes.size() <= kAlwaysVerified;
+  const bool verified = reading != TableReading::kUnverified;
   return {std::move(model), TableFormat::kMapped, verified ? reader.verify() : ""};
 }
 

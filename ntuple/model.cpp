@@ -41,7 +41,7 @@ std::string magic_of(const std::filesystem::path& path) {
 TableFile read_published_file(const std::filesystem::path& path, TableReading reading) {
   const std::unique_ptr<ByteSource> file = open_decompressed(path);
   DigestedSource digested(*file);
-  const bool quick = reading == TableReading::kQuick;
+  const bool quick = reading == TableReading::kUnverified;
   TableModel model =
       read_published(quick ? *file : digested, reading == TableReading::kWithAccumulators);
   return {std::move(model),
@@ -54,16 +54,7 @@ TableFile read_published_file(const std::filesystem::path& path, TableReading re
 void TableHistory::add_seeds(const SeedRange& seeds) {
   if (seeds.count == 0) return;
   seeds_read.push_back(seeds);
-  std::ranges::sort(seeds_read, {}, &SeedRange::start);
-  std::vector<SeedRange> apart;
-  for (const SeedRange& range : seeds_read) {
-    if (apart.empty() || range.start > apart.back().end()) {
-      apart.push_back(range);
-    } else {
-      apart.back().count = std::max(apart.back().end(), range.end()) - apart.back().start;
-    }
-  }
-  seeds_read = std::move(apart);
+  seeds_read = merged(std::move(seeds_read));
 }
 
 std::string_view to_text(TableFormat format) {

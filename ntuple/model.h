@@ -40,9 +40,10 @@ enum class TableFormat {
 std::string_view to_text(TableFormat format);
 
 enum class TableReading {
-  // Checks the header and the size of a large .d7t, and gives it no SHA-256. Damage elsewhere
-  // in it can give wrong values, but nothing worse.
-  kQuick,
+  // For a file that is known to be whole: a .d7t is mapped, only its header and size are checked,
+  // and
+  // it gets no SHA-256.
+  kUnverified,
   kVerified,          // and copied, so that the tables stay those that were hashed
   kWithAccumulators,  // verified, and mapped, for a caller that copies them
 };

@@ -99,7 +99,7 @@ void answer(const Message& message, Ranks& ranks, GameQueue& queue) {
     std::optional<Job> job;
     for (int left = std::stoi(message.text); left > 0 && !queue.abandoned() && (job = queue.take());
          --left)
-      jobs += fmt::format("{} {} ", job->arm, job->seed);
+      jobs += fmt::format("{} {} ", job->arm, seed_text(job->seed));
     ranks.send({message.rank, kJobs, jobs});
   } else if (message.kind == kGame) {
     const ArmGame entry = parse_game(message.text);

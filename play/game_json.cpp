@@ -1,5 +1,6 @@
 #include "play/game_json.h"
 
+#include "base/text/text.h"
 #include "stats/beta.h"
 
 namespace drop7 {
@@ -41,7 +42,9 @@ GameRecord read_game(const Node& node) {
     return member != nullptr ? member->real(0, kLargestScore) : 0;
   };
   GameRecord game;
-  game.seed = node.at("seedHex").parsed(parse_seed);
+  game.seed = node.at("seedHex").parsed([](const std::string& text) {
+    return parse_seed(to_lower(text).starts_with("0x") ? text : "0x" + text);
+  });
   game.score = node.at("score").integer(-kLargestScore, kLargestScore);
   game.moves = count("moves");
   game.cleared = count("numberedCleared");

@@ -18,16 +18,16 @@ constexpr Samples kOtherDisc{49, 1};  // its error counts a seventh as much
 constexpr Race kChoosing{.first = 7, .most = 21, .margin = kRisePoints, .only_chooses = true};
 constexpr Race kGaining{.first = 7, .most = 21, .margin = 1.3 * kRisePoints};
 
-// The judge values its own one-ply play. A search makes more of a board, and most of a poor one.
-// This curve is fitted to the games of `best` at quick effort on 0x36000000:400.
+// For a judge that values one-ply play. A search makes more of a board, and most of a poor one. The
+// curve is fitted to the selective search's games on 0x36000000:400, over models/value.d7n.
 double under_search(double value) {
   return value * (1.72 - 0.21 * std::clamp(value / 400'000, 0.0, 2.0));
 }
 
-// Brings luck back to the scale of depth 1, so that the usual betas still suit.
+// Brings such a judge's luck back to the scale of depth 1, so that one beta suits both depths.
 constexpr double kScale = 1 / 1.3;
 
-// The judge on that curve, and blind to the next disc whatever it reads.
+// The judge on that curve if it needs it, and blind to the next disc whatever it reads.
 class CurvedJudge final : public Leaf {
  public:
   explicit CurvedJudge(const Leaf& judge) : judge_(judge) {}
@@ -36,6 +36,7 @@ class CurvedJudge final : public Leaf {
     std::vector<Position> boards(positions.begin(), positions.end());
     for (Position& board : boards) board.next_disc = 1;
     judge_.evaluate(boards, values);
+    if (judge_.values_search_play()) return;
     for (double& value : values.first(boards.size())) value = under_search(value);
   }
   bool reads_next_disc() const override { return false; }
@@ -125,6 +126,7 @@ MoveLuck two_ply_luck(const PlayedMove& move, std::uint32_t stream, const Leaf& 
             : worth.of_drop(move.before, dealt, move.decision.column, kDealtDisc);
     luck.reveals = worth.of_outcome(move.after, move.result) - expected;
   }
+  if (judge.values_search_play()) return luck;
   return {kScale * luck.disc, kScale * luck.reveals};
 }
 

@@ -20,6 +20,9 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
 endforeach()
 
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${package}/models SYMBOLIC)
+
 if(SKBUILD)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION drop7 FILES_MATCHING PATTERN *.d7n)
   install(TARGETS _core DESTINATION drop7)
 endif()

@@ -82,6 +82,7 @@ Target read_target(const Node& node, const std::vector<std::string>& arms) {
 
 // As text where it is too large for a document's whole numbers.
 std::uint64_t read_bootstrap_seed(const Node& node) {
+  if (node.kind() == Node::Kind::kText) node.parsed(require_unambiguous_seed);
   const auto typed = node.kind() == Node::Kind::kText ? parse_unsigned(node.text()) : std::nullopt;
   return typed ? *typed : node.integer(0);
 }

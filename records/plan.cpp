@@ -1,6 +1,7 @@
 #include "records/plan.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "play/luck.h"
 
@@ -8,18 +9,28 @@ namespace drop7 {
 namespace {
 
 constexpr const char* kPlanFormat = "drop7-preregistration";
-constexpr int kPlanVersion = 2;  // 1 has no fitted betas, judge_depth, targets or shorter arms
+// 2 has early records of its players, and 1 also no fitted betas, judge_depth, targets or shorter
+// arms.
+constexpr int kPlanVersion = 3;
 
-PolicyInfo read_policy(const Node& node) {
-  PolicyInfo policy{node.at("name").text(), node.at("model_sha256").text()};
-  for (const Node& seeds : node.at("seeds_read").items()) {
-    policy.seeds_read.push_back(seeds.parsed(parse_seed_range));
-  }
-  for (const Node& parameter : node.at("parameters").members()) {
-    policy.parameters[parameter.key()] = parameter.real();
-  }
-  policy.repeatable = node.at("repeatable").boolean();
-  return policy;
+// The lowest that holds the plan, so that a stored plan keeps its hash.
+int version_of(const Plan& plan) {
+  const auto any_arm = [&](auto holds) { return std::ranges::any_of(plan.arms, holds); };
+  if (any_arm([](const ArmPlan& arm) { return !is_early_record(arm.policy); })) return kPlanVersion;
+  const bool is_second =
+      plan.design.judge_depth != 1 || !plan.design.targets.empty() ||
+      any_arm([](const ArmPlan& arm) { return arm.beta_rule != BetaRule::kFixed || arm.games; });
+  return is_second ? 2 : 1;
+}
+
+Node arm_node(const ArmPlan& arm) {
+  Node node = Node::table({{"name", arm.name},
+                           {"policy", policy_node(arm.policy)},
+                           {"effort", arm.effort},
+                           {"beta", arm.beta}});
+  if (arm.beta_rule != BetaRule::kFixed) node.add("beta_rule", to_text(arm.beta_rule));
+  if (arm.games) node.add("games", arm.games);
+  return node;
 }
 
 }  // namespace
@@ -35,10 +46,6 @@ void ArmPlan::add_stage(std::vector<GameRecord> stage, ArmGames& arm) const {
   if (beta) arm.beta = typical_beta(arm.games, beta_rule, *beta);
 }
 
-bool same_policy(const PolicyInfo& a, const PolicyInfo& b) {
-  return a.name == b.name && a.model_sha256 == b.model_sha256 && a.parameters == b.parameters;
-}
-
 std::vector<SeedRange> Plan::stages() const {
   if (!design.sequential_effect) return {seeds};
   const std::uint64_t half = seeds.count / 2;
@@ -52,35 +59,25 @@ std::size_t Plan::arm_index(std::string_view name) const {
   return find_arm(names, name);
 }
 
-Node policy_node(const PolicyInfo& policy) {
-  Node node = Node::table({{"name", policy.name},
-                           {"model_sha256", policy.model_sha256},
-                           {"repeatable", policy.repeatable}});
-  Node& seeds_read = node.add("seeds_read", Node::list());
-  for (const SeedRange& seeds : policy.seeds_read) seeds_read.push(to_text(seeds));
-  Node& parameters = node.add("parameters", Node::table());
-  for (const auto& [name, value] : policy.parameters) parameters.add(name, value);
-  return node;
-}
-
-Node arm_node(const ArmPlan& arm) {
-  Node node = Node::table({{"name", arm.name},
-                           {"policy", policy_node(arm.policy)},
-                           {"effort", arm.effort},
-                           {"beta", arm.beta}});
-  if (arm.beta_rule != BetaRule::kFixed) node.add("beta_rule", to_text(arm.beta_rule));
-  if (arm.games) node.add("games", arm.games);
-  return node;
+// An early record's name has no settings, so those that set it apart from its namesakes are added.
+std::string Plan::label(std::size_t arm) const {
+  const PolicyInfo& own = arms.at(arm).policy;
+  if (!is_early_record(own)) return own.name;
+  std::map<std::string, double> settings;
+  std::string model;
+  for (const ArmPlan& other : arms) {
+    if (other.policy.name != own.name) continue;
+    std::ranges::set_difference(own.parameters, other.policy.parameters,
+                                std::inserter(settings, settings.end()));
+    if (other.policy.model_sha256 != own.model_sha256) model = own.model_sha256;
+  }
+  return search_in(own) + own.name.substr(without_effort(own.name).size()) +
+         label_ending(settings, model);
 }
 
 std::string plan_json(const Plan& plan) {
-  // The lowest version that holds the plan, so that its hash is the same in every release.
-  const bool is_newer = plan.design.judge_depth != 1 || !plan.design.targets.empty() ||
-                        std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
-                          return arm.beta_rule != BetaRule::kFixed || arm.games;
-                        });
   Node root = Node::table({{"format", kPlanFormat},
-                           {"version", is_newer ? kPlanVersion : 1},
+                           {"version", version_of(plan)},
                            {"seeds", to_text(plan.seeds)},
                            {"judge", plan.judge ? policy_node(*plan.judge) : Node()}});
   Node& arms = root.add("arm", Node::list());
@@ -96,10 +93,11 @@ Plan parse_plan(std::string_view json) {
   Plan plan{read_design(root, names), root.at("seeds").parsed(parse_seed_range), {}, {}};
   require_screen_size(root.at("seeds"), plan.seeds.count, names.size());
   if (root.find("judge") != nullptr || plan.design.decide_by == Scores::kAdjusted) {
-    plan.judge = read_policy(root.at("judge"));
+    plan.judge = read_policy_node(root.at("judge"));
   }
   for (const Node& node : root.at("arm").items()) {
-    ArmPlan arm{names[plan.arms.size()], read_policy(node.at("policy")), node.at("effort").text()};
+    ArmPlan arm{names[plan.arms.size()], read_policy_node(node.at("policy")),
+                node.at("effort").text()};
     if (plan.judge) arm.beta = node.at("beta").real(0, kMaxBeta);
     if (const Node* rule = node.find("beta_rule")) arm.beta_rule = read_beta_rule(*rule);
     arm.games = read_arm_games(node, plan.design, plan.seeds.count);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "records/design.h"
-#include "search/policy.h"
+#include "search/record.h"
 
 namespace drop7 {
 
@@ -38,13 +38,10 @@ struct Plan {
   }
   // Throws UserError if there is none of that name.
   std::size_t arm_index(std::string_view name) const;
+
+  // Of the arm's policy.
+  std::string label(std::size_t arm) const;
 };
-
-// Whether two are the same player, as far as a plan can tell.
-bool same_policy(const PolicyInfo& a, const PolicyInfo& b);
-
-Node policy_node(const PolicyInfo& policy);
-Node arm_node(const ArmPlan& arm);
 
 std::string plan_json(const Plan& plan);
 // What two runs must share to be one (see base/text/identity.h).

@@ -22,19 +22,18 @@ ContrastPlan find_contrast(const Design& design, const std::string& name) {
 }
 
 // All that must be the same for two blocks' differences to measure one thing.
-Node conditions_of(Plan plan, const std::set<std::string>& arms, bool with_betas) {
-  if (plan.judge) plan.judge->seeds_read.clear();
+Node conditions_of(const Plan& plan, const std::set<std::string>& arms, bool with_betas) {
   const bool adjusted = plan.design.decide_by == Scores::kAdjusted;
-  Node node = Node::table({{"move_cap", plan.design.move_cap},
-                           {"decide_by", to_text(plan.design.decide_by)},
-                           {"judge_depth", adjusted ? plan.design.judge_depth : 1},
-                           {"judge", adjusted && plan.judge ? policy_node(*plan.judge) : Node()}});
+  Node node =
+      Node::table({{"move_cap", plan.design.move_cap},
+                   {"decide_by", to_text(plan.design.decide_by)},
+                   {"judge_depth", adjusted ? plan.design.judge_depth : 1},
+                   {"judge", adjusted && plan.judge ? player_identity(*plan.judge) : Node()}});
   for (const std::string& name : arms) {
-    ArmPlan arm = plan.arms[plan.arm_index(name)];
-    arm.policy.seeds_read.clear();
-    arm.beta_rule = BetaRule::kFixed;
-    if (!adjusted || !with_betas) arm.beta.reset();
-    node.add(name, arm_node(arm));
+    const ArmPlan& arm = plan.arms[plan.arm_index(name)];
+    node.add(name, Node::table({{"policy", player_identity(arm.policy)},
+                                {"beta", adjusted && with_betas ? arm.beta : std::nullopt},
+                                {"games", arm.games}}));
   }
   return node;
 }

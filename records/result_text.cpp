@@ -38,7 +38,7 @@ std::string arm_table(const Run& run) {
     const ArmGames& arm = run.arms[i];
     const PolicyInfo& policy = run.plan.arms[i].policy;
     const BlockTotals totals = totals_of(arm.games);
-    rows.push_back({arm.name, policy.name, with_commas(totals.games),
+    rows.push_back({arm.name, run.plan.label(i), with_commas(totals.games),
                     mean_and_error_text(scores_of(arm.games)),
                     arm.beta ? mean_and_error_text(adjusted_scores_of(arm.games)) : "",
                     arm.beta ? fmt::format("{}{}", *arm.beta,

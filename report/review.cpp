@@ -70,8 +70,7 @@ std::string cause_of(const ReviewedGame& game) {
 Html ending_section(const Review& review) {
   constexpr std::size_t kMostRows = 200;
   std::map<std::string, int> causes;
-  Rows rows = {{"Game", "Moves", "Score", "Luck", "Mistakes", "Without either", "Last 10: luck",
-                "Mistakes", "Ended by"}};
+  Rows rows = {{"Game", "Moves", "Score", "Luck", "Losses", "Last 10: luck", "Losses", "Ended by"}};
   for (const ReviewedGame& game : review.games) {
     const std::string cause = game.is_over() ? cause_of(game) : "being stopped";
     ++causes[cause];
@@ -79,7 +78,7 @@ Html ending_section(const Review& review) {
     rows.push_back({tag("code", game_name(game)), with_commas(game.moves.size()),
                     with_commas(game.score()), signed_with_commas(game.luck()),
                     signed_with_commas(-game.loss()),
-                    with_commas(game.score() - game.luck() + game.loss()),
+
                     signed_with_commas(game.luck(kEndgameMoves)),
                     signed_with_commas(-game.loss(kEndgameMoves)), cause});
   }
@@ -90,7 +89,7 @@ Html ending_section(const Review& review) {
   return section("How the games end",
                  "A game ends by whichever cost more in its last ten moves, or by a slow decline "
                  "if neither cost a rise.",
-                 tiles(facts) + html_table(rows, "lrrrrrrrl"));
+                 tiles(facts) + html_table(rows, "lrrrrrrl"));
 }
 
 }  // namespace

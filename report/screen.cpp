@@ -182,10 +182,10 @@ Html rate_section(const Run& run) {
       html_table(rows, "lrlrlrrr"));
 }
 
-Html identity(const PolicyInfo& policy, const std::string& more = {}) {
+Html identity(const std::string& label, const PolicyInfo& policy, const std::string& more = {}) {
   const Html hash =
       policy.model_sha256.empty() ? Html() : tag("small", tag("code", policy.model_sha256));
-  return policy.name + more + (policy.repeatable ? "" : ", not repeatable") + hash;
+  return label + more + (policy.repeatable ? "" : ", not repeatable") + hash;
 }
 
 Html record_section(const Run& run) {
@@ -197,15 +197,13 @@ Html record_section(const Run& run) {
       {"Program and rules", run.opening.conduct.program + ", " + run.opening.conduct.rules},
       {"Preregistration, SHA-256", tag("code", run.opening.plan_sha256)}};
   for (const ArmPlan& arm : plan.arms) {
-    const std::string effort = arm.effort.empty() ? "" : ", effort " + arm.effort;
-    facts.emplace_back(
-        "Arm " + arm.name,
-        identity(arm.policy, effort + (arm.beta ? ", beta " + (arm.beta_rule == BetaRule::kFixed
-                                                                   ? fmt::to_string(*arm.beta)
-                                                                   : to_text(arm.beta_rule))
-                                                : "")));
+    const std::string beta = arm.beta_rule == BetaRule::kFixed
+                                 ? fmt::to_string(arm.beta.value_or(0))
+                                 : to_text(arm.beta_rule);
+    facts.emplace_back("Arm " + arm.name, identity(plan.label(&arm - plan.arms.data()), arm.policy,
+                                                   arm.beta ? ", beta " + beta : ""));
   }
-  if (plan.judge) facts.emplace_back("Judge of luck", identity(*plan.judge));
+  if (plan.judge) facts.emplace_back("Judge of luck", identity(plan.judge->name, *plan.judge));
   Html gates;
   for (const std::string& gate : run.opening.gates) gates += tag("small", gate);
   facts.emplace_back(

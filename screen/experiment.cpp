@@ -1,5 +1,7 @@
 #include "screen/experiment.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/files/file.h"
@@ -7,7 +9,6 @@
 #include "base/text/toml.h"
 #include "fair/weights.h"
 #include "play/luck.h"
-#include "play/typed_seeds.h"
 #include "search/model_file.h"
 #include "search/spelling.h"
 
@@ -50,7 +51,7 @@ void read_block(const Node& root, Experiment& experiment) {
   if (seeds == nullptr && games == nullptr) {
     throw UserError(R"(give seeds = "START:COUNT", or games = COUNT for a fresh block)");
   }
-  if (seeds != nullptr) experiment.seeds = seeds->parsed(typed_seed_range);
+  if (seeds != nullptr) experiment.seeds = seeds->parsed(parse_seed_range);
   experiment.games = experiment.seeds ? experiment.seeds->count : games->integer(0);
   require_screen_size(seeds != nullptr ? *seeds : *games, experiment.games, experiment.arms.size());
 }
@@ -88,6 +89,13 @@ Experiment interpret(const Node& root, const fs::path& file) {
       std::vector<SeedRange>& ranges = experiment.arms.back().seeds_read.emplace();
       for (const Node& range : list->items()) ranges.push_back(range.parsed(parse_seed_range));
     }
+  }
+  const bool has_bounds =
+      !experiment.design.contrasts.empty() || !experiment.design.targets.empty();
+  for (const char* key : {"resamples", "bootstrap_seed"}) {
+    if (const Node* node = root.find(key); node != nullptr && !has_bounds)
+      experiment.idle_key = fmt::format("{}: line {}: '{}' needs a [[contrast]] or a [[target]]",
+                                        file.string(), node->line(), key);
   }
   read_block(root, experiment);
   for (std::size_t i = 0; i < names.size(); ++i)

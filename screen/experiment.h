@@ -30,6 +30,7 @@ struct Experiment {
   std::vector<ArmSpec> arms;
   std::string text;                 // as it was saved
   std::vector<SeedRange> tuned_on;  // by the comments that `drop7 tune` printed
+  std::string idle_key;             // the complaint, if a key can have no effect
 };
 
 // Paths in the file are taken from its folder. Throws UserError, naming the file and the line.

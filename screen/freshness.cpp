@@ -5,10 +5,17 @@
 #include "base/text/text.h"
 #include "ledger/ledger.h"
 #include "records/opening.h"
-#include "search/named/best.h"
 #include "search/registry.h"
 
 namespace drop7 {
+
+namespace {
+
+// These chose the searches' settings, the trainer's, and the built-in networks among their rivals.
+const std::vector<SeedRange> kSeedsThatTunedBest = {{0x21000000, 0x01000000},
+                                                    {0x4b000000, 0x02000000}};
+
+}  // namespace
 
 std::vector<std::string> readers_outside_ledger(const Plan& plan, const Experiment& experiment,
                                                 bool reserved) {
@@ -25,8 +32,7 @@ std::vector<std::string> readers_outside_ledger(const Plan& plan, const Experime
   for (const ArmPlan& arm : plan.arms) add_model("the model of " + in_quotes(arm.name), arm.policy);
   if (plan.judge) add_model("the judge", *plan.judge);
   add_model("the experiment", {.name = "", .seeds_read = experiment.tuned_on});
-  add_model("the search of `best`",
-            {.name = "", .seeds_read = {kSeedsThatTunedBest.begin(), kSeedsThatTunedBest.end()}});
+  add_model("the search of `best`", {.name = "", .seeds_read = kSeedsThatTunedBest});
   for (std::size_t i = 0; i < plan.arms.size() && !reserved; ++i) {
     const ArmSpec& arm = experiment.arms[i];
     const std::string leaf = policy_kind(arm.policy.policy).leaf;

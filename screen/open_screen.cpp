@@ -13,7 +13,7 @@
 #include "screen/checks.h"
 #include "screen/freshness.h"
 #include "screen/sources.h"
-#include "search/named/best.h"
+#include "search/named/recorded.h"
 #include "search/spelling.h"
 
 namespace drop7 {
@@ -59,9 +59,9 @@ OpenedScreen reopen(const Experiment& experiment, const Players& players,
   if (opening.version == 1) {
     opening.conduct = players.conduct(settings.threads);
     if (has_journal) require_same_games(players, screen, folder / kJournalFile);
-    opening.add_reasons(readers_outside_ledger(players.plan(screen.plan.seeds), experiment, true));
     opening.version = kOpeningVersion;
   }
+  opening.add_reasons(readers_outside_ledger(players.plan(screen.plan.seeds), experiment, true));
   if (!has_journal)
     opening.add_reasons(
         {fmt::format("{}its journal is gone, so its games are played a second time", kNotShown)});
@@ -98,7 +98,8 @@ std::optional<OpenedScreen> opened_sibling(const Experiment& experiment, const P
 Claim claim_for(const Experiment& experiment, const Players& players,
                 const ScreenSettings& settings, const std::optional<OpenedScreen>& sibling) {
   const std::string out = fs::canonical(settings.out).string();
-  const Plan unplaced = players.plan(experiment.seeds.value_or(SeedRange{0, experiment.games}));
+  const SeedRange seeds = experiment.seeds.value_or(SeedRange{0, experiment.games});
+  const Plan unplaced = sibling ? players.plan_as_in(sibling->plan, seeds) : players.plan(seeds);
   const std::string place = settings.shard ? fmt::format("{} shards", settings.shard->count) : out;
   LeaseRequest request{"screen", out, experiment.seeds, experiment.games, players.seeds_read()};
   std::ranges::copy(experiment.tuned_on, std::back_inserter(request.avoid));
@@ -156,17 +157,23 @@ OpenedScreen read_opened_screen(const fs::path& folder) {
 }
 
 Experiment as_planned(Experiment experiment, const Plan& plan) {
-  for (std::size_t i = 0; i < std::min(experiment.arms.size(), plan.arms.size()); ++i) {
-    PolicySpec& spec = experiment.arms[i].policy;
-    spec = with_search_of(plan.arms[i].policy.parameters, spec);
-  }
+  reading(experiment.file.string(), [&] {
+    for (std::size_t i = 0; i < std::min(experiment.arms.size(), plan.arms.size()); ++i) {
+      PolicySpec& spec = experiment.arms[i].policy;
+      spec = as_recorded(spec, plan.arms[i].policy);
+    }
+    if (experiment.judge && plan.judge)
+      experiment.judge = judge_as_recorded(*experiment.judge, *plan.judge);
+  });
   return experiment;
 }
 
 Experiment as_opened(Experiment experiment, const ScreenSettings& settings) {
   const std::optional<fs::path> folder =
       fs::exists(settings.folder() / kOpeningFile) ? settings.folder() : opened_shard(settings);
-  return folder ? as_planned(std::move(experiment), read_opened_screen(*folder).plan) : experiment;
+  if (folder) return as_planned(std::move(experiment), read_opened_screen(*folder).plan);
+  if (!experiment.idle_key.empty()) throw UserError(experiment.idle_key);
+  return experiment;
 }
 
 void require_same_screen(const OpenedScreen& stored, const Experiment& experiment,

@@ -17,9 +17,10 @@ struct OpenedScreen {
 // Throws UserError unless the folder's two files are whole and belong together.
 OpenedScreen read_opened_screen(const std::filesystem::path& folder);
 
-// The experiment, with each `best` playing the search that `plan` records for its arm.
+// The experiment, with the players and the judge that its names stood for in `plan`.
 Experiment as_planned(Experiment experiment, const Plan& plan);
 // The same for the screen that was opened in the folder, or in another shard's, if there is one.
+// A new screen is refused here for its idle key.
 Experiment as_opened(Experiment experiment, const ScreenSettings& settings);
 
 // Throws UserError, naming what changed, unless the experiment and its players are those of

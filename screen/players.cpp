@@ -7,6 +7,7 @@
 #include "base/runtime/parallel.h"
 #include "base/text/text.h"
 #include "records/behaviour.h"
+#include "search/named/judge.h"
 #include "search/policies.h"
 
 namespace drop7 {
@@ -15,7 +16,8 @@ Players::Players(const Experiment& experiment, bool allow_protected_seeds) {
   const std::string file = experiment.file.string();
   plan_.design = experiment.design;
   if (experiment.judge) {
-    judge_ = reading(file + ": the judge", [&] { return load_leaf(*experiment.judge); });
+    judge_ = reading(file + ": the judge",
+                     [&] { return load_judge(*experiment.judge, experiment.design.judge_depth); });
     plan_.judge = judge_.info;
   }
   for (const ArmSpec& spec : experiment.arms) {
@@ -43,11 +45,16 @@ Plan Players::plan(const SeedRange& seeds) const {
 
 Plan Players::plan_as_in(const Plan& stored, const SeedRange& seeds) const {
   Plan plan = this->plan(seeds);
-  if (plan.judge && stored.judge) plan.judge->seeds_read = stored.judge->seeds_read;
+  if (plan.judge && stored.judge) plan.judge = worded_as(*stored.judge, *plan.judge);
   for (std::size_t i = 0; i < std::min(plan.arms.size(), stored.arms.size()); ++i) {
     const ArmPlan& was = stored.arms[i];
-    plan.arms[i].policy.seeds_read = was.policy.seeds_read;
-    if (was.beta_rule == BetaRule::kFixed) plan.arms[i].beta_rule = BetaRule::kFixed;
+    ArmPlan& arm = plan.arms[i];
+    arm.policy = worded_as(was.policy, arm.policy);
+    // The first release fixed every beta, at the usual one unless it was given.
+    const bool was_usual = was.beta_rule != BetaRule::kFixed || is_early_record(was.policy);
+    if (arm.beta_rule == BetaRule::kFixed || !was_usual) continue;
+    arm.beta = was.beta;
+    arm.beta_rule = was.beta_rule;
   }
   return plan;
 }

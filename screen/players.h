@@ -22,8 +22,8 @@ class Players {
 
   Plan plan(const SeedRange& seeds) const;
 
-  // The plan of a run that is under way, on these seeds. It keeps what an earlier release wrote of
-  // the same players: a default beta, and a model's seeds.
+  // The plan of a run that is under way, on these seeds. It keeps what the run recorded of the same
+  // players: their names, their usual betas and their models' seeds.
   Plan plan_as_in(const Plan& stored, const SeedRange& seeds) const;
 
   Conduct conduct(int threads) const;

@@ -87,7 +87,10 @@ std::string run_screen(const ScreenSettings& settings, const Cluster& cluster) {
     follow(settings, cluster);
     return {};
   }
-  const Experiment experiment = as_opened(read_experiment(settings.experiment), settings);
+  Experiment typed = read_experiment(settings.experiment);
+  for (ArmSpec& arm : typed.arms)
+    arm.policy.folder = settings.programs_folder.value_or(arm.policy.folder);
+  const Experiment experiment = as_opened(std::move(typed), settings);
   if (experiment.seeds) require_playable(*experiment.seeds, settings.allow_protected_seeds);
   if (settings.shard && experiment.design.sequential_effect) {
     throw UserError(

@@ -19,6 +19,8 @@ struct ScreenSettings {
   int threads = 1;                 // on each rank
   bool allow_protected_seeds = false;
   bool dry_run = false;  // only check, and say what it would take
+  // Where outside programs run, if the experiment was written from a file in another folder.
+  std::optional<std::filesystem::path> programs_folder{};
 
   std::filesystem::path folder() const { return shard ? out / folder_name(*shard) : out; }
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "base/text/table.h"
 #include "base/text/text.h"
 #include "base/text/toml.h"
@@ -31,9 +33,10 @@ std::vector<Sweep::Recipe> read_recipes(const Node& root, std::size_t replicates
       {"", settings != nullptr ? training_options(*settings) : RunOptions()}};
   const Node* grid = root.find("grid");
   for (const auto& [name, values] : grid != nullptr ? training_options(*grid) : RunOptions()) {
-    if (values.empty() || recipes.front().options.contains(name))
-      grid->at(name).fail(in_quotes(name) +
-                          " needs a list of values, and no entry under [settings]");
+    if (recipes.front().options.contains(name))
+      grid->at(name).fail(in_quotes(name) + " is under [settings] too");
+    if (std::set(values.begin(), values.end()).size() != values.size())
+      grid->at(name).fail(in_quotes(name) + " has one value twice: for that, raise 'replicates'");
     if (recipes.size() * values.size() * replicates >= kMaxArms)
       grid->at(name).fail(fmt::format("a sweep has at most {} runs", kMaxArms - 1));
     std::vector<Sweep::Recipe> wider;
@@ -68,6 +71,7 @@ Sweep interpret(const Node& root, const std::filesystem::path& folder) {
   require_screen_size(screen.at("games"), sweep.games, sweep.recipes.size() * sweep.replicates + 1);
   sweep.policy = screen.at("policy").text();
   sweep.reference = screen.at("reference").parsed(parse_policy);
+  sweep.reference.folder = folder;
   if (!sweep.reference.weights.empty())
     sweep.reference.weights = std::filesystem::absolute(folder / sweep.reference.weights);
   if (const Node* luck = screen.find("luck")) sweep.luck = luck->boolean();
@@ -89,13 +93,12 @@ std::string Sweep::run_name(std::size_t recipe, std::size_t replicate) {
 
 RunOptions Sweep::options_of(std::size_t recipe, std::size_t replicate) const {
   RunOptions options = recipes[recipe].options;
-  const auto given = [&](const char* name, std::uint64_t usual) {
-    return options.contains(name) && !options[name].empty() ? options[name].front()
-                                                            : std::to_string(usual);
+  const auto given = [&](const char* name, const std::string& usual) {
+    return options.contains(name) ? options[name].front() : usual;
   };
   const SeedRange usual = ValueSettings().seeds;
-  const SeedRange seeds =
-      parse_seed_range(given("seeds-start", usual.start) + ":" + given("seeds-count", usual.count));
+  const SeedRange seeds = parse_seed_range(given("seeds-start", seed_text(usual.start)) + ":" +
+                                           given("seeds-count", std::to_string(usual.count)));
   const std::uint64_t share = seeds.count / replicates;
   options["seeds-start"] = {seed_text(seeds[share * replicate])};
   options["seeds-count"] = {std::to_string(share)};
@@ -124,7 +127,7 @@ Node sweep_result(const Sweep& sweep, const Run& screen) {
   const Scores scores = sweep.luck ? Scores::kAdjusted : Scores::kRaw;
   Node root = Node::table({{"format", "drop7-sweep-result"},
                            {"version", kSweepVersion},
-                           {"reference", screen.plan.arms.front().policy.name},
+                           {"reference", screen.plan.label(0)},
                            {"seeds", to_text(screen.plan.seeds)},
                            {"fresh", screen.opening.fresh()},
                            {"scores", to_text(scores)}});

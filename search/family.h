@@ -44,6 +44,7 @@ struct NamedPolicy {
   PolicyMaker make{};
   std::string leaf{};  // the family that load_leaf takes for this name, if any
   std::vector<Parameter> parameters{};
+  std::vector<std::string> fixed{};  // numbers in its record that cannot be set
 };
 
 }  // namespace drop7

@@ -43,9 +43,13 @@ class Leaf {
 
   // evaluate(), and for each position the mean distance, in points and above 0, that is expected
   // between its value and its value one ply deep. The tree search looks hardest where that is
-  // large. By default it is the same everywhere.
+  // large. For a leaf that does not predict them, it measures one error for all positions.
   virtual void evaluate_with_errors(std::span<const Position> positions, std::span<double> values,
                                     std::span<double> errors) const;
+
+  // True if its values are those of a search's play. Otherwise they are taken for those of one-ply
+  // play, and the two-ply judge of luck puts them on a curve.
+  virtual bool values_search_play() const { return false; }
 
   // One position. Batches are much faster.
   double value_of(const Position& position) const;

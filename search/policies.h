@@ -13,7 +13,7 @@ namespace drop7 {
 std::shared_ptr<const Policy> make_policy(const PolicySpec& spec);
 
 // The leaf that `spec.policy` begins with, like fair, ntuple or value, blended if the spec says so.
-// Throws as make_policy does.
+// Throws as make_policy does, and for a setting that only a search would take.
 LoadedLeaf load_leaf(const PolicySpec& spec);
 
 }  // namespace drop7

@@ -28,17 +28,20 @@ struct Decision {
 
 // What a record must hold to say which policy played.
 struct PolicyInfo {
-  std::string name;                            // in full, like fair-d3s7
-  std::string model_sha256{};                  // empty without a model or weights file
-  std::vector<SeedRange> seeds_read{};         // what the model was trained, tuned or selected on
+  std::string name;                     // its label, like fair-d3s7 or best (quick) [price=3]
+  std::string model_sha256{};           // empty without a model or weights file
+  std::vector<SeedRange> seeds_read{};  // what the model was trained, tuned or selected on
   std::map<std::string, double> parameters{};  // every exposed number, as it is set
   bool repeatable = true;                      // false if the clock can change a move
   // The share of luck to take off its scores where none is given or fitted. The best is near its
-  // mean score over that of the judge's one-ply play; one too small only leaves some luck in.
-  double usual_beta = 0.5;
+  // mean score over that of `best`; one too small only leaves some luck in.
+  double usual_beta = 0.3;
   // How far a leaf's values may vary with their batch, as a share of the largest. A floating-point
   // library's do. Above 0 the policy is not repeatable, and is checked to this precision.
   double tolerance = 0;
+  // make_policy and load_leaf fill these in. See search/record.h.
+  std::string asked{};  // the name and settings that were typed, with no path
+  std::string plays{};  // what the name stood for, like value-tree
 };
 
 // Maps a public position to a column. All members are safe to call from many threads at once.

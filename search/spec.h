@@ -21,12 +21,15 @@ struct PolicySpec {
   std::string effort{};                        // empty for the default
   std::map<std::string, double> parameters{};  // overrides of PolicyInfo::parameters
   int search_threads = 1;                      // within one decision; changes no answer
-  // For a single query: a large mapped model is not read through to be verified and hashed.
+  // For a single query: a large model that was verified before is mapped, and not read through.
   bool quick_load = false;
   // Stands in for the built-in value network, as one that is being trained does.
   std::shared_ptr<const Leaf> value_leaf{};
-  // Of the file that named the policy, if one did. An outside program may run there.
+  // Of the file that named the policy, if one did. An outside program runs there.
   std::filesystem::path folder{};
+  // Numbers that a stored run or the tuner fixes. They come before `parameters`, are no part of the
+  // label, and are passed over if the policy lacks them.
+  std::map<std::string, double> pinned{};
 };
 
 // A leaf, with what a record says of its model.

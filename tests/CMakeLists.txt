@@ -34,4 +34,7 @@ if(DROP7_PYTHON)
   add_test(NAME python COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider
     ${CMAKE_CURRENT_SOURCE_DIR}/python --ignore ${CMAKE_CURRENT_SOURCE_DIR}/python/frameworks)
   set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  add_test(NAME options COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider
+    ${CMAKE_CURRENT_SOURCE_DIR}/options)
+  set_tests_properties(options PROPERTIES ENVIRONMENT DROP7_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endif()

@@ -13,7 +13,7 @@ namespace drop7 {
 namespace {
 
 struct Options {
-  PolicySpec policy{"ntuple-d3"};  // as in the published project
+  PolicySpec policy{"best"};
   PositionOptions position;
   bool batch = false;
   ColumnSet columns = kEveryColumn;
@@ -75,7 +75,7 @@ void query(Options options) {
     }
     position = options.position.position();
   }
-  options.policy.quick_load = true;
+  options.policy.quick_load = !options.batch;  // a batch lasts, so it takes a copy
   const auto policy = make_policy(options.policy);
   position ? answer(options, *policy, *position) : answer_lines(options, *policy);
 }
@@ -83,7 +83,8 @@ void query(Options options) {
 void define(Command& command) {
   auto& options = command.state<Options>();
   command.describe("Prints the column, 0 to 6, or -1 if none can be played.");
-  add_policy_options(command, options.policy, "--arm,--policy");
+  const Option arm = add_policy_options(command, options.policy, "--arm,--policy")
+                         .default_text("best; with --weights, ntuple-d3");
   const Option batch = command.flag("--batch", options.batch,
                                     "Answer each 'BOARD NEXT RISE' line of standard input");
   for (const Option& option : options.position.add_to(command)) option.excludes(batch);
@@ -95,7 +96,11 @@ void define(Command& command) {
       "--rise 3 --format board");
   command.example("query_move --arm fair-d3s7 --batch < positions.txt");
   command.runs_on_every_rank();  // a rank of any job may ask
-  command.run([&options] { query(options); });
+  command.run([&options, arm] {
+    // As in the published project.
+    if (!arm.given() && !options.policy.weights.empty()) options.policy.policy = "ntuple-d3";
+    query(options);
+  });
 }
 
 }  // namespace

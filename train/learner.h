@@ -49,6 +49,8 @@ class Learner {
   virtual ~Learner() = default;
 
   virtual void train(const Chunk& chunk) = 0;
+  // Called when training has reached the run's goal, before the last validation point.
+  virtual void conclude(int /*threads*/) {}
   virtual TrainingTotals totals() const = 0;
 
   // The model as it stands, for validation. Valid until train() is next called.

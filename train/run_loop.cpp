@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <future>
 #include <mutex>
+#include <utility>
 
 #include "base/files/lock.h"
 #include "base/runtime/machine.h"
@@ -95,7 +96,9 @@ class Run {
     const ValidationSettings& validation = settings_.validation;
     if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
       await_saving();
-    const auto goal = budget_.goal_reached(totals_, seconds());
+    // However short the time, a run takes its first step.
+    const auto goal = totals_.moves == 0 ? std::nullopt : budget_.goal_reached(totals_, seconds());
+    if (goal && std::exchange(has_trained_, false)) learner_.conclude(settings_.threads);
     if (validation_due(goal.has_value()) && !validate()) return reason_to_pause();
     if (goal) {
       finished_ = true;
@@ -118,12 +121,14 @@ class Run {
   void train_chunk() {
     const TrainingTotals before = totals_;
     const Stopwatch stopwatch;
-    training_ = true;
+    const bool is_late = before.moves == 0 && budget_.goal_reached(before, seconds());
+    training_ = has_trained_ = true;
     learner_.train(
-        {.until_moves = budget_.chunk_end(before.moves),
+        {.until_moves = is_late ? 1 : budget_.chunk_end(before.moves),
          .until_games = settings_.games.value_or(UINT64_MAX),
          .threads = settings_.threads,
-         .should_stop = [&] { return watcher_.seen() || budget_.out_of_time(seconds()); },
+         .should_stop =
+             [&] { return watcher_.seen() || (!is_late && budget_.out_of_time(seconds())); },
          .share_spent =
              [&](std::uint64_t moves) {
                return budget_.share_spent(moves, before.games, seconds());
@@ -274,6 +279,7 @@ class Run {
   const RunBudget budget_{settings_, earlier_seconds_};
   ProgressLog log_{settings_.folder, state_.log_bytes};
   bool finished_ = false;
+  bool has_trained_ = false;
 
   // The watcher's thread reads these, so they change only under the mutex.
   std::mutex shown_mutex_;
@@ -288,9 +294,10 @@ class Run {
   StopWatcher watcher_{settings_, [this] { show_progress(); }};
 };
 
-RunState resume(const RunSettings& settings, Learner& learner, const Validator& validator) {
+RunState resume(const RunSettings& settings, Learner& learner, Validator& validator) {
   const fs::path checkpoint = settings.folder / ("checkpoint" + learner.file_extension());
   RunState state = parse_run_state(learner.resume(checkpoint), checkpoint.string());
+  validator.take_judge_of(state.validation);
   if (!state.points.empty()) {
     require_same_run(settings.folder.string(), Node::table({{"validation", state.validation}}),
                      Node::table({{"validation", validator.description()}}));

@@ -17,7 +17,16 @@ Node value_node(const std::string& text) {
   return real ? Node(*real) : Node(text);
 }
 
-std::string value_text(const Node& value) {
+std::string option_name(std::string_view key) {
+  std::string name = to_lower(trim(key));
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+std::string value_text(const Node& value, const std::string& name) {
+  // A document's integer is not ambiguous, as its digits could be.
+  if (value.kind() == Node::Kind::kInteger && (name.ends_with("-start") || name.ends_with("-seed")))
+    return seed_text(static_cast<std::uint32_t>(value.integer(0, UINT32_MAX)));
   switch (value.kind()) {
     case Node::Kind::kBoolean: return value.boolean() ? "true" : "false";
     case Node::Kind::kInteger: return fmt::to_string(value.integer());
@@ -38,23 +47,16 @@ Node options_node(const RunOptions& options) {
   return table;
 }
 
-std::string option_name(std::string_view key) {
-  std::string name = to_lower(trim(key));
-  std::ranges::replace(name, '_', '-');
-  return name;
-}
-
-std::vector<std::string> read_option_values(const Node& value) {
-  if (value.kind() != Node::Kind::kList) return {value_text(value)};
-  std::vector<std::string> values(value.items().size());
-  std::ranges::transform(value.items(), values.begin(), value_text);
-  return values;
-}
-
 RunOptions read_options(const Node& table) {
   RunOptions options;
   for (const Node& member : table.members()) {
-    if (!options.emplace(option_name(member.key()), read_option_values(member)).second)
+    const std::string name = option_name(member.key());
+    std::vector<std::string> values;
+    for (const Node& item :
+         member.kind() == Node::Kind::kList ? member.items() : std::vector{member})
+      values.push_back(value_text(item, name));
+    if (values.empty()) member.fail(in_quotes(member.key()) + " has no value");
+    if (!options.emplace(name, std::move(values)).second)
       member.fail(in_quotes(member.key()) + " is set twice");
   }
   return options;
@@ -66,8 +68,8 @@ std::vector<std::string> option_words(const RunOptions& options) {
     for (const std::string& value : values) {
       if (value.empty()) {
         words.insert(words.end(), {"--" + name, ""});  // "--name=" would take the next word
-      } else if (value != "false") {
-        words.push_back(value == "true" ? "--" + name : fmt::format("--{}={}", name, value));
+      } else {
+        words.push_back(fmt::format("--{}={}", name, value));
       }
     }
   }

@@ -9,10 +9,8 @@ namespace drop7 {
 // Numbers stand as numbers, and a repeated option as a list.
 Node options_node(const RunOptions& options);
 
-// Keys may be in any letter case, and have _ for -. Both throw UserError, naming the line.
+// Keys may be in any letter case, and have _ for -. Throws UserError, naming the line.
 RunOptions read_options(const Node& table);
-std::vector<std::string> read_option_values(const Node& value);
-std::string option_name(std::string_view key);
 
 // Like --width=128, for a command line.
 std::vector<std::string> option_words(const RunOptions& options);

@@ -25,6 +25,8 @@ void check_run_settings(const RunSettings& settings) {
   }
   if (validation.quick_every != 0 && validation.seeds.count == 0)
     throw UserError("--quick-every needs validation games");
+  if (settings.moves == 0 || settings.games == 0)
+    throw UserError("a run with a budget of 0 would learn nothing");
   if (!settings.moves && !settings.games && !settings.wall_seconds &&
       validation.plateau_window == 0) {
     throw UserError("the run needs a budget: give --moves, --games or --wall-seconds");

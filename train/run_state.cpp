@@ -8,7 +8,7 @@ namespace drop7 {
 namespace {
 
 constexpr const char* kRunStateFormat = "drop7-run-state";
-constexpr int kRunStateVersion = 1;
+constexpr int kRunStateVersion = 2;  // 1 has a member that is not read
 
 }  // namespace
 
@@ -48,7 +48,6 @@ std::string to_text(const RunState& state) {
   Node root = Node::table({{"format", kRunStateFormat},
                            {"version", kRunStateVersion},
                            {"seconds", state.seconds},
-                           {"wall_budget_start", state.seconds},  // version 1.0.0 requires it
 
                            {"log_bytes", state.log_bytes},
                            {"validation", state.validation},

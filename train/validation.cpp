@@ -7,6 +7,7 @@
 #include "base/text/text.h"
 #include "play/block.h"
 #include "play/forfeit.h"
+#include "search/named/recorded.h"
 #include "search/selective/search.h"
 #include "stats/statistics.h"
 
@@ -16,6 +17,7 @@ namespace {
 constexpr const char* kReferenceName = "reference.json";
 constexpr const char* kReferenceFormat = "drop7-validation-reference";
 constexpr int kReferenceVersion = 1;
+constexpr std::string_view kAdjusted = ", luck-adjusted with beta ";
 
 std::vector<double> read_scores(const Node& list, std::uint64_t games) {
   if (list.items().size() != games) list.fail(fmt::format("there must be {} scores", games));
@@ -30,18 +32,31 @@ std::vector<double> read_scores(const Node& list, std::uint64_t games) {
 Validator::Validator(const RunSettings& settings) : settings_(settings) {
   const ValidationSettings& validation = settings.validation;
   if (validation.seeds.count == 0) return;
-  const std::string search = fmt::format("d{}s{}", validation.depth, kDefaultStrata);
-  fair_ = make_policy({.policy = "fair-" + search});
-  description_ = fmt::format("against fair-{} on {}, move cap {}", search,
-                             to_text(validation.seeds), settings.move_cap);
+  fair_ = make_policy({fmt::format("fair-d{}", validation.depth)});
   if (validation.luck) {
-    judge_ = load_leaf({.policy = "value"});
+    judge_ = load_leaf({"value"});
     // The fair leaf's for both sides: a young model is weak, and too large a beta adds noise.
     beta_ = fair_->info().usual_beta;
-    description_ += fmt::format(", luck-adjusted with beta {} by the judge {}", beta_,
-                                judge_.info.model_sha256);
   }
+  describe();
+}
+
+void Validator::describe() {
+  description_ = fmt::format("against {} on {}, move cap {}", fair_->info().name,
+                             to_text(settings_.validation.seeds), settings_.move_cap);
+  if (judge_.leaf)
+    description_ += fmt::format("{}{} by the judge {}", kAdjusted, beta_, judge_.info.model_sha256);
   reference_ = load_reference();
+}
+
+void Validator::take_judge_of(const std::string& stored) {
+  const std::size_t start = stored.find(kAdjusted);
+  if (!judge_.leaf || start == std::string::npos) return;
+  const std::vector<std::string> words = split(stored.substr(start + kAdjusted.size()));
+  if (words.empty()) return;
+  beta_ = parse_real(words.front()).value_or(beta_);
+  judge_ = load_leaf({"value", recorded_network(words.back())});
+  describe();
 }
 
 std::optional<ValidationPoint> Validator::measure(std::shared_ptr<const Leaf> leaf,

@@ -21,6 +21,10 @@ class Validator {
   // All that a margin depends on besides the model. Empty for a run that does not validate.
   const std::string& description() const { return description_; }
 
+  // For a run that goes on, with the description that it stored: the judge and the beta are those
+  // that it began with, even if the built-in ones have changed.
+  void take_judge_of(const std::string& stored);
+
   // Nothing if it is stopped.
   std::optional<ValidationPoint> measure(std::shared_ptr<const Leaf> leaf, std::uint64_t moves,
                                          const std::function<bool()>& should_stop);
@@ -37,6 +41,7 @@ class Validator {
 
   std::optional<Scores> play(const Policy& policy, const std::string& label,
                              const std::function<bool()>& should_stop) const;
+  void describe();
   std::optional<Scores> load_reference() const;
   void save_reference() const;
 

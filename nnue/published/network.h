@@ -37,7 +37,11 @@ enum ConvolutionalWord {
 constexpr int kInputPlanes = 18;
 
 // A D7LEAF's header, and where each kind of its features begins.
-inline const std::vector<std::uint32_t> kSmallHeader = {8902, 135, 64, 32, 15, 12, 7};
+enum SmallWord { kWidthWord = 2, kHiddenWord };
+constexpr std::uint32_t kSmallFeatures = 8902;
+inline std::vector<std::uint32_t> small_header(std::uint32_t width, std::uint32_t hidden) {
+  return {kSmallFeatures, 135, width, hidden, 15, 12, 7};
+}
 enum SmallFeatures {
   kSmallCells = 0,
   kSmallDiscs = 490,

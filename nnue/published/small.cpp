@@ -9,24 +9,20 @@
 namespace drop7 {
 namespace {
 
-constexpr std::uint32_t kWidth = 64;
-constexpr std::uint32_t kHidden = 32;
-
 class SmallNetwork final : public PublishedNetwork {
  public:
-  explicit SmallNetwork(const TensorFile& file)
-      : rows_(file.values("ft.weight", {kSmallHeader.front(), kWidth})),
-        bias_(file.values("ft_bias", {kWidth})),
-        hidden_(file.values("l2.weight", {kHidden, kWidth}), file.values("l2.bias", {kHidden})),
-        last_(file.values("out.weight", {Outputs().size(), kHidden}),
+  SmallNetwork(const TensorFile& file, std::uint32_t width, std::uint32_t hidden)
+      : rows_(file.values("ft.weight", {kSmallFeatures, width})),
+        bias_(file.values("ft_bias", {width})),
+        hidden_(file.values("l2.weight", {hidden, width}), file.values("l2.bias", {hidden})),
+        last_(file.values("out.weight", {Outputs().size(), hidden}),
               file.values("out.bias", {Outputs().size()})) {}
 
   Outputs outputs(const Position& position, bool /*lifetime_only*/) const override {
     std::array<std::uint8_t, kCells> cells{};
     write_cells(position.board, cells.data());
-    std::array<float, kWidth> sum{};
-    std::ranges::copy(bias_, sum.begin());
-    const auto add = [&](int feature) { add_row(sum, &rows_[feature * kWidth]); };
+    std::vector<float> sum = bias_;
+    const auto add = [&](int feature) { add_row(sum, &rows_[feature * sum.size()]); };
     for (int cell = 0; cell < kCells; ++cell) {
       add(kSmallCells + 10 * cell + cells[cell]);
       if (cell % kColumns != kColumns - 1)
@@ -37,7 +33,7 @@ class SmallNetwork final : public PublishedNetwork {
     add(kSmallDiscs + position.next_disc - 1);
     add(kSmallCounters + std::max<int>(position.moves_until_rise, 1) - 1);
 
-    std::array<float, kHidden> units{};
+    std::vector<float> units(hidden_.biases.size());
     hidden_.apply(sum, units);
     Outputs outputs{};
     last_.apply(units, outputs);
@@ -54,9 +50,12 @@ class SmallNetwork final : public PublishedNetwork {
 }  // namespace
 
 std::unique_ptr<PublishedNetwork> make_small_network(const TensorFile& file) {
-  if (file.header != kSmallHeader || file.tensors.size() != 6)
+  const std::uint32_t width = file.header.at(kWidthWord);
+  const std::uint32_t hidden = file.header.at(kHiddenWord);
+  if (file.header != small_header(width, hidden) || width == 0 || hidden == 0 ||
+      file.tensors.size() != 6)
     throw UserError("its header is not that of a D7LEAF network");
-  return std::make_unique<SmallNetwork>(file);
+  return std::make_unique<SmallNetwork>(file, width, hidden);
 }
 
 }  // namespace drop7

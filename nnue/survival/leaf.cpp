@@ -92,7 +92,7 @@ LeafFamily survival_family() {
           .takes = {.weights = true, .blend = true},
           .load = load_survival_leaf,
           .default_blend = 0.5,
-          .usual_betas = {0.35, 0.55, 0.75}};
+          .usual_betas = {0.22, 0.35, 0.5}};
 }
 
 }  // namespace drop7

@@ -1,6 +1,9 @@
 #include "nnue/survival/to_published.h"
 
-#include "drop7/error.h"
+#include <algorithm>
+#include <functional>
+#include <iterator>
+
 #include "nnue/published/network.h"
 #include "nnue/survival/features.h"
 
@@ -24,37 +27,61 @@ Feature own_feature(int feature) {
   return kUpward(own_cell(pair + kColumns) - pair % kColumns, second, first);
 }
 
+using Floats = std::vector<float>;
+
 template <class Weights>
-void append(std::vector<float>& values, const Weights& weights, int scale) {
+Floats scaled(const Weights& weights, int scale) {
+  Floats values;
+  values.reserve(weights.size());
   for (const auto weight : weights)
     values.push_back(static_cast<float>(weight) / static_cast<float>(scale));
+  return values;
+}
+
+// Each row of `length` values, followed by what `twin` makes of them.
+template <class Twin>
+Floats with_twins(const Floats& values, std::size_t length, const Twin& twin) {
+  Floats both;
+  for (std::size_t first = 0; first < values.size(); first += length) {
+    const auto row = std::span(values).subspan(first, length);
+    both.insert(both.end(), row.begin(), row.end());
+    std::ranges::transform(row, std::back_inserter(both), twin);
+  }
+  return both;
 }
 
 }  // namespace
 
+// A unit that is clipped at c is relu(x) - relu(x - c). So each gets a twin with the same inputs
+// and a bias lower by c, which the next layer subtracts.
 TensorFile to_published(const SurvivalNetwork& network) {
-  if (network.shape() != kSurvivalShape)
-    throw UserError("a D7LEAF holds only a network of 64 and 32 units");
-  constexpr std::uint32_t kWidth = kSurvivalShape.width;
-  constexpr std::uint32_t kHidden = kSurvivalShape.pairs;
-  TensorFile file{TensorFile::kSmall, kSmallHeader};
-  const auto add = [&](const char* name, std::vector<std::uint32_t> shape) -> std::vector<float>& {
-    return file.tensors.emplace_back(Tensor{name, std::move(shape), {}}).values;
-  };
+  const auto width = static_cast<std::uint32_t>(network.shape().width);
+  const auto hidden = static_cast<std::uint32_t>(network.shape().pairs);
+  const auto lowered = [](float bias) { return bias - float{kMostActivation} / kActivationScale; };
 
-  std::vector<float>& rows = add("ft.weight", {kSmallHeader.front(), kWidth});
-  for (std::uint32_t feature = 0; feature < kSmallHeader.front(); ++feature)
-    append(rows, network.row(own_feature(static_cast<int>(feature))), kActivationScale);
-  append(add("ft_bias", {kWidth}), network.row(survival_feature::kBias(0)), kActivationScale);
-  std::vector<int> hidden(kHidden * kWidth);
-  for (std::size_t i = 0; i < hidden.size(); ++i)
-    hidden[i] = network.sum_weights[network.hidden_index(i / kWidth, i % kWidth)];
-  append(add("l2.weight", {kHidden, kWidth}), hidden, kHiddenScale);
-  append(add("l2.bias", {kHidden}), network.hidden_bias, kActivationScale);
-  append(add("out.weight", {kSurvivalOutputs, kHidden}), network.output_weights,
-         kOutputWeightScale);
-  append(add("out.bias", {kSurvivalOutputs}), network.output_bias, kOutputScale);
-  return file;
+  Floats rows;
+  for (std::uint32_t feature = 0; feature < kSmallFeatures; ++feature) {
+    std::ranges::copy(scaled(network.row(own_feature(static_cast<int>(feature))), kActivationScale),
+                      std::back_inserter(rows));
+  }
+  std::vector<int> by_unit(hidden * width);
+  for (std::size_t i = 0; i < by_unit.size(); ++i)
+    by_unit[i] = network.sum_weights[network.hidden_index(i / width, i % width)];
+  const Floats second = with_twins(scaled(by_unit, kHiddenScale), width, std::negate());
+  Floats second_bias = scaled(network.hidden_bias, kActivationScale);
+  for (float& bias : second_bias) bias -= 0.5F / kActivationScale;  // our sums are rounded down
+
+  const Floats first_bias = scaled(network.row(survival_feature::kBias(0)), kActivationScale);
+  const Floats last = scaled(network.output_weights, kOutputWeightScale);
+  return {
+      TensorFile::kSmall,
+      small_header(2 * width, 2 * hidden),
+      {{"ft.weight", {kSmallFeatures, 2 * width}, with_twins(rows, width, std::identity())},
+       {"ft_bias", {2 * width}, with_twins(first_bias, width, lowered)},
+       {"l2.weight", {2 * hidden, 2 * width}, with_twins(second, second.size(), std::identity())},
+       {"l2.bias", {2 * hidden}, with_twins(second_bias, hidden, lowered)},
+       {"out.weight", {kSurvivalOutputs, 2 * hidden}, with_twins(last, hidden, std::negate())},
+       {"out.bias", {kSurvivalOutputs}, scaled(network.output_bias, kOutputScale)}}};
 }
 
 }  // namespace drop7

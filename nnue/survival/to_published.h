@@ -5,7 +5,7 @@
 
 namespace drop7 {
 
-// As a D7LEAF, whose units are not clipped at 4. Throws UserError for another shape than the usual.
+// The same function, but for our rounding, as a D7LEAF of twice the widths.
 TensorFile to_published(const SurvivalNetwork& network);
 
 }  // namespace drop7

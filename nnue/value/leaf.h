@@ -22,17 +22,14 @@ class ValueLeaf final : public Leaf {
     drop7::evaluate(*network_, positions, values, errors);
   }
   bool predicts_errors() const override { return network_->shape().predicts_error; }
+  // It learns its errors from the tree search, along with that search's values.
+  bool values_search_play() const override { return predicts_errors(); }
   bool reads_next_disc() const override { return false; }
   bool estimates_points_to_come() const override { return true; }
 
  private:
   std::shared_ptr<const ValueNetwork> network_;
 };
-
-LoadedLeaf leaf_of(const std::shared_ptr<const NetworkFile<ValueNetwork>>& file);
-
-// Over models/best.d7n, which is built in too.
-LoadedLeaf best_leaf();
 
 // Over the network in `weights`, or the built-in one.
 LeafFamily value_family();

@@ -123,9 +123,9 @@ std::vector<HeadPart> ValueNetwork::head_parts() {
   return parts;
 }
 
-ValueNetwork with_error_output(ValueNetwork network, bool wanted) {
+ValueNetwork with_error_output(ValueNetwork network) {
   NetworkShape shape = network.shape();
-  if (std::exchange(shape.predicts_error, wanted) == wanted) return network;
+  if (std::exchange(shape.predicts_error, true)) return network;
   ValueNetwork other(shape);
   std::ranges::copy(network.rows.span(), other.rows.span().begin());
   // The error output is the last in each part that has it.
@@ -133,8 +133,7 @@ ValueNetwork with_error_output(ValueNetwork network, bool wanted) {
   const std::vector<HeadPart> to = other.head_parts();
   for (std::size_t i = 0; i < from.size(); ++i) {
     const auto copy = [&]<class Weights>(Weights weights) {
-      const Weights room = std::get<Weights>(to[i].weights);
-      std::copy_n(weights.begin(), std::min(weights.size(), room.size()), room.begin());
+      std::ranges::copy(weights, std::get<Weights>(to[i].weights).begin());
     };
     std::visit(copy, from[i].weights);
   }

@@ -63,8 +63,11 @@ void evaluate(const ValueNetwork& network, std::span<const Position> positions,
 void trace_value(const ValueNetwork& network, const Position& position,
                  ValueActivations& activations);
 
-// The same values, with the error output or without. A new one has weights of 0.
-ValueNetwork with_error_output(ValueNetwork network, bool wanted);
+// The same values. If it lacks the error output, it gets one with weights of 0.
+ValueNetwork with_error_output(ValueNetwork network);
+
+// A copy of its own.
+NetworkFile<ValueNetwork> read_builtin_network();
 
 // The one in `path`, or the one built into the program if that is empty.
 std::shared_ptr<const NetworkFile<ValueNetwork>> load_network(const std::filesystem::path& path);

@@ -73,7 +73,7 @@ def seed_block(seeds: Seeds) -> tuple[int, int]:
         return _core.parse_seeds(seeds)
     if not isinstance(seeds, range) or seeds.step != 1:
         raise Error(f"seeds are a range of step 1, or like '0x01000000:64', not {seeds!r}")
-    return _core.parse_seeds(f"{seeds.start}:{len(seeds)}")
+    return _core.parse_seeds(f"{seeds.start:#x}:{len(seeds)}")
 
 
 def require_playable(start: int, count: int, allow_protected_seeds: bool) -> None:

@@ -51,7 +51,7 @@ class _Named:
 
 
 class Policy(_Named):
-    """Like `Policy("fair-d3s7")` or `Policy("best", effort="quick", weights="a.d7n", paths=14)`."""
+    """Like `Policy("fair-d3s7")` or `Policy("best", effort="quick", weights="a.d7n", price=3)`."""
 
     _loaded: _core.Policy
 

@@ -1,12 +1,15 @@
 #include "d7p/outside_policy.h"
 #include "evaluators.h"
-#include "search/named/best.h"
+#include "search/named/names.h"
 #include "search/registry.h"
+#include "search/tree/named.h"
 
 namespace drop7 {
 
 Registry built_in_names() {
-  return {{DROP7_FAMILIES}, {best_policy(), first_best_policy(), outside_policy()}};
+  NamedPolicy best = tree_policy(value_family());
+  best.name = kBest;
+  return {{DROP7_FAMILIES}, {best, outside_policy()}};
 }
 
 }  // namespace drop7

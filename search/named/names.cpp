@@ -6,6 +6,7 @@
 #include <charconv>
 #include <limits>
 #include <mutex>
+#include <utility>
 
 #include "base/text/text.h"
 #include "drop7/error.h"
@@ -80,11 +81,7 @@ std::vector<std::string> names_with(const std::string& shape) {
   }
   for (const NamedPolicy& policy : registry().policies)
     names.push_back(policy.name + (policy.name == kOutsidePrefix ? "COMMAND" : ""));
-  for (const NamedPolicy& policy : baseline_policies()) {
-    if (!find_named(registry().policies, policy.name) &&
-        !find_named(registry().leaves, policy.name))
-      names.push_back(policy.name);
-  }
+  for (const NamedPolicy& policy : baseline_policies()) names.push_back(policy.name);
   return names;
 }
 
@@ -97,12 +94,7 @@ ParsedName parse_policy_name(std::string_view name) {
 void require_free(std::string& name) {
   name = usual_spelling(name);
   const ParsedName parsed = parse_name(name);
-  // A program may have its own by the name of a baseline, or of a NAME-selective or NAME-tree that
-  // is only derived.
-  const bool derived =
-      (name.ends_with("-selective") || name.ends_with("-tree") || baseline_named(name)) &&
-      !find_named(registry().policies, name) && !find_named(registry().leaves, name);
-  if (name.empty() || (!derived && (parsed.policy || parsed.family))) {
+  if (name.empty() || parsed.policy || parsed.family) {
     throw UserError(fmt::format("the name {} is not free for a leaf or policy", in_quotes(name)));
   }
 }
@@ -113,6 +105,24 @@ std::string usual_spelling(std::string_view name) {
   name = trim(name);
   if (!is_outside_policy(name)) return to_lower(name);
   return fmt::format("{}{}", kOutsidePrefix, name.substr(kOutsidePrefix.size()));
+}
+
+PolicySpec in_usual_spelling(PolicySpec spec) {
+  spec.policy = usual_spelling(spec.policy);
+  spec.effort = to_lower(trim(spec.effort));
+  for (const auto& [typed, value] : std::exchange(spec.parameters, {})) {
+    const std::string name = to_lower(trim(typed));
+    if (!spec.parameters.emplace(name, value).second ||
+        (spec.blend && name == blend_parameter().name))
+      throw UserError(fmt::format("the parameter {} is set twice", in_quotes(typed)));
+  }
+  return spec;
+}
+
+std::string asked_for(const PolicySpec& spec) {
+  PolicySpec asked = in_usual_spelling(spec);
+  if (!asked.weights.empty()) asked.weights = "FILE";
+  return policy_text(asked);
 }
 
 ParsedName parse_name(std::string_view name) {
@@ -153,6 +163,7 @@ std::vector<Parameter> parameters_of(const ParsedName& name) {
 void register_leaf(LeafFamily family) {
   const std::lock_guard lock(registry_mutex);
   require_free(family.name);
+  for (NamedPolicy& derived : policies_over(family)) require_free(derived.name);
   registry().leaves.push_back(std::move(family));
 }
 

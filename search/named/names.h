@@ -8,6 +8,9 @@
 
 namespace drop7 {
 
+// The strongest policy that we have. It is another name for one of the others.
+constexpr const char* kBest = "best";
+
 // At most one of `policy` and `shape` is set. A leaf's own name, like fair, has only `family`.
 struct ParsedName {
   std::optional<NamedPolicy> policy{};
@@ -17,6 +20,12 @@ struct ParsedName {
 
 // In lower case, except for an outside program's command.
 std::string usual_spelling(std::string_view name);
+
+// With its name, effort and parameters so spelled. Throws UserError for one that is set twice.
+PolicySpec in_usual_spelling(PolicySpec spec);
+
+// PolicyInfo::asked.
+std::string asked_for(const PolicySpec& spec);
 
 // Takes the usual spelling. An unknown name gives nothing.
 ParsedName parse_name(std::string_view name);

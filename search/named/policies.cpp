@@ -10,39 +10,65 @@
 #include "search/blend_leaf.h"
 #include "search/model_file.h"
 #include "search/named/names.h"
+#include "search/record.h"
 
 namespace drop7 {
 namespace {
 
-PolicySpec in_lower_case(PolicySpec spec) {
-  spec.policy = usual_spelling(spec.policy);
-  spec.effort = to_lower(trim(spec.effort));
-  spec.weights = model_file(spec.weights);
-  std::map<std::string, double> parameters;
-  for (const auto& [name, value] : spec.parameters) {
-    if (!parameters.emplace(to_lower(trim(name)), value).second) {
-      throw UserError(fmt::format("the parameter {} is set twice", in_quotes(name)));
-    }
+PolicySpec as_typed(const PolicySpec& spec) {
+  PolicySpec typed = in_usual_spelling(spec);
+  typed.weights = model_file(spec.weights);
+  return typed;
+}
+
+// What a maker is given.
+PolicySpec with_pinned(PolicySpec spec, const ParsedName& name) {
+  for (const auto& [key, value] : spec.pinned) spec.parameters[key] = value;
+  for (const Parameter& parameter : parameters_of(name)) {
+    const auto set = spec.parameters.find(parameter.name);
+    if (set != spec.parameters.end()) parameter.require_within(set->second);
   }
-  spec.parameters = std::move(parameters);
   return spec;
 }
 
-void require_fit(const PolicySpec& spec, const ParsedName& name) {
-  const SettingsTaken& takes = name.policy ? name.policy->takes : name.family.value().takes;
+// Two players that differ get different labels: a name is followed by all that was set.
+PolicyInfo labelled(PolicyInfo info, const PolicySpec& typed, const SettingsTaken& takes) {
+  info.asked = asked_for(typed);
+  info.plays = without_effort(info.name);
+  std::map<std::string, double> settings = typed.parameters;
+  if (typed.blend) settings[blend_parameter().name] = *typed.blend;
+  const bool has_usual_model = takes.weights && typed.weights.empty();
+  info.name += label_ending(settings, has_usual_model ? "" : info.model_sha256);
+  return info;
+}
+
+class LabelledPolicy final : public Policy {
+ public:
+  LabelledPolicy(std::shared_ptr<const Policy> policy, PolicyInfo info)
+      : policy_(std::move(policy)), info_(std::move(info)) {}
+
+  Decision decide_among(const Position& position, ColumnSet allowed) const override {
+    return policy_->decide_among(position, allowed);
+  }
+  PolicyInfo info() const override { return info_; }
+
+ private:
+  std::shared_ptr<const Policy> policy_;
+  PolicyInfo info_;
+};
+
+void require_fit(const PolicySpec& spec, const SettingsTaken& takes) {
   const auto refuse = [&](bool refused, std::string_view setting) {
     if (refused) throw UserError(fmt::format("the policy {} takes no {}", spec.policy, setting));
   };
   refuse(!spec.weights.empty() && !takes.weights, "weights");
   refuse(spec.blend && !takes.blend, "blend");
   refuse(!spec.effort.empty() && !takes.effort, "effort");
-  for (const Parameter& parameter : parameters_of(name)) {
-    const auto set = spec.parameters.find(parameter.name);
-    if (set != spec.parameters.end()) parameter.require_within(set->second);
-  }
 }
 
-void require_known_parameters(const PolicySpec& spec, const PolicyInfo& info) {
+void require_known_parameters(const PolicySpec& spec, PolicyInfo info,
+                              const std::vector<std::string>& fixed = {}) {
+  for (const std::string& name : fixed) info.parameters.erase(name);
   std::vector<std::string> known;
   known.reserve(info.parameters.size());
   for (const auto& parameter : info.parameters) known.push_back(parameter.first);
@@ -78,27 +104,33 @@ std::shared_ptr<const Policy> make_search(const LeafFamily& family, const Search
 }  // namespace
 
 std::shared_ptr<const Policy> make_policy(const PolicySpec& spec) {
-  const PolicySpec lowered = in_lower_case(spec);
-  const ParsedName name = parse_name(lowered.policy);
-  if (!name.policy && !name.shape) throw_unknown_policy(lowered.policy);
-  require_fit(lowered, name);
+  const PolicySpec typed = as_typed(spec);
+  const ParsedName name = parse_name(typed.policy);
+  if (!name.policy && !name.shape) throw_unknown_policy(typed.policy);
+  const SettingsTaken& takes = name.policy ? name.policy->takes : name.family.value().takes;
+  require_fit(typed, takes);
+  const PolicySpec whole = with_pinned(typed, name);
   std::shared_ptr<const Policy> policy =
-      name.policy ? name.policy->make(lowered)
-                  : make_search(name.family.value(), *name.shape, lowered);
-  require_known_parameters(lowered, policy->info());
-  return policy;
+      name.policy ? name.policy->make(whole) : make_search(name.family.value(), *name.shape, whole);
+  require_known_parameters(typed, policy->info(), name.policy.value_or(NamedPolicy{}).fixed);
+  PolicyInfo info = labelled(policy->info(), typed, takes);
+  if (typed.policy == kBest) info.name.replace(0, info.plays.size(), kBest);
+  return std::make_shared<LabelledPolicy>(std::move(policy), std::move(info));
 }
 
 LoadedLeaf load_leaf(const PolicySpec& spec) {
-  const PolicySpec lowered = in_lower_case(spec);
-  const ParsedName name = parse_name(lowered.policy);
+  const PolicySpec typed = as_typed(spec);
+  const ParsedName name = parse_name(typed.policy);
   if (!name.family) {
-    if (!name.policy) throw_unknown_policy(lowered.policy);
-    throw UserError(fmt::format("the policy {} has no leaf", lowered.policy));
+    if (!name.policy) throw_unknown_policy(typed.policy);
+    throw UserError(fmt::format("the policy {} has no leaf", typed.policy));
   }
-  require_fit(lowered, name);
-  LoadedLeaf leaf = load_blended(*name.family, lowered);
-  if (!name.policy) require_known_parameters(lowered, leaf.info);
+  PolicySpec own = typed;
+  own.policy = name.family->name;
+  require_fit(own, name.family->takes);
+  LoadedLeaf leaf = load_blended(*name.family, with_pinned(own, {{}, name.family}));
+  require_known_parameters(own, leaf.info);
+  leaf.info = labelled(std::move(leaf.info), typed, name.family->takes);
   return leaf;
 }
 

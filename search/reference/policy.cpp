@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/runtime/machine.h"
 #include "drop7/error.h"
 #include "search/reference_search.h"
@@ -12,7 +14,9 @@ class ReferencePolicy final : public Policy {
  public:
   ReferencePolicy(LoadedLeaf leaf, const SearchShape& shape, int threads)
       : leaf_(std::move(leaf)), shape_(shape), threads_(threads) {
-    leaf_.info.name += fmt::format("-d{}s{}", shape.depth, shape.strata);
+    std::string& name = leaf_.info.name;
+    name.insert(std::min(name.find(" ["), name.size()),
+                fmt::format("-d{}s{}", shape.depth, shape.strata));
   }
 
   Decision decide_among(const Position& position, ColumnSet allowed) const override {

@@ -25,11 +25,6 @@ std::string with_effort(const std::string& name, Effort effort) {
   return name + " (" + effort_names()[effort] + ")";
 }
 
-std::vector<Parameter> parameters_over(const LeafFamily& family, std::vector<Parameter> of_search) {
-  of_search.insert(of_search.end(), family.parameters.begin(), family.parameters.end());
-  return of_search;
-}
-
 NamedPolicy policy_with_efforts(const LeafFamily& family, const std::string& search,
                                 MakeAtEffort make_at_effort, std::vector<Parameter> of_search) {
   const std::string name = family.name + "-" + search;
@@ -41,11 +36,8 @@ NamedPolicy policy_with_efforts(const LeafFamily& family, const std::string& sea
         family.usual_betas.empty() ? PolicyInfo{}.usual_beta : family.usual_betas.back();
     return make_at_effort(std::move(leaf), spec);
   };
-  return {name,
-          {.weights = family.takes.weights, .effort = true},
-          make,
-          family.name,
-          parameters_over(family, std::move(of_search))};
+  of_search.insert(of_search.end(), family.parameters.begin(), family.parameters.end());
+  return {name, {.weights = family.takes.weights, .effort = true}, make, family.name, of_search};
 }
 
 }  // namespace drop7

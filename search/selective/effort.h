@@ -15,9 +15,6 @@ Effort effort_of(const PolicySpec& spec);
 // Like "best (quick)".
 std::string with_effort(const std::string& name, Effort effort);
 
-// The search's parameters, and then the leaf's.
-std::vector<Parameter> parameters_over(const LeafFamily& family, std::vector<Parameter> of_search);
-
 using MakeAtEffort = std::shared_ptr<const Policy> (*)(LoadedLeaf, const PolicySpec&);
 
 // The policy FAMILY-SEARCH.

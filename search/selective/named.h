@@ -5,9 +5,6 @@
 
 namespace drop7 {
 
-// At the spec's effort, which is added to the name in `leaf.info`, and with its parameters.
-std::shared_ptr<const Policy> selective_at_effort(LoadedLeaf leaf, const PolicySpec& spec);
-
 // NAME-selective.
 NamedPolicy selective_policy(const LeafFamily& family);
 

@@ -71,8 +71,9 @@ Contest valued(const Contenders& contenders, const TreeSettings& settings) {
     const Contender& contender = contenders[column];
     if (!contender.plays) continue;
     const Group group = group_of(contender);
-    const double own =
-        (group.surprise - group.boards * common) * group.share / group.spread(settings);
+    const double own = group.boards == 0 ? 0
+                                         : (group.surprise - group.boards * common) * group.share /
+                                               group.spread(settings);
     contest.values[column] = contender.known + contender.unseen * (common + own);
     if (contest.leader == kNoColumn || contest.values[column] > contest.values[contest.leader])
       contest.leader = column;
@@ -158,12 +159,14 @@ Contest inner_contest(const Contenders& contenders, const TreeSettings& settings
     const double chance = weights[column] / all_odds;
     weights[column] = chance * chance;
     contest.variance += weights[column] * variance_of(contenders[column], settings);
-    doubts[column] = std::sqrt(settings.optimism * contenders[column].doubt);
-    noises[column] = std::sqrt(contenders[column].noise);
+    if (settings.optimism != 0)
+      doubts[column] = std::sqrt(settings.optimism * contenders[column].doubt);
+    if (contenders[column].noise != 0) noises[column] = std::sqrt(contenders[column].noise);
   }
   find_most_promising(contenders, weights, contest);
   // The greatest value is too low by what search would find, and too high by the samples' luck.
-  contest.value = contest.values[contest.leader] + gain_from_errors(contenders, contest, doubts) -
+  contest.value = contest.values[contest.leader] +
+                  (settings.optimism != 0 ? gain_from_errors(contenders, contest, doubts) : 0) -
                   gain_from_errors(contenders, contest, noises);
   return contest;
 }

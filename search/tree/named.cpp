@@ -2,12 +2,14 @@
 
 #include "search/selective/effort.h"
 #include "search/selective/searching_policy.h"
+#include "search/tree/leaf_error.h"
 #include "search/tree/tree.h"
+#include "search/tree/usual_settings.h"
 
 namespace drop7 {
 namespace {
 
-constexpr std::array<double, 3> kPrices = {14, 0.5, 0.03};  // by effort
+constexpr const char* kLeafError = "leaf_error";
 
 // The games of the built-in suite, whose regret chose the settings.
 constexpr SeedRange kSeedsThatTunedIt{0x35000000, 2450};
@@ -17,24 +19,28 @@ Decision tree_search(const Leaf& leaf, const TreeSettings& settings, const Posit
   return Tree(leaf, settings).decide(position, allowed);
 }
 
-}  // namespace
-
 std::shared_ptr<const Policy> tree_at_effort(LoadedLeaf leaf, const PolicySpec& spec) {
   const Effort effort = effort_of(spec);
   leaf.info.name = with_effort(leaf.info.name, effort);
   leaf.info.seeds_read.push_back(kSeedsThatTunedIt);
-  TreeSettings settings{.price = kPrices[effort]};
-  // A leaf that has not learned this search's values has no allowance for it in its own.
+  TreeSettings settings = usual_settings(effort);
   if (!leaf.leaf->predicts_errors()) {
-    settings.optimism = 0;
-    settings.drift = 0.1;
+    const auto set = spec.parameters.find(kLeafError);
+    const double error = set != spec.parameters.end() ? set->second : measured_error(*leaf.leaf);
+    leaf.info.parameters[kLeafError] = error;
+    leaf.leaf = with_flat_error(std::move(leaf.leaf), error);
+    settings = usual_settings(effort, error);
   }
   return std::make_shared<SearchingPolicy<TreeSettings>>(
       tree_search, std::move(leaf), tree_table(), tree_table().applied(spec.parameters, settings));
 }
 
+}  // namespace
+
 NamedPolicy tree_policy(const LeafFamily& family) {
-  return policy_with_efforts(family, "tree", tree_at_effort, tree_table().parameters());
+  std::vector<Parameter> parameters = tree_table().parameters();
+  parameters.push_back({kLeafError, 1, 1e12});
+  return policy_with_efforts(family, "tree", tree_at_effort, std::move(parameters));
 }
 
 }  // namespace drop7

@@ -49,6 +49,13 @@ Outcome MoveSampler::outcome_of(std::uint32_t board, double share) const {
 }
 
 void MoveSampler::summarise(std::span<const Sample> samples, SampledMove& move) {
+  if (move.is_quiet() && samples.front().board != kGameOver) {  // as three moves in four are
+    move.first_outcome = static_cast<std::uint32_t>(outcomes_.size());
+    move.outcome_count = 1;
+    move.mean = samples.front().points * kPerPoint +
+                outcomes_.emplace_back(outcome_of(samples.front().board, 1)).value;
+    return;
+  }
   const SampledMove before = move;
   const double share = 1.0 / move.samples;
   move.first_outcome = static_cast<std::uint32_t>(outcomes_.size());

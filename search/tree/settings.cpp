@@ -9,6 +9,8 @@ const SettingsTable<TreeSettings>& tree_table() {
       {"choice_share", &TreeSettings::choice_share, 0.001, 0.45},
       {"move_share", &TreeSettings::move_share, 0, 0.45},
       {"quiet_share", &TreeSettings::quiet_share, 0, 0.45},
+      {"board_share", &TreeSettings::board_share, 0, 0.9},
+      {"ply_share", &TreeSettings::ply_share, 0, 0.9},
       {"noise_7", &TreeSettings::noise_7, 0, 1},
       {"noise_49", &TreeSettings::noise_49, 0, 1},
       {"least_error", &TreeSettings::least_error, 0.001, 10},

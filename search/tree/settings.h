@@ -18,6 +18,10 @@ struct TreeSettings {
   double choice_share = 0.22;
   double move_share = 0.1;
   double quiet_share = 0.3;
+  // Of what a further ply finds for one of a board's discs, the share that is common to all seven.
+  double board_share = 0;
+  // Of a gain's variance, the share that is common to all the boards of one ply.
+  double ply_share = 0;
   // The share of a move's variance over its reveals that is left in the mean of 7 and of 49
   // samples.
   double noise_7 = 0.03;

@@ -1,6 +1,8 @@
 #include "search/tree/tree.h"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "base/runtime/host.h"
 #include "search/root.h"
@@ -33,6 +35,7 @@ Decision Tree::decide(const Position& position, ColumnSet allowed) {
   while ((choice.contest = root_contest(choice.contenders, settings_)).benefit > price &&
          has_budget()) {
     step(root.position(), choice, 1);
+    if (std::exchange(is_stale_, false)) reassess(choice, 1);
   }
 
   ColumnValues values;
@@ -82,6 +85,7 @@ void Tree::step(Position position, Choice& choice, int ply) {
              outcome.node == kNoNode) {
     const int node = expand(outcome, ply + 1);
     sampler_.outcomes(branch.move)[branch.next_outcome].node = node;
+    choice.is_followed = true;
   } else {
     Node& node = nodes_[outcome.node];
     Choice& inner = node.choices[node.most_promising];
@@ -96,7 +100,7 @@ void Tree::step(Position position, Choice& choice, int ply) {
 
 int Tree::expand(const Outcome& outcome, int ply) {
   depth_ = std::max(depth_, ply);
-  Node& node = nodes_.emplace_back(Node{outcome});
+  Node& node = nodes_.emplace_back(Node{outcome, ply});
   Position position = outcome.position;
   // Column by column, since boards that differ only in the dropped disc are cheap to value in turn.
   for (int column = 0; column < kColumns; ++column) {
@@ -109,9 +113,40 @@ int Tree::expand(const Outcome& outcome, int ply) {
   for (Choice& choice : node.choices) {
     begin(choice, ply);
     choice.contest = inner_contest(choice.contenders, settings_);
+    choice.first_value = choice.contest.value;
   }
   back_up(node);
+  if (settings_.ply_share != 0) learn_ply(node);
   return static_cast<int>(nodes_.size()) - 1;
+}
+
+// A weak leaf can misjudge a whole position, so that each further ply gains much the same in every
+// column. That is taken off, or the column that has been searched deepest would get it alone.
+void Tree::learn_ply(const Node& node) {
+  Ply& ply = plies_[node.ply];
+  ply.sum += node.gain + ply.common;
+  const auto boards = static_cast<unsigned>(++ply.boards);
+  if (boards % std::max(std::bit_floor(boards) / 2, 1U) != 0) return;  // ever more seldom
+  ply.common =
+      ply.sum * settings_.ply_share / (boards * settings_.ply_share + 1 - settings_.ply_share);
+  is_stale_ = true;
+}
+
+void Tree::reassess(Choice& choice, int ply) {
+  for (int column = 0; column < kColumns; ++column) {
+    if (choice.contenders[column].expanded == 0) continue;
+    for (const Outcome& outcome : sampler_.outcomes(choice.branches[column].move)) {
+      if (outcome.node == kNoNode) continue;
+      Node& node = nodes_[outcome.node];
+      for (Choice& inner : node.choices) {
+        if (!inner.is_followed) continue;
+        reassess(inner, ply + 1);
+        inner.contest = inner_contest(inner.contenders, settings_);
+      }
+      back_up(node);
+    }
+    assess(choice, column, ply);
+  }
 }
 
 // A disc that pops as it lands often leaves the same board in several columns.
@@ -198,7 +233,8 @@ void Tree::assess(Choice& choice, int column, int ply) {
 
 void Tree::back_up(Node& node) const {
   constexpr double kWeight = 1.0 / kDiscs;
-  node.gain = -node.board.value - settings_.drift * settings_.error_scale * node.board.error;
+  node.gain = -node.board.value - settings_.drift * settings_.error_scale * node.board.error -
+              plies_[node.ply].common;
   node.variance = node.benefit = 0;
   for (int i = 0; i < kDiscs; ++i) {
     const Contest& contest = node.choices[i].contest;
@@ -206,6 +242,37 @@ void Tree::back_up(Node& node) const {
     node.variance += kWeight * kWeight * settings_.inner_variance * contest.variance;
     if (kWeight * kWeight * contest.benefit > node.benefit) {
       node.benefit = kWeight * kWeight * contest.benefit;
+      node.most_promising = i;
+    }
+  }
+  if (settings_.board_share != 0) share_between_discs(node);
+}
+
+// What a weak leaf misses on a board, it goes on missing whichever disc comes. So the discs that
+// have not been followed a ply further are credited with a part of what the others found, and
+// following one tells of them all.
+void Tree::share_between_discs(Node& node) const {
+  int followed = 0;
+  double found = 0;
+  double variance = 0;  // of the others
+  for (const Choice& choice : node.choices) {
+    followed += choice.is_followed ? 1 : 0;
+    if (choice.is_followed) found += choice.contest.value - choice.first_value;
+    if (!choice.is_followed) variance += choice.contest.variance;
+  }
+  const double share = settings_.board_share;
+  const double others = static_cast<double>(kDiscs - followed) / kDiscs;
+  const double told = share / (followed * share + 1 - share);
+  node.gain += found * told * others;
+  node.variance += settings_.inner_variance * variance / kDiscs * others * told * (1 - share);
+
+  const double weight_if_followed = 1.0 / kDiscs + others * told;
+  const double weight_if_next = 1.0 / kDiscs + (others - 1.0 / kDiscs) * told / (1 + told);
+  node.benefit = 0;
+  for (int i = 0; i < kDiscs; ++i) {
+    const double weight = node.choices[i].is_followed ? weight_if_followed : weight_if_next;
+    if (weight * weight * node.choices[i].contest.benefit > node.benefit) {
+      node.benefit = weight * weight * node.choices[i].contest.benefit;
       node.most_promising = i;
     }
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/runtime/gather.h"
+#include "search/search_shape.h"
 #include "search/tree/contest.h"
 #include "search/tree/sampler.h"
 
@@ -45,10 +46,14 @@ class Tree {
     std::array<Branch, kColumns> branches;
     Contenders contenders;
     Contest contest;
+    double first_value = 0;  // before any step
+
+    bool is_followed = false;  // a board below it has been expanded
   };
 
   struct Node {
     Outcome board;
+    int ply;  // of its choices
     std::array<Choice, kDiscs> choices{};
     double gain = 0;
     double variance = 0;
@@ -62,6 +67,9 @@ class Tree {
   void begin(Choice& choice, int ply);
   void assess(Choice& choice, int column, int ply);
   void back_up(Node& node) const;
+  void share_between_discs(Node& node) const;
+  void learn_ply(const Node& node);
+  void reassess(Choice& choice, int ply);
   bool has_budget() const;
 
   const TreeSettings& settings_;
@@ -69,6 +77,14 @@ class Tree {
   WorkClock clock_;
   std::deque<Node> nodes_;
   int depth_ = 1;
+  // The gains of each ply's expanded boards, and what all of its boards are taken to share.
+  struct Ply {
+    int boards = 0;
+    double sum = 0;
+    double common = 0;
+  };
+  std::array<Ply, kMaxDepth + 1> plies_{};
+  bool is_stale_ = false;  // a common gain has changed since the values were backed up
 };
 
 }  // namespace drop7

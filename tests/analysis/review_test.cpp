@@ -37,6 +37,30 @@ TEST_CASE("a review finds a planted blunder, and charges a strong player little"
   CHECK(testing::contains(review_page("<b>", review), "Review of &lt;b&gt;"));
 }
 
+TEST_CASE("a review of a hint's own moves confirms no mistake, and makes up no figure") {
+  const auto judge = load_leaf({"value"});
+  const GameRecord game =
+      play_game(*make_policy({"best"}), 0x01610002, {.move_cap = 40, .keep_moves = true})
+          .value_or(GameRecord{});
+  const Review review = review_of({unreviewed(game.played)}, judge, {.threads = 2});
+  const std::vector<ReviewedMove>& moves = review.games[0].moves;
+  CHECK(review.games[0].loss() > 0);  // so there were suspects
+  CHECK(review.worst.empty());
+
+  CHECK(std::ranges::min(moves, {}, &ReviewedMove::loss).loss == 0);
+  CHECK_FALSE(mean_loss(review.losses()).standard_error.has_value());
+}
+
+TEST_CASE("a move that followed a hint is not held against the player") {
+  const auto judge = load_leaf({"value"});
+  ReviewedGame game = unreviewed({0x01610000, std::string(4, '\0')});
+  CHECK_FALSE(review_of({game}, judge, {.worst = 1}).worst.empty());
+  for (ReviewedMove& move : game.moves) move.hinted = true;
+  const Review review = review_of({game}, judge, {});
+  CHECK(review.worst.empty());
+  CHECK(review.games[0].loss() == 0);
+}
+
 TEST_CASE("a review by rollouts values a column on other trials than those that chose it") {
   const auto judge = load_leaf({"value"});
   const auto policy = make_policy({"value-direct"});
@@ -50,7 +74,7 @@ TEST_CASE("a review by rollouts values a column on other trials than those that 
   const Review review = review_on(2);
   REQUIRE(review.worst.size() == 1);
   const ReviewedMove& worst = review.move_of(review.worst[0]);
-  CHECK(std::set{worst.lead, worst.loss, review.worst[0].loss}.size() == 3);
+  CHECK(std::set{worst.lead, worst.gain, worst.loss, review.worst[0].loss}.size() == 4);
   CHECK(review_csv(review_on(1)) == review_csv(review));
 
   const Position& position = worst.played.before;

@@ -119,10 +119,30 @@ TEST_CASE("a stored rollout of version 1 goes on") {
   std::filesystem::copy(testing::source_path("tests/formats/rollout-v1"), folder / "run");
   RolloutSettings settings{.position = kTower, .columns = 0b1000, .horizon = 2, .most_trials = 5};
   const auto policy = make_policy({"fair-d1"});
-  const std::vector<double> unbroken = means(figures(*policy, settings));
+  PolicySpec player{"fair-d1"};
+  PolicySpec judge{"value"};
+  recall_players(folder / "run", player, judge);
+  const auto rolled = [&] {
+    return means(roll_out(*policy, load_leaf(judge), settings).value_or(Rollout{}).figures);
+  };
+  const std::vector<double> unbroken = rolled();
   settings.folder = folder / "run";
-  CHECK(means(figures(*policy, settings)) == unbroken);
+  CHECK(rolled() == unbroken);
   CHECK(std::ranges::count(folder.read("run/trials.journal"), '\n') == 6);
+}
+
+TEST_CASE("a trial's worth is given only where the trials' noise can be measured") {
+  const auto worth = [](int horizon, std::uint32_t trials) {
+    return figures(*make_policy({"centre"}), {.position = kTower,
+                                              .columns = 0b1100,
+                                              .horizon = horizon,
+                                              .most_trials = trials,
+                                              .drops_columns = false})
+        .plain_trials;
+  };
+  CHECK(worth(3, 70).value_or(0) > 1);
+  CHECK_FALSE(worth(3, 2).has_value());
+  CHECK_FALSE(worth(1, 700).has_value());
 }
 
 }  // namespace

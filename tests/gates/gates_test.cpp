@@ -146,7 +146,6 @@ TEST_CASE("a leaf's gates see their faults") {
 }
 
 TEST_CASE("the vector gates see a target that differs") {
-  if (hwy::SupportedAndGeneratedTargets().size() == 1) return;
   check_fails(leaf_vector_gate(faulty_leaf([](double value, const Position&, auto) {
                                  return on_last_target() ? nudged(value) : value;
                                }),

@@ -108,7 +108,7 @@ TEST_CASE("a version 1 network with the error output keeps its value and its err
 
 TEST_CASE("the built-in network is the one that its page describes") {
   const auto file = load_network({});
-  CHECK(file->sha256 == sha256_of_file(testing::source_path("models/value.d7n")));
+  CHECK(file->sha256 == sha256_of_file(testing::source_path("models/best.d7n")));
   const std::string page = read_file(testing::source_path("models/README.md"));
   CHECK(testing::contains(page, file->sha256));
   for (const SeedRange& seeds : file->history.seeds_read) {

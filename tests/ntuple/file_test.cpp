@@ -25,7 +25,7 @@ constexpr std::uint64_t kSampleFingerprint = 0xc1d243f387737866;
 const char* const kSampleSha256 =
     "da13d00b923198bf89117f5f9c9c960da76cf303da4cb5ca6c696ddf3e09d10f";
 
-std::string refusal(const std::string& contents, TableReading reading = TableReading::kQuick) {
+std::string refusal(const std::string& contents, TableReading reading = TableReading::kVerified) {
   const TempFolder folder;
   try {
     read_tables(folder.write("tables", contents), reading);
@@ -93,7 +93,7 @@ TEST_CASE("the published format keeps accumulators, and edited tables come back 
 
   for (const Tables& edited : {with_untouched_priced(source, 0), with_class_means(source)}) {
     write_tables(folder / "edited", {edited}, TableFormat::kPublishedZstd, false);
-    const Tables read = read_tables(folder / "edited", TableReading::kQuick).model.tables;
+    const Tables read = read_tables(folder / "edited", TableReading::kUnverified).model.tables;
     CHECK(fingerprint(read) == fingerprint(edited));
     CHECK(read.stored_count() <= source.stored_count());
   }
@@ -126,7 +126,7 @@ TEST_CASE("garbage in a large .d7t is found by verifying, and harms nothing if i
   std::fill(bytes.begin() + 1000, bytes.end(), '\xff');
   CHECK(contains(refusal(bytes, TableReading::kVerified), "checksum does not match"));
 
-  const TableFile file = read_tables(folder.write("large", bytes), TableReading::kQuick);
+  const TableFile file = read_tables(folder.write("large", bytes), TableReading::kUnverified);
   CHECK(file.sha256.empty());
   CHECK(DirectPlayer().choose(file.model.tables, opening_position()).column >= 0);
   CHECK_THROWS_AS(fingerprint(file.model.tables), UserError);

@@ -29,7 +29,7 @@ TEST_CASE("arms share one copy of a file, until it is replaced") {
 TEST_CASE("table policies say what they read, and need a file") {
   for (const char* name : {"ntuple-direct", "ntuple-d2s7"}) {
     const PolicyInfo info = make_policy({name, source_path("tests/formats/tables-v1.d7t")})->info();
-    CHECK(info.name == name);
+    CHECK(info.name == std::string(name) + " [model=" + info.model_sha256.substr(0, 8) + "]");
     CHECK(info.seeds_read == std::vector<SeedRange>{{0x01000000, 1}});
     CHECK_THROWS_WITH_AS(make_policy({name}), doctest::Contains("needs weights"), UserError);
     CHECK_THROWS_WITH_AS(make_policy({name, "no such file"}), doctest::Contains("no such file"),

@@ -102,7 +102,7 @@ def test_bad_names_files_and_seeds_are_refused():
     for make, cause in [
         (lambda: drop7.Policy("bset"), "did you mean 'best'"),
         (lambda: drop7.Policy("best", weights="missing.d7n"), "missing.d7n"),
-        (lambda: drop7.Policy("best", paths=0), "paths must be"),
+        (lambda: drop7.Policy("best", price=-1), "price must be"),
         (lambda: drop7.Game(0xD7000000), "protected"),
         (lambda: drop7.Game(-1), "seed"),
         (lambda: drop7.Game(1).play(7), "column"),

@@ -129,9 +129,9 @@ def test_a_d7leaf_gives_the_specified_outputs(golden_positions):
 
 
 def test_our_survival_network_converts(run, golden_positions):
-    # So short a run leaves every unit below the clip, which a D7LEAF lacks.
+    # So high a rate takes units past the clip.
     run("corpus make --seeds 0x01000000:30 --player fair-d1 --out c.d7c")
-    run("train survival --corpus c.d7c --batch 128 --epochs 1 --learning-rate 5e-4 --out run")
+    run("train survival --corpus c.d7c --batch 128 --epochs 6 --learning-rate 0.03 --out run")
     run("network convert run --out a.d7leaf")
     _, boards, discs, counters = golden_positions
     ours, theirs = (
@@ -139,7 +139,9 @@ def test_our_survival_network_converts(run, golden_positions):
         for file in ("run", "a.d7leaf")
     )
     ours, theirs = np.log1p(ours / 3400), np.log1p(theirs / 3400)
-    assert abs(ours - theirs).max() < 0.002 < 0.1 * ours.std()
+    assert abs(ours - theirs).max() < 0.004 < 0.1 * ours.std()
+    shape = json.loads(run("network info a.d7leaf --format json").out)
+    assert (shape["width"], shape["hidden_pairs"]) == (128, 64)
 
 
 def test_damaged_networks_are_refused_by_name(run):
@@ -217,18 +219,64 @@ def test_the_baselines():
 
 def test_their_training_flags_and_seeds(run):
     line = (
-        "train tables --layout cols --seeds-start 10000000 --seeds-count 500 --games 60 --threads 1"
+        "train tables --layout cols --seeds-start 1000000a --seeds-count 500 --games 60 --threads 1"
         " --validate-start a52f2580 --validate-games 2 --validate-depth 1 --quick-every 1000"
-        " --no-checkpoint --experiment-id EX-1 --wall-seconds 0 --epsilon 0.2 --checkpoint-every 4"
+        " --no-checkpoint --experiment-id EX-1 --wall-seconds 0 --epsilon 0.2"
     )
-    notes = run(f"{line} --train-seed 0x7 --out a").err
-    for expected in "read as decimal", "counts validation points", "one ply: mean":
-        assert expected in notes
+    assert "one ply: mean" in run(f"{line} --train-seed 0x7 --out a").err
     assert not Path("a/checkpoint.d7t").exists()
     assert "EX-1" in Path("a/report.html").read_text()
     assert "0xa52f2580:2" in run("seeds").out
     run(f"{line} --train-seed 0x8 --out b")
     assert Path("a/final.d7t").read_bytes() != Path("b/final.d7t").read_bytes()
+
+
+def test_their_checkpoints_count_validation_points(run):
+    line = "train tables --layout cols --seeds-start 0x1 --seeds-count 500 --moves 5000 --threads 1"
+    assert "--validate-every" in run(f"{line} --checkpoint-every 4 --out a", status=2).err
+    # The last checkpoint is not the end's, and with no move played no later point is frozen.
+    line += " --validate-every 1000 --validate-games 1 --validate-depth 1 --move-cap 1"
+    run(f"{line} --checkpoint-every 4 --no-final-checkpoint --out a")
+    saved = json.loads(run("tables info a/checkpoint.d7t --format json").out)
+    assert saved["moves_trained"] == 4000
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "play --policy centre --seeds 23000000:1",
+        "replay --policy centre --seed 23000000 --out a.html",
+        "train value --seeds-start 23000000 --moves 9 --out a",
+        "train value --settings text.toml --out a",
+        "compare a --candidate a --reference b --bootstrap-seed 23000000",
+        "screen seeds.toml --out a",
+        "screen read.toml --out a",
+        "screen tuned.toml --out a",
+        "regret --policy centre --suite suite.csv",
+    ],
+)
+def test_eight_bare_digits_are_refused_with_both_spellings(line, run):
+    arm = "games = 1\n[[arm]]\npolicy = 'centre'\n"
+    for name, text in {
+        "text.toml": "seeds_start = '23000000'\nmoves = 9",
+        "seeds.toml": arm.replace("games = 1", "seeds = '23000000:1'"),
+        "read.toml": arm + "seeds_read = ['23000000:1']",
+        "tuned.toml": arm + "# Tuned on 23000000:1",
+        "suite.csv": "board,next,rise,c0,c1,c2,c3,c4,c5,c6,seed\n"
+        f"{'0' * 42}{'8' * 7},1,5,0,0,0,0,0,0,0,23000000",
+    }.items():
+        Path(name).write_text(text)
+    complaint = run(line, status=2).err
+    assert "0x23000000" in complaint and f"{23_000_000:#010x}" in complaint
+
+
+def test_an_integer_is_no_ambiguous_seed(run):
+    Path("s.toml").write_text("layout = 'cols'\nseeds_start = 23000000\nseeds_count = 1\ngames = 1")
+    run("train tables --settings s.toml --out a")
+    assert f"{23_000_000:#010x}:1" in run("seeds").out
+    assert drop7.Policy("centre").play(range(23_000_000, 23_000_001))[0]["seed"] == 23_000_000
+    with pytest.raises(drop7.Error, match="ambiguous"):
+        drop7.Policy("centre").play("23000000:1")
 
 
 @pytest.mark.parametrize("stage", ["1-qualify", "2-protected", "3-final"])

@@ -9,6 +9,7 @@
 #include "records/journal.h"
 #include "records/pool.h"
 #include "screen/merge.h"
+#include "search/named/recorded.h"
 #include "tests/support/editable_policy.h"
 #include "tests/support/engine_script.h"
 #include "tests/support/golden.h"
@@ -87,21 +88,24 @@ TEST_CASE("an engine runs beside its experiment, and an edit to it is caught") {
   CHECK_THROWS_WITH(lab.start(experiment, "run"), Contains("is not the player"));
 }
 
-TEST_CASE("an engine's weights are those in the folder where it runs") {
+TEST_CASE(
+    "an experiment's engine runs in the experiment's folder, whatever the current one holds") {
   const Lab lab;
   const fs::path usual = fs::current_path();
   lab.write("here/engine.sh", engine_file("echo bestmove 1"));
   lab.write("there/engine.sh", engine_file("echo bestmove 2"));
-  lab.write("here/model", "one");
-  lab.write("there/model", "another");
+  lab.write("here/only_here", "");
   fs::current_path(lab / "here");
-  const auto engine = [&](const char* weights) {
-    return make_policy({.policy = "d7p:sh engine.sh",
-                        .weights = lab / "there" / weights,
-                        .folder = lab / "there"});
-  };
-  CHECK(engine("engine.sh")->decide(opening_position()).column == 2);
-  CHECK_THROWS_WITH(engine("model"), Contains("which has another model"));
+  for (const char* command : {"d7p:sh engine.sh", "d7p:sh engine.sh only_here"}) {
+    CHECK(make_policy({.policy = command, .folder = lab / "there"})
+              ->decide(opening_position())
+              .column == 2);
+    CHECK(make_policy({command})->decide(opening_position()).column == 1);
+  }
+  // A run of an earlier release goes on in the folder that it had.
+  const PolicyInfo early{.name = "d7p:sh engine.sh", .parameters = {{"timeout_seconds", 30}}};
+  const PolicySpec typed{.policy = early.name, .folder = lab / "there"};
+  CHECK(make_policy(as_recorded(typed, early))->decide(opening_position()).column == 1);
   fs::current_path(usual);
 }
 
@@ -159,8 +163,11 @@ TEST_CASE("a run of version 1 goes on with the `best` that began it") {
   const std::string experiment = read_file(sample / "experiment.toml");
   fs::copy(sample, lab / "run");
   const Run run = lab.screen(experiment, "run");
-  const PolicyInfo first = make_policy({.policy = "best-1", .effort = "quick"})->info();
-  CHECK(run.plan.arms.at(0).policy.model_sha256 == first.model_sha256);
+  const PolicyInfo first = make_policy({.policy = "value-selective",
+                                        .weights = testing::source_path("models/value.d7n"),
+                                        .effort = "quick"})
+                               ->info();
+  CHECK(same_policy(run.plan.arms.at(0).policy, first));
   CHECK(run.arms.at(0).games.size() == 4);
   CHECK_NOTHROW(lab.start(experiment, "run"));
   CHECK(lab.screen(experiment, "new").plan.arms.at(0).policy.model_sha256 != first.model_sha256);
@@ -168,11 +175,12 @@ TEST_CASE("a run of version 1 goes on with the `best` that began it") {
 
 TEST_CASE("a shard plays the `best` that another shard began with") {
   const Lab lab;
-  const std::string experiment = kBlock + "move_cap = 3\n[[arm]]\npolicy = 'best'\n";
-  lab.start(experiment + "parameters.depth = 8", "run", Shard{1, 2});
-  lab.start(experiment, "run", Shard{2, 2});
+  const fs::path sample = testing::source_path("tests/formats/stopped-best-v1");
+  fs::create_directory(lab / "run");
+  fs::copy(sample, lab / "run" / folder_name({1, 2}));
+  lab.start(read_file(sample / "experiment.toml"), "run", Shard{2, 2});
   CHECK(lab.read("run/" + folder_name({2, 2}) + "/preregistration.json") ==
-        lab.read("run/" + folder_name({1, 2}) + "/preregistration.json"));
+        read_file(sample / kPlanFile));
 }
 
 }  // namespace

@@ -113,7 +113,8 @@ TEST_CASE("a changed plan or model is refused, and so are someone else's results
   CHECK_THROWS_WITH(lab.start("move_cap = 9\n" + kGiven + arm, "run"),
                     Contains("move_cap has changed"));
   lab.write("w", "roughness 2");
-  CHECK_THROWS_WITH(lab.start(kGiven + arm, "run"), Contains("arm[2].policy.model_sha256"));
+  CHECK_THROWS_WITH(lab.start(kGiven + arm, "run"),
+                    Contains("arm[2].policy.name has changed from \"fair-d1s7 [model="));
   CHECK(lab.read("run/games.json") == games);
 
   lab.write("result.json", "mine");

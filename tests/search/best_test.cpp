@@ -1,80 +1,82 @@
-#include "search/named/best.h"
-
 #include <doctest/doctest.h>
+
+#include <set>
 
 #include "drop7/error.h"
 #include "play/game.h"
+#include "search/named/judge.h"
 #include "search/policies.h"
+#include "search/spelling.h"
 #include "tests/support/golden.h"
 
 namespace drop7 {
 namespace {
 
-using Parameters = std::map<std::string, double>;
+PolicySpec spec_of(const std::string& text, const char* weights = nullptr) {
+  PolicySpec spec = parse_policy(text);
+  if (weights != nullptr) spec.weights = testing::source_path(weights);
+  return spec;
+}
 
-PolicyInfo info_of(const PolicySpec& spec) { return make_policy(spec)->info(); }
+PolicyInfo info_of(const std::string& text, const char* weights = nullptr) {
+  return make_policy(spec_of(text, weights))->info();
+}
 
 std::string moves_of(const PolicySpec& spec) {
   TrajectoryChecksum moves;
-  play_round(*make_policy(spec), gauntlet(1),
-             {.move_cap = 40, .on_move = [&](const PlayedMove& move) { moves.add(move); }});
+  play_round(*make_policy(spec), gauntlet(4),
+             {.move_cap = 30, .on_move = [&](const PlayedMove& move) { moves.add(move); }});
   return moves.text();
 }
 
-TEST_CASE("best is the tree search over models/best.d7n") {
-  const std::filesystem::path network = testing::source_path("models/best.d7n");
-  const PolicySpec best{.policy = "best", .effort = "quick"};
-  const PolicySpec tree{.policy = "value-tree", .weights = network, .effort = "quick"};
-  CHECK(info_of(best).model_sha256 == info_of(tree).model_sha256);
-  CHECK(info_of(best).seeds_read == info_of(tree).seeds_read);
-  CHECK(moves_of(best) == moves_of(tree));
-  CHECK(info_of({"best", network}).parameters == info_of({"value-tree", network}).parameters);
+// Each differs from the others, so an effort that was passed over would show.
+void check_efforts(const std::string& name, const char* weights,
+                   const std::array<std::string, 3>& checksums) {
+  CHECK(std::set(checksums.begin(), checksums.end()).size() == 3);
+  CHECK(moves_of(spec_of(name + " effort=quick", weights)) == checksums[0]);
+  CHECK(moves_of(spec_of(name, weights)) == checksums[1]);
+  CHECK(moves_of(spec_of(name + " effort=deep", weights)) == checksums[2]);
+}
+
+TEST_CASE("best keeps its moves at each effort") {
+  check_efforts("best", nullptr, {"26130e5f3a4130d8", "2c4316e01b6da966", "bf92e26fb36e6713"});
+}
+
+TEST_CASE("the selective search over the older network keeps its moves at each effort") {
+  check_efforts("value-selective", "models/value.d7n",
+                {"553c0bc40117ff7b", "5cfb02c24dfc3b79", "8c9b92933ec6872c"});
+}
+
+TEST_CASE("best is value-tree over any network") {
+  for (const char* weights : {"models/best.d7n", "models/value.d7n"}) {
+    CHECK(info_of("best", weights).plays == "value-tree");
+    CHECK(moves_of(spec_of("best effort=quick", weights)) ==
+          moves_of(spec_of("value-tree effort=quick", weights)));
+  }
+}
+
+TEST_CASE("there is one built-in network") {
+  const std::string best = info_of("best", "models/best.d7n").model_sha256;
+  for (const char* name : {"best", "value-tree", "value-selective", "value-direct", "value-d2"})
+    CHECK(info_of(name).model_sha256 == best);
+  for (const char* name : {"best", "value"}) CHECK(load_judge({name}).info.model_sha256 == best);
 }
 
 TEST_CASE("best takes its efforts and parameters, and refuses others") {
-  const auto info = [](const std::string& effort, const Parameters& set) {
-    return info_of({.policy = "best", .effort = effort, .parameters = set});
-  };
-  CHECK(info("", {}).parameters == info("Normal", {}).parameters);
-  CHECK(info("quick", {}).parameters != info("deep", {}).parameters);
-  CHECK(info("", {{"price", 3}}).parameters.at("price") == 3);
-  CHECK(info("", {{"margin", 0.25}}).parameters.at("margin") == 0.25);
-  CHECK(info("", {{"max_work", 1e8}}).parameters.at("max_work") == 2e7);
-  CHECK(info("", {}).repeatable);
-  CHECK_FALSE(info("", {{"move_ms", 5}}).repeatable);
-  CHECK_THROWS_AS(info("hard", {}), UserError);
-  CHECK_THROWS_AS(info("", {{"depth", 99}}), UserError);
-  CHECK_THROWS_WITH(info("", {{"paths", 7}, {"price", 3}}),
-                    doctest::Contains("with 'paths' best plays the selective one"));
+  CHECK(info_of("best").parameters == info_of("best effort=Normal").parameters);
+  CHECK(info_of("best price=3").parameters.at("price") == 3);
+  CHECK(info_of("best").repeatable);
+  CHECK_FALSE(info_of("best move_ms=5").repeatable);
+  CHECK_THROWS_AS(info_of("best effort=hard"), UserError);
+  CHECK_THROWS_WITH(info_of("best max_work=1e8"), doctest::Contains("must be from"));
+  CHECK_THROWS_WITH(info_of("best paths=7"), doctest::Contains("no parameter 'paths'"));
+  CHECK_THROWS_WITH(info_of("best leaf_error=9"), doctest::Contains("no parameter"));
+  CHECK_THROWS_WITH(info_of("best-1"), doctest::Contains("unknown policy"));
 }
 
-TEST_CASE("best-1 plays, at each effort, as `best` did in version 1.0.0") {
-  const std::map<std::string, std::string> expected = {
-      {"quick", "ba97029d650d2eb7"}, {"normal", "ba97029d650d2eb7"}, {"deep", "7f0fad95d3ca9056"}};
-  for (const auto& [effort, checksum] : expected)
-    CHECK(moves_of({.policy = "best-1", .effort = effort}) == checksum);
-}
-
-TEST_CASE("best is best-1 with that one's network, parameters or record") {
-  for (const char* effort : {"quick", "normal", "deep"}) {
-    const PolicyInfo first = info_of({.policy = "best-1", .effort = effort});
-    const PolicySpec best{.policy = "Best", .effort = effort};
-    PolicySpec with_network = best;
-    with_network.weights = testing::source_path("models/value.d7n");
-    PolicySpec with_parameter = best;
-    with_parameter.parameters = {{"Depth", 8}};
-    for (const PolicySpec& spec :
-         {with_network, with_parameter, with_search_of(first.parameters, best),
-          with_search_of(first.parameters, with_parameter)}) {
-      const PolicyInfo info = info_of(spec);
-      CHECK(info.name == info_of(best).name);
-      CHECK(info.parameters == first.parameters);
-      CHECK(info.model_sha256 == first.model_sha256);
-      CHECK(info.usual_beta == first.usual_beta);
-    }
-    CHECK(with_search_of(info_of(best).parameters, best).parameters.empty());
-    CHECK(with_search_of(first.parameters, {"value-tree"}).parameters.empty());
-  }
+TEST_CASE("a judge is a leaf, and takes no search's settings") {
+  for (const char* text : {"value-d2", "value-tree", "best effort=quick", "best price=3"})
+    CHECK_THROWS_AS(load_judge(parse_policy(text)), UserError);
 }
 
 }  // namespace

@@ -154,9 +154,8 @@ TEST_CASE("a policy declares exactly the parameters that it records") {
   // A bias is recorded only where it is set.
   const std::map<std::string, double> bias = {{"bias", 0}};
   for (const PolicySpec& spec : {PolicySpec{"fair-d1", "", {}, "", bias},
-                                 {"best-1"},
-                                 {"value-tree"},
-                                 {"value-direct"},
+                                 {"value-selective"},
+                                 {"value-tree", testing::source_path("tests/formats/value-v1.d7n")},
                                  {"value-d1", "", 0.5, "", bias}}) {
     std::map<std::string, double> recorded = make_policy(spec)->info().parameters;
     for (const Parameter& parameter : policy_parameters(spec.policy)) {

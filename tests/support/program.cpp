@@ -17,7 +17,7 @@ namespace {
 // `env` replaces itself with the program, so signals reach the program itself.
 std::vector<std::string> in_home(const TempFolder& home, std::vector<std::string> words) {
   if (std::filesystem::exists(program_path(words[0]))) words[0] = program_path(words[0]);
-  words.insert(words.begin(), {"env", "--unset=XDG_DATA_HOME", "--unset=XDG_STATE_HOME",
+  words.insert(words.begin(), {"env", "--unset=XDG_DATA_HOME", "--unset=XDG_CACHE_HOME",
                                "--unset=DROP7_LEDGER", "--unset=DROP7_HOME",
                                "--chdir=" + home.path().string(), "HOME=" + home.path().string()});
   return words;

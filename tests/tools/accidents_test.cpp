@@ -32,9 +32,8 @@ TEST_CASE("a batch queue's warning or a lost terminal stops training with a chec
 
 TEST_CASE("training under a limit on its address space stops with a checkpoint") {
   const TempFolder home;
-  const auto outcome =
-      run(home, split("prlimit --as=200000000 " + testing::program_path("drop7") + kTrain +
-                      "--layout wide --epsilon 1 --reveal-samples 1 --moves 1e9 --out run"));
+  const auto outcome = run(home, split("prlimit --as=200000000 " + testing::program_path("drop7") +
+                                       kTrain + "--layout wide --epsilon 1 --moves 1e9 --out run"));
   CHECK_MESSAGE(contains(outcome.out, "the memory limit is near"), outcome.err);
   CHECK(fs::exists(home / "run/checkpoint.d7t"));
 }

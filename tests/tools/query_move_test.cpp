@@ -1,8 +1,10 @@
 #include <doctest/doctest.h>
 
+#include <fstream>
 #include <ostream>
 
 #include "base/text/document.h"
+#include "ntuple/model.h"
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 
@@ -62,12 +64,47 @@ TEST_CASE("query_move refuses bad input in one line") {
             .refused("line 2: the next disc must be 1 to 7"));
 }
 
+TEST_CASE("query_move plays best, unless it is given weights alone") {
+  const auto policy = [](std::vector<std::string> words) {
+    words.insert(words.begin(), {"query_move", "--board", kBoard, "--next", "4", "--rise", "2",
+                                 "--format", "json"});
+    return parse_json(run(words).out).at("policy").text();
+  };
+  CHECK(policy({}) == "best (normal)");
+  CHECK(
+      policy({"--weights", source_path("tests/formats/tables-v1.d7t")}).starts_with("ntuple-d3s7"));
+}
+
+TEST_CASE("query_move remembers that large tables are whole, until they change") {
+  const TempFolder home;
+  Tables tables(Layout("cols"));
+  for (SparseTable& table : tables.own) {
+    while (table.groups().size() < 20'000) table = table.grown();
+  }
+  write_tables(home / "large", {tables}, TableFormat::kMapped, false);
+  const auto ask = [&] {
+    return run(home, {"query_move", "--weights", "large", "--board", kBoard, "--next", "4",
+                      "--rise", "2", "--format", "json"});
+  };
+  const Outcome first = ask();
+  CHECK(first.status == 0);
+  CHECK(eventually(
+      [&] { return ask().status == 0 && std::filesystem::exists(home / ".cache/drop7"); }));
+  CHECK(ask().out == first.out);
+
+  // The same file, size and time of writing.
+  const auto written = std::filesystem::last_write_time(home / "large");
+  std::fstream(home / "large", std::ios::in | std::ios::out).seekp(5'000'000).put('?');
+  std::filesystem::last_write_time(home / "large", written);
+  CHECK(ask().refused("is damaged"));
+}
+
 TEST_CASE("check runs on a weights file, and refuses one that does not load") {
   const Outcome outcome =
       run({"drop7", "check", "--weights", source_path("tests/formats/fair-weights.txt")});
   CHECK(outcome.status == 0);
-  CHECK(contains(outcome.out, "PASS  fair leaf: against the plain reference"));
-  CHECK(contains(outcome.out, "PASS  fair-d4s3: same on 1 and N threads"));
+  CHECK(contains(outcome.out, "leaf: against the plain reference"));
+  CHECK(contains(outcome.out, "PASS  fair-d4s3 [model="));
   CHECK(run({"drop7", "check", "--weights", source_path("CMakeLists.txt")}).refused("line 1"));
   const TempFolder folder;
   CHECK(run({"drop7", "check", "--weights", folder.write("final.d7t", "")}).refused("is empty"));

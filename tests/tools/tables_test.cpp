@@ -72,10 +72,10 @@ TEST_CASE("the listed experiments read, and name the runs that their page makes"
   for (const std::string name :
        {"six-arm.toml", "depth-step.toml", "fill-buckets.toml", "headline.toml", "best-quick.toml",
         "best-deep.toml", "best-against-d4.toml", "search-boards.toml", "tree.toml",
-        "tree-normal.toml"}) {
+        "tree-normal.toml", "tree-deep.toml"}) {
     CHECK(contains(page, name));
     for (const ArmSpec& arm : read_experiment(source_path("experiments/" + name)).arms) {
-      if (arm.policy.weights.empty()) continue;
+      if (arm.policy.weights.empty() || std::filesystem::exists(arm.policy.weights)) continue;
       CHECK(contains(page, "--out runs/" + arm.policy.weights.parent_path().filename().string()));
     }
   }

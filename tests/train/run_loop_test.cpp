@@ -258,7 +258,7 @@ TEST_CASE_FIXTURE(Fixture, "a refused learner leaves no new folder, and spares a
 
 TEST_CASE_FIXTURE(Fixture, "both blocks of seeds are recorded") {
   validate_every_100();
-  settings.moves = 0;
+  settings.moves = 1;
   std::string recorded;
   run_training(
       settings, [] { return std::make_unique<CountingLearner>(Script()); },

@@ -17,7 +17,6 @@
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
-#include "play/typed_seeds.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/signals.h"
 #include "tools/cli/terminal.h"
@@ -80,6 +79,7 @@ class Invocation {
   std::map<const CLI::Option*, std::string> default_values;
   std::vector<std::shared_ptr<void>> states;
   std::string typed;
+  bool only_checks = false;
 
  private:
   Invocation* const outer_ = std::exchange(current, this);
@@ -293,7 +293,8 @@ Option Command::custom(const std::string& name, const std::string& help,
 Option Command::flag(const std::string& name, bool& target, const std::string& help) {
   return Option(app_->add_flag_callback(
                         name, [&target] { target = true; }, help)
-                    ->type_name(""));
+                    ->type_name("")
+                    ->disable_flag_override());
 }
 
 Option Command::option(const std::string& name, std::string& target, const std::string& help) {
@@ -309,7 +310,7 @@ Option Command::option(const std::string& name, std::filesystem::path& target,
 }
 
 Option Command::option(const std::string& name, SeedRange& target, const std::string& help) {
-  return custom(name, help, [&target](const std::string& text) { target = typed_seed_range(text); })
+  return custom(name, help, [&target](const std::string& text) { target = parse_seed_range(text); })
       .value_name("START:COUNT")
       .default_value(target.count == 0 ? "" : to_text(target));
 }
@@ -400,10 +401,10 @@ std::map<std::string, Words> Command::values() const {
   return all;
 }
 
-Words Command::option_names() const {
+Words Command::option_names(bool only_flags) const {
   Words names;
   for (const CLI::Option* option : app_->get_options()) {
-    if (option != app_->get_help_ptr())
+    if (option != app_->get_help_ptr() && (!only_flags || option->get_type_name().empty()))
       std::ranges::copy(option->get_lnames(), std::back_inserter(names));
   }
   return names;
@@ -411,7 +412,13 @@ Words Command::option_names() const {
 
 const std::string& typed_command() { return Invocation::current->typed; }
 
-void check_subcommand(const Words& words) { Invocation("drop7", "", nullptr, words).parse(); }
+bool is_only_checking() { return Invocation::current->only_checks; }
+
+void check_subcommand(const Words& words) {
+  Invocation invocation("drop7", "", nullptr, words);
+  invocation.only_checks = true;
+  invocation.run();
+}
 
 void run_subcommand(const Words& words) {
   struct Restore {

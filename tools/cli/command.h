@@ -121,7 +121,7 @@ class Command {
   // After parsing: each option's values, as typed or by default, under its name without the dashes.
   std::map<std::string, Words> values() const;
   // The same names, whether they have values or not.
-  Words option_names() const;
+  Words option_names(bool only_flags = false) const;
 
   // Under mpirun or srun, only the first rank runs a command unless it says this.
   void runs_on_every_rank();
@@ -150,10 +150,12 @@ struct Subcommand {
 // The command that is running, as it was typed, quoted for a shell.
 const std::string& typed_command();
 
-// For a command that runs others, like {"train", "value", "--moves=9"}. The first only parses.
-// What the second prints becomes a note.
+// For a command that runs a trainer, like {"train", "value", "--moves=9"}. Under the first,
+// is_only_checking() tells the trainer to refuse what it would refuse, and do nothing else. What
+// the second prints becomes a note.
 void check_subcommand(const Words& words);
 void run_subcommand(const Words& words);
+bool is_only_checking();
 
 // The whole of a main(): parses, runs, reports any failure in one line, and returns the exit code.
 // Within a HostScope, that host hears the notes and progress, and its stop takes the place of

@@ -67,7 +67,8 @@ std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
   };
   return {add("weights", "FILE", "The policy's model or weights file"),
           add("blend", "X", "The model's share of a leaf mixed with the fair one"),
-          add("effort", "quick|normal|deep", "How hard `best` thinks").default_text("normal"),
+          add("effort", "quick|normal|deep", "How hard a tree or selective search thinks")
+              .default_text("normal"),
           command
               .custom(prefix + "set", "Override one of the policy's parameters; may be repeated",
                       [&spec](const std::string& setting) { set_parameter(spec, setting); })

@@ -6,6 +6,7 @@
 
 #include "base/text/text.h"
 #include "base/text/toml.h"
+#include "search/named/names.h"
 #include "search/spelling.h"
 #include "train/progress_log.h"
 #include "train/run_loop.h"
@@ -70,7 +71,7 @@ RunOptions options_of_file(const fs::path& file, const Words& names) {
   });
 }
 
-Words amended(Words words, const Words& names) {
+Words amended(Words words, const Words& names, const Words& flags, SettingsSources& sources) {
   RunOptions given = options_in(words);
   if (given.contains("help")) return words;
   const auto add = [&](RunOptions more, const fs::path& source) {
@@ -87,28 +88,33 @@ Words amended(Words words, const Words& names) {
     return given.contains(name) && !given[name].empty() ? fs::path(given[name].back()) : fs::path();
   };
 
-  if (const fs::path source = path_of("settings"); !source.empty()) {
-    add(fs::is_directory(source) ? options_of_run(source, given) : options_of_file(source, names),
-        source);
-  }
+  const fs::path source = path_of("settings");
+  if (!source.empty() && !fs::is_directory(source)) add(options_of_file(source, names), source);
+  for (const auto& option : given) sources.asked.insert(option.first);
+  if (fs::is_directory(source)) add(options_of_run(source, given), source);
   const fs::path out = path_of("out");
-  if ((given.contains("resume") || given.contains("continue")) && !out.empty() &&
-      holds_checkpoint(out) && fs::exists(out / kProgressLogName)) {
-    add(options_of_run(out, given), out);
+  const auto is_on = [&](const char* flag) {
+    return given.contains(flag) && given[flag] != Words{"false"};
+  };
+  if ((is_on("resume") || is_on("continue")) && !out.empty() && holds_checkpoint(out) &&
+      fs::exists(out / kProgressLogName)) {
+    sources.resumed = options_of_run(out, given);
+    add(sources.resumed, out);
   }
+  for (const std::string& flag : flags) std::erase(words, "--" + flag + "=false");
   return words;
 }
 
 }  // namespace
 
-void add_settings_option(Command& command) {
+void add_settings_option(Command& command, SettingsSources& sources) {
   command
       .custom("--settings",
               "Take the options not given here from a TOML file, or another run's folder",
               [](const std::string& /*read already*/) {})
       .value_name("PATH");
-  command.amend(
-      [names = command.option_names()](Words words) { return amended(std::move(words), names); });
+  command.amend([names = command.option_names(), flags = command.option_names(true), &sources](
+                    Words words) { return amended(std::move(words), names, flags, sources); });
 }
 
 RunOptions with_paths_from(const fs::path& folder, RunOptions options) {
@@ -121,8 +127,8 @@ RunOptions with_paths_from(const fs::path& folder, RunOptions options) {
         value = policy_text(spec);
       } else if (std::ranges::count(Words{"weights", "init-from", "corpus", "ledger", "out"},
                                     name) != 0 &&
-                 value != ":memory:") {
-        value = (folder / value).lexically_normal().string();
+                 value != ":memory:" && !(name == "init-from" && value == kBest)) {
+        value = fs::absolute(folder / value).lexically_normal().string();
       }
     }
   }

@@ -4,7 +4,6 @@
 #include "ledger/ledger.h"
 #include "play/block.h"
 #include "play/forfeit.h"
-#include "play/typed_seeds.h"
 #include "tools/cli/policy_options.h"
 
 namespace drop7 {
@@ -17,7 +16,7 @@ Option add_ledger_option(Command& command, std::filesystem::path& ledger) {
 
 Option add_seed_option(Command& command, const std::string& name, const std::string& help,
                        std::optional<std::uint32_t>& seed) {
-  return command.custom(name, help, [&seed](const std::string& typed) { seed = typed_seed(typed); })
+  return command.custom(name, help, [&seed](const std::string& typed) { seed = parse_seed(typed); })
       .value_name("SEED");
 }
 
@@ -25,7 +24,7 @@ Option add_seeds_option(Command& command, std::optional<SeedRange>& seeds,
                         const std::string& help) {
   return command
       .custom("--seeds", help,
-              [&seeds](const std::string& typed) { seeds = typed_seed_range(typed); })
+              [&seeds](const std::string& typed) { seeds = parse_seed_range(typed); })
       .value_name("START:COUNT");
 }
 

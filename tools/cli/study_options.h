@@ -7,6 +7,7 @@
 
 #include "ledger/ledger.h"
 #include "records/comparison.h"
+#include "search/named/judge.h"
 #include "search/policies.h"
 #include "tools/cli/command.h"
 
@@ -45,6 +46,7 @@ struct JudgeOptions {
 
   // Returns both options.
   std::vector<Option> add_to(Command& command);
+  LoadedLeaf load(int depth = 1) const { return load_judge(spec, depth); }
 };
 
 // GAMES.json, --candidate, --reference and --adjusted.

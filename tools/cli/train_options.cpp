@@ -9,10 +9,10 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "ledger/ledger.h"
-#include "play/typed_seeds.h"
 #include "records/run_files.h"
 #include "report/training.h"
 #include "search/model_file.h"
+#include "search/named/names.h"
 #include "tools/cli/settings_file.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
@@ -33,7 +33,7 @@ void add_seed_options(Command& command, RunSettings& run) {
   const Option start =
       command
           .custom("--seeds-start", "The first seed to train on",
-                  [&run](const std::string& text) { run.seeds.start = typed_seed(text); })
+                  [&run](const std::string& text) { run.seeds.start = parse_seed(text); })
           .value_name("SEED");
   const Option count = command.option("--seeds-count", run.seeds.count,
                                       "How many seeds; they start over when they run out", 1,
@@ -65,8 +65,8 @@ void add_pause_options(Command& command, RunSettings& run) {
   command.option("--chunk-moves", run.chunk_moves, "Moves between lines of the log", 1, kMostMoves)
       .default_text("growing with the run");
   command
-      .option("--checkpoint-every", run.checkpoint_every, "Moves between checkpoints, 0 for none",
-              0, kMostMoves)
+      .option("--checkpoint-every", run.checkpoint_every,
+              "Moves between checkpoints, 0 for none; under 100, validation points", 0, kMostMoves)
       .default_text("ten minutes");
 }
 
@@ -100,13 +100,59 @@ void add_validation_options(Command& command, TrainOptions& options) {
 }
 
 // Any of the validation options asks for validation.
-SeedRange validation_seeds(const TrainOptions& options) {
-  const ValidationSettings& validation = options.run.validation;
+void settle_validation(TrainOptions& options) {
+  ValidationSettings& validation = options.run.validation;
   const bool asked = options.validate_start || validation.every_moves != 0 ||
                      validation.quick_every != 0 || validation.luck ||
-                     validation.depth != ValidationSettings().depth;
-  return {options.validate_start.value_or(kUsualValidation.start),
-          options.validate_games.value_or(asked ? kUsualValidation.count : 0)};
+                     validation.depth != ValidationSettings().depth ||
+                     options.sources.asked.contains("validate-depth");
+  validation.seeds = {options.validate_start.value_or(kUsualValidation.start),
+                      options.validate_games.value_or(asked ? kUsualValidation.count : 0)};
+  if (validation.seeds.count != 0) {
+    options.run.options["validate-games"] = {std::to_string(validation.seeds.count)};
+  } else if (asked) {
+    options.refuse("validate-games", "0 games leave the other validation options with no effect");
+  }
+  if (validation.plateau_window == 0)
+    options.refuse("plateau-min-points", "it needs a --plateau-window above 0");
+}
+
+// The published trainer counts validation points. No run wants a checkpoint every so few moves.
+void settle_checkpoints(TrainOptions& options) {
+  constexpr std::uint64_t kFewestMoves = 100;
+  RunSettings& run = options.run;
+  run.checkpoints = !options.no_checkpoint;
+  run.final_checkpoint = run.checkpoints && !options.no_final_checkpoint;
+  const std::uint64_t every = run.checkpoint_every.value_or(0);
+  const bool asked = options.sources.asked.contains("checkpoint-every");
+  if (asked && every != 0 && !run.checkpoints)
+    throw UserError("--checkpoint-every contradicts --no-checkpoint");
+  if (every == 0 || every >= kFewestMoves) return;
+  if (run.validation.every_moves != 0) {
+    run.checkpoint_every = every * run.validation.every_moves;
+  } else if (asked) {
+    throw UserError(fmt::format(
+        "--checkpoint-every {} counts validation points, and this run has no --validate-every: "
+        "give that, or a number of moves from {} up",
+        every, with_commas(kFewestMoves)));
+  }
+}
+
+void settle_start(TrainOptions& options) {
+  const RunOptions& was = options.sources.resumed;
+  const RunOptions& now = options.run.options;
+  if (!options.run.resume) {
+    if (options.init_from != kBest) options.init_from = model_file(options.init_from);
+  } else if (!was.empty() && now.contains("init-from") &&
+             (!was.contains("init-from") || was.at("init-from") != now.at("init-from"))) {
+    throw UserError(options.run.folder.string() +
+                    " holds a run that did not begin from that model: leave out --init-from, or "
+                    "choose another --out");
+  }
+  if (options.init_from == kBest && std::filesystem::exists(kBest) && !options.run.resume)
+    throw UserError(
+        "--init-from best is ambiguous here: write ./best for that file or folder, or "
+        "start from another folder for the built-in network");
 }
 
 std::string summary_json(const RunResult& result, const std::filesystem::path& report) {
@@ -145,6 +191,11 @@ std::string summary_text(const RunResult& result, const std::filesystem::path& r
 
 }  // namespace
 
+void TrainOptions::refuse(const std::string& option, const std::string& reason) const {
+  if (!run.resume && sources.asked.contains(option))
+    throw UserError(fmt::format("--{}: {}", option, reason));
+}
+
 void add_run_options(Command& command, TrainOptions& options) {
   RunSettings& run = options.run;
   command.option("--out", run.folder, "The run's folder; a file named STOP in it ends the run")
@@ -179,21 +230,16 @@ void add_train_options(Command& command, TrainOptions& options) {
 }
 
 void run_trainer(Command& command, TrainOptions& options, std::function<void()> train) {
-  add_settings_option(command);
+  add_settings_option(command, options.sources);
   command.run([command, &options, train = std::move(train)] {
     if (options.run.wall_seconds == 0) options.run.wall_seconds.reset();
-    if (const std::uint64_t every = options.run.checkpoint_every.value_or(0);
-        every != 0 && every < 1000) {
-      note(fmt::format(
-          "--checkpoint-every {} counts moves, so this run will do little but save. In drop7-bench "
-          "it counts validation points: for that, multiply it by --validate-every.",
-          every));
-    }
+
     options.run.command = typed_command();
     options.run.options = recorded_options(command);
     if (options.continues) options.run.resume = holds_checkpoint(options.run.folder);
-    if (!options.init_from.empty() && !options.run.resume)
-      options.init_from = model_file(options.init_from);
+    settle_start(options);
+    settle_validation(options);
+    settle_checkpoints(options);
     train();
   });
 }
@@ -201,10 +247,12 @@ void run_trainer(Command& command, TrainOptions& options, std::function<void()> 
 void train_and_report(TrainOptions& options, const MakeLearner& make_learner,
                       const std::function<void(const RunResult&)>& conclude) {
   RunSettings& run = options.run;
-  run.validation.seeds = validation_seeds(options);
-  run.checkpoints = !options.no_checkpoint;
-  run.final_checkpoint = run.checkpoints && !options.no_final_checkpoint;
   if (run.resume) options.init_from.clear();
+  if (is_only_checking()) {
+    check_run_settings(run);
+    make_learner();
+    return;
+  }
 
   // Until the learner is made there is nothing to save, and a signal may end the program at once.
   const RunResult result =

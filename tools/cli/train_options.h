@@ -6,6 +6,7 @@
 #include <string>
 
 #include "tools/cli/command.h"
+#include "tools/cli/settings_file.h"
 #include "train/run_loop.h"
 
 namespace drop7 {
@@ -25,6 +26,11 @@ struct TrainOptions {
   std::optional<Option> threads_option;
   std::optional<std::uint32_t> validate_start;
   std::optional<std::uint64_t> validate_games;
+  SettingsSources sources;
+
+  // Throws UserError if a new run asks for that option. A run that goes on keeps what it began
+  // with.
+  void refuse(const std::string& option, const std::string& reason) const;
 };
 
 // Adds --out, --threads, --init-from, --resume, --format, and the options for pauses and

@@ -154,10 +154,12 @@ void define(Command& command) {
       "Times the simulator, leaves, searches and training on fixed inputs, or one policy and its "
       "leaf. A change that keeps every signature has changed no move and no value.");
   const Option policy = add_policy_options(command, options.policy);
-  command.option("--positions", options.positions, "Positions for each policy", 1, 100'000);
+  const Option positions =
+      command.option("--positions", options.positions, "Positions for each policy", 1, 100'000);
   command.option("--repeats", options.settings.repeats, "Timings of each", 1, 1000);
   command.flag("--scaling", options.scaling, "Measure how training and play speed up with threads")
-      .excludes(policy);
+      .excludes(policy)
+      .excludes(positions);
   const Option threads = add_threads_option(command, options.settings.threads)
                              .default_text("1; with --scaling, the cores available");
   options.settings.threads = 1;

@@ -67,8 +67,14 @@ void define(Command& command) {
   auto& options = command.state<Options>();
   options.comparison.add_to(command);
   command
-      .option("--bootstrap-seed", options.bootstrap.seed, "As for NumPy's default_rng", 0,
-              UINT64_MAX)
+      .custom("--bootstrap-seed", "As for NumPy's default_rng",
+              [&options](const std::string& text) {
+                require_unambiguous_seed(text);
+                const std::optional<std::uint64_t> seed = parse_unsigned(text);
+                if (!seed) throw UserError(in_quotes(text) + " is not a whole number of 64 bits");
+                options.bootstrap.seed = *seed;
+              })
+      .value_name("SEED")
       .default_text("0xb0071eaf");
   command.option("--resamples", options.bootstrap.resamples, "Of the bootstrap", 100,
                  kMaxResamples);

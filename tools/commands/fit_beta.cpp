@@ -42,7 +42,7 @@ void fit(Options options) {
   if (options.seeds && options.seeds->count < 2) throw UserError("a fit needs at least 2 games");
   const auto policy = make_policy(options.policy);
   const PolicyInfo info = policy->info();
-  const LoadedLeaf judge = load_leaf(options.judge.spec);
+  const LoadedLeaf judge = options.judge.load(options.block.game.judge_depth);
   const SeedRange seeds =
       Ledger(options.ledger)
           .take({"tuning", "beta of " + info.name, options.seeds, options.games, info.seeds_read});

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <random>
 
 #include "analysis/review.h"
@@ -55,8 +56,9 @@ struct Player {
   }
 };
 
-// Or kUndo, or kNoColumn if the person gives up.
-int ask_for_column(const Position& position, const Policy& policy) {
+// Or kUndo, or kNoColumn if the person gives up. Each hint that is given goes in `hints`.
+using Hints = std::vector<std::pair<Position, int>>;
+int ask_for_column(const Position& position, const Policy& policy, Hints& hints) {
   while (true) {
     print("Column 0-6, h for a hint, u to undo, ? for help, q to quit:  ");
     const std::string reply = to_lower(trim(read_input_line(kLongestReply).value_or("q")));
@@ -66,7 +68,9 @@ int ask_for_column(const Position& position, const Policy& policy) {
     if (reply == "?" || reply == "help") {
       print(std::string(kRules) + kKeys);
     } else if (reply == "h" || reply == "hint") {
-      print(drawn_decision(policy.decide(position)));
+      const Decision hint = policy.decide(position);
+      hints.emplace_back(position, hint.column);
+      print(drawn_decision(hint));
     } else if (column >= kColumns) {
       print(in_quotes(reply) + " is not a column.\n");
     } else if (!position.board.is_open(static_cast<int>(column))) {
@@ -105,12 +109,13 @@ void play_by_hand(const Options& options) {
   };
   std::string columns;
   GameMoves moves{seed};
+  Hints hints;
   std::vector<std::pair<Player, Player>> earlier;
   while (true) {
     print(fmt::format("\nYou {}; {} {}\n{}", person.standing(), name, rival.standing(),
                       drawn_position(person.game.position())));
     const int column =
-        person.can_move() ? ask_for_column(person.game.position(), *policy) : kNoColumn;
+        person.can_move() ? ask_for_column(person.game.position(), *policy, hints) : kNoColumn;
     if (column == kNoColumn) break;
     if (column == kUndo) {
       if (earlier.empty()) {
@@ -136,9 +141,13 @@ void play_by_hand(const Options& options) {
   print(fmt::format("\n{}. You scored {}; {} scored {}.\n", finished ? "Game over" : "Stopped",
                     person.standing(), name, rival.standing()));
   if (columns.empty()) return;
+  ReviewedGame game = unreviewed(moves);
+  for (ReviewedMove& move : game.moves)
+    move.hinted =
+        std::ranges::count(hints, std::pair(move.played.before, move.played.decision.column)) != 0;
   const ReviewSettings review{.worst = 5, .threads = options.policy.search_threads};
   print(fmt::format("\nYour game: {}\n",
-                    review_summary(review_of({unreviewed(moves)}, load_leaf({"value"}), review))));
+                    review_summary(review_of({game}, load_leaf({"value"}), review))));
   print(fmt::format("To go over it: drop7 replay --seed {} --columns {} {} {} --out game.html\n",
                     seed_text(seed), columns, policy_words(options.policy, "--policy", "--"),
                     policy_words(options.policy, "--versus", "--versus-")));

@@ -1,12 +1,8 @@
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "base/files/file.h"
 #include "base/files/lock.h"
 #include "base/files/sha256.h"
-#include "base/runtime/progress.h"
-#include "gates/survival_gates.h"
 #include "nnue/network_file.h"
 #include "nnue/published/network.h"
 #include "nnue/survival/to_published.h"
@@ -23,33 +19,12 @@ struct Options {
   bool overwrite = false;
 };
 
-TensorFile converted(const SurvivalNetwork& network) {
-  TensorFile file = to_published(network);
-  const auto unclipped = make_small_network(file);
-  const std::vector<Position> positions = played_positions(4096);
-  double sum = 0;
-  double worst = 0;
-  Activations activations;
-  for (const Position& position : positions) {
-    trace_survival(network, position, activations);
-    const double gap = std::abs(unclipped->outputs(position)[kLifetimeOutput] -
-                                activations.outputs[kLifetimeOutput]);
-    sum += gap;
-    worst = std::max(worst, gap);
-  }
-  note(
-      fmt::format("A D7LEAF's units are not clipped, so its log lifetime differs by {:.2g} on "
-                  "average, and at most {:.2g}",
-                  sum / positions.size(), worst));
-  return file;
-}
-
 void convert(const Options& options) {
   const std::filesystem::path file = model_file(options.file);
   const OutputLock lock = lock_new_file(options.out, options.overwrite);
   const std::string bytes = tensor_file_bytes(
       is_published_network(file) ? read_published_network(file).file
-                                 : converted(read_network<SurvivalNetwork>(file).network));
+                                 : to_published(read_network<SurvivalNetwork>(file).network));
   write_file(options.out, bytes);
   print(fmt::format("{}  {}\n", sha256_of(bytes_of(bytes)), options.out.string()));
 }
@@ -57,8 +32,8 @@ void convert(const Options& options) {
 void define(Command& command) {
   auto& options = command.state<Options>();
   command.describe(
-      "A .d7n becomes a D7LEAF. A D7LEAF or a D7NET is verified and written as it is. Neither has "
-      "room for the seeds trained on.");
+      "A .d7n becomes a D7LEAF of the same function. A D7LEAF or a D7NET is verified and written "
+      "as it is. Neither has room for the seeds trained on.");
   command.option("FILE", options.file, "A survival network").required();
   command.option("--out", options.out, "The new file").value_name("FILE").required();
   add_overwrite_option(command, options.overwrite);

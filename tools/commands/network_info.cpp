@@ -37,9 +37,10 @@ Node describe(const PublishedNetworkFile& read) {
   for (const Tensor& tensor : file.tensors) weights += tensor.values.size();
   Node node = Node::table({{"kind", small ? "survival" : "convolutional survival"},
                            {"file_format", std::string(to_text(file.kind))}});
-  node.add(small ? "width" : "channels", small ? kSurvivalShape.width : file.header[kChannelsWord]);
+  node.add(small ? "width" : "channels",
+           small ? file.header[kWidthWord] : file.header[kChannelsWord]);
   node.add(small ? "hidden_pairs" : "blocks",
-           small ? kSurvivalShape.pairs : file.header[kBlocksWord]);
+           small ? file.header[kHiddenWord] : file.header[kBlocksWord]);
   node.add("tensors", file.tensors.size());
   node.add("weights", weights);
   node.add("sha256", read.sha256);

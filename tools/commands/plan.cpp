@@ -40,13 +40,18 @@ void define(Command& command) {
       .option("--contrasts", options.contrasts, "With --sd: how many will be read together", 1,
               kMaxContrasts)
       .needs(sd);
-  command.option("--pilot-games", options.pilot_games, "For each arm", 8, 100'000);
+  const Option pilot_games =
+      command.option("--pilot-games", options.pilot_games, "For each arm", 8, 100'000);
   add_threads_option(command, options.threads);
-  add_ledger_option(command, options.ledger);
+  const Option ledger = add_ledger_option(command, options.ledger);
   command.example("drop7 plan experiments/depth.toml --effect 10000");
   command.example("drop7 plan --sd 250000 --effect 10000");
-  command.run(
-      [&options] { print(forecast_text(spreads(options), options.effect, options.threads)); });
+  command.run([&options, pilot_games, ledger] {
+    if ((options.sd || std::filesystem::is_directory(options.source)) &&
+        (pilot_games.given() || ledger.given()))
+      throw UserError("--pilot-games and --ledger are for a pilot, which needs an experiment file");
+    print(forecast_text(spreads(options), options.effect, options.threads));
+  });
 }
 
 const Subcommand kEntry("plan", "Work out the games and time needed to see an effect", define);

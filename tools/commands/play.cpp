@@ -6,8 +6,8 @@
 #include "play/luck.h"
 #include "play/round_file.h"
 #include "play/summary.h"
-#include "records/plan.h"
 #include "search/policies.h"
+#include "search/record.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
@@ -57,19 +57,29 @@ void play_scripted(Options options) {
   check_no_forfeits(policy->info().name, {&game, 1});
 }
 
+std::vector<std::string> reasons_against(const PolicyInfo& policy, const SeedRange& seeds) {
+  std::vector<std::string> reasons;
+  for (const SeedRange& read : policy.seeds_read) {
+    if (read.overlaps(seeds))
+      reasons.push_back("the model has read the seeds " + to_text(read) + " before");
+  }
+  return reasons;
+}
+
 Node block_node(const Options& options, const PolicyInfo& policy, const PolicyInfo& judge,
                 std::span<const GameRecord> games) {
-  Node node =
-      Node::table({{"format", "drop7-play"},
-                   {"version", 1},
-                   {"policy", policy.name},
-                   {"model_sha256", policy.model_sha256},
-                   {"seeds", to_text(options.games.seeds.value())},
-                   {"move_cap", options.block.game.move_cap},
-                   {"judge_sha256", options.luck ? Node(judge.model_sha256) : Node()},
-                   {"judge_depth", options.luck ? Node(options.block.game.judge_depth) : Node()},
-                   {"beta_rule", options.luck ? Node(to_text(options.beta_rule)) : Node()},
-                   {"summary", block_summary_node(games, options.beta)}});
+  Node node = Node::table(
+      {{"format", "drop7-play"},
+       {"version", 1},
+       {"policy", policy.name},
+       {"model_sha256", policy.model_sha256},
+       {"seeds", to_text(options.games.seeds.value())},
+       {"read_before", Node::list(reasons_against(policy, options.games.seeds.value()))},
+       {"move_cap", options.block.game.move_cap},
+       {"judge_sha256", options.luck ? Node(judge.model_sha256) : Node()},
+       {"judge_depth", options.luck ? Node(options.block.game.judge_depth) : Node()},
+       {"beta_rule", options.luck ? Node(to_text(options.beta_rule)) : Node()},
+       {"summary", block_summary_node(games, options.beta)}});
   Node& list = node.add("games", Node::list());
   for (const GameRecord& game : games) {
     list.push(game_summary_node(game, options.luck)).add("seed", seed_text(game.seed));
@@ -78,11 +88,12 @@ Node block_node(const Options& options, const PolicyInfo& policy, const PolicyIn
 }
 
 // The usual betas were measured for the built-in policies as they come, under the built-in judge.
-bool has_measured_beta(const Options& options, const PolicyInfo& info) {
+bool has_measured_beta(const Options& options, const PolicyInfo& info,
+                       const PolicyInfo& judge_info) {
   const PolicySpec& policy = options.policy;
   const PolicySpec& judge = options.judge.spec;
   return policy.weights.empty() && !policy.blend && policy.parameters.empty() &&
-         info.usual_beta != PolicyInfo{}.usual_beta && judge.policy == "value" &&
+         info.usual_beta != PolicyInfo{}.usual_beta && judge_info.plays == "value" &&
          !has_settings(judge);
 }
 
@@ -98,7 +109,8 @@ void play_seeds(Options options, const Cluster& cluster) {
   }
   const auto policy = make_policy(options.policy);
   const PolicyInfo info = policy->info();
-  const LoadedLeaf judge = options.luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
+  const LoadedLeaf judge =
+      options.luck ? options.judge.load(options.block.game.judge_depth) : LoadedLeaf{};
   GameSettings& settings = options.block.game;
   settings.judge = judge.leaf.get();
   const std::string order = to_json(Node::table({{"policy", policy_node(info)},
@@ -109,7 +121,7 @@ void play_seeds(Options options, const Cluster& cluster) {
     return cluster.follow(order, player_of({policy.get()}, settings), options.block.threads);
   options.block.sharing = {&cluster, order};
 
-  if (options.luck && !options.beta && !has_measured_beta(options, info))
+  if (options.luck && !options.beta && !has_measured_beta(options, info, judge.info))
     options.beta_rule = BetaRule::kOtherGames;
   const bool fitted = options.beta_rule != BetaRule::kFixed;
   const double given_beta = options.beta.value_or(info.usual_beta);
@@ -118,9 +130,10 @@ void play_seeds(Options options, const Cluster& cluster) {
                      trim(judge.info.name + " " + judge.info.model_sha256),
                      fitted ? to_text(options.beta_rule) : fmt::to_string(given_beta)));
   }
-  for (const SeedRange& read : info.seeds_read) {
-    if (read.overlaps(seeds)) note("The model has read the seeds " + to_text(read) + " before");
-  }
+  const std::vector<std::string> read_before = reasons_against(info, seeds);
+  std::string caution;
+  for (const std::string& reason : read_before) caution += "NOT EVIDENCE: " + reason + '\n';
+  if (options.format == "csv" && !caution.empty()) note(trim(caution));
   record_read(options.ledger, seeds, "play", info.name);
 
   options.block.progress_label = "Playing";
@@ -143,7 +156,7 @@ void play_seeds(Options options, const Cluster& cluster) {
   }
   if (options.format == "json") print(to_json(block_node(options, info, judge.info, games)));
   if (options.format == "text") {
-    print(fmt::format("{} on {}\n{}", info.name, to_text(seeds),
+    print(fmt::format("{} on {}\n{}{}", info.name, to_text(seeds), caution,
                       block_summary_text(games, options.beta, is_outside_policy(info.name))));
   }
   check_no_forfeits(info.name, games);
@@ -167,8 +180,8 @@ void define(Command& command) {
       .needs(luck);
   const Option threads = add_threads_option(command, options.block.threads);
   add_format_option(command, options.format, {"text", "csv", "json"});
-  add_ledger_option(command, options.ledger);
-  add_protected_seeds_option(command, options.block.game.allow_protected_seeds);
+  add_ledger_option(command, options.ledger).excludes(round);
+  add_protected_seeds_option(command, options.block.game.allow_protected_seeds).excludes(round);
   command.example("drop7 play --policy fair-d3s7 --seeds 0xa52f2580:24 --format csv");
   command.example("drop7 play --policy value-direct --seeds 0x02000000:1000 --luck");
   command.example("drop7 play --policy fair-d3s7 --round gauntlet-01 --format json");

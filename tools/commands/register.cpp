@@ -46,9 +46,9 @@ void show(const Options& options) {
 
 void define(Command& command) {
   auto& options = command.state<Options>();
-  command.option("RUN", options.number, "A run to recompute from its stored games, and show", 1,
-                 INT64_MAX);
-  command.flag("--verify", options.verify, "Recompute every run");
+  const Option run = command.option(
+      "RUN", options.number, "A run to recompute from its stored games, and show", 1, INT64_MAX);
+  command.flag("--verify", options.verify, "Recompute every run").excludes(run);
   add_format_option(command, options.format, {"text", "json"});
   add_threads_option(command, options.threads);
   add_ledger_option(command, options.ledger);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/evidence.h"
 #include "base/text/table.h"
 #include "base/text/text.h"
 #include "tools/cli/policy_options.h"
@@ -28,17 +29,19 @@ struct Scored {
   Regrets regrets;
 };
 
-std::string csv_of(const std::vector<Scored>& scored) {
-  std::string text = scored.size() == 1
-                         ? "board,next,rise,column,regret\n"
-                         : "board,next,rise,column,regret,versus_column,versus_regret\n";
+// Every row says why it is not evidence, since rows get filtered and joined.
+std::string csv_of(const std::vector<Scored>& scored, const std::vector<std::string>& read_before) {
+  std::string text = fmt::format("board,next,rise,column,regret{},not_evidence\n",
+                                 scored.size() == 1 ? "" : ",versus_column,versus_regret");
+  const std::string ending =
+      ',' + csv_field(read_before.empty() ? "" : "NOT EVIDENCE: " + read_before.front()) + '\n';
   for (std::size_t i = 0; i < scored.front().regrets.losses.size(); ++i) {
     const Position& position = scored.front().regrets.losses[i].position;
     text += fmt::format("{},{},{}", to_text(position.board), position.next_disc,
                         position.moves_until_rise);
     for (const Scored& each : scored)
       text += fmt::format(",{},{}", each.regrets.columns[i], each.regrets.losses[i].points);
-    text += '\n';
+    text += ending;
   }
   return text;
 }
@@ -67,7 +70,7 @@ void score(const Options& options) {
     }
     scored.push_back({info.name, regrets_of(*policy, suite.positions, options.threads, "Asking")});
   }
-  if (options.format == "csv") return print(csv_of(scored));
+  if (options.format == "csv") return print(csv_of(scored, read_before));
 
   Node node = figures_of(scored.front());
   node.add("suite_sha256", suite.sha256);
@@ -112,8 +115,7 @@ void define(Command& command) {
   add_format_option(command, options.format, {"text", "json", "csv"});
   add_ledger_option(command, options.ledger);
   command.example("drop7 regret --policy fair-d2s7");
-  command.example(
-      "drop7 regret --policy 'best effort=quick inner_samples=21' --versus 'best effort=quick'");
+  command.example("drop7 regret --policy 'best price=3' --versus 'best price=30' --positions 2000");
   command.run([&options] { score(options); });
 }
 

@@ -41,7 +41,9 @@ void write_replay(Options options) {
   options.policy.search_threads = options.versus.search_threads = options.threads;
   const auto policy = make_policy(options.policy);
   const auto versus = options.versus.policy.empty() ? nullptr : make_policy(options.versus);
-  const LoadedLeaf judge = !options.no_luck ? load_leaf(options.judge.spec) : LoadedLeaf{};
+  const LoadedLeaf judge =
+      !options.no_luck ? options.judge.load(options.game.judge_depth) : LoadedLeaf{};
+  if (judge.leaf && settings.round) require_deep_judge(judge);  // a round has no luck to judge
   settings.game.judge = judge.leaf.get();
   const OutputLock lock = lock_new_file(options.out, options.overwrite);
   if (options.seed) record_read(options.ledger, {settings.seed, 1}, "play", "replay");
@@ -62,18 +64,23 @@ void define(Command& command) {
   add_policy_options(command, options.policy);
   add_versus_options(command, options.versus, "A second policy, shown beside the first");
   const Option seed = add_seed_option(command, "--seed", "The game's seed", options.seed);
-  command.option("--round", options.round, "gauntlet-01 to gauntlet-08, or a file").excludes(seed);
-  add_moves_option(command, options.given, "Play these, like 3324; the policy only values them");
-  add_judge_depth_option(command, options.game.judge_depth);
-  command.option("--move-cap", options.game.move_cap, "Stop after this many moves", 1,
-                 kLongestReplay);
-  options.judge.add_to(command);
-  command.flag("--no-luck", options.no_luck, "Leave out the luck and the loss of each move");
+  const Option round =
+      command.option("--round", options.round, "gauntlet-01 to gauntlet-08, or a file")
+          .excludes(seed);
+  const Option given = add_moves_option(command, options.given,
+                                        "Play these, like 3324; the policy only values them");
+  command
+      .option("--move-cap", options.game.move_cap, "Stop after this many moves", 1, kLongestReplay)
+      .excludes(given);
+  const Option no_luck =
+      command.flag("--no-luck", options.no_luck, "Leave out the luck and the loss of each move");
+  for (const Option& option : options.judge.add_to(command)) option.excludes(no_luck);
+  add_judge_depth_option(command, options.game.judge_depth).excludes(no_luck).excludes(round);
   command.option("--out", options.out, "The page to write").value_name("FILE").required();
   add_overwrite_option(command, options.overwrite);
   add_threads_option(command, options.threads);
-  add_ledger_option(command, options.ledger);
-  add_protected_seeds_option(command, options.game.allow_protected_seeds);
+  add_ledger_option(command, options.ledger).excludes(round);
+  add_protected_seeds_option(command, options.game.allow_protected_seeds).excludes(round);
   command.example("drop7 replay --policy best --seed 0xa52f2580 --out game.html");
   command.example(
       "drop7 replay --policy best --versus fair-d3s7 --round gauntlet-01 --out two.html");

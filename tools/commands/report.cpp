@@ -42,10 +42,10 @@ void define(Command& command) {
       .option("DIR", options.folders,
               "Training runs, even ones still going, or one finished screen")
       .required();
-  command.option("--out", options.out, "The page to write")
-      .value_name("FILE")
-      .default_text("DIR/report.html");
-  add_overwrite_option(command, options.overwrite);
+  const Option out = command.option("--out", options.out, "The page to write")
+                         .value_name("FILE")
+                         .default_text("DIR/report.html");
+  add_overwrite_option(command, options.overwrite).needs(out);
   command.example("drop7 report runs/base");
   command.example("drop7 report runs/narrow runs/wide --out widths.html");
   command.run([&options] { write_report(options); });

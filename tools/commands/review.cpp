@@ -11,7 +11,7 @@
 #include "records/run_files.h"
 #include "report/review.h"
 #include "screen/sources.h"
-#include "search/named/best.h"
+#include "search/named/recorded.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
@@ -48,13 +48,12 @@ struct Games {
   std::vector<GameRecord> records;
 };
 
-Games played(const PolicySpec& spec, const SeedRange& seeds, const Options& options) {
+Games played(const Policy& policy, const SeedRange& seeds, const Options& options) {
   if (seeds.count == 0 || seeds.count > kMostGames)
     throw UserError("a review takes 1 to " + with_commas(kMostGames) + " games");
   require_playable(seeds, options.block.game.allow_protected_seeds);
-  const auto policy = make_policy(spec);
   record_read(options.ledger, seeds, "play", "a review");
-  Games games{policy->info().name, play_whole_block(*policy, seeds, options.block)};
+  Games games{policy.info().name, play_whole_block(policy, seeds, options.block)};
   require_no_forfeits(games.player, games.records);
   return games;
 }
@@ -69,7 +68,10 @@ Games stored(Options options) {
     ++seeds.count;
   options.block.game.move_cap = run.plan.design.move_cap;
   const PolicySpec spec = options.has_policy ? options.policy : source_of_arm(options.run, arm);
-  Games games = played(with_search_of(run.plan.arms[arm].policy.parameters, spec), seeds, options);
+  const PolicyInfo& record = run.plan.arms[arm].policy;
+  const auto policy = make_policy(as_recorded(spec, record));
+  Games games = played(*policy, seeds, options);
+  if (same_policy(record, policy->info())) games.player = run.plan.label(arm);
   for (std::size_t i = 0; i < seeds.count; ++i) {
     if (games.records[i].score == was[i].score && games.records[i].moves == was[i].moves) continue;
     throw UserError(fmt::format(
@@ -81,7 +83,8 @@ Games stored(Options options) {
 
 Games games_for(const Options& options) {
   if (!options.run.empty()) return stored(options);
-  if (options.has_policy && options.seeds) return played(options.policy, *options.seeds, options);
+  if (options.has_policy && options.seeds)
+    return played(*make_policy(options.policy), *options.seeds, options);
   if (!options.seed)
     throw UserError(
         "say which games: --policy and --seeds, --run and --arm, or --seed and --columns");
@@ -91,7 +94,7 @@ Games games_for(const Options& options) {
 }
 
 void review(Options& options) {
-  const LoadedLeaf judge = load_leaf(options.judge.spec);
+  const LoadedLeaf judge = options.judge.load();
   require_deep_judge(judge);
   const std::unique_ptr<OutputLock> lock(
       options.out.empty() ? nullptr
@@ -136,11 +139,13 @@ void define(Command& command) {
       add_seed_option(command, "--seed", "Or take one game, such as a person's", options.seed)
           .excludes(seeds)
           .excludes(run)
+          .excludes(games)
           .excludes(policy);
   seed.needs(add_moves_option(command, options.given, "Its moves, like 3324").needs(seed));
   add_move_cap_option(command, options.block.game.move_cap).needs(seeds);
   options.judge.add_to(command);
-  command.option("--worst", options.review.worst, "How many moves to confirm and show", 0, 10'000);
+  const Option worst = command.option("--worst", options.review.worst,
+                                      "How many moves to confirm and show", 0, 10'000);
   const Option trials =
       command
           .option("--trials", options.trials,
@@ -151,15 +156,20 @@ void define(Command& command) {
   add_horizon_option(command, options.horizon).needs(trials);
   add_policy_name_option(command, options.plays_on, "--plays-on", "The policy in those trials")
       .needs(trials);
-  command.option("--out", options.out, "Write a page too").value_name("FILE");
-  add_overwrite_option(command, options.overwrite);
+  const Option out = command.option("--out", options.out, "Write a page too").value_name("FILE");
+  add_overwrite_option(command, options.overwrite).needs(out);
   add_threads_option(command, options.block.threads);
   add_format_option(command, options.format, {"text", "json", "csv"});
   add_ledger_option(command, options.ledger);
   add_protected_seeds_option(command, options.block.game.allow_protected_seeds);
   command.example("drop7 review --policy fair-d2s7 --seeds 0x01000000:8 --out review.html");
   command.example("drop7 review --run runs/depth --arm shallow");
-  command.run([&options, policy, games] {
+  command.run([&options, policy, games, worst] {
+    if (options.format == "csv" && options.out.empty()) {
+      if (worst.given())
+        throw UserError("CSV lists every move, so --worst needs another format, or --out");
+      options.review.worst = 0;
+    }
     if (games.given() && policy.given() && options.run.empty())
       options.seeds = BlockOptions{{}, options.games}.choose(options.ledger, "play");
     options.has_policy = policy.given();

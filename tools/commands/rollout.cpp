@@ -77,12 +77,13 @@ void roll(Options& options, const Cluster& cluster) {
   settings.drops_columns = !options.trials;
   if (!options.trials && !settings.seconds && !settings.precision)
     settings.precision = kUsualPrecision;
+  recall_players(settings.folder, options.policy, options.judge.spec);
   const auto policy = make_policy(options.policy);
-  const LoadedLeaf judge = load_leaf(options.judge.spec);
+  const LoadedLeaf judge = options.judge.load(settings.judge_depth);
   catch_interrupts();
   const std::optional<Rollout> rollout = roll_out(*policy, judge, settings, cluster);
   if (!rollout) return;
-  const std::string name = policy->info().name;
+  const std::string name = rollout->player;
   print(options.format == "json" ? to_json(rollout_node(*rollout, name, settings))
                                  : rollout_text(*rollout, name, settings));
 }

@@ -27,7 +27,7 @@ struct Options {
 };
 
 // Strong players' games are longer, so they give two positions in three.
-const std::vector<std::string> kUsualPlayers = {"best-1 effort=quick share=8",
+const std::vector<std::string> kUsualPlayers = {"value-selective effort=quick share=8",
                                                 "value-direct share=3", "fair-d3s7 share=2",
                                                 "fair-d2s7 share=3", "fair-d1s7 share=4"};
 
@@ -51,7 +51,7 @@ std::vector<SuitePosition> played_positions(Options& options) {
 }
 
 void make(Options& options) {
-  const LoadedLeaf judge = load_leaf(options.judge.spec);
+  const LoadedLeaf judge = options.judge.load();
   require_deep_judge(judge);
   const OutputLock lock = lock_new_file(options.out, options.overwrite);
   std::vector<SuitePosition> positions =
@@ -87,7 +87,7 @@ void define(Command& command) {
       .required();
   add_overwrite_option(command, options.overwrite);
   add_threads_option(command, options.plan.threads);
-  add_ledger_option(command, options.ledger);
+  add_ledger_option(command, options.ledger).excludes(relabel);
   command.example("drop7 suite --seeds 0x01000000:200 --out mine.csv");
   command.example(
       "drop7 suite --relabel --positions 1000 --judge-weights mine.d7n --out relabelled.csv");

@@ -13,6 +13,7 @@
 #include "records/run_files.h"
 #include "report/training.h"
 #include "screen/screen.h"
+#include "search/named/names.h"
 #include "search/policies.h"
 #include "search/registry.h"
 #include "search/spelling.h"
@@ -41,7 +42,12 @@ struct Training {
   Words command;
 };
 
-// Each is parsed here, so that a mistake shows before hours of training.
+bool is_finished(const fs::path& folder) {
+  const fs::path log = folder / kProgressLogName;
+  return fs::exists(log) && fs::file_size(log) != 0 && read_progress_log(log).finished;
+}
+
+// Each is checked here, so that a mistake shows before hours of training.
 std::vector<Training> trainings_of(const Sweep& sweep, const Options& options) {
   std::vector<Training> all;
   for (std::size_t replicate = 0; replicate < sweep.replicates; ++replicate) {
@@ -55,7 +61,7 @@ std::vector<Training> trainings_of(const Sweep& sweep, const Options& options) {
       if (!options.ledger.empty()) its["ledger"] = {options.ledger.string()};
       Words command = option_words(its);
       command.insert(command.begin(), {"train", sweep.trainer});
-      check_subcommand(command);
+      if (!is_finished(folder)) check_subcommand(command);
       all.push_back({folder, command});
     }
   }
@@ -64,11 +70,18 @@ std::vector<Training> trainings_of(const Sweep& sweep, const Options& options) {
 
 void require_players(const Sweep& sweep) {
   const std::string leaf = sweep.trainer == "tables" ? "ntuple" : sweep.trainer;
-  const PolicySpec spec = parse_policy(sweep.policy);
+  PolicySpec spec = in_usual_spelling(parse_policy(sweep.policy));
   if (policy_kind(spec.policy).leaf != leaf || !spec.weights.empty())
     throw UserError(fmt::format(
         "the screen's policy must be like {}-direct, with no weights of its own", leaf));
-  if (leaf == "value") make_policy(spec);
+  // No tables are trained yet, and the searches take the same settings over any leaf.
+  if (leaf == "ntuple") {
+    const bool is_direct = spec.policy.ends_with("direct");
+    if (is_direct && has_settings(spec))
+      throw UserError("the policy ntuple-direct takes no settings");
+    spec.policy = "value" + (is_direct ? "-direct" : spec.policy.substr(leaf.size()));
+  }
+  make_policy(spec);
   make_policy(sweep.reference);
 }
 
@@ -76,7 +89,8 @@ void run_sweep(const Options& options) {
   const std::string text = read_text_file(options.file);
   const Sweep sweep = parse_sweep(text, options.file);
   const std::vector<Training> trainings = reading(options.file.string(), [&] {
-    require_players(sweep);
+    // A screen that has begun knows its own.
+    if (!fs::exists(options.out / "screen" / kOpeningFile)) require_players(sweep);
     return trainings_of(sweep, options);
   });
   const OutputLock lock = lock_folder(options.out);
@@ -88,9 +102,7 @@ void run_sweep(const Options& options) {
   std::vector<fs::path> folders;
   for (const auto& [folder, command] : trainings) {
     folders.push_back(folder);
-    if (fs::exists(folder / kProgressLogName) && fs::file_size(folder / kProgressLogName) != 0 &&
-        read_progress_log(folder / kProgressLogName).finished)
-      continue;
+    if (is_finished(folder)) continue;
     note(fmt::format("Run {} of {}: {}", folders.size(), trainings.size(), folder.string()));
     run_subcommand(command);
   }
@@ -100,7 +112,8 @@ void run_sweep(const Options& options) {
   const ScreenSettings screen{.experiment = options.out / "swept-screen.toml",
                               .out = options.out / "screen",
                               .ledger = options.ledger,
-                              .threads = options.threads};
+                              .threads = options.threads,
+                              .programs_folder = sweep.reference.folder};
   write_file(screen.experiment, sweep.experiment_text());
   catch_interrupts();
   try {

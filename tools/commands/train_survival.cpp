@@ -91,6 +91,10 @@ void train(Options& options) {
   if (!run.resume && std::filesystem::exists(run.folder / kFitFile)) {
     throw UserError((run.folder / kFitFile).string() + " already exists: choose another --out");
   }
+  if (options.settings.learning_rate == 0)
+    options.train.refuse("learning-rate", "at 0 the run would learn nothing");
+  if (options.corpora.size() == 1)
+    options.train.refuse("share", "a lone corpus gives every sample");
   const std::vector<Corpus> corpora = load_corpora(options);
   run.subject = "survival network";
   run.moves = planned_rows(corpora, options.settings);

@@ -1,4 +1,3 @@
-#include "play/typed_seeds.h"
 #include "tools/cli/train_options.h"
 #include "train/tables/learner.h"
 
@@ -14,6 +13,15 @@ void train(Options& options) {
   TableTraining& tables = options.tables;
   RunSettings& run = options.train.run;
   run.subject = tables.layout.empty() ? "tables" : "tables " + Layout(tables.layout).text();
+  if (tables.rule.alpha == 0) options.train.refuse("alpha", "at 0 the run would learn nothing");
+  if (tables.rule.delta_clamp == 0)
+    options.train.refuse("delta-clamp", "at 0 the run would learn nothing");
+  if (tables.epsilon == 0)
+    options.train.refuse("train-seed", "it picks the random moves of --epsilon");
+  if (tables.epsilon == 1)
+    options.train.refuse("reveal-samples", "with --epsilon 1 no move is chosen");
+  if (!options.train.init_from.empty())
+    options.train.refuse("optimistic", "the tables of --init-from keep their own starting value");
   train_and_report(options.train, [&] {
     tables.seeds = run.seeds;
     tables.move_cap = run.move_cap;
@@ -40,7 +48,7 @@ void define(Command& command) {
   command.option("--epsilon", tables.epsilon, "The share of moves that are played at random", 0, 1);
   command
       .custom("--train-seed", "Which moves those are",
-              [&tables](const std::string& text) { tables.train_seed = typed_seed(text); })
+              [&tables](const std::string& text) { tables.train_seed = parse_seed(text); })
       .value_name("SEED")
       .default_value("0");
   command.option("--optimistic", tables.optimistic_rises,

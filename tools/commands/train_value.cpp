@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "drop7/error.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/policy_options.h"
@@ -18,12 +20,15 @@ struct Options {
 };
 
 void add_learner_options(Command& command, ValueSettings& value) {
-  command.option("--width", value.shape.width,
-                 "Each accumulator's size, a multiple of 64; --init-from brings its own",
-                 kWidthStep, kMostWidth);
-  command.option("--hidden-pairs", value.shape.pairs,
-                 "Pairs of hidden units, a multiple of 16; --init-from brings its own", kPairStep,
-                 kMostPairs);
+  const NetworkShape usual;
+  command
+      .option("--width", value.width, "Each accumulator's size, a multiple of 64", kWidthStep,
+              kMostWidth)
+      .default_text(fmt::format("that of --init-from, or {}", usual.width));
+  command
+      .option("--hidden-pairs", value.pairs, "Pairs of hidden units, a multiple of 16", kPairStep,
+              kMostPairs)
+      .default_text(fmt::format("that of --init-from, or {}", usual.pairs));
   command.option("--batch", value.batch, "Moves played and learned in a step, a multiple of 128",
                  kBatchLanes, kMostBatch);
   command.option("--pool", value.pool,
@@ -54,6 +59,7 @@ ValueSettings settings_of(const Options& options, bool with_search) {
   ValueSettings settings = options.value;
   settings.seeds = options.train.run.seeds;
   settings.move_cap = options.train.run.move_cap;
+  settings.resumes = options.train.run.resume;
   SearchTraining search = options.search;
   const std::vector<std::string> names = target_names();
   search.targets = static_cast<Targets>(std::ranges::find(names, options.targets) - names.begin());
@@ -70,10 +76,19 @@ ValueSettings settings_of(const Options& options, bool with_search) {
   return settings;
 }
 
-// A run that began from a file has that file's shape. Its checkpoint has too, and is still there.
+void require_effects(const TrainOptions& train, const ValueSettings& settings) {
+  const RunSettings& run = train.run;
+  if (settings.learning_rate == 0)
+    train.refuse("learning-rate", "at 0 the run would learn nothing");
+  if (run.moves && *run.moves <= static_cast<std::uint64_t>(settings.pool))
+    train.refuse("pool", "nothing is learned until it is full, and the budget would not fill it");
+  if (!run.moves && !run.games && !run.wall_seconds)
+    train.refuse("decay-share", "it is a share of --moves, --games or --wall-seconds");
+}
+
+// A checkpoint has the shape, and knows the player.
 std::filesystem::path starting_network(const TrainOptions& train) {
-  if (train.run.resume && !train.init_from.empty()) return train.run.folder / "checkpoint.d7n";
-  return train.init_from;
+  return train.run.resume ? train.run.folder / "checkpoint.d7n" : train.init_from;
 }
 
 void train(TrainOptions& options, const ValueSettings& settings, const std::filesystem::path& start,
@@ -97,7 +112,7 @@ void define(Command& command) {
   command.describe(
       "The network plays itself one ply deep, or with the search that --policy names, and learns "
       "the points still to come. With a budget in moves, every thread count and processor trains "
-      "the same network.");
+      "the same network. `--init-from best` starts from the built-in network.");
   command.example("drop7 train value --wall-seconds 600 --out runs/value");
   command.example("drop7 play --policy best --weights runs/value/final.d7n --seeds 0x01000000:64");
   command.example(
@@ -107,6 +122,8 @@ void define(Command& command) {
     options.train.run.subject = "value network";
     const ValueSettings settings = settings_of(options, policy.given());
     const std::filesystem::path start = starting_network(options.train);
+    require_effects(options.train, settings);
+    if (is_only_checking()) return train(options.train, settings, start, nullptr);
     spread(options.train.run.threads, options.train.threads_option->given(),
            [&](Ranks* ranks) { train(options.train, settings, start, ranks); });
   });

@@ -38,7 +38,7 @@ void run_tuning(Options options, const Cluster& cluster) {
   print(
       fmt::format("# Tuned on {}. Screen it on other seeds before believing it, and keep this "
                   "line.\n[arm.parameters]\n",
-                  to_text(tuned.seeds)));
+                  tuned.seeds.empty() ? "a suite's positions" : tuned.seeds));
   for (const auto& [name, value] : tuned.values) print(fmt::format("{} = {}\n", name, value));
 }
 
@@ -58,7 +58,7 @@ void define(Command& command) {
   command.option("--rate", settings.schedule.rate, "Steps moved at first per standard error", 1e-6,
                  10);
   const Option seeds = add_seeds_option(command, settings.seeds).default_text("a fresh block");
-  add_move_cap_option(command, settings.move_cap);
+  const Option move_cap = add_move_cap_option(command, settings.move_cap);
   const Option luck = command.flag("--luck", options.luck, "Compare luck-adjusted scores");
   for (const Option& option : options.judge.add_to(command)) option.needs(luck);
   add_judge_depth_option(command, settings.judge_depth).needs(luck);
@@ -75,10 +75,12 @@ void define(Command& command) {
       "runs/tune");
   command.runs_on_every_rank();
   command.run([=, &options] {
-    if (options.objective == "regret" ? games.given() || seeds.given() || options.luck
-                                      : suite.given() || positions.given()) {
+    if (options.objective == "regret"
+            ? games.given() || seeds.given() || move_cap.given() || options.luck
+            : suite.given() || positions.given()) {
       throw UserError(
-          "--games, --seeds and --luck go with --objective score, and --suite and --positions with "
+          "--games, --seeds, --move-cap and --luck go with --objective score, and --suite and "
+          "--positions with "
           "--objective regret");
     }
     if (options.objective == "regret")

@@ -2,18 +2,23 @@
 
 #include <fmt/format.h>
 
+#include "analysis/evidence.h"
 #include "analysis/regret.h"
 #include "base/files/file.h"
 #include "base/files/lock.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "base/text/identity.h"
+#include "base/text/text.h"
 #include "ledger/ledger.h"
 #include "play/block.h"
 #include "play/forfeit.h"
-#include "records/plan.h"
-#include "search/named/best.h"
+#include "search/named/judge.h"
+#include "search/named/recorded.h"
+#include "search/record.h"
 #include "search/registry.h"
+#include "stats/beta.h"
+#include "stats/statistics.h"
 
 namespace drop7 {
 namespace {
@@ -21,50 +26,77 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kTuningFormat = "drop7-tuning";
-constexpr int kTuningVersion = 1;
+constexpr int kTuningVersion = 2;  // 1 has early records of its players, and a fixed beta
 
 // The published project has read these, so a trial spoils no fresh seeds.
 constexpr SeedRange kTrialSeeds{0xa52f2580, 16};
 
-// The seeds that tuned a weights file are in its hash already, and a stored setup leaves them out.
-Node player_node(PolicyInfo info) {
-  if (info.name == "fair" || info.name.starts_with("fair-")) info.seeds_read.clear();
-  return policy_node(info);
-}
-
-// `best` plays the search whose parameters are tuned, or that the run's `setup` records.
-TuningSettings settled(TuningSettings settings, const Node* setup) {
-  Parameters named;
-  for (const std::string& knob : settings.knobs) named[knob.substr(0, knob.find(':'))] = 0;
-  if (setup != nullptr) {
-    for (const Node& parameter : setup->at("policy").at("parameters").members())
-      named[parameter.key()] = 0;
+// What a run that is under way has recorded of its setup.
+struct Begun {
+  explicit Begun(const Node& setup)
+      : policy(read_policy_node(setup.at("policy"))),
+        beta(setup.at("beta").real(0, kMaxBeta)),
+        fits_beta(setup.find("beta_rule") != nullptr) {
+    if (const Node* node = setup.find("judge")) judge = read_policy_node(*node);
   }
-  settings.policy = with_search_of(named, settings.policy);
-  return settings;
-}
 
-TuningSettings as_stored(const TuningSettings& settings) {
-  const fs::path file = settings.out / kTuningFile;
-  if (!fs::exists(file)) return settled(settings, nullptr);
+  PolicyInfo policy;
+  std::optional<PolicyInfo> judge;
+  double beta;
+  bool fits_beta;
+};
+
+std::optional<Begun> begun_in(const fs::path& folder) {
+  const fs::path file = folder / kTuningFile;
+  if (!fs::exists(file)) return std::nullopt;
   const std::string text = read_file(file);
   return reading(file.string(), [&] {
     const Node state = parse_json(text);
     state.require_format(kTuningFormat, kTuningVersion);
-    return settled(settings, &state.at("setup"));
+    return Begun(state.at("setup"));
   });
+}
+
+TuningSettings as_begun(TuningSettings settings, const std::optional<Begun>& begun) {
+  if (!begun) return settings;
+  settings.policy = as_recorded(settings.policy, begun->policy);
+  if (settings.judge && begun->judge)
+    settings.judge = judge_as_recorded(*settings.judge, *begun->judge);
+  return settings;
+}
+
+// Each seed's beta is fitted on both sides' games of the other seeds.
+std::vector<double> fitted_differences(const std::vector<GameRecord>& a,
+                                       const std::vector<GameRecord>& b, double otherwise) {
+  const auto add = [&](BetaFit& fit, std::size_t seed, int weight) {
+    for (const GameRecord* game : {&a[seed], &b[seed]})
+      fit.add(static_cast<double>(game->score), game->luck, weight);
+  };
+  BetaFit all;
+  for (std::size_t seed = 0; seed < a.size(); ++seed) add(all, seed, 1);
+  std::vector<double> differences = differences_of(scores_of(a), scores_of(b));
+  for (std::size_t seed = 0; seed < a.size(); ++seed) {
+    BetaFit others = all;
+    add(others, seed, -1);
+    differences[seed] -= others.beta(otherwise) * (a[seed].luck - b[seed].luck);
+  }
+  return differences;
 }
 
 class Tuner {
  public:
-  Tuner(const TuningSettings& settings, const Cluster& cluster)
-      : settings_(settings),
+  Tuner(const TuningSettings& settings, const std::optional<Begun>& begun, const Cluster& cluster)
+      : settings_(as_begun(settings, begun)),
+        begun_(begun),
         cluster_(cluster),
-        start_(make_policy(settings.policy)->info()),
-        judge_(settings.judge ? load_leaf(*settings.judge) : LoadedLeaf{}),
-        beta_(settings.judge ? start_.usual_beta : 0),
+        start_(make_policy(settings_.policy)->info()),
+        judge_(settings_.judge ? load_judge(*settings_.judge, settings.judge_depth) : LoadedLeaf{}),
+        beta_(begun            ? begun->beta
+              : settings.judge ? start_.usual_beta
+                               : 0),
+        fits_beta_(begun ? begun->fits_beta : settings.judge.has_value()),
         knobs_(parse_knobs(settings.knobs, start_.parameters,
-                           policy_parameters(settings.policy.policy))),
+                           policy_parameters(settings_.policy.policy))),
         suite_(settings.suite ? std::optional(read_suite(*settings.suite)) : std::nullopt),
         setup_(setup_node()) {
     if (suite_) return;
@@ -90,7 +122,7 @@ class Tuner {
       meter.advance();
     }
     if (policy_kind(settings_.policy.policy).leaf == "fair") write_weights();
-    return {seeds_, values_of(knobs_)};
+    return {spent_seeds(), values_of(knobs_)};
   }
 
   // For a rank other than the first.
@@ -110,16 +142,28 @@ class Tuner {
     return static_cast<std::uint64_t>(settings_.schedule.iterations) * settings_.games;
   }
 
+  std::string spent_seeds() const {
+    std::vector<std::string> ranges;
+    for (const SeedRange& range : suite_ ? seeds_behind(*suite_) : std::vector{seeds_})
+      ranges.push_back(to_text(range));
+    return join(ranges, " ");
+  }
+
+  PolicyInfo recorded_policy() const { return begun_ ? worded_as(begun_->policy, start_) : start_; }
+
   // All that decides the path that the run takes.
   Node setup_node() const {
-    Node node = Node::table({{"policy", player_node(start_)},
-                             {"judge", settings_.judge ? player_node(judge_.info) : Node()},
+    const PolicyInfo judge =
+        begun_ && begun_->judge ? worded_as(*begun_->judge, judge_.info) : judge_.info;
+    Node node = Node::table({{"policy", policy_node(recorded_policy())},
+                             {"judge", settings_.judge ? policy_node(judge) : Node()},
                              {"beta", beta_},
                              {"iterations", settings_.schedule.iterations},
                              {"rate", settings_.schedule.rate},
                              {"games", settings_.games},
                              {"move_cap", settings_.move_cap},
                              {"seeds", settings_.seeds ? to_text(*settings_.seeds) : Node()}});
+    if (fits_beta_) node.add("beta_rule", to_text(BetaRule::kOtherGames));
     if (settings_.judge_depth != 1) node.add("judge_depth", settings_.judge_depth);
     if (suite_) node.add("suite_sha256", suite_->sha256);
     Node& list = node.add("parameters", Node::list());
@@ -164,11 +208,18 @@ class Tuner {
       throw UserError((settings_.out / kTunedWeightsFile).string() +
                       " is there already: choose another --out");
     }
+    PolicySpec result = spec_with({});  // which must be one that can be typed
+    result.blend.reset();
+    result.parameters = values_of(knobs_);
+    make_policy(result);
     for (const Knob& knob : knobs_) require_movable(knob);
     LeaseRequest request{"tuning", "SPSA of " + start_.name, {}, seeds_needed(), start_.seeds_read};
     if (settings_.seeds) request.seeds = SeedRange{settings_.seeds->start, seeds_needed()};
-    if (suite_) record_tuning_on(*suite_, settings_.ledger, request.purpose);
-    seeds_ = suite_ ? suite_->seeds() : Ledger(settings_.ledger).take(request);
+    if (suite_) {
+      record_tuning_on(*suite_, settings_.ledger, request.purpose);
+    } else {
+      seeds_ = Ledger(settings_.ledger).take(request);
+    }
     save();
   }
 
@@ -177,7 +228,7 @@ class Tuner {
     reading((settings_.out / kTuningFile).string(), [&] {
       const Node state = parse_json(text);
       require_same_run("it", state.at("setup"), setup_);
-      seeds_ = state.at("seeds").parsed(parse_seed_range);
+      if (!suite_) seeds_ = state.at("seeds").parsed(parse_seed_range);
       done_ = state.at("iterations_done").integer(0, settings_.schedule.iterations);
       for (Knob& knob : knobs_)
         knob.value = state.at("values").at(knob.name).real(knob.least, knob.most);
@@ -187,7 +238,7 @@ class Tuner {
   void save() const {
     Node state = Node::table({{"format", kTuningFormat},
                               {"version", kTuningVersion},
-                              {"seeds", to_text(seeds_)},
+                              {"seeds", suite_ ? Node() : to_text(seeds_)},
                               {"iterations_done", done_}});
     Node& values = state.add("values", Node::table());
     for (const Knob& knob : knobs_) values.add(knob.name, knob.value);
@@ -197,7 +248,8 @@ class Tuner {
 
   PolicySpec spec_with(const Parameters& values) const {
     PolicySpec spec = settings_.policy;
-    for (const auto& [name, value] : values) spec.parameters[name] = value;
+    spec.pinned = values;
+    spec.pinned.insert(start_.parameters.begin(), start_.parameters.end());
     return spec;
   }
 
@@ -234,6 +286,7 @@ class Tuner {
                                    .sharing = {&cluster_, order_for(a, b)}});
     if (!played) throw Interrupted("interrupted; the same command goes on");
     for (const auto& side : *played) require_no_forfeits(start_.name, side);
+    if (fits_beta_) return fitted_differences(played->front(), played->back(), beta_);
     return differences_of(scores_of(played->front(), beta_), scores_of(played->back(), beta_));
   }
 
@@ -252,7 +305,8 @@ class Tuner {
   }
 
   void write_weights() const {
-    std::string text = fmt::format("# Tuned as {} on the seeds {}\n", start_.name, to_text(seeds_));
+    std::string text =
+        fmt::format("# Tuned as {} on the seeds {}\n", recorded_policy().name, spent_seeds());
     for (const SeedRange& earlier : start_.seeds_read)
       text += fmt::format("# Tuned earlier on {}\n", to_text(earlier));
     for (const auto& [name, value] : make_policy(spec_with(values_of(knobs_)))->info().parameters) {
@@ -265,10 +319,12 @@ class Tuner {
   }
 
   const TuningSettings settings_;
+  const std::optional<Begun> begun_;
   const Cluster& cluster_;
   PolicyInfo start_;
   LoadedLeaf judge_;
-  double beta_;
+  double beta_;  // if it is fitted, this stands in where luck does not vary
+  bool fits_beta_;
   std::vector<Knob> knobs_;
   std::optional<Suite> suite_;
   Node setup_;
@@ -280,14 +336,14 @@ class Tuner {
 }  // namespace
 
 Tuned tune(const TuningSettings& settings, const Cluster& cluster) {
-  return Tuner(as_stored(settings), cluster).run();
+  return Tuner(settings, begun_in(settings.out), cluster).run();
 }
 
 void follow_tuning(const TuningSettings& settings, const Cluster& cluster) {
   std::optional<Tuner> tuner;
   const auto prepare = [&](const std::string& text) {
     const Node order = parse_json(text);
-    if (!tuner) tuner.emplace(settled(settings, &order.at("setup")), cluster);
+    if (!tuner) tuner.emplace(settings, Begun(order.at("setup")), cluster);
     return tuner->player_for(order);
   };
   cluster.follow(prepare, settings.threads);

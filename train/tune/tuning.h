@@ -34,7 +34,7 @@ struct TuningSettings {
 };
 
 struct Tuned {
-  SeedRange seeds;
+  std::string seeds;  // the ranges that it has spent, with spaces between
   Parameters values;
 };
 

@@ -12,13 +12,16 @@
 #include "drop7/error.h"
 #include "nnue/network_file.h"
 #include "nnue/value/leaf.h"
+#include "search/named/names.h"
+#include "search/named/recorded.h"
+#include "search/record.h"
 #include "search/spelling.h"
 #include "train/value/self_play.h"
 
 namespace drop7 {
 namespace {
 
-constexpr std::uint32_t kStateVersion = 1;
+constexpr std::uint32_t kStateVersion = 2;  // 1 has no record of the player
 constexpr std::size_t kLongestText = std::size_t{1} << 28;
 
 // The flags, and after them the SHA-256 of any model that a search plays with.
@@ -31,11 +34,50 @@ Node parse_identity(std::string_view text) {
   return identity;
 }
 
+// What begins a checkpoint's state.
+struct StateStart {
+  std::string identity;
+  std::optional<PolicyInfo> player{};
+};
+
+StateStart read_state_start(MemorySource& state) {
+  const std::uint32_t version = state.rest().empty() ? 0 : state.read<std::uint32_t>();
+  if (version == 0 || version > kStateVersion)
+    throw UserError(state.name() + " is not a checkpoint that this program can resume");
+  StateStart start{state.read_string(kLongestText)};
+  if (const std::string player = version == 1 ? "" : state.read_string(kLongestText);
+      !player.empty())
+    start.player = reading(state.name(), [&] { return read_policy_node(parse_json(player)); });
+  return start;
+}
+
 NetworkFile<ValueNetwork> starting_network(const ValueSettings& settings,
                                            const std::filesystem::path& init_from) {
   if (settings.seeds.count == 0) throw UserError("training needs at least one seed");
-  if (init_from.empty()) return {{}, initial_value_network(settings.shape, settings.seeds.start)};
-  return read_network<ValueNetwork>(init_from);
+  if (init_from.empty()) {
+    const NetworkShape usual;
+    return {{},
+            initial_value_network(
+                {settings.width.value_or(usual.width), settings.pairs.value_or(usual.pairs)},
+                settings.seeds.start)};
+  }
+  NetworkFile<ValueNetwork> start =
+      init_from == kBest ? read_builtin_network() : read_network<ValueNetwork>(init_from);
+  const auto require = [&](const char* option, std::optional<int> asked, int has) {
+    if (asked.value_or(has) == has) return;
+    throw UserError(fmt::format("{} has {} {}, and cannot be trained at {}: leave that option out",
+                                init_from.string(), option, has, asked.value_or(has)));
+  };
+  require("--width", settings.width, start.network.shape().width);
+  require("--hidden-pairs", settings.pairs, start.network.shape().pairs);
+  return start;
+}
+
+// The tree search needs the errors of the network that it plays with.
+ValueNetwork fit_to_train(ValueNetwork network, const ValueSettings& settings) {
+  if (settings.resumes || !settings.search || !plays_tree_over_trained(settings.search->policy))
+    return network;
+  return with_error_output(std::move(network));
 }
 
 std::string search_flags(const SearchTraining& search) {
@@ -45,20 +87,19 @@ std::string search_flags(const SearchTraining& search) {
                      target_names()[static_cast<int>(search.targets)], search.visited);
 }
 
-}  // namespace
-
-std::vector<std::string> target_names() { return {"played", "search", "expanded"}; }
-
-std::string to_flags(const ValueSettings& settings) {
+std::string to_flags(const ValueSettings& settings, const NetworkShape& shape) {
   return fmt::format(
       "--width {} --hidden-pairs {} --seeds-start {} --seeds-count {} --move-cap {} --batch {} "
       "--pool {} "
       "--learning-rate {} --decay-share {} --lambda {}{}",
-      settings.shape.width, settings.shape.pairs, seed_text(settings.seeds.start),
-      settings.seeds.count, settings.move_cap, settings.batch, settings.pool,
-      settings.learning_rate, settings.decay_share, settings.lambda,
-      settings.search ? search_flags(*settings.search) : "");
+      shape.width, shape.pairs, seed_text(settings.seeds.start), settings.seeds.count,
+      settings.move_cap, settings.batch, settings.pool, settings.learning_rate,
+      settings.decay_share, settings.lambda, settings.search ? search_flags(*settings.search) : "");
 }
+
+}  // namespace
+
+std::vector<std::string> target_names() { return {"played", "search", "expanded"}; }
 
 ValueLearner::ValueLearner(const ValueSettings& settings, const std::filesystem::path& init_from)
     : ValueLearner(settings, starting_network(settings, init_from)) {}
@@ -66,11 +107,17 @@ ValueLearner::ValueLearner(const ValueSettings& settings, const std::filesystem:
 ValueLearner::ValueLearner(const ValueSettings& settings, NetworkFile<ValueNetwork> start)
     : settings_(settings),
       before_(std::move(start.history)),
-      weights_(with_error_output(std::move(start.network), settings.learns_expanded())),
+      weights_(fit_to_train(std::move(start.network), settings)),
       gradient_(weights_.layout(), settings.batch) {
-  settings_.shape = weights_.layout().shape;
   for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.emplace_back(settings_, lane);
-  if (settings.search) player_.emplace(*settings.search);
+  if (!settings.search) return;
+  PolicySpec spec = settings.search->policy;
+  if (settings.resumes) {
+    MemorySource state(bytes_of(start.training_state), "the checkpoint");
+    const std::optional<PolicyInfo> record = read_state_start(state).player;
+    spec = record ? as_recorded(spec, *record) : as_in_first_checkpoints(spec);
+  }
+  player_.emplace(*settings.search, spec, weights_.layout().shape.predicts_error);
 }
 
 void ValueLearner::train(const Chunk& chunk) {
@@ -78,6 +125,37 @@ void ValueLearner::train(const Chunk& chunk) {
          !chunk.should_stop()) {
     rate_ = rate_at(chunk.share_spent(moves_stepped()));
     if (!step(chunk.threads, chunk.should_stop)) return;
+  }
+}
+
+bool ValueLearner::is_mostly_waiting() const {
+  std::uint64_t waiting = 0;
+  std::uint64_t made = 0;
+  for (const SelfPlay& lane : lanes_) {
+    waiting += lane.waiting();
+    made += lane.totals().moves;
+  }
+  return 4 * waiting > 3 * made;
+}
+
+// A sample waits for its game to end, and then for the pool to fill. A run too short for that
+// learns what it has made now.
+void ValueLearner::conclude(int threads) {
+  constexpr int kRamp = 10;  // steps over which the rate rises, and falls
+  if (!is_mostly_waiting()) return;
+  const int size = gradient_.lane_size();
+  int steps = 0;
+  for (SelfPlay& lane : lanes_) {
+    lane.pool_game_so_far();
+    steps = std::max(steps, (lane.pooled() + size - 1) / size);
+  }
+  for (int step = 1; step <= steps; ++step) {
+    rate_ = static_cast<float>(settings_.learning_rate * std::min({step, steps + 1 - step, kRamp}) /
+                               kRamp);
+    gradient_.gather(
+        threads, [](int /*lane*/) {},
+        [&](int lane) { learn(lane, std::min(size, lanes_[lane].pooled())); });
+    gradient_.apply(weights_, rates(), step, threads);
   }
 }
 
@@ -135,12 +213,19 @@ void ValueLearner::play_until(std::uint64_t step, int lane) {
 }
 
 void ValueLearner::learn(int lane) {
-  if (!lanes_[lane].can_draw(gradient_.lane_size())) return;
-  for (int i = 0; i < gradient_.lane_size(); ++i) {
+  if (lanes_[lane].can_draw(gradient_.lane_size())) learn(lane, gradient_.lane_size());
+}
+
+void ValueLearner::learn(int lane, int samples) {
+  const bool has_error = weights_.layout().shape.predicts_error;
+  for (int i = 0; i < samples; ++i) {
     const ValueSample sample = lanes_[lane].draw();
     ValueActivations activations;
     trace_value(weights_.network(), sample.position, activations);
-    gradient_.add(lane, weights_, activations, loss_slopes(sample, activations.outputs));
+    Outputs slopes = loss_slopes(sample, activations.outputs);
+    if (has_error)
+      slopes[kErrorOutput] = error_slope(sample, activations.outputs, settings_.lambda);
+    gradient_.add(lane, weights_, activations, slopes);
   }
 }
 
@@ -159,20 +244,21 @@ std::shared_ptr<const Leaf> ValueLearner::leaf() const {
 }
 
 RunOptions ValueLearner::settled_options() const {
-  return {{"width", {fmt::to_string(settings_.shape.width)}},
-          {"hidden-pairs", {fmt::to_string(settings_.shape.pairs)}},
+  return {{"width", {fmt::to_string(weights_.layout().shape.width)}},
+          {"hidden-pairs", {fmt::to_string(weights_.layout().shape.pairs)}},
           {"lambda", {fmt::to_string(settings_.lambda)}}};
 }
 
 std::string ValueLearner::identity() const {
-  return to_flags(settings_) + (player_ ? " " + player_->info().model_sha256 : "");
+  return to_flags(settings_, weights_.layout().shape) +
+         (player_ ? " " + player_->info().model_sha256 : "");
 }
 
 NetworkHistory ValueLearner::history(const Provenance& provenance) const {
   NetworkHistory all = before_;
   const std::uint64_t moves = totals().moves;
   all.moves += moves;
-  all.recipe += fmt::format("{} --moves {}\n", to_flags(settings_), moves);
+  all.recipe += fmt::format("{} --moves {}\n", to_flags(settings_, weights_.layout().shape), moves);
   std::uint64_t rounds = 0;
   for (const SelfPlay& lane : lanes_) rounds = std::max(rounds, lane.totals().games + 1);
   all.seeds_read.push_back(
@@ -201,6 +287,7 @@ std::string ValueLearner::training_state(const std::string& run_state) const {
   StringSink state;
   state.write(kStateVersion);
   state.write_string(identity());
+  state.write_string(player_ ? to_json_line(policy_node(player_->info())) : "");
   state.write_string(run_state);
   write_history(state, before_);
   state.write(steps_);
@@ -211,11 +298,9 @@ std::string ValueLearner::training_state(const std::string& run_state) const {
 
 std::string ValueLearner::take_up(NetworkFile<ValueNetwork> saved, const std::string& name) {
   MemorySource state(bytes_of(saved.training_state), name);
-  if (saved.training_state.empty() || state.read<std::uint32_t>() != kStateVersion)
-    throw UserError(name + " is not a checkpoint that this program can resume");
-  require_same_run(name, parse_identity(state.read_string(kLongestText)),
+  require_same_run(name, parse_identity(read_state_start(state).identity),
                    parse_identity(identity()));
-  if (saved.network.shape() != settings_.shape)
+  if (saved.network.shape() != weights_.layout().shape)
     throw UserError(name + " does not have the shape that its settings say");
   std::string run_state = state.read_string(kLongestText);
   before_ = read_history(state);

@@ -17,11 +17,12 @@ namespace drop7 {
 
 class ValueLearner : public Learner {
  public:
-  // Starts from the network in `init_from`, whose shape it takes, or afresh if that is empty.
-  // Throws UserError for bad settings or a bad file.
+  // Starts from the network in `init_from`, from the built-in one if that is `best`, or afresh if
+  // it is empty. Throws UserError for bad settings or a bad file.
   explicit ValueLearner(const ValueSettings& settings, const std::filesystem::path& init_from = {});
 
   void train(const Chunk& chunk) override;
+  void conclude(int threads) override;
   TrainingTotals totals() const override;
   std::shared_ptr<const Leaf> leaf() const override;
   RunOptions settled_options() const override;
@@ -45,6 +46,8 @@ class ValueLearner : public Learner {
                            int end);
   void play_until(std::uint64_t step, int lane);
   void learn(int lane);
+  // Whether so much still waits in the lanes that the run has learned next to nothing.
+  bool is_mostly_waiting() const;
   Rates rates() const;
 
   std::string training_state(const std::string& run_state) const;
@@ -62,6 +65,7 @@ class ValueLearner : public Learner {
  private:
   // What a resumed run must share with its checkpoint.
   std::string identity() const;
+  void learn(int lane, int samples);
   float rate_at(double share_spent) const;
   // A lane can be ahead of this.
   std::uint64_t moves_stepped() const { return steps_ * settings_.batch; }

@@ -40,13 +40,17 @@ class RankLearner final : public ValueLearner {
     take_up(parse_network<ValueNetwork>(checkpoint, "rank 0"), "rank 0");
   }
 
+  // The first rank does this alone, and shares its state again if the run goes on.
+  void conclude(int threads) override {
+    catch_up();
+    if (!is_mostly_waiting()) return;
+    shared_ = false;
+    ValueLearner::conclude(threads);
+  }
+
   void save_checkpoint(const std::filesystem::path& file,
                        const Provenance& provenance) const override {
-    if (shared_) {
-      ranks_.gather(std::string(1, kSendState));
-      // This only brings our copies of the others' lanes and rows up to date.
-      const_cast<RankLearner*>(this)->collect_state();
-    }
+    const_cast<RankLearner*>(this)->catch_up();
     ValueLearner::save_checkpoint(file, provenance);
   }
 
@@ -57,6 +61,13 @@ class RankLearner final : public ValueLearner {
   }
 
  private:
+  // Brings our copies of the others' lanes and rows up to date.
+  void catch_up() {
+    if (!shared_) return;
+    ranks_.gather(std::string(1, kSendState));
+    collect_state();
+  }
+
   bool step(int threads, const std::function<bool()>& should_stop) override {
     if (!shared_) {
       ranks_.gather(static_cast<char>(kTakeUp) +
@@ -159,7 +170,8 @@ std::unique_ptr<Learner> lead_value_training(Ranks& ranks, const ValueSettings& 
 
 void dismiss_followers(Ranks& ranks) { ranks.gather(""); }
 
-void follow_value_training(Ranks& ranks, const ValueSettings& settings, int threads) {
+void follow_value_training(Ranks& ranks, ValueSettings settings, int threads) {
+  settings.resumes = true;  // from what the first rank sends
   std::optional<RankLearner> learner;
   for (std::string order; !(order = next_order(ranks)).empty();) {
     if (order.front() != kTakeUp) {

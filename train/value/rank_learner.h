@@ -14,6 +14,6 @@ std::unique_ptr<Learner> lead_value_training(Ranks& ranks, const ValueSettings& 
 void dismiss_followers(Ranks& ranks);
 
 // The weights and the lanes come from rank 0. Its settings must be these, but for the shape.
-void follow_value_training(Ranks& ranks, const ValueSettings& settings, int threads);
+void follow_value_training(Ranks& ranks, ValueSettings settings, int threads);
 
 }  // namespace drop7

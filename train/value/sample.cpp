@@ -29,7 +29,7 @@ float value_with_disc(const Outputs& outputs, int disc) {
   return value;
 }
 
-// Half the squared error; and for the error output, the log likelihood of a Laplace distribution.
+// Half the squared error.
 Outputs loss_slopes(const ValueSample& sample, const Outputs& outputs) {
   if (!sample.luck) {
     const int disc = sample.position.next_disc;
@@ -43,9 +43,19 @@ Outputs loss_slopes(const ValueSample& sample, const Outputs& outputs) {
     const float luck = value_with_disc(outputs, disc) - outputs[0];
     slopes[disc] = kLuckWeight / kDiscs * (luck - (*sample.luck)[disc - 1]);
   }
-  const double ratio = std::abs(slopes[0]) * kPointsPerUnit / error_of(outputs[kErrorOutput]);
-  slopes[kErrorOutput] = kErrorWeight * static_cast<float>(1 - std::min(ratio, 10.0));
   return slopes;
+}
+
+// The log likelihood of a Laplace distribution.
+float error_slope(const ValueSample& sample, const Outputs& outputs, double lambda) {
+  // A target for one disc has three times the variance of one for all seven, and a λ-return adds
+  // that of each later move, by λ² less each time.
+  const double spread = sample.luck ? 1 : std::sqrt(3 / std::max(1 - lambda * lambda, 0.01));
+  const float value =
+      sample.luck ? outputs[0] : value_with_disc(outputs, sample.position.next_disc);
+  const double ratio =
+      std::abs(value - sample.target) * kPointsPerUnit / error_of(outputs[kErrorOutput]) / spread;
+  return kErrorWeight * static_cast<float>(1 - std::min(ratio, 10.0));
 }
 
 void write_sample(ByteSink& out, const ValueSample& sample) {

@@ -18,8 +18,9 @@ struct ValueSample {
 // The value of a board once its disc is known.
 float value_with_disc(const Outputs& outputs, int disc);
 
-// The loss's slope in each output. A sample with `luck` also trains the error output.
+// The loss's slope in each output but the error, and in that. `lambda` is that of the target.
 Outputs loss_slopes(const ValueSample& sample, const Outputs& outputs);
+float error_slope(const ValueSample& sample, const Outputs& outputs, double lambda);
 
 void write_sample(ByteSink& out, const ValueSample& sample);
 ValueSample read_sample(ByteSource& in);

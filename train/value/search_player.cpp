@@ -1,11 +1,11 @@
 #include "train/value/search_player.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/runtime/progress.h"
 #include "drop7/error.h"
 #include "drop7/random.h"
-#include "nnue/value/leaf.h"
 #include "play/forfeit.h"
 #include "search/named/names.h"
 #include "search/registry.h"
@@ -14,7 +14,8 @@ namespace drop7 {
 // Keeps `count` of the boards that it is asked about, each as likely as any other. For one thread.
 class SearchPlayer::SamplingLeaf final : public Leaf {
  public:
-  explicit SamplingLeaf(int count) : count_(count) {}
+  SamplingLeaf(int count, bool predicts_errors)
+      : count_(count), predicts_errors_(predicts_errors) {}
 
   void begin_move(const Leaf& trained, std::uint32_t seed) {
     leaf_ = &trained;
@@ -25,15 +26,14 @@ class SearchPlayer::SamplingLeaf final : public Leaf {
 
   void evaluate(std::span<const Position> positions, std::span<double> values) const override {
     leaf_->evaluate(positions, values);
-    if (count_ == 0) return;
-    for (const Position& position : positions) {
-      if (seen_++ < count_) {
-        kept_.push_back(position);
-      } else if (const std::uint32_t place = below(seen_, random_.next()); place < count_) {
-        kept_[place] = position;
-      }
-    }
+    sample(positions);
   }
+  void evaluate_with_errors(std::span<const Position> positions, std::span<double> values,
+                            std::span<double> errors) const override {
+    leaf_->evaluate_with_errors(positions, values, errors);
+    sample(positions);
+  }
+  bool predicts_errors() const override { return predicts_errors_; }
   bool reads_next_disc() const override { return false; }
   bool estimates_points_to_come() const override { return true; }
 
@@ -43,43 +43,78 @@ class SearchPlayer::SamplingLeaf final : public Leaf {
   }
 
  private:
+  void sample(std::span<const Position> positions) const {
+    if (count_ == 0) return;
+    for (const Position& position : positions) {
+      if (seen_++ < count_) {
+        kept_.push_back(position);
+      } else if (const std::uint32_t place = below(seen_, random_.next()); place < count_) {
+        kept_[place] = position;
+      }
+    }
+  }
+
   const Leaf* leaf_ = nullptr;
   std::uint32_t count_;
+  bool predicts_errors_;
   mutable std::uint32_t seen_ = 0;
   mutable Mulberry32 random_{0};
   mutable std::vector<Position> kept_;
 };
 
-SearchPlayer::SearchPlayer(const SearchTraining& settings) : settings_(settings) {
-  PolicySpec spec = settings.policy;
-  const auto named = make_policy(spec);
-  info_ = named->info();
-  const std::string leaf = policy_kind(spec.policy).leaf;
-  if (!info_.repeatable) note(info_.name + " is not repeatable, so this run will not be either");
-  if (settings.targets == Targets::kSearch &&
-      (leaf.empty() || !load_leaf(spec).leaf->estimates_points_to_come())) {
-    throw UserError(info_.name + " does not estimate the points to come, so it gives no targets");
+bool plays_tree_over_trained(const PolicySpec& spec) {
+  const std::string name = usual_spelling(spec.policy);
+  return spec.weights.empty() && (name == kBest || name == "value-tree");
+}
+
+// `best` was the tree search only over a file that predicts its errors, and with no parameter of
+// the selective one.
+PolicySpec as_in_first_checkpoints(const PolicySpec& typed) {
+  PolicySpec spec = in_usual_spelling(typed);
+  if (spec.policy == kBest || spec.policy == "best-1") {
+    const std::vector<Parameter> of_tree = tree_table().parameters();
+    const bool is_tree = spec.policy == kBest && !spec.weights.empty() &&
+                         load_leaf({"value", spec.weights}).leaf->predicts_errors() &&
+                         std::ranges::all_of(spec.parameters, [&](const auto& set) {
+                           return std::ranges::count(of_tree, set.first, &Parameter::name) != 0;
+                         });
+    spec.policy = is_tree ? "value-tree" : "value-selective";
   }
-  const bool plays_trained = leaf == "value" && spec.weights.empty();
-  if (settings.targets == Targets::kExpanded) {
-    if (usual_spelling(spec.policy) != "value-tree" || !plays_trained || settings.visited != 0)
-      throw UserError(
-          "--targets expanded needs --policy value-tree, without --weights or --visited");
-    spec.value_leaf = std::make_shared<ValueLeaf>(
-        std::make_shared<ValueNetwork>(NetworkShape{.width = kWidthStep, .predicts_error = true}));
-    tree_settings_ = tree_table().applied(make_policy(spec)->info().parameters);
-  }
-  if (plays_trained) {
-    info_.model_sha256.clear();
-    info_.seeds_read.clear();
-  } else if (settings.visited != 0) {
+  spec.pinned = std::exchange(spec.parameters, {});
+  spec.pinned.insert({{"leaf_error", kUsualLeafError}, {"error_scale", 1.3}});
+  return spec;
+}
+
+SearchPlayer::SearchPlayer(const SearchTraining& settings, PolicySpec spec,
+                           bool trained_predicts_errors)
+    : settings_(settings) {
+  const PolicyKind kind = policy_kind(spec.policy);
+  const bool plays_trained = kind.leaf == "value" && spec.weights.empty();
+  if (settings.targets == Targets::kExpanded &&
+      (!plays_tree_over_trained(spec) || settings.visited != 0))
+    throw UserError(
+        "--targets expanded needs --policy best or value-tree, without --weights or --visited");
+  if (!plays_trained && settings.visited != 0) {
     throw UserError(
         "--visited needs a search over the network in training, like best or "
         "value-d2s7 without --weights");
   }
   for (Lane& lane : lanes_) {
-    spec.value_leaf = lane.leaf = std::make_shared<SamplingLeaf>(settings.visited);
-    lane.policy = plays_trained ? make_policy(spec) : named;
+    spec.value_leaf = lane.leaf =
+        std::make_shared<SamplingLeaf>(settings.visited, trained_predicts_errors);
+    lane.policy = plays_trained || !lanes_[0].policy ? make_policy(spec) : lanes_[0].policy;
+  }
+
+  info_ = lanes_[0].policy->info();
+  info_.asked = asked_for(settings.policy);
+  if (plays_trained) info_.seeds_read.clear();
+  if (!info_.repeatable) note(info_.name + " is not repeatable, so this run will not be either");
+  if (settings.targets == Targets::kExpanded)
+    tree_settings_ = tree_table().applied(info_.parameters);
+  if (!kind.shape) spec = {kind.leaf, spec.weights};
+  if (settings.targets == Targets::kSearch &&
+      (kind.leaf.empty() || !load_leaf(spec).leaf->estimates_points_to_come())) {
+    throw UserError(info_.name + " does not estimate the points to come, so it gives no targets");
   }
 }
 

@@ -18,11 +18,17 @@ struct SearchedMove {
   std::vector<Position> visited;  // a fair sample of the boards that it valued, with fresh discs
 };
 
+bool plays_tree_over_trained(const PolicySpec& spec);
+
+// The player that a spec stood for in a checkpoint of version 1, which does not record it.
+PolicySpec as_in_first_checkpoints(const PolicySpec& typed);
+
 // Different lanes may play at once.
 class SearchPlayer {
  public:
   // Throws UserError if the policy cannot be made, or cannot give what the settings ask of it.
-  explicit SearchPlayer(const SearchTraining& settings);
+  // `spec` is what the settings' policy stands for in this run.
+  SearchPlayer(const SearchTraining& settings, PolicySpec spec, bool trained_predicts_errors);
 
   // A value policy that names no weights plays with `trained`. `seed` picks the visited boards.
   SearchedMove play(int lane, const Leaf& trained, const Position& position,

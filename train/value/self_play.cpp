@@ -102,14 +102,18 @@ void SelfPlay::take(const Step& step) {
 
 // The λ-return, as a sum of later surprises. Those leave out the luck of the discs and reveals that
 // the game happened to get.
-void SelfPlay::finish_game() {
-  if (settings_.learns_expanded()) steps_.clear();
+void SelfPlay::pool_game_so_far() {
+  if (settings_.learns_expanded()) return;
   float later = 0;
-  for (; !steps_.empty(); steps_.pop_back()) {
-    const Step& step = steps_.back();
-    later = step.surprise + static_cast<float>(settings_.lambda) * later;
-    pool_.push_back({step.sample.position, step.sample.target + later});
+  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+    later = step->surprise + static_cast<float>(settings_.lambda) * later;
+    pool_.push_back({step->sample.position, step->sample.target + later});
   }
+}
+
+void SelfPlay::finish_game() {
+  pool_game_so_far();
+  steps_.clear();
   ++totals_.games;
   totals_.points += std::exchange(score_, 0);
   game_ = SeededGame(seed());

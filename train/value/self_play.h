@@ -29,6 +29,12 @@ class alignas(64) SelfPlay {
   // Whether the pool is full enough to give `count` samples that are well shuffled.
   bool can_draw(int count) const;
   ValueSample draw();
+  int pooled() const { return static_cast<int>(pool_.size()); }
+  // Those and the moves of the game in hand, which are pooled when it ends or when this is asked.
+  std::size_t waiting() const {
+    return pool_.size() + (settings_.learns_expanded() ? 0 : steps_.size());
+  }
+  void pool_game_so_far();
 
   const TrainingTotals& totals() const { return totals_; }
   // For a lane that another rank plays.

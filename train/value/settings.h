@@ -25,7 +25,9 @@ struct SearchTraining {
 };
 
 struct ValueSettings {
-  NetworkShape shape{};
+  // Of the starting network, or the usual ones, unless they are set.
+  std::optional<int> width{};
+  std::optional<int> pairs{};
   SeedRange seeds{0x40000000, 0x08000000};
   int move_cap = kDefaultMoveCap;
   int batch = 2048;  // moves played, and samples learned, in a step; a multiple of kBatchLanes
@@ -34,11 +36,9 @@ struct ValueSettings {
   double decay_share = 0.7;  // the rate falls over this last share of the budget
   double lambda = 0.5;
   std::optional<SearchTraining> search{};  // else the games are played one ply deep
+  bool resumes = false;                    // the starting network is this run's checkpoint
 
   bool learns_expanded() const { return search && search->targets == Targets::kExpanded; }
 };
-
-// The settings as the flags of `drop7 train value`.
-std::string to_flags(const ValueSettings& settings);
 
 }  // namespace drop7

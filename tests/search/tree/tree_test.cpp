@@ -2,11 +2,15 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "base/runtime/host.h"
 #include "drop7/error.h"
 #include "search/policies.h"
 #include "search/selective/one_ply.h"
+#include "search/tree/leaf_error.h"
 #include "tests/search/low_leaf.h"
+#include "tests/support/golden.h"
 
 namespace drop7 {
 namespace {
@@ -206,6 +210,46 @@ TEST_CASE("value-tree takes an effort and its own parameters") {
       make_policy({.policy = "value-tree", .parameters = {{"move_ms", 1}}})->info().repeatable);
   CHECK_THROWS_WITH_AS(make_policy({.policy = "value-tree", .parameters = {{"paths", 7}}}),
                        doctest::Contains("no parameter"), UserError);
+}
+
+TEST_CASE("a leaf that predicts no errors has its error measured, and a weak one more") {
+  const auto parameters = [](const char* weights) {
+    return make_policy({"value-tree", testing::source_path(weights)})->info().parameters;
+  };
+  const auto strong = parameters("models/value.d7n");
+  CHECK(strong == parameters("models/value.d7n"));
+  CHECK(strong.at("board_share") == 0);
+  CHECK_FALSE(parameters("models/best.d7n").contains("leaf_error"));
+
+  // The same network, with its values off by up to three bonuses.
+  class Noisy final : public Leaf {
+   public:
+    void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+      exact_->evaluate(positions, values);
+      for (std::size_t i = 0; i < positions.size(); ++i)
+        values[i] += sample_seed(positions[i]) % (3 * kRisePoints);
+    }
+    bool reads_next_disc() const override { return false; }
+
+   private:
+    std::shared_ptr<const Leaf> exact_ = load_leaf({"value"}).leaf;
+  };
+  CHECK(measured_error(Noisy()) > 2 * strong.at("leaf_error"));
+}
+
+TEST_CASE("sharing between discs and within plies changes values, alike on a mirrored board") {
+  const auto decide = [](const std::map<std::string, double>& set, const Position& position) {
+    return make_policy({.policy = "value-tree", .effort = "quick", .parameters = set})
+        ->decide(position);
+  };
+  const Position position =
+      parse_position("0000000000000000000003000000560000089700048888988", "4", "2");
+  for (const char* name : {"board_share", "ply_share"}) {
+    Decision shared = decide({{name, 0.5}, {"price", 0.1}}, position);
+    CHECK(shared.values != decide({{"price", 0.1}}, position).values);
+    std::ranges::reverse(shared.values);
+    CHECK(shared.values == decide({{name, 0.5}, {"price", 0.1}}, mirrored(position)).values);
+  }
 }
 
 }  // namespace drop7

@@ -4,9 +4,11 @@
 
 #include <cmath>
 
+#include "analysis/evidence.h"
 #include "analysis/regret.h"
 #include "base/files/file.h"
 #include "drop7/error.h"
+#include "fair/leaf.h"
 #include "ledger/ledger.h"
 #include "search/policies.h"
 #include "search/registry.h"
@@ -72,13 +74,13 @@ TEST_CASE("tuning reads a lease of its own, and a stored run resumes on the same
 }
 
 TEST_CASE("the tuner keeps to a parameter's declared range, and moves a whole one by at least 1") {
-  const PolicyInfo best = make_policy({"best-1"})->info();
+  const PolicyInfo best = make_policy({"value-selective"})->info();
   std::vector<Knob> knobs = parse_knobs({"depth", "inner_width:0.1", "narrowing:5"},
-                                        best.parameters, policy_parameters("best-1"));
+                                        best.parameters, policy_parameters("value-selective"));
   for (int iteration = 0; iteration < 30; ++iteration) {
     spsa_step(knobs, iteration, {30}, [](const Parameters& a, const Parameters& b) {
       for (const Parameters& side : {a, b})
-        CHECK_NOTHROW(make_policy({.policy = "best-1", .parameters = side}));
+        CHECK_NOTHROW(make_policy({.policy = "value-selective", .parameters = side}));
       CHECK(a.at("inner_width") != b.at("inner_width"));
       return std::vector<double>{a.at("depth") - b.at("depth"), 1};
     });
@@ -86,28 +88,24 @@ TEST_CASE("the tuner keeps to a parameter's declared range, and moves a whole on
   CHECK(values_of(knobs).at("depth") == std::round(knobs[0].value));
 }
 
-TEST_CASE("tuning best takes the search that has the parameter, or that the stored run had") {
+TEST_CASE("tuning fits its beta, so the policy's usual one does not move the result") {
   const testing::TempFolder folder;
-  const auto tuned_search = [&](const PolicySpec& policy, const std::string& knob,
-                                const std::string& out) {
-    tune({.policy = policy,
-          .knobs = {knob},
-          .schedule = {1},
-          .games = 2,
-          .move_cap = 12,
-          .out = folder / out,
-          .ledger = folder / "ledger"});
-    return folder.read(out + "/tuning.json").find("\"paths\"") != std::string::npos ? "selective"
-                                                                                    : "tree";
+  const auto tuned_with = [&](double usual_beta, const std::string& out, bool luck = true) {
+    register_leaf({.name = "mine", .load = load_fair_leaf, .usual_betas = {usual_beta}});
+    const Tuned tuned = tune({.policy = {"mine-d1"},
+                              .knobs = {"solid_cells"},
+                              .schedule = {2},
+                              .games = 8,
+                              .seeds = SeedRange{0x01540000, 16},
+                              .judge = luck ? std::optional(PolicySpec{"value"}) : std::nullopt,
+                              .out = folder / out,
+                              .ledger = folder / "ledger"});
+    unregister_name("mine");
+    return tuned.values;
   };
-  const PolicySpec best{.policy = "best", .effort = "quick"};
-  PolicySpec first = best;
-  first.parameters = {{"depth", 8}};
-  const std::string work = "max_work:9999999";
-  CHECK(tuned_search(best, "price:19", "price") == std::string("tree"));
-  CHECK(tuned_search(best, "Margin:1.9", "margin") == std::string("selective"));
-  tuned_search(first, work, "stored");
-  CHECK(tuned_search(best, work, "stored") == std::string("selective"));
+  const Parameters fitted = tuned_with(0.1, "low");
+  CHECK(tuned_with(5, "high") == fitted);
+  CHECK(tuned_with(5, "raw", false) != fitted);
 }
 
 TEST_CASE("a number that its steps could not change is not tuned") {
@@ -118,6 +116,8 @@ TEST_CASE("a number that its steps could not change is not tuned") {
                           .move_cap = 20,
                           .out = folder / "run",
                           .ledger = folder / "ledger"};
+  CHECK_THROWS_WITH(tune(settings), doctest::Contains("has no parameter 'doubt'"));
+  settings.policy = {.policy = "value-selective", .parameters = {{"depth", 1}}};
   CHECK_THROWS_WITH(tune(settings), doctest::Contains("doubt changed no move or value"));
   settings.knobs = {"samples:0.1"};
   CHECK_THROWS_WITH(tune(settings), doctest::Contains("samples is a whole number"));
@@ -145,11 +145,6 @@ TEST_CASE("tuning on regret lowers it, and spends the suite as evidence") {
   CHECK(regret(tuned) < regret(start));
   CHECK(suite_read_before(suite, {}, folder / "ledger").size() == 1);
   CHECK(suite_read_before(suite, make_policy(tuned)->info(), folder / "another").size() == 1);
-
-  Suite other{"other labels", "0", {suite.positions.front()}};
-  CHECK(suite_read_before(other, {}, folder / "ledger").size() == 1);
-  other.positions.front().seed = 1;
-  CHECK(suite_read_before(other, {}, folder / "ledger").empty());
 }
 
 }  // namespace drop7

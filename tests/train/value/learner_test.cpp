@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <ostream>
 #include <set>
 
@@ -14,7 +15,8 @@
 namespace drop7 {
 namespace {
 
-const ValueSettings kSmall{.shape = {.width = 64, .pairs = 16},
+const ValueSettings kSmall{.width = 64,
+                           .pairs = 16,
                            .seeds = {0x01000000, 4096},
                            .move_cap = 3,
                            .batch = 128,
@@ -77,7 +79,7 @@ TEST_CASE("a warm start keeps the network's values, shape and seeds") {
 
 TEST_CASE("training improves play") {
   const auto learner = std::make_unique<ValueLearner>(ValueSettings{
-      .shape = kSmall.shape, .seeds = {0x01000000, 1 << 16}, .batch = 256, .pool = 4096});
+      .width = 64, .pairs = 16, .seeds = {0x01000000, 1 << 16}, .batch = 256, .pool = 4096});
   const auto moves_a_game = [&](std::uint64_t from, std::uint64_t to) {
     train_until(*learner, from, 2);
     const TrainingTotals before = learner->totals();
@@ -91,17 +93,19 @@ TEST_CASE("training improves play") {
 
 TEST_CASE("each way of training on a search gives its own network, resumed or not") {
   const testing::TempFolder folder;
-  const PolicySpec quick{.policy = "best",
+  const PolicySpec quick{.policy = "value-selective",
                          .effort = "quick",
                          .parameters = {{"samples", 2}, {"paths", 1}, {"margin", 0.5}}};
   std::set<double> values;
-  for (const SearchTraining& search : {SearchTraining{quick},
-                                       {quick, Targets::kSearch},
-                                       {quick, Targets::kPlayed, 2},
-                                       {{"value-d1s2"}, Targets::kSearch, 1},
-                                       kExpanding,
-                                       {{"fair-d1s2"}}}) {
-    CAPTURE(to_flags(with_search(search)));
+  for (const SearchTraining& search :
+       {SearchTraining{quick},
+        {quick, Targets::kSearch},
+        {quick, Targets::kPlayed, 2},
+        {{"value-d1s2"}, Targets::kSearch, 1},
+        kExpanding,
+        {{.policy = "best", .parameters = {{"price", 1e4}}}, Targets::kPlayed, 1},
+        {{"fair-d1s2"}}}) {
+    CAPTURE(values.size());
     const auto unbroken = std::make_unique<ValueLearner>(with_search(search));
     train_until(*unbroken, 1536);
     const auto stopped = std::make_unique<ValueLearner>(with_search(search));
@@ -120,7 +124,7 @@ TEST_CASE("each way of training on a search gives its own network, resumed or no
   }
 }
 
-TEST_CASE("the error output is added for the tree search's targets, and dropped for others") {
+TEST_CASE("the error output is added for the tree search's targets, and a warm start keeps it") {
   const testing::TempFolder folder;
   const auto plain = std::make_unique<ValueLearner>(kSmall);
   train_until(*plain, 1024);
@@ -145,8 +149,34 @@ TEST_CASE("the error output is added for the tree search's targets, and dropped 
   CHECK(read->predicts_errors());
   CHECK(error(*read) == error(*expanding->leaf()));
   const auto again = std::make_unique<ValueLearner>(kSmall, folder / "expanding.d7n");
-  CHECK_FALSE(again->leaf()->predicts_errors());
+  CHECK(error(*again->leaf()) == error(*read));
   CHECK(again->leaf()->value_of(position) == read->value_of(position));
+  CHECK(again->leaf()->predicts_errors());
+}
+
+TEST_CASE("a warm start has the shape that was asked for, or is refused") {
+  const std::filesystem::path start = testing::source_path("tests/formats/value-v1.d7n");
+  CHECK(ValueLearner({}, start).settled_options().at("width").front() == "64");
+  CHECK_THROWS_WITH(ValueLearner({.width = 128}, start), doctest::Contains("has --width 64"));
+  CHECK_THROWS_WITH(ValueLearner({.pairs = 64}, start), doctest::Contains("--hidden-pairs"));
+  CHECK(ValueLearner({}, "best").leaf()->value_of(opening_position()) ==
+        load_leaf({"value"}).leaf->value_of(opening_position()));
+}
+
+TEST_CASE("a run that ends before its pool has filled learns what it made, and no other does so") {
+  const auto concluded = [](const ValueSettings& settings, int threads) {
+    const auto learner = std::make_unique<ValueLearner>(settings);
+    train_until(*learner, 2048);
+    const double before = learner->leaf()->value_of(opening_position());
+    learner->conclude(threads);
+    CHECK(learner->totals().moves == 2048);
+    return learner->leaf()->value_of(opening_position()) - before;
+  };
+  ValueSettings waiting = kSmall;
+  waiting.move_cap = kDefaultMoveCap;  // no game ends
+  CHECK(concluded(waiting, 1) < 0);
+  CHECK(concluded(waiting, 1) == concluded(waiting, 3));
+  CHECK(concluded(kSmall, 1) == 0);
 }
 
 TEST_CASE("the loss is level where the outputs equal an expanded board's targets") {
@@ -158,12 +188,17 @@ TEST_CASE("the loss is level where the outputs equal an expanded board's targets
   std::ranges::transform(luck, outputs.begin() + 1, [](float each) { return each + 3; });
   const Outputs slopes = loss_slopes(sample, outputs);
   CHECK(slopes[0] == doctest::Approx(miss));
-  for (int k = 1; k <= kErrorOutput; ++k) CHECK(std::abs(slopes[k]) < 1e-6);
+  for (int k = 1; k < kValueOutputs; ++k) CHECK(std::abs(slopes[k]) < 1e-6);
+  CHECK(std::abs(error_slope(sample, outputs, 0)) < 1e-6);
+  // A target for one disc is expected to be further off.
+  const ValueSample noisier{opening_position(), 0.25F - std::sqrt(3.0F) * miss};
+  CHECK(std::abs(error_slope(noisier, outputs, 0)) < 1e-6);
+  CHECK(error_slope(noisier, outputs, 0.5) > 1e-4);
 
   outputs[2] += 0.1F;
   outputs[kErrorOutput] = -0.1F;
   CHECK(loss_slopes(sample, outputs)[2] > 1e-4);
-  CHECK(loss_slopes(sample, outputs)[kErrorOutput] < -1e-4);
+  CHECK(error_slope(sample, outputs, 0) < -1e-4);
 }
 
 TEST_CASE("a fixed policy plays the training games that it would play alone") {
@@ -184,7 +219,7 @@ TEST_CASE("a search that cannot give what training asks of it is refused") {
   };
   refused({{"fair-d2s7"}, Targets::kSearch}, "gives no targets");
   refused({{"fair-d2s7"}, Targets::kPlayed, 1}, "--visited");
-  refused({{"best"}, Targets::kExpanded}, "needs --policy value-tree");
+  refused({{"value-selective"}, Targets::kExpanded}, "needs --policy best or value-tree");
 
   refused({{"bets"}}, "unknown policy");
 }

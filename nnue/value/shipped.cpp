@@ -1,0 +1,38 @@
+#include "nnue/value/shipped.h"
+
+#include <dlfcn.h>
+
+#include <vector>
+
+#include "base/files/sha256.h"
+
+namespace drop7 {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Of an installation or a build, of the Python package, and for another program that links us.
+std::vector<fs::path> model_folders() {
+  constexpr const char* kModels = "share/drop7/models";
+  std::error_code ignored;
+  const fs::path program = fs::read_symlink("/proc/self/exe", ignored);
+  Dl_info module{};
+  ::dladdr(reinterpret_cast<const void*>(&model_folders), &module);
+  return {program.parent_path().parent_path() / kModels,
+          fs::path(module.dli_fname != nullptr ? module.dli_fname : "").parent_path() / "models",
+          fs::path(DROP7_INSTALL_PREFIX) / kModels, fs::path("/usr") / kModels};
+}
+
+}  // namespace
+
+fs::path shipped_network(const std::string& sha256) {
+  for (const fs::path& folder : model_folders()) {
+    std::error_code missing;
+    for (const fs::path& file : fs::directory_iterator(folder, missing)) {
+      if (file.extension() == ".d7n" && sha256_of_file(file) == sha256) return file;
+    }
+  }
+  return {};
+}
+
+}  // namespace drop7

@@ -1,0 +1,39 @@
+#pragma once
+
+// A player as a stored run records it. Names such as `best` move with each release, so a record
+// also holds what the name stood for: the search, every parameter and the model's hash.
+
+#include <map>
+#include <string>
+
+#include "base/text/document.h"
+#include "search/policy.h"
+
+namespace drop7 {
+
+// Each writes back the bytes that the other read, whichever release wrote them.
+Node policy_node(const PolicyInfo& policy);
+PolicyInfo read_policy_node(const Node& node);
+
+// Before version 1.2 a record held neither `asked` nor `plays`, and its name had no settings.
+inline bool is_early_record(const PolicyInfo& record) { return record.plays.empty(); }
+
+// Like value-tree for "value-tree (quick)".
+std::string without_effort(const std::string& name);
+
+// PolicyInfo::plays and the parameters, also where an early record only implies them.
+std::string search_in(const PolicyInfo& record);
+std::map<std::string, double> parameters_in(const PolicyInfo& record);
+
+// What decides the moves, under whatever name.
+Node player_identity(const PolicyInfo& record);
+bool same_policy(const PolicyInfo& a, const PolicyInfo& b);
+
+// `now`, in the words of `record` if they are the same player.
+PolicyInfo worded_as(const PolicyInfo& record, PolicyInfo now);
+
+// Like " [price=3 model=97b6da7e]", or nothing if there is nothing to show.
+std::string label_ending(const std::map<std::string, double>& settings,
+                         const std::string& model_sha256);
+
+}  // namespace drop7

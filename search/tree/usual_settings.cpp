@@ -1,0 +1,56 @@
+#include "search/tree/usual_settings.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace drop7 {
+namespace {
+
+// Tuned on the built-in suite, for a trained network and for a minute's tables.
+constexpr double kStrongError = 5000;
+constexpr double kWeakError = 9000;
+constexpr std::array<double, 3> kPrices = {14, 0.5, 0.03};  // by effort
+constexpr std::array<double, 3> kWeakPrices = {260, 13, 1.2};
+
+// It has not learned this search's values, and so has no allowance for the search in its own.
+constexpr TreeSettings kStrong = {.error_scale = 0.85, .optimism = 0, .drift = 0.1};
+
+// Its misjudgements last for several plies, and are shared more widely.
+constexpr TreeSettings kWeak = {.error_scale = 0.63,
+                                .choice_share = 0.35,
+                                .move_share = 0.32,
+                                .quiet_share = 0.07,
+                                .board_share = 0.5,
+                                .ply_share = 0.5,
+                                .noise_7 = 0.04,
+                                .noise_49 = 0.0017,
+                                .least_error = 0.02,
+                                .root_decay = 0.63,
+                                .inner_decay = 3,
+                                .inner_variance = 0.15,
+                                .sample_weight = 0.03,
+                                .optimism = 0,
+                                .drift = 0.47};
+
+}  // namespace
+
+TreeSettings usual_settings(Effort effort) { return {.price = kPrices[effort]}; }
+
+TreeSettings usual_settings(Effort effort, double leaf_error) {
+  const double weakness =
+      std::clamp((leaf_error - kStrongError) / (kWeakError - kStrongError), 0.0, 1.0);
+  std::map<std::string, double> values = tree_table().values_of(kStrong);
+  for (const auto& [name, weak] : tree_table().values_of(kWeak))
+    values[name] += weakness * (weak - values[name]);
+  TreeSettings settings = tree_table().applied(values);
+
+  constexpr double kMostPrice = 1e6;
+  const double beyond = std::max(leaf_error / kWeakError, 1.0);
+  const double price =
+      kPrices[effort] + weakness * weakness * (kWeakPrices[effort] - kPrices[effort]);
+  settings.price = std::min(price * beyond * std::sqrt(beyond), kMostPrice);
+  return settings;
+}
+
+}  // namespace drop7
