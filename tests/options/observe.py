@@ -1,0 +1,124 @@
+"""Runs a built program in a folder of its own, and reports what it did.
+
+Whatever only repeats a setting is left out (labels, hashes, a model's recipe, a log's options), and
+so are times. Two observations therefore differ only if the work did.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import shlex
+import shutil
+import sqlite3
+import struct
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+BIN = Path(os.environ["DROP7_BIN"])
+BOARD = "0000000000000070000147000191146078899838888888888"
+TYPED = f"h\nposition board {BOARD} next 3 rise 5\ngo\n"
+BATCH = f"{BOARD} 1 1\n"
+REPEATS = [
+    r" \[[^]\n]*=[^]\n]*\]",  # a label's settings
+    r" \((quick|normal|deep)\)",
+    r"\b[0-9a-f]{12}([0-9a-f]{52})?\b",
+    r"(?m)^.*(ms a (decision|move)|[sS]econds\"|_ms_|\"time\").*$",
+    r"(?m) +\d+\.\d{3}$",  # the last column of a screen's arms
+    r"\d{4}-\d\d-\d\dT[\d:]+Z",
+    r"\b(under 1s|\d[\d.]*(ms|s|m \d+s|h \d+m))\b",
+    r"[\d.]+ [KMG]iB",
+]
+INFO = {".d7t": "tables info", ".d7n": "network info"}
+ONLY_REPEAT = re.compile(
+    r"(report|curves)\.html|\.lock$|(screened|swept)\.toml$|\.journal$|reference\.json"
+    r"|(preregistration|opening|sources|games|result|rollout|tuning|sweep|fit|manifest)\.json"
+    r"|SHA256SUMS"
+)
+
+
+class Observation(NamedTuple):
+    status: int
+    out: str
+    files: dict
+    ledgers: dict
+
+
+def words_of(line):
+    words = shlex.split(line)
+    return [BIN / words[0], *words[1:]] if words[0] == "query_move" else [BIN / "drop7", *words]
+
+
+def run(line, folder, typed=TYPED):
+    environment = {"HOME": str(folder), "PATH": os.environ["PATH"]}
+    return subprocess.run(
+        words_of(line), cwd=folder, env=environment, input=typed, capture_output=True, text=True, timeout=120
+    )
+
+
+def scrubbed(text, folder):
+    text = text.replace(str(folder), "")
+    for pattern in REPEATS:
+        text = re.sub(pattern, "", text)
+    return re.sub(r" +", " ", text)
+
+
+def weights_of(network):
+    (ranges,) = struct.unpack_from("<I", network, 44)
+    recipe = 48 + 12 * ranges
+    (length,) = struct.unpack_from("<I", network, recipe)
+    return network[recipe + 4 + length : -32]
+
+
+def contents_of(file, folder):
+    if file.name.startswith("checkpoint."):
+        return re.findall(r"moves_trained.*", run(f"{INFO[file.suffix]} {file}", folder).stdout)
+    if file.name == "progress.jsonl":
+        events = [json.loads(line) for line in file.read_text().splitlines()]
+        label = [event["settings"].get("experiment-id") for event in events if "settings" in event]
+        return label, [(event["event"], event.get("moves"), event.get("margin")) for event in events]
+    data = file.read_bytes()
+    if file.suffix == ".d7n":
+        data = weights_of(data)
+    elif file.suffix == ".npz":
+        data = data[: data.rindex(b"PK\5\6")]
+    elif file.suffix in (".html", ".csv", ".txt"):
+        data = scrubbed(data.decode(), folder).encode()
+    return hashlib.sha256(data).hexdigest()
+
+
+def leases_in(file):
+    """A block that the ledger hands out begins at random."""
+    with contextlib.closing(sqlite3.connect(file)) as ledger:
+        return ledger.execute(
+            "SELECT iif(start < 0x50000000, start, 0), count, role, purpose = 'mine' FROM leases ORDER BY id"
+        ).fetchall()
+
+
+def observe(line, inputs, blind="", files=()):
+    """The program finds a copy of `inputs` in `in`, and `files` beside that."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        shutil.copytree(inputs, folder / "in")
+        for file, text in dict(files).items():
+            (folder / file).write_text(text)
+        before = {file: file.stat().st_mtime_ns for file in folder.rglob("*")}
+        done = run(line, folder, BATCH if "--batch" in line else TYPED)
+        written = {
+            str(file.relative_to(folder)): file
+            for file in folder.rglob("*")
+            if file.is_file() and "tensorboard" not in file.parts and before.get(file) != file.stat().st_mtime_ns
+        }
+        ledgers = {n: leases_in(file) for n, file in written.items() if n.endswith(".sqlite")}
+        contents = {
+            n: "there" if ONLY_REPEAT.search(n) else contents_of(file, folder)
+            for n, file in written.items()
+            if n not in ledgers
+        }
+        out = scrubbed(done.stdout, folder)
+        return Observation(
+            done.returncode, re.sub(blind, "", out) if blind else out, contents, ledgers
+        ), done.stderr
