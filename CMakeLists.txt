@@ -13,15 +13,22 @@ include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
 # An evaluator is a folder NAME whose leaf.h declares NAME_family().
-set(DROP7_EVALUATORS fair ntuple nnue/value nnue/survival)
+set(DROP7_EVALUATORS search/fair search/ntuple search/value search/survival)
 
 # Each folder is a library that uses only those before it.
 foreach(folder
-    ${DROP7_FOUNDATION} search nnue nnue/published ${DROP7_EVALUATORS} d7p
-    search/reference search/selective search/tree search/named
-    stats play ledger records analysis
+    ${DROP7_FOUNDATION} base/runs base/pages
+    ntuple
+    nnue nnue/published nnue/value nnue/survival
+    search ${DROP7_EVALUATORS} search/d7p search/reference search/selective search/tree search/named
+    stats
+    play play/ledger
+    analysis analysis/pages
     train train/tables train/network train/value train/corpus train/survival train/tune
-    gates/plain gates report screen embed tools/cli tools/commands tools)
+    gates/plain gates
+    screen/records screen
+    embed
+    tools/cli tools/commands tools)
   add_subdirectory(${folder})
 endforeach()
 

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "drop7/error.h"
-#include "ledger/ledger.h"
-#include "search/selective/leaf_memo.h"
+#include "play/ledger/ledger.h"
+#include "search/leaf_memo.h"
 
 namespace drop7 {
 namespace {

@@ -13,8 +13,8 @@ namespace drop7 {
 namespace {
 
 template <class BandOf>
-LossSplit split(const std::vector<Loss>& losses, const char* key, const char* title,
-                const std::vector<std::string>& names, const BandOf& band_of) {
+LossSplit split_by(const std::vector<Loss>& losses, const char* key, const char* title,
+                   const std::vector<std::string>& names, const BandOf& band_of) {
   LossSplit result{key, title, {}};
   for (const std::string& name : names) result.bands.push_back({name});
   double total = 0;
@@ -63,12 +63,12 @@ std::vector<LossSplit> split_losses(const std::vector<Loss>& losses) {
     return std::ranges::count_if(std::array{0, 1000, 5000, kRisePoints},
                                  [&](int edge) { return loss.points > edge; });
   };
-  return {
-      split(losses, "by_height", "tallest column", {"up to 2", "3", "4", "5", "6", "7"}, tallest),
-      split(losses, "by_rise", "moves until the rise", {"1", "2", "3", "4", "5"},
-            [](const Loss& loss) { return loss.position.moves_until_rise - 1; }),
-      split(losses, "by_size", "size of the loss",
-            {"none", "to 1,000", "to 5,000", "to 17,000", "over 17,000"}, size)};
+  return {split_by(losses, "by_height", "tallest column", {"up to 2", "3", "4", "5", "6", "7"},
+                   tallest),
+          split_by(losses, "by_rise", "moves until the rise", {"1", "2", "3", "4", "5"},
+                   [](const Loss& loss) { return loss.position.moves_until_rise - 1; }),
+          split_by(losses, "by_size", "size of the loss",
+                   {"none", "to 1,000", "to 5,000", "to 17,000", "over 17,000"}, size)};
 }
 
 void add_splits(Node& node, const std::vector<LossSplit>& splits) {

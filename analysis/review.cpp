@@ -1,5 +1,7 @@
 #include "analysis/review.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "analysis/deep_value.h"
@@ -69,7 +71,7 @@ class Suspects {
  public:
   using LossOf = std::function<double(ReviewedMove&, const ReviewedGame&)>;
 
-  explicit Suspects(std::vector<ReviewedGame>& games) : games_(games) {
+  Suspects(std::vector<ReviewedGame>& games, Memo& memo) : games_(games), memo_(memo) {
     for (std::size_t game = 0; game < games.size(); ++game) {
       for (std::size_t move = 0; move < games[game].moves.size(); ++move)
         all_.push_back({game, move, 0});
@@ -80,9 +82,28 @@ class Suspects {
   void measure(const char* label, std::optional<int> threads, const LossOf& loss_of) {
     ProgressMeter meter(label, all_.size(), "moves");
     const auto judge = [&](std::uint64_t index) {
-      if (stop_requested()) throw Interrupted("interrupted in the review");
       ReviewedGame& game = games_[all_[index].game];
-      all_[index].loss = loss_of(game.moves[all_[index].move], game);
+      ReviewedMove& move = game.moves[all_[index].move];
+      const std::string key =
+          fmt::format("{} {} {} {} {}", label, game.seed.value_or(0), move.played.number,
+                      to_text(move.played.before), move.played.decision.column);
+      const Memo::Figures kept = memo_.once(key, [&] {
+        const double loss = loss_of(move, game);
+        return Memo::Figures{loss,
+                             move.loss,
+                             move.gain,
+                             move.value,
+                             move.luck,
+                             move.lead,
+                             static_cast<double>(move.better),
+                             static_cast<double>(move.rivals)};
+      });
+      auto figure = kept.begin();
+      for (double* field :
+           {&all_[index].loss, &move.loss, &move.gain, &move.value, &move.luck, &move.lead})
+        *field = *figure++;
+      move.better = static_cast<int>(*figure++);
+      move.rivals = static_cast<ColumnSet>(*figure);
       meter.advance();
     };
     if (threads) return gathering_for(*threads, all_.size(), judge);
@@ -101,6 +122,7 @@ class Suspects {
 
  private:
   std::vector<ReviewedGame>& games_;
+  Memo& memo_;
   std::vector<Mistake> all_;
 };
 
@@ -179,7 +201,8 @@ Review review_of(std::vector<ReviewedGame> games, const LoadedLeaf& judge,
                  const ReviewSettings& settings) {
   require_deep_judge(judge);
   Review review{std::move(games), {}, settings.trials.has_value()};
-  Suspects suspects(review.games);
+  Memo none;
+  Suspects suspects(review.games, settings.memo != nullptr ? *settings.memo : none);
   if (settings.trials) {
     sift_by_rollouts(suspects, judge, *settings.trials, settings);
   } else {

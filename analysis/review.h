@@ -10,6 +10,7 @@
 
 #include "analysis/losses.h"
 #include "analysis/rolled_loss.h"
+#include "base/runs/memo.h"
 #include "play/luck.h"
 #include "search/spec.h"
 
@@ -64,6 +65,7 @@ struct ReviewSettings {
 
   int threads = 1;
   std::optional<LossTrials> trials{};  // else losses are by deep values
+  Memo* memo = nullptr;                // for the same judge and trials
 };
 
 ReviewedGame unreviewed(const GameMoves& moves);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "search/selective/leaf_memo.h"
+#include "search/leaf_memo.h"
 
 namespace drop7 {
 namespace {

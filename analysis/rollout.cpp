@@ -8,12 +8,12 @@
 #include <mutex>
 
 #include "analysis/deep_value.h"
-#include "base/files/lock.h"
+#include "base/runs/run_folder.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
+#include "play/behaviour.h"
 #include "play/forfeit.h"
-#include "records/behaviour.h"
-#include "records/journal.h"
+#include "play/journal.h"
 #include "search/named/recorded.h"
 #include "search/record.h"
 
@@ -23,6 +23,7 @@ namespace {
 constexpr const char* kRolloutFormat = "drop7-rollout";
 constexpr int kRolloutVersion = 2;  // 1 has early records of its players
 constexpr const char* kRolloutFile = "rollout.json";
+constexpr const char* kTrialsFile = "trials.journal";
 
 // Errors from fewer trials are too rough to act on.
 constexpr std::uint32_t kLeastToJudge = 56;
@@ -69,9 +70,7 @@ GamePlayer trial_player(const Policy& policy, const LoadedLeaf& judge,
 // All that decides a trial. Columns and limits may change from one piece of a rollout to the next.
 Node identity_of(const PolicyInfo& policy, const PolicyInfo& judge,
                  const RolloutSettings& settings) {
-  const Position& start = settings.position;
-  return Node::table({{"position", fmt::format("{} {} {}", to_text(start.board), start.next_disc,
-                                               start.moves_until_rise)},
+  return Node::table({{"position", to_text(settings.position)},
                       {"rules", std::string(kRulesName)},
                       {"policy", policy_node(policy)},
                       {"judge", policy_node(judge)},
@@ -118,14 +117,20 @@ struct Store {
   Store(const std::string& record, const Policy& policy, const LoadedLeaf& judge,
         const RolloutSettings& settings)
       : file(settings.folder / kRolloutFile),
-        lock(lock_folder(settings.folder)),
-        journal(settings.folder / "trials.journal", begun(record, policy, judge, settings), {}) {}
+        folder(settings.folder, "rollout", {kRolloutFile, kTrialsFile},
+               std::filesystem::exists(file)),
+        journal(folder / kTrialsFile, begun(record, policy, judge, settings), {}) {}
 
   // Returns the SHA-256 of the folder's record.
   std::string begun(const std::string& record, const Policy& policy, const LoadedLeaf& judge,
                     const RolloutSettings& settings) const {
-    if (!write_unless_different(file, record))
+    const std::filesystem::path trials = folder / kTrialsFile;
+    if (std::filesystem::exists(trials) && !read_journal(trials).entries.empty()) {
       require_same_rollout(file.string(), read_file(file), policy, judge, settings);
+    } else {
+      std::filesystem::remove(trials);
+      write_file(file, record);
+    }
     return sha256_of_file(file);
   }
 
@@ -136,17 +141,17 @@ struct Store {
   }
 
   std::filesystem::path file;
-  OutputLock lock;
+  RunFolder folder;
   Journal journal;
 };
 
 // Every trial that has been played, in any order. Thread-safe.
 class TrialTable {
  public:
-  TrialTable(Journal* journal, std::string player, const RolloutSettings& settings)
-      : journal_(journal), player_(std::move(player)), seconds_(settings.seconds) {
-    if (journal == nullptr) return;
-    for (const auto& [column, trial] : journal->earlier())
+  TrialTable(Store* store, std::string player, const RolloutSettings& settings)
+      : store_(store), player_(std::move(player)), seconds_(settings.seconds) {
+    if (store == nullptr) return;
+    for (const auto& [column, trial] : store->journal.earlier())
       waiting_.at(column).emplace(trial.seed, trial);
   }
 
@@ -156,7 +161,7 @@ class TrialTable {
 
   void add(std::size_t column, const GameRecord& trial) {
     require_no_forfeits(player_, {&trial, 1});
-    if (journal_ != nullptr) journal_->append({column, trial});
+    if (store_ != nullptr) store_->journal.append({column, trial});
     const std::lock_guard lock(mutex_);
     waiting_[column].emplace(trial.seed, trial);
   }
@@ -174,7 +179,9 @@ class TrialTable {
 
   // Never before every column has the two trials that an error needs.
   bool is_out_of_time() const {
-    if (!seconds_ || stopwatch_.seconds() < *seconds_) return false;
+    if (!seconds_ ||
+        (store_ != nullptr ? store_->folder.seconds() : stopwatch_.seconds()) < *seconds_)
+      return false;
     const std::lock_guard lock(mutex_);
     return common_trials(running, 2) == 2;
   }
@@ -191,7 +198,7 @@ class TrialTable {
     return most;
   }
 
-  Journal* journal_;
+  Store* store_;
   std::string player_;
   std::optional<double> seconds_;
   Stopwatch stopwatch_;
@@ -268,14 +275,17 @@ std::optional<Rollout> roll_out(const Policy& policy, const LoadedLeaf& judge,
   const std::unique_ptr<Store> store =
       is_kept ? std::make_unique<Store>(order, policy, judge, settings) : nullptr;
   const std::string player = store ? store->label(policy) : policy.info().name;
-  TrialTable table(store ? &store->journal : nullptr, player, settings);
+  TrialTable table(store.get(), player, settings);
   Trials trials;
   for (std::uint32_t target = 0;;) {
     target = std::min(next_round(target), settings.most_trials);
     RoundQueue queue(table, running, target);
     cluster.lead(order, queue, with_deadline(trial_player(policy, judge, settings), table),
                  settings.threads);
-    if (store) store->journal.sync();
+    if (store) {
+      store->journal.sync();
+      store->folder.save();
+    }
     if (stop_requested())
       throw Interrupted(is_kept ? "interrupted; the same command goes on"
                                 : "interrupted; with --out a rollout can resume");
@@ -288,7 +298,7 @@ std::optional<Rollout> roll_out(const Policy& policy, const LoadedLeaf& judge,
     if (settings.drops_columns && done >= kLeastToJudge)
       running = still_running(rollout.figures, running);
 
-    if (done < target || table.is_out_of_time()) rollout.ending = "the time is up";
+    if (done < target) rollout.ending = "the time is up";
     if (done == settings.most_trials) rollout.ending = "the trials are played";
     if (done >= kLeastToJudge && settings.precision &&
         is_precise(rollout.figures, running, *settings.precision))

@@ -22,8 +22,8 @@ struct RolloutSettings {
   std::uint32_t most_trials = kMostTrials;
   std::optional<double>
       precision{};  // the standard error of each remaining column against the leader
-  std::optional<double> seconds{};
-  bool drops_columns = true;  // that are clearly behind
+  std::optional<double> seconds{};  // in all of its pieces
+  bool drops_columns = true;        // that are clearly behind
 
   std::filesystem::path folder{};  // keeps the trials, so that it can resume; may be empty
   int threads = 1;

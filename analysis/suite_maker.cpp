@@ -29,18 +29,22 @@ std::vector<SuitePosition> sample_game(const GameMoves& game, const std::string&
 }
 
 void label_positions(std::vector<SuitePosition>& positions, const LoadedLeaf& judge,
-                     std::uint32_t draw, int threads) {
+                     std::uint32_t draw, int threads, Memo& memo) {
   require_deep_judge(judge);
   const std::string labels = fmt::format("deep-1 draw {} by {} {}", draw, judge.info.name,
                                          judge.info.model_sha256.substr(0, 12));
   ProgressMeter meter("Labelling", positions.size(), "positions");
   gathering_for(threads, positions.size(), [&](std::uint64_t index) {
-    if (stop_requested()) throw Interrupted("interrupted; no suite was written");
     SuitePosition& row = positions[index];
-    row.values = deep_values(*judge.leaf, row.position, Care::kLabel, draw);
-    for (std::optional<double>& value : row.values) {
-      if (value) value = std::round(*value);
-    }
+    const Memo::Figures values = memo.once(to_text(row.position), [&] {
+      Memo::Figures found;
+      for (const auto& value : deep_values(*judge.leaf, row.position, Care::kLabel, draw))
+        found.push_back(std::round(value.value_or(NAN)));
+      return found;
+    });
+    for (int column = 0; column < kColumns; ++column)
+      row.values[column] =
+          std::isnan(values.at(column)) ? std::nullopt : std::optional(values[column]);
     row.labels = labels;
     meter.advance();
   });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/suite.h"
+#include "base/runs/memo.h"
 #include "play/record.h"
 
 namespace drop7 {
@@ -12,6 +13,6 @@ std::vector<SuitePosition> sample_game(const GameMoves& game, const std::string&
 
 // Gives each its deep values, in whole points. Throws UserError or Interrupted.
 void label_positions(std::vector<SuitePosition>& positions, const LoadedLeaf& judge,
-                     std::uint32_t draw, int threads);
+                     std::uint32_t draw, int threads, Memo& memo);
 
 }  // namespace drop7

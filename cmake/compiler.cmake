@@ -18,11 +18,13 @@ add_compile_options(-fno-semantic-interposition)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The only instruction assumed beyond x86-64 (Nehalem, 2008). Vector code is picked at run time.
   add_compile_options(-mpopcnt)
+  # Each target costs build time, so processors before AVX2 share one, SSSE3.
+  set(unwanted_targets HWY_SSE4)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   # NEON is the widest target, since SVE's vectors cannot be members or array elements. Highway marks
   # NEON code with the AES extension, and it inlines only into code with the same mark.
-  add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_NEON-1)")
+  set(unwanted_targets HWY_NEON-1)
   add_compile_options(-march=armv8-a+crypto)
 endif()
 if(DROP7_WERROR)
@@ -40,7 +42,10 @@ if(sanitizers)
   add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${sanitizers})
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    # Instrumented vector code is slow to compile, so the two 128-bit targets are left out.
-    add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+    # Instrumented vector code is slower still to compile.
+    set(unwanted_targets HWY_SSSE3|HWY_SSE4)
   endif()
+endif()
+if(unwanted_targets)
+  add_compile_definitions("HWY_DISABLED_TARGETS=(${unwanted_targets})")
 endif()

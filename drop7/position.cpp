@@ -16,6 +16,11 @@ std::uint8_t parse_digit(std::string_view text, int most, std::string_view meani
 
 }  // namespace
 
+std::string to_text(const Position& position) {
+  return fmt::format("{} {} {}", to_text(position.board), position.next_disc,
+                     position.moves_until_rise);
+}
+
 Position parse_position(std::string_view board, std::string_view next_disc,
                         std::string_view moves_until_rise) {
   return {parse_board(board), parse_digit(next_disc, kDiscs, "the next disc"),

@@ -36,6 +36,9 @@ constexpr Position mirrored(Position position) {
   return position;
 }
 
+// The board, the next disc and the moves until the rise, with spaces between.
+std::string to_text(const Position& position);
+
 // Throws UserError unless the board is possible, the disc is 1 to 7 and the counter is 1 to 5.
 Position parse_position(std::string_view board, std::string_view next_disc,
                         std::string_view moves_until_rise);

@@ -1,9 +1,9 @@
 #include "embed/harness.h"
 
 #include "gates/gate.h"
-#include "ledger/ledger.h"
 #include "play/block.h"
-#include "records/run_files.h"
+#include "play/ledger/ledger.h"
+#include "screen/records/run_files.h"
 #include "screen/screen.h"
 
 namespace drop7 {

@@ -1,13 +1,13 @@
 #include "gates/fair_gates.h"
 
-#include "fair/leaf.h"
 #include "gates/leaf_gates.h"
 #include "gates/plain/fair_leaf.h"
+#include "search/fair/leaf.h"
 
 namespace drop7 {
 namespace {
 
-Gates reference_gates(const PolicySpec& spec, Thoroughness thoroughness) {
+Gates fair_reference_gates(const PolicySpec& spec, Thoroughness thoroughness) {
   const LoadedLeaf fair = load_fair_leaf(spec);
   FairWeights weights{};
   set_fair_weights(weights, fair.info.parameters);
@@ -18,13 +18,13 @@ Gates reference_gates(const PolicySpec& spec, Thoroughness thoroughness) {
 }
 
 Gates published_gates() {
-  Gates gates = reference_gates({}, Thoroughness::kFull);
+  Gates gates = fair_reference_gates({}, Thoroughness::kFull);
   append(gates, model_gates(load_fair_leaf({}), Thoroughness::kFull));
   return gates;
 }
 
 }  // namespace
 
-GateSuite fair_suite() { return {"fair", nullptr, published_gates, reference_gates}; }
+GateSuite fair_suite() { return {"fair", nullptr, published_gates, fair_reference_gates}; }
 
 }  // namespace drop7

@@ -33,8 +33,7 @@ std::string to_text(const GateResult& result) {
 
 void require_at(bool holds, std::string_view fault, const Position& position) {
   if (holds) return;
-  throw GateFailure(fmt::format("{} at {} {} {}", fault, to_text(position.board),
-                                position.next_disc, position.moves_until_rise));
+  throw GateFailure(fmt::format("{} at {}", fault, to_text(position)));
 }
 
 bool identical(double a, double b) {

@@ -14,7 +14,7 @@
 namespace drop7 {
 namespace {
 
-using Positions = std::vector<Position>;
+using PositionList = std::vector<Position>;
 
 bool same_answer(const Decision& a, const Decision& b) {
   return a.column == b.column &&
@@ -23,7 +23,7 @@ bool same_answer(const Decision& a, const Decision& b) {
          });
 }
 
-std::vector<Decision> answers(const Policy& policy, const Positions& positions) {
+std::vector<Decision> answers(const Policy& policy, const PositionList& positions) {
   std::vector<Decision> decisions;
   decisions.reserve(positions.size());
   for (const Position& position : positions) decisions.push_back(policy.decide(position));
@@ -32,7 +32,7 @@ std::vector<Decision> answers(const Policy& policy, const Positions& positions) 
 
 // A gate that runs `check` on the sampled positions.
 Gate sampling_gate(const SharedPolicy& policy, std::string_view name, std::size_t count,
-                   std::function<void(const Policy&, const Positions&)> check) {
+                   std::function<void(const Policy&, const PositionList&)> check) {
   return {fmt::format("{}: {}", policy->info().name, name),
           [policy, count, check = std::move(check)] {
             check(*policy, sample_positions(count));
@@ -48,7 +48,7 @@ void check_legal(const Policy& policy, const Position& position, ColumnSet allow
   require_at(legal, fmt::format("column {} is not legal", column), position);
 }
 
-void check_legality(const Policy& policy, const Positions& positions) {
+void check_legality(const Policy& policy, const PositionList& positions) {
   for (std::uint32_t i = 0; i < positions.size(); ++i) {
     Position walled = positions[i];
     walled.board.fill(column_cells(i % kColumns) & ~walled.board.occupied(), kSolid);
@@ -57,7 +57,7 @@ void check_legality(const Policy& policy, const Positions& positions) {
   }
 }
 
-void check_finite(const Policy& policy, const Positions& positions) {
+void check_finite(const Policy& policy, const PositionList& positions) {
   for (const Position& position : positions) {
     for (const std::optional<double>& value : policy.decide(position).values) {
       require_at(std::isfinite(value.value_or(0)), "a value is not finite", position);
@@ -65,7 +65,7 @@ void check_finite(const Policy& policy, const Positions& positions) {
   }
 }
 
-void check_information(const Policy& policy, const Positions& positions) {
+void check_information(const Policy& policy, const PositionList& positions) {
   constexpr std::size_t kPublicBytes = sizeof(Board) + 2;
   const std::vector<Decision> first = answers(policy, positions);
   for (std::size_t i = positions.size(); i-- > 0;) {
@@ -81,7 +81,7 @@ void check_information(const Policy& policy, const Positions& positions) {
   }
 }
 
-void check_mirror(const Policy& policy, const Positions& positions) {
+void check_mirror(const Policy& policy, const PositionList& positions) {
   for (const Position& position : positions) {
     if (position == mirrored(position)) continue;
     Decision expected = policy.decide(position);
@@ -112,7 +112,7 @@ Gate mirror_gate(const SharedPolicy& policy, std::size_t count) {
 
 Gate policy_vector_gate(const SharedPolicy& policy, std::size_t count) {
   return {policy->info().name + ": same on every vector target", [policy, count] {
-            const Positions positions = sample_positions(count);
+            const PositionList positions = sample_positions(count);
             const std::vector<Decision> usual = answers(*policy, positions);
             return for_each_vector_target([&](const std::string& target) {
               for (std::size_t i = 0; i < count; ++i) {
@@ -125,7 +125,7 @@ Gate policy_vector_gate(const SharedPolicy& policy, std::size_t count) {
 }
 
 Gate thread_gate(const SharedPolicy& serial, const SharedPolicy& threaded, std::size_t count) {
-  const auto check = [threaded](const Policy& policy, const Positions& positions) {
+  const auto check = [threaded](const Policy& policy, const PositionList& positions) {
     const std::vector<Decision> expected = answers(policy, positions);
     parallel_for(2, positions.size(), [&](std::uint64_t i) {
       require_at(same_answer(threaded->decide(positions[i]), expected[i]),
@@ -137,7 +137,7 @@ Gate thread_gate(const SharedPolicy& serial, const SharedPolicy& threaded, std::
 
 Gate plain_search_gate(const SharedPolicy& policy, const std::shared_ptr<const Leaf>& leaf,
                        const SearchShape& shape, std::size_t count) {
-  const auto check = [leaf, shape](const Policy& fast, const Positions& positions) {
+  const auto check = [leaf, shape](const Policy& fast, const PositionList& positions) {
     for (const Position& position : positions) {
       require_at(same_answer(fast.decide(position), plain_search(*leaf, shape, position)),
                  "the answers differ", position);

@@ -10,8 +10,8 @@
 #include "gates/samples.h"
 #include "nnue/exponential.h"
 #include "nnue/network_file.h"
-#include "nnue/survival/leaf.h"
 #include "search/blend_leaf.h"
+#include "search/survival/leaf.h"
 
 namespace drop7 {
 namespace {

@@ -13,7 +13,7 @@
 #include "gates/samples.h"
 #include "ntuple/dense.h"
 #include "ntuple/edits.h"
-#include "ntuple/leaf.h"
+#include "search/ntuple/leaf.h"
 #include "train/tables/learner.h"
 
 namespace drop7 {

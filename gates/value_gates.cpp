@@ -7,7 +7,7 @@
 #include "gates/line_gates.h"
 #include "gates/policy_gates.h"
 #include "gates/samples.h"
-#include "nnue/value/leaf.h"
+#include "search/value/leaf.h"
 #include "train/value/learner.h"
 
 namespace drop7 {

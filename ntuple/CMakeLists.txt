@@ -1,1 +1,1 @@
-drop7_library(USES search)
+drop7_library()

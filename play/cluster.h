@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "play/ranks.h"
+#include "base/runtime/ranks.h"
 #include "play/runner.h"
 
 namespace drop7 {

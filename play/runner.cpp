@@ -2,7 +2,6 @@
 
 #include "base/runtime/gather.h"
 #include "base/runtime/host.h"
-#include "base/runtime/schedule.h"
 
 namespace drop7 {
 
@@ -24,7 +23,6 @@ void run_games(GameQueue& queue, const GamePlayer& player, int threads) {
         const std::optional<GameRecord> game = player.play(*job, settings);
         if (!game) return queue.abandon();
         queue.finish(job->arm, *game);
-        ScheduleRecorder::end_task();
       }
     } catch (const Interrupted&) {
       queue.abandon();  // thrown from within a long search

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "search/selective/one_ply.h"
+#include "search/one_ply.h"
 
 namespace drop7 {
 namespace {

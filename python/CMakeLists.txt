@@ -4,12 +4,13 @@ find_package(pybind11 2.10 CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_core NO_EXTRAS ${sources})
+
 # Commands enter themselves, so the linker must be told to keep them. Nothing of ours is exported.
 target_link_libraries(_core PRIVATE
   -Wl,--whole-archive drop7_tools_commands -Wl,--no-whole-archive drop7_embed)
 target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
-set_source_files_properties(bindings/module.cpp bindings/policies.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_target_properties(_core PROPERTIES UNITY_BUILD ON)
+target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/drop7)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})

@@ -1,1 +1,1 @@
-drop7_library(COLD USES search/named gates records report)
+drop7_library(COLD USES gates screen/records)

@@ -16,9 +16,9 @@
 #include "gates/suite.h"
 #include "play/block.h"
 #include "play/forfeit.h"
-#include "records/run_files.h"
 #include "screen/freshness.h"
 #include "screen/open_screen.h"
+#include "screen/records/run_files.h"
 #include "search/spelling.h"
 
 namespace drop7 {

@@ -4,8 +4,8 @@
 
 #include "base/files/file.h"
 #include "base/runtime/progress.h"
-#include "records/register.h"
-#include "report/screen.h"
+#include "screen/records/register.h"
+#include "screen/report.h"
 
 namespace drop7 {
 namespace {

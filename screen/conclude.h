@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "records/run_files.h"
+#include "screen/records/run_files.h"
 
 namespace drop7 {
 

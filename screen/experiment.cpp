@@ -7,8 +7,8 @@
 #include "base/files/file.h"
 #include "base/text/text.h"
 #include "base/text/toml.h"
-#include "fair/weights.h"
 #include "play/luck.h"
+#include "search/fair/weights.h"
 #include "search/model_file.h"
 #include "search/spelling.h"
 

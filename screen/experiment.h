@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "records/design.h"
+#include "screen/records/design.h"
 #include "search/policies.h"
 
 namespace drop7 {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/text/text.h"
-#include "ledger/ledger.h"
-#include "records/opening.h"
+#include "play/ledger/ledger.h"
+#include "screen/records/opening.h"
 #include "search/registry.h"
 
 namespace drop7 {

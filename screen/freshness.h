@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "records/plan.h"
 #include "screen/experiment.h"
+#include "screen/records/plan.h"
 
 namespace drop7 {
 

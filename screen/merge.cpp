@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <set>
 
-#include "base/files/lock.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
-#include "records/journal.h"
-#include "records/run_files.h"
-#include "records/stage_progress.h"
+#include "play/journal.h"
 #include "screen/conclude.h"
 #include "screen/open_screen.h"
+#include "screen/records/run_files.h"
+#include "screen/records/stage_progress.h"
 
 namespace drop7 {
 namespace {
@@ -162,7 +161,7 @@ std::string merge_shards(const std::vector<fs::path>& folders, const fs::path& o
     return recall(std::move(finished), files, out, ledger, threads);
   }
 
-  const OutputLock lock = lock_folder(out);
+  const RunFolder folder = screen_folder(out);
   require_no_stray_results(out);
   if (fs::exists(out / kOpeningFile)) require_ours(read_opened_screen(out).opening);
   if (!write_unless_different(out / kPlanFile, read_file(first / kPlanFile)))

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "records/opening.h"
 #include "screen/players.h"
+#include "screen/records/opening.h"
 #include "screen/screen.h"
 
 namespace drop7 {

@@ -6,7 +6,7 @@
 
 #include "base/runtime/parallel.h"
 #include "base/text/text.h"
-#include "records/behaviour.h"
+#include "play/behaviour.h"
 #include "search/named/judge.h"
 #include "search/policies.h"
 

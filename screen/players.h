@@ -7,11 +7,11 @@
 #include <optional>
 #include <vector>
 
+#include "play/conduct.h"
 #include "play/game.h"
 #include "play/runner.h"
-#include "records/conduct.h"
-#include "records/plan.h"
 #include "screen/experiment.h"
+#include "screen/records/plan.h"
 
 namespace drop7 {
 

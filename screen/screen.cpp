@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "base/files/lock.h"
 #include "base/runtime/host.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
-#include "records/run_files.h"
 #include "screen/checks.h"
 #include "screen/conclude.h"
 #include "screen/open_screen.h"
+#include "screen/records/run_files.h"
 #include "screen/stage_queue.h"
 
 namespace drop7 {
@@ -106,7 +105,7 @@ std::string run_screen(const ScreenSettings& settings, const Cluster& cluster) {
     return recall(std::move(run), files, settings.folder(), settings.ledger, settings.threads);
   }
   if (!settings.shard) require_memory(experiment);
-  const OutputLock lock = lock_folder(settings.folder());
+  const RunFolder folder = screen_folder(settings.folder());
   const OpenedScreen screen =
       open_screen(experiment, players, settings,
                   [&](const OpenedScreen& unopened) { call_roll(unopened, players, cluster); });

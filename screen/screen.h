@@ -7,7 +7,7 @@
 #include <string>
 
 #include "play/cluster.h"
-#include "records/shard.h"
+#include "play/shard.h"
 
 namespace drop7 {
 

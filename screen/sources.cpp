@@ -1,7 +1,7 @@
 #include "screen/sources.h"
 
 #include "base/files/file.h"
-#include "records/run_files.h"
+#include "screen/records/run_files.h"
 #include "search/spelling.h"
 
 namespace drop7 {

@@ -37,7 +37,9 @@ std::optional<Job> StageQueue::take() {
   constexpr std::size_t kLongestTail = 1024;
   const bool tail_begins = missing_.size() - taken_ == std::min(missing_.size() / 2, kLongestTail);
   if (tail_begins && !progress_.test()) put_quick_arms_last();
-  return missing_[taken_++];
+  const Job job = missing_[taken_++];
+  in_play_[{job.arm, job.seed}] = {};
+  return job;
 }
 
 // So that no thread stands idle while another plays a slow arm's last game.
@@ -57,6 +59,11 @@ double StageQueue::multiple_left() const {
     spent += cost.seconds;
     left += cost.seconds / cost.played * cost.left;
   }
+  for (const auto& [job, since] : in_play_) {
+    const ArmCost& cost = costs_[job.first];
+    spent += since.seconds();
+    left -= std::min(since.seconds(), cost.seconds / cost.played);
+  }
   return spent > 0 ? left / spent : 0;
 }
 
@@ -64,7 +71,8 @@ void StageQueue::finish(std::size_t arm, const GameRecord& game) {
   journal_.append({arm, game});
   const std::lock_guard lock(mutex_);
   table_.put(arm, game);
-  costs_[arm].seconds += game.wall_seconds;
+  if (const auto played = in_play_.extract({arm, game.seed}))
+    costs_[arm].seconds += played.mapped().seconds();
   ++costs_[arm].played;
   --costs_[arm].left;
   meter_->estimate_left(multiple_left());

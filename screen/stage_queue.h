@@ -2,13 +2,14 @@
 
 // The games of one stage of a screen that are still wanted.
 
+#include <map>
 #include <mutex>
 #include <optional>
 
 #include "base/runtime/progress.h"
-#include "records/game_table.h"
-#include "records/journal.h"
-#include "records/stage_progress.h"
+#include "play/journal.h"
+#include "screen/records/game_table.h"
+#include "screen/records/stage_progress.h"
 
 namespace drop7 {
 
@@ -26,7 +27,7 @@ class StageQueue final : public GameQueue {
 
  private:
   struct ArmCost {
-    double seconds = 0;  // of the games that this run has played
+    double seconds = 0;  // of the games that this run has played, their judging included
     double played = 0;
     double left = 0;
   };
@@ -41,6 +42,7 @@ class StageQueue final : public GameQueue {
   std::vector<Job> missing_;
   std::vector<ArmCost> costs_;
   std::size_t taken_ = 0;
+  std::map<std::pair<std::size_t, std::uint32_t>, Stopwatch> in_play_;  // by arm and seed
   std::uint64_t done_ = 0;
   std::optional<ProgressMeter> meter_;
 };

@@ -7,7 +7,7 @@
 #include "base/text/table.h"
 #include "base/text/text.h"
 #include "base/text/toml.h"
-#include "records/comparison.h"
+#include "screen/records/comparison.h"
 #include "search/spelling.h"
 #include "stats/replicates.h"
 #include "train/value/settings.h"
@@ -52,7 +52,7 @@ std::vector<Sweep::Recipe> read_recipes(const Node& root, std::size_t replicates
   return recipes;
 }
 
-Sweep interpret(const Node& root, const std::filesystem::path& folder) {
+Sweep interpret_sweep(const Node& root, const std::filesystem::path& folder) {
   root.allow_only({"version", "train", "replicates", "settings", "grid", "screen"});
   if (const Node* version = root.find("version");
       version != nullptr && version->integer(1) > kSweepVersion)
@@ -71,6 +71,7 @@ Sweep interpret(const Node& root, const std::filesystem::path& folder) {
   require_screen_size(screen.at("games"), sweep.games, sweep.recipes.size() * sweep.replicates + 1);
   sweep.policy = screen.at("policy").text();
   sweep.reference = screen.at("reference").parsed(parse_policy);
+  sweep.reference_text = screen.at("reference").text();
   sweep.reference.folder = folder;
   if (!sweep.reference.weights.empty())
     sweep.reference.weights = std::filesystem::absolute(folder / sweep.reference.weights);
@@ -78,10 +79,6 @@ Sweep interpret(const Node& root, const std::filesystem::path& folder) {
   if (const Node* cap = screen.find("move_cap"))
     sweep.move_cap = static_cast<int>(cap->integer(1, kMaxMoveCap));
 
-  sweep.identity =
-      Node::table({{"train", sweep.trainer}, {"replicates", sweep.replicates}, {"screen", screen}});
-  Node& recipes = sweep.identity.add("recipes", Node::list());
-  for (const Sweep::Recipe& recipe : sweep.recipes) recipes.push(options_node(recipe.options));
   return sweep;
 }
 
@@ -118,7 +115,8 @@ std::string Sweep::experiment_text() const {
 }
 
 Sweep parse_sweep(std::string_view text, const std::filesystem::path& file) {
-  return reading(file.string(), [&] { return interpret(parse_toml(text), file.parent_path()); });
+  return reading(file.string(),
+                 [&] { return interpret_sweep(parse_toml(text), file.parent_path()); });
 }
 
 Node sweep_result(const Sweep& sweep, const Run& screen) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "records/result.h"
+#include "screen/records/result.h"
 #include "search/spec.h"
 #include "train/run_options.h"
 
@@ -22,10 +22,10 @@ struct Sweep {
   std::vector<Recipe> recipes;
   std::string policy;  // that plays each model
   PolicySpec reference;
+  std::string reference_text;  // as it was typed
   std::uint64_t games = 0;
   int move_cap = kDefaultMoveCap;
   bool luck = true;
-  Node identity;
 
   // Of its folder and its arm, like 2-1.
   static std::string run_name(std::size_t recipe, std::size_t replicate);

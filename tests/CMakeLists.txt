@@ -1,18 +1,22 @@
 find_package(doctest REQUIRED)
 
-# Test code needs no speed of its own, and builds much faster without it.
-add_compile_options(-O0)
+# Test code needs no speed of its own, so it is compiled at level 0. Programs would be -fPIE, which
+# the compiled headers are not.
+add_compile_options(-fPIC)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC doctest::doctest drop7_embed drop7_train_survival drop7_train_tune)
+drop7_compile(test_support 0)
+target_link_libraries(test_support PUBLIC doctest::doctest drop7_embed
+  drop7_analysis_pages drop7_train_survival drop7_train_tune)
 target_compile_definitions(test_support PRIVATE
   DROP7_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DROP7_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # tests/FOLDER holds one program, which tests FOLDER and the folders within it.
-foreach(folder base drop7 ntuple nnue d7p search stats play ledger records analysis train gates report screen embed tools)
+foreach(folder base drop7 ntuple nnue search stats play analysis train gates screen embed tools)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test_${folder} ${sources})
+  drop7_compile(test_${folder} 0)
   set_target_properties(test_${folder} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_link_libraries(test_${folder} PRIVATE test_support)

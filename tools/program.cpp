@@ -1,6 +1,7 @@
 #include "tools/program.h"
 
 #include "tools/cli/command.h"
+#include "tools/cli/policy_options.h"
 
 namespace drop7 {
 namespace {
@@ -8,9 +9,11 @@ namespace {
 void define(Command& command) {
   command.example("drop7 play --policy best --seeds 0xa52f2580:8");
   command.example("drop7 help screen");
+  command.example("drop7 help policies");
+  Command::topic("policies", policy_help);
 }
 
-const Subcommand kTrain("train", "Train an evaluator by self-play");
+const Subcommand kTrain(Activity::kTrain, "train", "Train an evaluator by self-play");
 
 }  // namespace
 

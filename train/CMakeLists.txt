@@ -1,1 +1,1 @@
-drop7_library(COLD USES search/named play ledger)
+drop7_library(COLD USES search/named play play/ledger base/pages)

@@ -6,7 +6,7 @@
 #include "base/text/document.h"
 #include "base/text/text.h"
 #include "drop7/version.h"
-#include "ledger/ledger.h"
+#include "play/ledger/ledger.h"
 #include "train/run_options.h"
 
 namespace drop7 {

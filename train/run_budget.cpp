@@ -20,11 +20,15 @@ double share_of(std::uint64_t done, const std::optional<std::uint64_t>& budget) 
 
 }  // namespace
 
-RunBudget::RunBudget(const RunSettings& settings, double piece_start)
+RunBudget::RunBudget(const RunSettings& settings, const RunState& state)
     : settings_(settings),
-      has_count_(settings.moves || settings.games),
-      piece_start_(piece_start),
-      deadline_(piece_start + settings.wall_seconds.value_or(INFINITY)) {}
+      has_count_(settings.moves || settings.games || !settings.wall_seconds),
+      start_(state.seconds) {
+  const double allowed = settings.wall_seconds.value_or(INFINITY);
+  const TimeGoal goal = state.time_goal.value_or(TimeGoal{0, allowed});
+  if (!has_count_ && (settings.continues || state.seconds < goal.end)) start_ = goal.start;
+  deadline_ = start_ + allowed;
+}
 
 std::optional<StopReason> RunBudget::goal_reached(const TrainingTotals& totals,
                                                   double seconds) const {
@@ -40,7 +44,7 @@ double RunBudget::share_spent(std::uint64_t moves, std::uint64_t games, double s
 }
 
 double RunBudget::progress(const TrainingTotals& totals, double seconds) const {
-  const double of_time = (seconds - piece_start_) / (deadline_ - piece_start_);
+  const double of_time = (seconds - start_) / (deadline_ - start_);
   return std::max({share_of(totals.moves, settings_.moves), share_of(totals.games, settings_.games),
                    std::min(of_time, 1.0)});
 }

@@ -15,10 +15,14 @@ constexpr std::uint64_t next_multiple(std::uint64_t moves, std::uint64_t step) {
 }
 
 // How far a run has to go. Moves and games are its goal, if it has either; the clock is then only
-// a pause, and leaves the learning schedule alone. `seconds` counts all pieces of the run.
+// a pause, and leaves the learning schedule alone. Where the clock is the goal, a stopped run gets
+// only the rest of its time, and a finished one that is resumed has as long again. `seconds` counts
+// all pieces of the run.
 class RunBudget {
  public:
-  RunBudget(const RunSettings& settings, double piece_start);
+  RunBudget(const RunSettings& settings, const RunState& state);
+
+  TimeGoal time_goal() const { return {start_, has_count_ ? start_ : deadline_}; }
 
   bool out_of_time(double seconds) const { return seconds >= deadline_; }
   bool must_pause(double seconds) const { return has_count_ && out_of_time(seconds); }
@@ -35,7 +39,7 @@ class RunBudget {
  private:
   const RunSettings& settings_;
   bool has_count_;
-  double piece_start_;
+  double start_;
   double deadline_;
 };
 

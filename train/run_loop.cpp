@@ -7,7 +7,7 @@
 #include <mutex>
 #include <utility>
 
-#include "base/files/lock.h"
+#include "base/runs/run_folder.h"
 #include "base/runtime/machine.h"
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
@@ -15,6 +15,7 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "train/progress_log.h"
+#include "train/report.h"
 #include "train/run_budget.h"
 #include "train/stop_watcher.h"
 #include "train/validation.h"
@@ -26,6 +27,7 @@ namespace fs = std::filesystem;
 
 constexpr double kCheckpointSeconds = 600;
 constexpr double kMeterSteps = 1e6;
+constexpr const char* kReportName = "report.html";
 
 bool holds_any(const fs::path& folder, std::initializer_list<std::string_view> stems) {
   std::error_code missing;
@@ -33,6 +35,16 @@ bool holds_any(const fs::path& folder, std::initializer_list<std::string_view> s
     if (std::ranges::count(stems, entry.path().stem().string()) != 0) return true;
   }
   return false;
+}
+
+RunFolder training_folder(const fs::path& folder) {
+  const fs::path log = folder / kProgressLogName;
+  std::vector<std::string> files = {log.filename(), "reference.json", kReportName};
+  for (const std::string stem : {"final", "best", "checkpoint"})
+    files.insert(files.end(), {stem + ".d7t", stem + ".d7n"});
+  return {folder, "training", files,
+          holds_checkpoint(folder) ||
+              (fs::exists(log) && InputFile(log).starts_with(R"({"event": "start")"))};
 }
 
 void require_usable_folder(const RunSettings& settings) {
@@ -241,6 +253,7 @@ class Run {
   // For a checkpoint that is about to be saved.
   Provenance checkpoint_record() {
     state_.seconds = seconds();
+    state_.time_goal = budget_.time_goal();
     state_.log_bytes = log_.sync();
 
     checkpoint_moves_ = totals_.moves;
@@ -276,7 +289,7 @@ class Run {
   RunState state_;
   const Stopwatch stopwatch_;
   const double earlier_seconds_ = state_.seconds;
-  const RunBudget budget_{settings_, earlier_seconds_};
+  const RunBudget budget_{settings_, state_};
   ProgressLog log_{settings_.folder, state_.log_bytes};
   bool finished_ = false;
   bool has_trained_ = false;
@@ -328,25 +341,20 @@ RunResult run_training(const RunSettings& settings, const MakeLearner& make_lear
                        const RecordSeeds& record_seeds) {
   check_run_settings(settings);
   if (settings.resume) require_usable_folder(settings);  // before a mistyped folder is created
-  std::error_code ignored;
-  const bool is_new_folder = !std::filesystem::exists(settings.folder, ignored);
-  try {
-    const OutputLock lock = lock_folder(settings.folder);
-    require_usable_folder(settings);
-    Validator validator(settings);
-    const std::unique_ptr<Learner> learner = make_learner();
-    RunState state = settings.resume ? resume(settings, *learner, validator) : RunState();
-    state.validation = validator.description();
-    if (record_seeds) {
-      record_seeds(settings.seeds, "training");
-      if (settings.validation.seeds.count != 0)
-        record_seeds(settings.validation.seeds, "validation");
-    }
-    return Run(settings, *learner, validator, std::move(state)).go();
-  } catch (const UserError&) {
-    if (is_new_folder) std::filesystem::remove(settings.folder, ignored);  // only if it is empty
-    throw;
+  const RunFolder folder = training_folder(settings.folder);
+  require_usable_folder(settings);
+  Validator validator(settings);
+  const std::unique_ptr<Learner> learner = make_learner();
+  RunState state = settings.resume ? resume(settings, *learner, validator) : RunState();
+  state.validation = validator.description();
+  if (record_seeds) {
+    record_seeds(settings.seeds, "training");
+    if (settings.validation.seeds.count != 0) record_seeds(settings.validation.seeds, "validation");
   }
+  RunResult result = Run(settings, *learner, validator, std::move(state)).go();
+  result.report = folder / kReportName;
+  write_file(result.report, training_report(settings.folder));
+  return result;
 }
 
 }  // namespace drop7

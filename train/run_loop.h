@@ -6,6 +6,7 @@
 //   best.EXT        the first validation point with the greatest margin
 //   checkpoint.EXT  what a resumed run goes on from
 //   progress.jsonl  a line for each chunk, validation point and stop
+//   report.html     its curves
 //   tensorboard/    the same figures
 //   reference.json  the fair leaf's validation games
 
@@ -38,6 +39,7 @@ struct RunResult {
   bool finished = false;  // false if the run stopped short of its goal, and can be resumed
   TrainingTotals totals;
   RunState state;
+  std::filesystem::path report{};
   std::filesystem::path final_model;
   std::string final_sha256;
   std::filesystem::path best_model;  // empty without a validation point

@@ -31,7 +31,8 @@ struct RunSettings {
   std::string subject;  // what is trained, for the log and the report, like "tables rows,cols"
   std::filesystem::path folder;
   bool resume = false;
-  int threads = 1;  // on each rank
+  bool continues = false;  // asks for the goal that it had, and for no more
+  int threads = 1;         // on each rank
   int ranks = 1;
 
   // For the record alone.
@@ -43,9 +44,7 @@ struct RunSettings {
   int move_cap = kDefaultMoveCap;
   bool allow_protected_seeds = false;
 
-  // The first budget to be spent ends the run. Moves and games count the earlier pieces of a
-  // resumed
-  // run; each piece has the seconds to itself.
+  // The first budget to be spent ends the run. See RunBudget.
   std::optional<std::uint64_t> moves;
   std::optional<std::uint64_t> games;
   std::optional<double> wall_seconds;

@@ -8,7 +8,7 @@ namespace drop7 {
 namespace {
 
 constexpr const char* kRunStateFormat = "drop7-run-state";
-constexpr int kRunStateVersion = 2;  // 1 has a member that is not read
+constexpr int kRunStateVersion = 2;  // 1 has no time goal
 
 }  // namespace
 
@@ -52,6 +52,9 @@ std::string to_text(const RunState& state) {
                            {"log_bytes", state.log_bytes},
                            {"validation", state.validation},
                            {"best_sha256", state.best_sha256}});
+  if (state.time_goal)
+    root.add("time_goal",
+             Node::table({{"start", state.time_goal->start}, {"end", state.time_goal->end}}));
   Node& points = root.add("points", Node::list());
   for (const ValidationPoint& point : state.points) points.push(to_node(point));
   return to_json(root);
@@ -65,6 +68,8 @@ RunState parse_run_state(const std::string& text, const std::string& name) {
     RunState state;
     state.seconds = root.at("seconds").real();
 
+    if (const Node* goal = root.find("time_goal"))
+      state.time_goal = {goal->at("start").real(), goal->at("end").real()};
     state.log_bytes = root.at("log_bytes").integer(0);
     state.validation = root.at("validation").text();
     state.best_sha256 = root.at("best_sha256").text();

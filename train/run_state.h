@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,12 +29,19 @@ std::size_t best_point(const std::vector<ValidationPoint>& points);
 // than the `window` before them. Never with a window of 0.
 bool has_plateaued(const std::vector<ValidationPoint>& points, int window, int min_points);
 
+// The stretch of a run's seconds that --wall-seconds stood for, when it was the goal.
+struct TimeGoal {
+  double start = 0;
+  double end = 0;
+};
+
 // What the run loop keeps in a checkpoint.
 struct RunState {
   double seconds = 0;  // in all pieces of the run
 
-  std::uint64_t log_bytes = 0;  // what follows in the progress log is not in the checkpoint
-  std::string validation;       // how the points were measured
+  std::optional<TimeGoal> time_goal{};  // none in a new run, or in version 1
+  std::uint64_t log_bytes = 0;          // what follows in the progress log is not in the checkpoint
+  std::string validation;               // how the points were measured
   std::vector<ValidationPoint> points;
   std::string best_sha256;  // empty while the best point is the checkpoint itself, not yet frozen
 };

@@ -12,14 +12,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kLockSuffix = ".lock";
+void clear_partial_files(const fs::path& folder) {
+  std::error_code unreadable;
+  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+    if (!is_partial_file(entry.path())) continue;
+    // Whoever is writing one holds its lock.
+    const Descriptor partial(::open(entry.path().c_str(), O_WRONLY | O_CLOEXEC));
+    if (partial.try_lock() == Descriptor::kLocked) ::unlink(entry.path().c_str());
+  }
+}
 
 }  // namespace
 
 OutputLock::OutputLock(const fs::path& file, const std::string& taken)
     : path_(file.parent_path() /
-            fmt::format("{}{}{}", kHiddenPrefix,
-                        sha256_of(bytes_of(file.filename().string())).substr(0, 16), kLockSuffix)) {
+            fmt::format("{}{}.lock", kHiddenPrefix,
+                        sha256_of(bytes_of(file.filename().string())).substr(0, 16))) {
   do {
     descriptor_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
     if (descriptor_.get() < 0) throw_file_error("lock", path_);
@@ -31,6 +39,7 @@ OutputLock::~OutputLock() { ::unlink(path_.c_str()); }
 
 OutputLock lock_output_file(const fs::path& file, bool may_replace, std::string_view advice) {
   prepare_output_file(file);
+  clear_partial_files(fs::absolute(file).parent_path());
   if (!may_replace && fs::exists(file))
     throw UserError(fmt::format("{} already exists{}", file.string(), advice));
   return {file, "another run is writing " + file.string()};
@@ -38,18 +47,8 @@ OutputLock lock_output_file(const fs::path& file, bool may_replace, std::string_
 
 OutputLock lock_folder(const fs::path& folder) {
   prepare_output_folder(folder);
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    if (!is_partial_file(entry.path())) continue;
-    // Whoever is writing one holds its lock.
-    const Descriptor partial(::open(entry.path().c_str(), O_WRONLY | O_CLOEXEC));
-    if (partial.try_lock() == Descriptor::kLocked) ::unlink(entry.path().c_str());
-  }
+  clear_partial_files(folder);
   return {folder / "", "another run is using the folder " + folder.string()};
-}
-
-bool is_leftover(const fs::path& path) {
-  const std::string name = path.filename().string();
-  return is_partial_file(path) || (name.starts_with(kHiddenPrefix) && name.ends_with(kLockSuffix));
 }
 
 }  // namespace drop7

@@ -22,15 +22,14 @@ class OutputLock {
   Descriptor descriptor_;
 };
 
+// Both clear away the partial files that killed runs left in the folder.
+
 // For a file that is about to be written. Unless it `may_replace` one, throws UserError if the file
 // exists, with `advice` after the message.
 OutputLock lock_output_file(const std::filesystem::path& file, bool may_replace,
                             std::string_view advice = {});
 
-// Prepares an output folder, and clears away the partial files of killed runs.
+// Makes the folder if need be.
 OutputLock lock_folder(const std::filesystem::path& folder);
-
-// Whether `path` is what a killed process leaves of a lock or an AtomicFile.
-bool is_leftover(const std::filesystem::path& path);
 
 }  // namespace drop7

@@ -1,11 +1,9 @@
 #include "base/runtime/gather.h"
 
-#include <sys/mman.h>
-#include <ucontext.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
+#include <boost/context/fiber.hpp>
+#include <boost/context/protected_fixedsize_stack.hpp>
 #include <exception>
 #include <memory>
 #include <new>
@@ -20,29 +18,9 @@ namespace {
 
 constexpr std::size_t kMostPieces = 512;  // on one thread
 
-// Only the pages that are used take memory. The lowest is a guard.
-class Stack {
- public:
-  static constexpr std::size_t kBytes = 1 << 20;
+constexpr std::size_t kStackBytes = 1 << 20;  // only the pages that are used take memory
 
-  Stack()
-      : start_(::mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0)) {
-    if (start_ == MAP_FAILED) throw std::bad_alloc();
-    if (::mprotect(start_, ::sysconf(_SC_PAGESIZE), PROT_NONE) != 0) {
-      ::munmap(start_, kBytes);
-      throw std::bad_alloc();
-    }
-  }
-  Stack(const Stack&) = delete;
-  Stack& operator=(const Stack&) = delete;
-  ~Stack() { ::munmap(start_, kBytes); }
-
-  void* start() const { return start_; }
-
- private:
-  void* start_;
-};
+using boost::context::fiber;
 
 // One copy of the loop.
 struct Piece {
@@ -50,8 +28,7 @@ struct Piece {
   GatheredCall::Request request{};
   double seconds_aside = 0;
   bool finished = false;
-  std::unique_ptr<Stack> stack{};
-  ucontext_t context{};
+  fiber other_side{};  // this piece while it is set aside, and the first while this runs
 };
 
 class Crowd;
@@ -90,7 +67,7 @@ class Crowd {
     if (&piece == &first_) {
       take_turns();
     } else {
-      ::swapcontext(&piece.context, &first_.context);
+      piece.other_side = std::move(piece.other_side).resume();
     }
     piece.seconds_aside += aside.seconds();
     if (failure_) std::rethrow_exception(failure_);
@@ -115,7 +92,7 @@ class Crowd {
 
   void resume(Piece& piece) {
     running_ = &piece;
-    ::swapcontext(&first_.context, &piece.context);
+    piece.other_side = std::move(piece.other_side).resume();
     running_ = &first_;
   }
 
@@ -126,15 +103,16 @@ class Crowd {
   }
 
   void begin_another() {
-    auto stack = std::make_unique<Stack>();
-    Piece& piece = *others_.emplace_back(std::make_unique<Piece>());
-    piece.stack = std::move(stack);
-    ::getcontext(&piece.context);
-    piece.context.uc_stack = {
-        .ss_sp = piece.stack->start(), .ss_flags = 0, .ss_size = Stack::kBytes};
-    piece.context.uc_link = &first_.context;
-    ::makecontext(
-        &piece.context, [] { current_crowd->run_loop(); }, 0);
+    auto made = std::make_unique<Piece>();
+    Piece& piece = *made;
+    piece.other_side =
+        fiber(std::allocator_arg, boost::context::protected_fixedsize_stack(kStackBytes),
+              [this, &piece](fiber&& first) {
+                piece.other_side = std::move(first);
+                run_loop();
+                return std::move(piece.other_side);
+              });
+    others_.push_back(std::move(made));
     ++begun_;
     resume(piece);
   }

@@ -1,8 +1,8 @@
 #pragma once
 
-// Work on exactly as many threads as are asked for, even more than there are cores. The caller is
-// one of them. Calls may nest, and cost microseconds. The first exception is passed on once the
-// running calls have returned. The caller's host and vector target hold on every thread.
+// Work on several threads, of which the caller is one. Calls may nest, and cost microseconds. The
+// first exception is passed on once the running calls have returned. The caller's host and vector
+// target hold on every thread.
 
 #include <atomic>
 #include <cstdint>
@@ -10,8 +10,8 @@
 
 namespace drop7 {
 
-// Calls work(0) … work(threads - 1), each once. The first runs on this thread; the others may
-// start late, so only it may wait on another. Safe after a fork.
+// Calls work(0) … work(threads - 1), each once. The first runs on this thread. The others may
+// start late, even after it, so none may wait for one that has not begun. Safe after a fork.
 void run_workers(int threads, const std::function<void(int worker)>& work);
 
 // Calls work(0) … work(count - 1), handed out one at a time, in order, as threads come free. After

@@ -53,9 +53,8 @@ void ProgressMeter::show_if_due() {
 
   Progress progress{label_, std::min(done_, total_), total_, unit_, detail_, seconds};
   if (done_ > done_at_start_ && done_ < total_) {
-    const double multiple = multiple_left_ > 0
-                                ? multiple_left_
-                                : static_cast<double>(total_ - done_) / (done_ - done_at_start_);
+    const double multiple =
+        multiple_left_.value_or(static_cast<double>(total_ - done_) / (done_ - done_at_start_));
     // Work that is reported seldom must not seem to slow down between reports.
     const double left = done_seconds_ * multiple - (seconds - done_seconds_);
     if (left > 0) progress.seconds_left = left;

@@ -25,6 +25,11 @@ class Stopwatch {
 // One line for a person to read.
 void note(std::string_view line);
 
+// For Interrupted, from work that does or does not keep what it has done.
+inline const char* interruption_text(bool is_kept) {
+  return is_kept ? "interrupted; the same command goes on" : "interrupted; nothing was written";
+}
+
 // Reports to the host of the thread that made it, with the time left. Thread-safe.
 class ProgressMeter {
  public:
@@ -36,7 +41,8 @@ class ProgressMeter {
   void advance(std::uint64_t count = 1);
   // `detail` follows the count.
   void update(std::uint64_t done, std::string_view detail = {});
-  // For uneven work: how much is left, as a multiple of what this run has done.
+  // For uneven work: how much is left, as a multiple of what this run has done; or 0 while that is
+  // not known.
   void estimate_left(double multiple);
 
  private:
@@ -53,7 +59,7 @@ class ProgressMeter {
   std::uint64_t done_;
   double done_seconds_ = 0;  // when done_ last changed
   double due_seconds_;
-  double multiple_left_ = 0;  // 0 if all units count alike
+  std::optional<double> multiple_left_;  // none if all units count alike
 };
 
 }  // namespace drop7

@@ -1,6 +1,9 @@
 #include "base/text/csv.h"
 
+#include <csv.h>
+
 #include <algorithm>
+#include <memory>
 
 #include "base/text/document.h"
 #include "base/text/text.h"
@@ -9,27 +12,31 @@ namespace drop7 {
 
 void for_each_csv_row(std::string_view text,
                       const std::function<void(std::vector<std::string>)>& visit) {
-  for (int line = 1; !text.empty();) {
-    const std::string place = "line " + std::to_string(line);
-    std::vector<std::string> cells(1);
-    bool quoted = false;
-    std::size_t at = 0;
-    for (; at < text.size() && (quoted || text[at] != '\n'); ++at) {
-      if (text[at] == '"' && !(quoted && text.substr(at + 1).starts_with('"'))) {
-        quoted = !quoted;
-      } else if (text[at] == ',' && !quoted) {
-        cells.emplace_back();
-      } else {
-        cells.back() += text[at];
-        if (text[at] == '"') ++at;
+  using Rows = std::vector<std::vector<std::string>>;
+  const auto add_cell = [](void* bytes, std::size_t size, void* rows) {
+    static_cast<Rows*>(rows)->back().emplace_back(trim({static_cast<char*>(bytes), size}));
+  };
+  const auto end_row = [](int /*ending*/, void* rows) { static_cast<Rows*>(rows)->emplace_back(); };
+  csv_parser parser{};
+  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+  const std::unique_ptr<csv_parser, void (*)(csv_parser*)> owner(&parser, csv_free);
+
+  // The parser is fed a line at a time, so that a complaint can name the one where its row began.
+  Rows rows(1);
+  for (int line = 1, first = 1; !text.empty(); ++line) {
+    const std::size_t size = std::min(text.find('\n'), text.size() - 1) + 1;
+    reading("line " + std::to_string(first), [&] {
+      if (csv_parse(&parser, text.data(), size, add_cell, end_row, &rows) != size ||
+          (size == text.size() && csv_fini(&parser, add_cell, end_row, &rows) != 0)) {
+        throw UserError("a quotation mark is astray: put its cell in quotes, and double it");
       }
-    }
-    if (quoted) throw UserError(place + ": a quotation is never closed");
-    line += 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'));
-    text.remove_prefix(std::min(at + 1, text.size()));
-    for (std::string& cell : cells) cell = std::string(trim(cell));
-    if (!std::ranges::all_of(cells, &std::string::empty))
-      reading(place, [&] { visit(std::move(cells)); });
+      if (rows.size() > 1 || (first == line && trim(text.substr(0, size)).empty()))
+        first = line + 1;
+      if (rows.size() == 1) return;
+      if (!std::ranges::all_of(rows[0], &std::string::empty)) visit(std::move(rows[0]));
+      rows.assign(1, {});
+    });
+    text.remove_prefix(size);
   }
 }
 

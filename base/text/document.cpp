@@ -59,6 +59,12 @@ Node& Node::add(std::string key, Node value) {
   return children_.emplace_back(std::move(value));
 }
 
+Node Node::without(std::string_view key) const {
+  Node rest = *this;
+  std::erase_if(rest.children_, [&](const Node& member) { return member.key_ == key; });
+  return rest;
+}
+
 bool Node::boolean() const {
   if (kind_ != Kind::kBoolean) must_be("true or false");
   return integer_ != 0;

@@ -50,6 +50,7 @@ class Node {
   // Each returns the new child, which is valid until the next is added.
   Node& add(std::string key, Node value);
   Node& push(Node item) { return add({}, std::move(item)); }
+  Node without(std::string_view key) const;
   void set_line(int line) { line_ = line; }
 
   Kind kind() const { return kind_; }
@@ -112,7 +113,7 @@ auto reading(const std::string& name, Read&& read) {
   }
 }
 
-// Takes clean text (see base/text/text.h). Also reads comments, 1_000, True and a trailing comma.
+// Takes clean text (see base/text/text.h). Also reads comments.
 Node parse_json(std::string_view text);
 // The same, in less memory: each table in a list with this key is replaced by what `digest` makes
 // of it.

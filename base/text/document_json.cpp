@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -12,39 +11,6 @@ namespace {
 
 using Json = nlohmann::json;
 constexpr std::size_t kDeepestNesting = 32;
-
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-// The index just past the string or comment that starts at `at`, or `at` if none does.
-std::size_t skip_verbatim(std::string_view text, std::size_t at) {
-  const std::string_view opening = text.substr(at, 2);
-  if (opening == "//") return std::min(text.find('\n', at), text.size());
-  if (opening == "/*") return std::min(text.find("*/", at + 2), text.size() - 2) + 2;
-  if (text[at] != '"') return at;
-  for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
-  return std::min(at + 1, text.size());
-}
-
-// Mends what people type and JSON forbids, keeping every line where it is.
-std::string strict_json(std::string_view text) {
-  std::string strict;
-  strict.reserve(text.size());
-  for (std::size_t at = 0; at < text.size();) {
-    if (const std::size_t end = skip_verbatim(text, at); end != at) {
-      strict += text.substr(at, end - at);
-      at = end;
-      continue;
-    }
-    const char letter = text[at++];
-    const std::size_t next = letter == ',' ? text.find_first_not_of(" \t\n", at) : at;
-    const char following = next < text.size() ? text[next] : ' ';
-    if (letter == ',' && (following == ']' || following == '}')) continue;
-    if (letter == '_' && is_digit(following) && !strict.empty() && is_digit(strict.back()))
-      continue;
-    strict += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return strict;
-}
 
 // Receives the parser's events, and asks the stream how far it has read to learn their lines.
 class TreeBuilder {
@@ -171,7 +137,7 @@ void write(std::string& out, const Node& node, std::size_t depth, bool in_list) 
 Node parse_json(std::string_view text) { return parse_json(text, {}, {}); }
 
 Node parse_json(std::string_view text, std::string_view key, const DigestItem& digest) {
-  return TreeBuilder(strict_json(text), key, digest).build();
+  return TreeBuilder(std::string(text), key, digest).build();
 }
 
 std::string to_json(const Node& node) {

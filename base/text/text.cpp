@@ -1,9 +1,13 @@
 #include "base/text/text.h"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <cctype>
+
+#include "base/files/file.h"
+#include "drop7/error.h"
 
 namespace drop7 {
 namespace {
@@ -34,6 +38,27 @@ std::string replace_all(std::string_view text, char from, std::string_view to) {
 constexpr std::size_t kLongestQuotation = 80;
 
 }  // namespace
+
+std::string clean_text(std::string_view saved, std::string_view name) {
+  if (utf8::starts_with_bom(saved)) saved.remove_prefix(3);
+  if (const std::size_t at = std::min(utf8::find_invalid(saved), saved.find('\0'));
+      at < saved.size()) {
+    throw UserError(fmt::format("{} is not UTF-8 text, at line {}: save it as UTF-8", name,
+                                1 + std::ranges::count(saved.substr(0, at), '\n')));
+  }
+  std::string text;
+  text.reserve(saved.size());
+  char previous = '\0';
+  for (const char c : saved) {
+    if (c != '\n' || previous != '\r') text += c == '\r' ? '\n' : c;
+    previous = c;
+  }
+  return text;
+}
+
+std::string read_text_file(const std::filesystem::path& path, std::size_t limit) {
+  return clean_text(read_file(path, limit), path.string());
+}
 
 std::vector<Line> content_lines(std::string_view text, char comment) {
   std::vector<Line> lines;
@@ -81,6 +106,18 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
   for (std::size_t i = 0; i < pieces.size(); ++i)
     text.append(i == 0 ? "" : separator).append(pieces[i]);
   return text;
+}
+
+std::string wrapped(std::string_view text, std::size_t width, const std::string& indent) {
+  std::vector<std::string> lines;
+  for (const std::string& word : split(text)) {
+    if (lines.empty() || lines.back().size() + word.size() >= width) {
+      lines.push_back(word);
+    } else {
+      lines.back() += ' ' + word;
+    }
+  }
+  return join(lines, '\n' + indent);
 }
 
 std::string in_quotes(std::string_view text) {

@@ -11,8 +11,8 @@
 
 namespace drop7 {
 
-// UTF-8 with \n line ends and no byte-order mark, from UTF-8, UTF-16 or Windows-1252 with any line
-// ends. Line numbers are kept. Throws UserError, naming `name`, for what is not text at all.
+// A UTF-8 file's text, with \n line ends and no byte-order mark. Line numbers are kept. Throws
+// UserError, naming `name`, for anything else.
 std::string clean_text(std::string_view saved, std::string_view name);
 
 constexpr std::size_t kLargestTextFile = std::size_t{256} << 20;
@@ -32,6 +32,9 @@ std::string_view trim(std::string_view text);
 // The pieces between runs of any of `separators`; none is empty.
 std::vector<std::string> split(std::string_view text, std::string_view separators = " \t");
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+
+// In lines of at most `width` bytes where the words allow. `indent` begins each after the first.
+std::string wrapped(std::string_view text, std::size_t width, const std::string& indent = {});
 
 // The whole text, trimmed, as a number. All take `1_000` and a leading `+`. Whole numbers may be
 // hexadecimal after `0x`, or like `2e9`. A real is finite, and correctly rounded.

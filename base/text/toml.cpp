@@ -10,39 +10,6 @@
 namespace drop7 {
 namespace {
 
-// Quotes a huge number. Lowers the case of a `[[header]]`, and of a True or False that is the
-// line's whole value. Turns no-break spaces before the first quote into plain ones.
-std::string strict_line(std::string line) {
-  constexpr std::string_view kQuotes = "\"'";
-  constexpr std::string_view kNoBreakSpace = "\u00a0";
-  for (std::size_t at = 0; (at = line.find(kNoBreakSpace)) < line.find_first_of(kQuotes);) {
-    line.replace(at, kNoBreakSpace.size(), " ");
-  }
-  const std::string code = to_lower(trim(std::string_view(line).substr(0, line.find('#'))));
-  const std::string_view value = trim(std::string_view(code).substr(code.find('=') + 1));
-  const bool is_plain = code.find_first_of(kQuotes) == std::string::npos;
-  // TOML's own whole numbers end at 2^63.
-  if (is_plain && parse_unsigned(value).value_or(0) > INT64_MAX)
-    return fmt::format("{}= \"{}\"\n", code.substr(0, code.find('=')), value);
-  return is_plain && (code.starts_with('[') || value == "true" || value == "false") ? to_lower(line)
-                                                                                    : line;
-}
-
-std::string strict_toml(std::string_view text) {
-  std::string strict;
-  bool in_long_text = false;
-  while (!text.empty()) {
-    const std::string line(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
-    text.remove_prefix(line.size());
-    strict += in_long_text ? line : strict_line(line);
-    for (const char* fence : {R"(""")", "'''"}) {
-      if (line.find(fence) != std::string::npos && line.find(fence) == line.rfind(fence))
-        in_long_text = !in_long_text;
-    }
-  }
-  return strict;
-}
-
 // Just past the quoted text that opens at `at`.
 std::size_t end_of_text(std::string_view text, std::size_t at) {
   const char quote = text[at];
@@ -99,13 +66,15 @@ Node converted(const toml::node& source) {
 Node parse_toml(std::string_view text) {
   require_short_keys(text);
   try {
-    return converted(toml::parse(strict_toml(text)));
+    return converted(toml::parse(text));
   } catch (const toml::parse_error& error) {
-    const bool unquoted = error.description().find("parsing value") != std::string_view::npos ||
-                          error.description().find("parsing boolean") != std::string_view::npos ||
-                          error.description().find("integer") != std::string_view::npos;
-    throw UserError(fmt::format("line {}: {}{}", error.source().begin.line, error.description(),
-                                unquoted ? " (text goes in quotes)" : ""));
+    const std::string_view reason = error.description();
+    const auto says = [&](const char* words) { return reason.find(words) != reason.npos; };
+    throw UserError(fmt::format(
+        "line {}: {}{}", error.source().begin.line, reason,
+        says("parsing boolean") ? " (true and false are in lower case, and text goes in quotes)"
+        : says("parsing value") || says("integer") ? " (text, and a number over 2^63, go in quotes)"
+                                                   : ""));
   }
 }
 

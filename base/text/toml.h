@@ -6,8 +6,7 @@
 
 namespace drop7 {
 
-// Takes clean text (see base/text/text.h). Also reads True and False, and joins [[Arm]] with
-// [[arm]]. Throws UserError, naming the line.
+// Takes clean text (see base/text/text.h). Throws UserError, naming the line.
 Node parse_toml(std::string_view text);
 
 }  // namespace drop7

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "drop7/position.h"
-#include "fair/weights.h"
+#include "search/fair/weights.h"
 
 namespace drop7 {
 

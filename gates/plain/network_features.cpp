@@ -205,10 +205,11 @@ std::vector<PlacedFeature> placed_value_features(const Position& position) {
     }
   }
   const int counter = position.moves_until_rise;
-  std::vector<PlacedFeature> out = {
-      {kBias(0)}, {kFill(discs, counter - 1)}, {kMix(min(discs - covers, 31), min(covers, 31))}};
+  std::vector<PlacedFeature> out = {{feature::kBias(0)},
+                                    {kFill(discs, counter - 1)},
+                                    {kMix(min(discs - covers, 31), min(covers, 31))}};
   for (int column = 0; column < kColumns; ++column) {
-    out.push_back({kColumn(column, grid.height(column), counter - 1), column});
+    out.push_back({feature::kColumn(column, grid.height(column), counter - 1), column});
     for (int level = 0; level <= min(grid.height(column), kRows - 1); ++level) {
       add_cell(grid, column, level, out);
     }

@@ -2,15 +2,15 @@
 #include <fmt/format.h>
 #include <pybind11/stl.h>
 
+#include "analysis/pages/board.h"
 #include "drop7/cells.h"
 #include "drop7/error.h"
 #include "drop7/seeds.h"
 #include "play/moves.h"
 #include "python/bindings/arrays.h"
 #include "python/bindings/parts.h"
-#include "report/board.h"
+#include "search/one_ply.h"
 #include "search/root.h"
-#include "search/selective/one_ply.h"
 #include "tools/cli/board_drawing.h"
 
 namespace drop7::python {

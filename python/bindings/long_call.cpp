@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "base/runtime/host.h"
-#include "base/runtime/parallel.h"
 #include "tools/cli/terminal.h"
 
 namespace drop7::python {
@@ -54,22 +53,22 @@ void long_call(const std::function<void()>& work) {
   }
   TerminalSink sink(write_note, stderr_is_terminal());
   std::stop_source stop;
-  const HostScope scope({stop.get_token(), &sink});
-  std::packaged_task<void()> task(work);
-  std::future<void> done = task.get_future();
+  std::future<void> done;
   std::optional<py::error_already_set> signalled;
   {
     const py::gil_scoped_release released;
     // Python runs its handlers only on the main thread, so this one stays free for them.
-    run_workers(2, [&](int worker) {
-      if (worker == 1) return task();
-      while (!signalled && done.wait_for(kSignalPause) != std::future_status::ready) {
-        const py::gil_scoped_acquire held;
-        if (PyErr_CheckSignals() == 0) continue;
-        signalled.emplace();
-        stop.request_stop();
-      }
+    done = std::async(std::launch::async, [&] {
+      const HostScope scope({stop.get_token(), &sink});
+      work();
     });
+    while (done.wait_for(kSignalPause) != std::future_status::ready) {
+      if (signalled) continue;
+      const py::gil_scoped_acquire held;
+      if (PyErr_CheckSignals() == 0) continue;
+      signalled.emplace();
+      stop.request_stop();
+    }
   }
   if (signalled) throw py::error_already_set(*signalled);
   done.get();

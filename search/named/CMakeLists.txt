@@ -1,4 +1,4 @@
-drop7_library(COLD USES ${DROP7_EVALUATORS} d7p search/reference search/selective search/tree)
+drop7_library(COLD USES ${DROP7_EVALUATORS} search/d7p search/reference search/selective search/tree)
 
 # evaluators.h includes each evaluator's leaf.h, and lists their families.
 foreach(folder IN LISTS DROP7_EVALUATORS)

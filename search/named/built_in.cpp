@@ -1,5 +1,5 @@
-#include "d7p/outside_policy.h"
 #include "evaluators.h"
+#include "search/d7p/outside_policy.h"
 #include "search/named/names.h"
 #include "search/registry.h"
 #include "search/tree/named.h"

@@ -6,8 +6,8 @@
 
 #include "base/text/text.h"
 #include "drop7/error.h"
-#include "fair/leaf.h"
 #include "search/blend_leaf.h"
+#include "search/fair/leaf.h"
 #include "search/model_file.h"
 #include "search/named/names.h"
 #include "search/record.h"

@@ -11,7 +11,7 @@
 #include <unordered_map>
 
 #include "base/runtime/gather.h"
-#include "search/selective/one_ply.h"
+#include "search/one_ply.h"
 #include "search/selective/search.h"
 
 namespace drop7 {

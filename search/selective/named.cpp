@@ -1,6 +1,6 @@
 #include "search/selective/named.h"
 
-#include "search/selective/effort.h"
+#include "search/effort.h"
 #include "search/selective/search.h"
 
 namespace drop7 {

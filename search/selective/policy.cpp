@@ -1,5 +1,5 @@
+#include "search/searching_policy.h"
 #include "search/selective/search.h"
-#include "search/selective/searching_policy.h"
 
 namespace drop7 {
 namespace {

@@ -1,1 +1,1 @@
-drop7_library(USES search/selective)
+drop7_library(USES search)

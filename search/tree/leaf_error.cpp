@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "drop7/move.h"
-#include "search/selective/one_ply.h"
+#include "search/one_ply.h"
 
 namespace drop7 {
 namespace {

@@ -1,7 +1,7 @@
 #include "search/tree/named.h"
 
-#include "search/selective/effort.h"
-#include "search/selective/searching_policy.h"
+#include "search/effort.h"
+#include "search/searching_policy.h"
 #include "search/tree/leaf_error.h"
 #include "search/tree/tree.h"
 #include "search/tree/usual_settings.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "search/selective/one_ply.h"
+#include "search/one_ply.h"
 
 namespace drop7 {
 namespace {

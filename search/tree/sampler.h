@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "search/selective/leaf_memo.h"
+#include "search/leaf_memo.h"
 
 namespace drop7 {
 

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "base/runtime/host.h"
+#include "search/one_ply.h"
 #include "search/root.h"
 #include "search/search_shape.h"
-#include "search/selective/one_ply.h"
 
 namespace drop7 {
 namespace {

@@ -2,7 +2,7 @@
 
 // The tree search's settings where none is given.
 
-#include "search/selective/effort.h"
+#include "search/effort.h"
 #include "search/tree/settings.h"
 
 namespace drop7 {

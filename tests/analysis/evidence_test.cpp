@@ -2,12 +2,12 @@
 
 #include <doctest/doctest.h>
 
-#include "ledger/ledger.h"
+#include "play/ledger/ledger.h"
 #include "search/policies.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::evidence_test {
 namespace {
 
 // Rows of the built-in suite, as if saved and labelled anew.
@@ -72,4 +72,4 @@ TEST_CASE("a stored ledger still knows the positions that were tuned on") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::evidence_test

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <set>
 
-#include "report/review.h"
+#include "analysis/pages/review.h"
 #include "search/policies.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::review_test {
 namespace {
 
 TEST_CASE("a review finds a planted blunder, and charges a strong player little") {
@@ -90,4 +90,4 @@ TEST_CASE("a review by rollouts values a column on other trials than those that 
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::review_test

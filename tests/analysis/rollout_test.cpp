@@ -12,7 +12,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::rollout_test {
 namespace {
 
 const Position kTower =
@@ -146,4 +146,4 @@ TEST_CASE("a trial's worth is given only where the trials' noise can be measured
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::rollout_test

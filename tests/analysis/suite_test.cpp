@@ -5,7 +5,7 @@
 #include "search/policies.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::suite_test {
 namespace {
 
 const std::string kHeader = "board,next,rise,c0,c1,c2,c3,c4,c5,c6";
@@ -79,4 +79,4 @@ TEST_CASE("the built-in suite is large, and puts quick policies in the order of 
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::suite_test

@@ -9,7 +9,7 @@
 #include "drop7/position.h"
 #include "tests/support/golden.h"
 
-namespace drop7 {
+namespace drop7::board_test {
 
 TEST_CASE("the canonical board has the lesser text of a board and its mirror image") {
   for (auto row : testing::golden_rows("positions.csv")) {
@@ -28,4 +28,4 @@ TEST_CASE("impossible positions are refused") {
   CHECK_THROWS_AS(parse_position(empty, "1", "0"), UserError);
 }
 
-}  // namespace drop7
+}  // namespace drop7::board_test

@@ -7,7 +7,7 @@
 
 #include "tests/support/golden.h"
 
-namespace drop7 {
+namespace drop7::move_test {
 
 TEST_CASE("every golden move gives its board, points and counts") {
   for (auto row : testing::golden_rows("moves.csv")) {
@@ -26,4 +26,4 @@ TEST_CASE("every golden move gives its board, points and counts") {
   }
 }
 
-}  // namespace drop7
+}  // namespace drop7::move_test

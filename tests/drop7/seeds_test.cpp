@@ -4,7 +4,7 @@
 
 #include "drop7/error.h"
 
-namespace drop7 {
+namespace drop7::seeds_test {
 
 TEST_CASE("seed ranges read as people write them, and never wrap") {
   CHECK(parse_seed_range("0XA52F2580: 1_000") == SeedRange{0xa52f2580, 1000});
@@ -28,4 +28,4 @@ TEST_CASE("a range that only crosses into reserved seeds counts as reserved") {
   CHECK_FALSE(is_allocatable({0xa52f2580, 1}));
 }
 
-}  // namespace drop7
+}  // namespace drop7::seeds_test

@@ -10,7 +10,7 @@
 #include "base/files/file.h"
 #include "tests/support/screen_fixture.h"
 
-namespace drop7 {
+namespace drop7::harness_test {
 namespace {
 
 // Sends standard error to a file for as long as it lives.
@@ -83,4 +83,4 @@ TEST_CASE("a host plays the published games, unless it has asked to stop") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::harness_test

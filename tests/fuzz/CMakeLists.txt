@@ -4,7 +4,10 @@ add_library(test_parsers STATIC parsers.cpp)
 target_link_libraries(test_parsers PUBLIC drop7_screen drop7_train_survival)
 target_compile_definitions(test_parsers PRIVATE DROP7_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+drop7_compile(test_parsers 0)
+
 add_executable(test_fuzz parsers_test.cpp)
+drop7_compile(test_fuzz 0)
 target_link_libraries(test_fuzz PRIVATE test_support test_parsers)
 add_test(NAME fuzz COMMAND test_fuzz)
 

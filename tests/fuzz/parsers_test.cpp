@@ -6,7 +6,7 @@
 
 #include "drop7/error.h"
 
-namespace drop7::testing {
+namespace drop7::testing::parsers_test {
 namespace {
 
 // Any other exception fails the test.
@@ -48,4 +48,4 @@ TEST_CASE("every parser takes its sample, and takes or refuses damaged copies") 
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::parsers_test

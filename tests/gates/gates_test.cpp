@@ -9,16 +9,16 @@
 
 #include "base/runtime/parallel.h"
 #include "base/runtime/vector_target.h"
-#include "fair/leaf.h"
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
 #include "gates/plain/fair_leaf.h"
 #include "gates/policy_gates.h"
 #include "gates/suite.h"
+#include "search/fair/leaf.h"
 #include "tests/search/low_leaf.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::gates_test {
 namespace {
 
 constexpr std::size_t kCount = 40;
@@ -241,4 +241,4 @@ TEST_CASE("the search is exact at its limits") {
   }
 }
 
-}  // namespace drop7
+}  // namespace drop7::gates_test

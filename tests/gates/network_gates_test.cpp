@@ -6,9 +6,9 @@
 #include "gates/line_gates.h"
 #include "gates/samples.h"
 #include "gates/value_gates.h"
-#include "nnue/value/leaf.h"
+#include "search/value/leaf.h"
 
-namespace drop7 {
+namespace drop7::network_gates_test {
 namespace {
 
 bool passes(const Gate& gate) { return run_gate(gate).passed; }
@@ -78,4 +78,4 @@ TEST_CASE("weights at their limits give the same values on every target, in any 
   }
 }
 
-}  // namespace drop7
+}  // namespace drop7::network_gates_test

@@ -3,9 +3,9 @@
 #include <doctest/doctest.h>
 
 #include "drop7/random.h"
-#include "nnue/survival/leaf.h"
+#include "search/survival/leaf.h"
 
-namespace drop7 {
+namespace drop7::survival_gates_test {
 
 TEST_CASE("each survival gate fails on a planted fault") {
   double drift = 0;
@@ -46,4 +46,4 @@ TEST_CASE("the survival leaf is the traced network at any shape, with sums that 
   CHECK(run_gate(survival_leaf_gate(network, make_survival_leaf(network), 99)).passed);
 }
 
-}  // namespace drop7
+}  // namespace drop7::survival_gates_test

@@ -8,7 +8,7 @@
 #include "ntuple/edits.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7::testing {
+namespace drop7::testing::table_gates_test {
 namespace {
 
 bool fails_with(const Gate& gate, std::string_view fault) {
@@ -66,4 +66,4 @@ TEST_CASE("the training gate sees a run that depends on its chunks") {
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::table_gates_test

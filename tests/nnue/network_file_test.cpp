@@ -11,7 +11,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::network_file_test {
 namespace {
 
 // Its value is 17,000 points for each disc on the board but those in the centre, which count twice.
@@ -116,4 +116,4 @@ TEST_CASE("the built-in network is the one that its page describes") {
   }
 }
 
-}  // namespace drop7
+}  // namespace drop7::network_file_test

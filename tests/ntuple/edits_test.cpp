@@ -9,7 +9,7 @@
 #include "ntuple/evaluate.h"
 #include "tests/ntuple/sample_tables.h"
 
-namespace drop7 {
+namespace drop7::edits_test {
 namespace {
 
 using testing::set_weight;
@@ -102,4 +102,4 @@ TEST_CASE("touched by fill counts patterns that a board can show") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::edits_test

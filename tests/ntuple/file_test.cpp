@@ -15,7 +15,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7::testing {
+namespace drop7::testing::file_test {
 namespace {
 
 // Both hold the tables win23 after the one game 0x01000000. The published one was not made by us.
@@ -153,4 +153,4 @@ TEST_CASE("a history keeps its seeds sorted and apart") {
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::file_test

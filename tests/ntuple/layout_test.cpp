@@ -7,7 +7,7 @@
 #include "drop7/error.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::layout_test {
 namespace {
 
 std::string refusal(std::string_view text) {
@@ -45,4 +45,4 @@ TEST_CASE("a layout that is wrong or ambiguous is refused with its cause") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::layout_test

@@ -1,4 +1,4 @@
-#include "ntuple/leaf.h"
+#include "search/ntuple/leaf.h"
 
 #include <doctest/doctest.h>
 
@@ -9,7 +9,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7::testing {
+namespace drop7::testing::leaf_test {
 namespace {
 
 TEST_CASE("arms share one copy of a file, until it is replaced") {
@@ -38,4 +38,4 @@ TEST_CASE("table policies say what they read, and need a file") {
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::leaf_test

@@ -26,7 +26,7 @@ REPEATS = [
     r" \[[^]\n]*=[^]\n]*\]",  # a label's settings
     r" \((quick|normal|deep)\)",
     r"\b[0-9a-f]{12}([0-9a-f]{52})?\b",
-    r"(?m)^.*(ms a (decision|move)|[sS]econds\"|_ms_|\"time\").*$",
+    r"(?m)^.*((CPU|wall) ms a decision|ms a move|[sS]econds\"|_ms_|\"time\").*$",
     r"(?m) +\d+\.\d{3}$",  # the last column of a screen's arms
     r"\d{4}-\d\d-\d\dT[\d:]+Z",
     r"\b(under 1s|\d[\d.]*(ms|s|m \d+s|h \d+m))\b",

@@ -13,9 +13,10 @@ from uses import OWN_SAMPLES, PERMITS, SAMPLES, UNSEEN, USES, Use
 def declared(command=""):
     """The options of each command at or below this one, as its help lists them."""
     text = run(f"{command} --help", "/").stdout
-    if "\nCommands:\n" not in text:
+    lists = re.findall(r"(?m)^(?!Options|Positionals|Examples)[A-Z][a-z ]+:\n((?:  .*\n)+)", text)
+    if not lists:
         return {command: re.findall(r"(?m)^  (--[a-z-]+)", text)}
-    names = re.findall(r"(?m)^  (\S+)", text.split("\nCommands:\n")[1].split("\n\n")[0])
+    names = re.findall(r"(?m)^  (\S+)", "".join(lists))
     return {k: v for name in names for k, v in declared(f"{command} {name}".strip()).items()}
 
 

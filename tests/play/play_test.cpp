@@ -13,7 +13,7 @@
 #include "stats/statistics.h"
 #include "tests/support/golden.h"
 
-namespace drop7 {
+namespace drop7::play_test {
 namespace {
 
 constexpr std::uint32_t kSeeds = 0x01500000;
@@ -196,4 +196,4 @@ TEST_CASE("arms that share the threads play the games that each plays alone") {
   CHECK(rows_of(arms[1]) == rows_of(play_block(*second, {kSeeds, 9})));
 }
 
-}  // namespace drop7
+}  // namespace drop7::play_test

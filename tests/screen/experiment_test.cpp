@@ -4,15 +4,15 @@
 
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::experiment_test {
 
 TEST_CASE("an experiment file reads as people save it") {
   const testing::TempFolder folder;
   const Experiment experiment = read_experiment(folder.write(
       "e.toml",
-      "\xef\xbb\xbfGames\t= 1_000\r\nLuck = True\r\nbeta\u00a0= 1.5\r\nquestion = "
+      "\xef\xbb\xbfGames\t= 1_000\r\nLuck = true\r\nbeta = 1.5\r\nquestion = "
       "'''\r\n[Why]\r\n'''\r\nmove-cap = 50\r\n\r\n"
-      "[[Arm]]\r\nName = \"Café\"\r\npolicy = \"fair-d2\"\r\nweights = \"a b/w.txt\"\r\n"
+      "[[arm]]\r\nName = \"Café\"\r\npolicy = \"fair-d2\"\r\nweights = \"a b/w.txt\"\r\n"
       "[[arm]]\r\npolicy = \"best\"\r\neffort = \"Quick\"\r\nbeta = 2\r\n[arm.parameters]\r\nx = "
       "-3\r\n"
       "[[CONTRAST]]\r\ncandidate = \"café\"\r\nreference = \"best\""));
@@ -58,4 +58,4 @@ TEST_CASE("a mistaken experiment file gets a message that names the line") {
   refuses("games = 4", "[" + key + "]", "line 4: a key has too many dotted parts");
 }
 
-}  // namespace drop7
+}  // namespace drop7::experiment_test

@@ -2,14 +2,14 @@
 
 #include "base/files/file.h"
 #include "ntuple/model.h"
-#include "records/publish.h"
-#include "records/register.h"
 #include "screen/merge.h"
+#include "screen/records/publish.h"
+#include "screen/records/register.h"
 #include "tests/support/editable_policy.h"
 #include "tests/support/screen_fixture.h"
 #include "train/tune/tuning.h"
 
-namespace drop7 {
+namespace drop7::freshness_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -158,4 +158,4 @@ TEST_CASE("no block is fresh under a ledger that keeps nothing") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::freshness_test

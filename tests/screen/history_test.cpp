@@ -7,13 +7,13 @@
 
 #include "base/files/file.h"
 #include "base/files/sha256.h"
-#include "ledger/ledger.h"
 #include "play/block.h"
+#include "play/ledger/ledger.h"
 #include "screen/merge.h"
 #include "tests/support/editable_policy.h"
 #include "tests/support/screen_fixture.h"
 
-namespace drop7 {
+namespace drop7::history_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -170,4 +170,4 @@ TEST_CASE("no history gives two fresh results on a seed under one ledger, or an 
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::history_test

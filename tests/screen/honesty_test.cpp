@@ -4,15 +4,15 @@
 
 #include "play/block.h"
 #include "play/luck.h"
-#include "records/pool.h"
-#include "records/publish.h"
-#include "records/register.h"
 #include "screen/planner.h"
+#include "screen/records/pool.h"
+#include "screen/records/publish.h"
+#include "screen/records/register.h"
 #include "screen/sources.h"
 #include "tests/support/golden.h"
 #include "tests/support/screen_fixture.h"
 
-namespace drop7 {
+namespace drop7::honesty_test {
 namespace {
 
 using doctest::Contains;
@@ -91,4 +91,4 @@ TEST_CASE("the stored sample of a version 2 screen still verifies") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::honesty_test

@@ -5,17 +5,17 @@
 #include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/text/text.h"
-#include "records/behaviour.h"
-#include "records/journal.h"
-#include "records/pool.h"
+#include "play/behaviour.h"
+#include "play/journal.h"
 #include "screen/merge.h"
+#include "screen/records/pool.h"
 #include "search/named/recorded.h"
 #include "tests/support/editable_policy.h"
 #include "tests/support/engine_script.h"
 #include "tests/support/golden.h"
 #include "tests/support/screen_fixture.h"
 
-namespace drop7 {
+namespace drop7::players_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -184,4 +184,4 @@ TEST_CASE("a shard plays the `best` that another shard began with") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::players_test

@@ -3,17 +3,17 @@
 
 #include "base/files/file.h"
 #include "gates/gate.h"
+#include "play/journal.h"
 #include "play/summary.h"
-#include "records/journal.h"
-#include "records/pool.h"
-#include "records/register.h"
 #include "screen/merge.h"
+#include "screen/records/pool.h"
+#include "screen/records/register.h"
 #include "search/registry.h"
 #include "stats/summary.h"
 #include "tests/support/golden.h"
 #include "tests/support/screen_fixture.h"
 
-namespace drop7 {
+namespace drop7::screen_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -274,4 +274,4 @@ TEST_CASE("the longest arm names and a 64-bit bootstrap seed are read back") {
             .plan.design.bootstrap.seed == UINT64_MAX);
 }
 
-}  // namespace drop7
+}  // namespace drop7::screen_test

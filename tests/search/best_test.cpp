@@ -9,7 +9,7 @@
 #include "search/spelling.h"
 #include "tests/support/golden.h"
 
-namespace drop7 {
+namespace drop7::best_test {
 namespace {
 
 PolicySpec spec_of(const std::string& text, const char* weights = nullptr) {
@@ -80,4 +80,4 @@ TEST_CASE("a judge is a leaf, and takes no search's settings") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::best_test

@@ -6,14 +6,14 @@
 #include <ostream>
 
 #include "drop7/error.h"
-#include "fair/leaf.h"
 #include "play/game.h"
+#include "search/fair/leaf.h"
 #include "search/registry.h"
 #include "search/root.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::policies_test {
 namespace {
 
 Position lopsided() {
@@ -181,4 +181,4 @@ TEST_CASE("a leaf of points to come gets the selective search, until its name is
         make_policy({.policy = "value-selective", .effort = "quick"})->decide(lopsided()).values);
 }
 
-}  // namespace drop7
+}  // namespace drop7::policies_test

@@ -11,7 +11,7 @@
 #include "search/spelling.h"
 #include "tests/support/golden.h"
 
-namespace drop7 {
+namespace drop7::settings_test {
 namespace {
 
 bool answers_differ(const Policy& a, const Policy& b) {
@@ -75,4 +75,4 @@ TEST_CASE("a name that means something already cannot be registered") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::settings_test

@@ -5,7 +5,7 @@
 #include "base/text/text.h"
 #include "base/text/toml.h"
 
-namespace drop7 {
+namespace drop7::spelling_test {
 namespace {
 
 TEST_CASE("a policy's text, its table and its flags say the same") {
@@ -51,4 +51,4 @@ TEST_CASE("a file's name may hold a space and then an equals sign") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::spelling_test

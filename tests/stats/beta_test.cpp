@@ -5,7 +5,7 @@
 #include "stats/calibration.h"
 #include "stats/pcg64.h"
 
-namespace drop7 {
+namespace drop7::beta_test {
 namespace {
 
 // Scores that are skewed, and 0.4 times their luck.
@@ -48,4 +48,4 @@ TEST_CASE("tests keep their promises when every experiment fits its own betas") 
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::beta_test

@@ -2,11 +2,11 @@
 
 #include <doctest/doctest.h>
 
-#include "records/comparison.h"
 #include "screen/planner.h"
+#include "screen/records/comparison.h"
 #include "tests/support/golden.h"
 
-namespace drop7 {
+namespace drop7::calibration_test {
 
 TEST_CASE("on real scores each test keeps its promise, and has the power that is planned") {
   const PairedScores scores =
@@ -34,4 +34,4 @@ TEST_CASE("the planner asks for 2.49 standard errors") {
   CHECK(visible_effect(250'000, 3876) == doctest::Approx(10'000).epsilon(0.001));
 }
 
-}  // namespace drop7
+}  // namespace drop7::calibration_test

@@ -4,7 +4,7 @@
 
 #include <random>
 
-namespace drop7 {
+namespace drop7::replicates_test {
 namespace {
 
 TEST_CASE("a recipe's bounds keep their promise with noisy training, where a screen's would not") {
@@ -33,4 +33,4 @@ TEST_CASE("a recipe's bounds keep their promise with noisy training, where a scr
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::replicates_test

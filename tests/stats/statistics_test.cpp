@@ -3,13 +3,13 @@
 #include <doctest/doctest.h>
 
 #include "base/files/file.h"
-#include "records/comparison.h"
+#include "screen/records/comparison.h"
 #include "stats/pcg64.h"
 #include "stats/sequential.h"
 #include "stats/summary.h"
 #include "tests/support/golden.h"
 
-namespace drop7 {
+namespace drop7::statistics_test {
 namespace {
 
 std::vector<std::uint32_t> draws(std::uint64_t seed, std::uint32_t below, std::size_t count) {
@@ -136,4 +136,4 @@ TEST_CASE("the sequential test has the stated bounds, and stays decided") {
   CHECK(level.games() == 2356);  // 2.944 / (0.05² / 2)
 }
 
-}  // namespace drop7
+}  // namespace drop7::statistics_test

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "records/result.h"
-#include "records/run_files.h"
+#include "screen/records/result.h"
+#include "screen/records/run_files.h"
 #include "screen/screen.h"
 #include "tests/support/temp_folder.h"
 

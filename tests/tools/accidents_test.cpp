@@ -7,7 +7,7 @@
 #include "tests/support/engine_script.h"
 #include "tests/support/screen_fixture.h"
 
-namespace drop7 {
+namespace drop7::accidents_test {
 namespace {
 
 using testing::contains;
@@ -91,4 +91,4 @@ TEST_CASE("a screen too large for its memory is refused before any game") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::accidents_test

@@ -4,7 +4,7 @@
 #include "base/text/text.h"
 #include "tests/support/program.h"
 
-namespace drop7 {
+namespace drop7::analysis_test {
 namespace {
 
 using testing::contains;
@@ -69,4 +69,4 @@ TEST_CASE("only a review by rollouts gives the most that a move can have lost") 
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::analysis_test

@@ -5,7 +5,7 @@
 #include "tests/support/engine_script.h"
 #include "tests/support/golden.h"
 
-namespace drop7::testing {
+namespace drop7::testing::engine_test {
 namespace {
 
 std::vector<std::string> play(const std::string& policy) {
@@ -55,4 +55,4 @@ TEST_CASE("no engine outlives a killed drop7") {
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::engine_test

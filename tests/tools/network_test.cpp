@@ -8,7 +8,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 
-namespace drop7::testing {
+namespace drop7::testing::network_test {
 
 TEST_CASE("network info shows a file's shape and history, and refuses other files") {
   const TempFolder home;
@@ -48,4 +48,4 @@ TEST_CASE("a run that took its shape from a file resumes by the same command, wi
   CHECK(trained.history.moves == 256);
 }
 
-}  // namespace drop7::testing
+}  // namespace drop7::testing::network_test

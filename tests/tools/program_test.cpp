@@ -4,7 +4,7 @@
 
 #include "base/text/text.h"
 
-namespace drop7::testing {
+namespace drop7::testing::program_test {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -16,19 +16,24 @@ int check_help_below(Words words) {
   const Outcome help = run(words);
   CHECK(help.status == 0);
   CHECK(contains(help.out, "Examples:\n  "));
-  const std::size_t list = help.out.find("Commands:\n");
-  if (list == std::string::npos) return 1;
+  CHECK(std::ranges::count(help.out, '\n') < 75);
   int commands = 0;
-  for (const Line& line :
-       content_lines(help.out.substr(list, help.out.find("\n\n", list) - list))) {
-    words.back() = split(line.text).front();
-    if (line.number > 1) commands += check_help_below(words);
+  bool lists_commands = false;
+  for (const std::string& line : split(help.out, "\n")) {
+    if (line.front() != ' ') {
+      lists_commands = line.ends_with(':') && line != "Options:" && line != "Positionals:" &&
+                       line != "Examples:";
+    } else if (lists_commands) {
+      words.back() = split(line).front();
+      commands += check_help_below(words);
+    }
   }
-  return commands;
+  return std::max(commands, 1);
 }
 
 TEST_CASE("every command has help with an example") {
-  CHECK(check_help_below({"drop7"}) >= 6);
+  CHECK(check_help_below({"drop7"}) >= 30);
+  CHECK_FALSE(contains(run({"drop7", "help", "human"}).out, "inner_width"));
   CHECK(contains(run({"drop7", "--version"}).out, "vector target"));
 }
 
@@ -103,8 +108,8 @@ TEST_CASE("a policy is spelled alike wherever one is taken, an outside program t
       CHECK_MESSAGE(outcome.status == 0, words[1], outcome.err);
     }
   }
-  CHECK(contains(run({"drop7", "tune", "--help"}).out, "inner_width: 1 to 7, whole"));
+  CHECK(contains(run({"drop7", "help", "policies"}).out, "inner_width: 1 to 7, whole"));
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::program_test

@@ -8,7 +8,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 
-namespace drop7::testing {
+namespace drop7::testing::query_move_test {
 namespace {
 
 const std::string kBoard = "0000000000000000000003000000560000089700048888988";
@@ -119,4 +119,4 @@ TEST_CASE("a benchmark's signature follows the answers and not the threads") {
   CHECK(counts.at("valued").real() < counts.at("leaves").real() / 3);
 }
 
-}  // namespace drop7::testing
+}  // namespace drop7::testing::query_move_test

@@ -8,7 +8,7 @@
 #include "tests/support/program.h"
 #include "train/progress_log.h"
 
-namespace drop7::testing {
+namespace drop7::testing::ranks_test {
 namespace {
 
 Outcome on_ranks(const TempFolder& home, int ranks, const std::string& line,
@@ -125,4 +125,4 @@ TEST_CASE("a dry run writes nothing, and a merge lists every shard that it lacks
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::ranks_test

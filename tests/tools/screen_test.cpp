@@ -2,12 +2,12 @@
 
 #include <csignal>
 
-#include "records/run_files.h"
+#include "screen/records/run_files.h"
 #include "tests/support/engine_script.h"
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 
-namespace drop7::testing {
+namespace drop7::testing::screen_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -184,4 +184,4 @@ TEST_CASE("bad input to play and screen gets one line, before any game") {
   CHECK_FALSE(fs::exists(home / "run"));
 }
 
-}  // namespace drop7::testing
+}  // namespace drop7::testing::screen_test

@@ -9,7 +9,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 
-namespace drop7::testing {
+namespace drop7::testing::tables_test {
 namespace {
 
 const std::string kTrain =
@@ -82,4 +82,4 @@ TEST_CASE("the listed experiments read, and name the runs that their page makes"
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::tables_test

@@ -8,7 +8,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 
-namespace drop7::testing {
+namespace drop7::testing::training_run_test {
 namespace {
 
 std::vector<std::string> train(const std::string& more) {
@@ -155,4 +155,4 @@ TEST_CASE("tables that are saved while many threads train are whole, and named i
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::training_run_test

@@ -11,7 +11,7 @@
 #include "tests/support/temp_folder.h"
 #include "train/progress_log.h"
 
-namespace drop7::testing {
+namespace drop7::testing::run_loop_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -285,4 +285,4 @@ TEST_CASE_FIXTURE(Fixture, "version 1 of a training folder resumes, and a newer 
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::run_loop_test

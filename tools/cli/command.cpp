@@ -8,6 +8,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <array>
 #include <cstdio>
 #include <map>
 
@@ -36,6 +37,7 @@ std::function<void(std::string_view)> redirected_print;
 struct Entry {
   std::string summary;
   DefineCommand define;
+  Activity activity;
 };
 
 // By their words, so a group comes before its members.
@@ -44,21 +46,11 @@ std::map<std::string, Entry>& entries() {
   return all;
 }
 
-// What follows a command's options in its help. CLI11 would rewrap a footer.
-struct HelpEnding {
-  std::string (*appendix)() = nullptr;
-  std::string examples;
-
-  std::string text() const {
-    return (appendix != nullptr ? "\n" + appendix() : "") + "\nExamples:\n" + examples;
-  }
-};
-
 // What CLI11 does not keep of a command.
 struct Extras {
   std::function<void()> action;
   std::function<Words(Words)> amend;
-  HelpEnding help_ending;
+  std::string examples;
   bool runs_on_every_rank = false;
 };
 
@@ -78,6 +70,7 @@ class Invocation {
   std::map<const CLI::App*, Extras> extras;
   std::map<const CLI::Option*, std::string> default_values;
   std::vector<std::shared_ptr<void>> states;
+  std::map<std::string, std::string (*)()> topics;
   std::string typed;
   bool only_checks = false;
 
@@ -89,10 +82,12 @@ class Invocation {
 
 Extras& extras_of(const CLI::App* app) { return Invocation::current->extras[app]; }
 
+constexpr std::size_t kNameColumns = 28;
+
 class HelpFormatter final : public CLI::Formatter {
  public:
   HelpFormatter() {
-    column_width(34);
+    column_width(kNameColumns);
     label("SUBCOMMAND", "COMMAND");
   }
 
@@ -102,9 +97,13 @@ class HelpFormatter final : public CLI::Formatter {
   }
 
   std::string make_option_desc(const CLI::Option* option) const override {
-    if (option->get_required()) return option->get_description() + " (required)";
-    if (option->get_default_str().empty()) return option->get_description();
-    return fmt::format("{} (default: {})", option->get_description(), option->get_default_str());
+    std::string text = option->get_description();
+    if (option->get_required()) {
+      text += " (required)";
+    } else if (!option->get_default_str().empty()) {
+      text += fmt::format(" (default: {})", option->get_default_str());
+    }
+    return wrapped(text, kHelpColumns - kNameColumns);
   }
 };
 
@@ -129,12 +128,24 @@ std::filesystem::path typed_path(const std::string& text) {
 }
 
 void add_subcommands(CLI::App& program) {
-  for (const auto& [words, entry] : entries()) {
+  constexpr std::array kHeadings = {"Play",
+                                    "Train",
+                                    "Compare policies",
+                                    "Study moves",
+                                    "Keep and share results",
+                                    "Check this program"};
+  // The help has its headings in the order of their first commands.
+  std::vector<std::pair<std::string, Entry>> all(entries().begin(), entries().end());
+  std::ranges::stable_sort(all, {}, [](const auto& named) { return named.second.activity; });
+  for (const auto& [words, entry] : all) {
     const std::vector<std::string> path = split(words);
     CLI::App* parent = &program;
     for (std::size_t i = 0; i + 1 < path.size(); ++i) parent = parent->get_subcommand(path[i]);
     parent->require_subcommand(0, 1);
-    Command command(*parent->add_subcommand(path.back(), entry.summary)->group("Commands"));
+    Command command(*parent->add_subcommand(path.back(), entry.summary)
+                         ->group(path.size() == 1
+                                     ? kHeadings.at(static_cast<std::size_t>(entry.activity))
+                                     : "Commands"));
     if (entry.define != nullptr) {
       entry.define(command);
     } else {
@@ -190,6 +201,10 @@ Invocation::Invocation(const char* name, const char* summary, DefineCommand defi
 const Extras* Invocation::parse() {
   if (!words_.empty() && words_.front() == "help") {
     words_.erase(words_.begin());
+    if (words_.size() == 1 && topics.contains(words_[0])) {
+      print(topics.at(words_[0])());
+      return nullptr;
+    }
     words_.emplace_back("--help");
   }
   Words words;
@@ -210,7 +225,7 @@ const Extras* Invocation::parse() {
     const CLI::App& command = chosen_command(program_);
     const CLI::App* parent = command.get_parent();
     const std::string help = command.help(parent == nullptr ? "" : full_name(*parent));
-    print(fmt::format("{}\n{}", trim(help), extras[&command].help_ending.text()));
+    print(fmt::format("{}\n\nExamples:\n{}", trim(help), extras[&command].examples));
     return nullptr;
   } catch (const CLI::ParseError& error) {
     refuse_unknown_words(program_);
@@ -370,15 +385,18 @@ DROP7_NUMBER_OPTION(float);
 DROP7_NUMBER_OPTION(double);
 
 void Command::example(const std::string& line) {
-  extras_of(app_).help_ending.examples += fmt::format("  {}\n", line);
+  extras_of(app_).examples += fmt::format("  {}\n", line);
 }
 
-void Command::appendix(std::string (*text)()) { extras_of(app_).help_ending.appendix = text; }
+void Command::topic(const std::string& name, std::string (*text)()) {
+  Invocation::current->topics[name] = text;
+}
 
 void Command::describe(const std::string& paragraph) {
   // The list of commands shows the summary alone, so the rest is added once this one is chosen.
   app_->preparse_callback([app = app_, paragraph](std::size_t) {
-    app->description(fmt::format("{}\n\n{}\n", app->get_description(), paragraph));
+    app->description(
+        fmt::format("{}\n\n{}\n", app->get_description(), wrapped(paragraph, kHelpColumns)));
   });
 }
 
@@ -430,8 +448,9 @@ void run_subcommand(const Words& words) {
   Invocation("drop7", "", nullptr, words).run();
 }
 
-Subcommand::Subcommand(const char* words, const char* summary, DefineCommand define) {
-  entries().emplace(words, Entry{summary, define});
+Subcommand::Subcommand(Activity activity, const char* words, const char* summary,
+                       DefineCommand define) {
+  entries().emplace(words, Entry{summary, define, activity});
 }
 
 int run_program(const char* name, const char* summary, DefineCommand define, int argc,

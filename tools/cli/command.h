@@ -8,7 +8,7 @@
 //     command.example("drop7 tables sample --games 10");
 //     command.run([&options] { print(sample(options)); });
 //   }
-//   const Subcommand kEntry("tables sample", "Play a few games", define);
+//   const Subcommand kEntry(Activity::kTrain, "tables sample", "Play a few games", define);
 
 #include <cstdint>
 #include <filesystem>
@@ -114,8 +114,8 @@ class Command {
   void example(const std::string& line);
   // A paragraph for --help, after the summary.
   void describe(const std::string& paragraph);
-  // A section for --help, after the options. It is written only if help is asked for.
-  void appendix(std::string (*text)());
+  // What `help NAME` prints.
+  static void topic(const std::string& name, std::string (*text)());
   // Changes the words after the command's name before they are parsed. May throw UserError.
   void amend(std::function<Words(Words)> change);
   // After parsing: each option's values, as typed or by default, under its name without the dashes.
@@ -141,10 +141,16 @@ class Command {
 
 using DefineCommand = void (*)(Command&);
 
+// The heading that a command has in `drop7 --help`.
+enum class Activity : std::uint8_t { kPlay, kTrain, kCompare, kStudy, kKeep, kCheck };
+
+constexpr std::size_t kHelpColumns = 100;
+
 // Enters a subcommand of `drop7` when the program starts. `words` is like "play" or "train tables".
 // A group, like "tables", needs an entry of its own, with no definition.
 struct Subcommand {
-  Subcommand(const char* words, const char* summary, DefineCommand define = nullptr);
+  Subcommand(Activity activity, const char* words, const char* summary,
+             DefineCommand define = nullptr);
 };
 
 // The command that is running, as it was typed, quoted for a shell.

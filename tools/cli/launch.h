@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "base/runtime/ranks.h"
 #include "play/cluster.h"
-#include "play/ranks.h"
 
 namespace drop7 {
 

@@ -11,50 +11,6 @@
 namespace drop7 {
 namespace {
 
-std::string wrapped(const std::string& text, std::string_view indent) {
-  constexpr std::size_t kWidth = 96;
-  std::vector<std::string> lines = {""};
-  for (const std::string& word : split(text)) {
-    if (indent.size() + lines.back().size() + word.size() >= kWidth) lines.emplace_back();
-    lines.back().append(lines.back().empty() ? indent : " ").append(word);
-  }
-  return join(lines, "\n") + '\n';
-}
-
-// Each parameter stands once, under all the policies that have it.
-std::string parameter_help() {
-  struct Entry {
-    Parameter parameter;
-    std::vector<std::string> policies;
-  };
-  std::vector<Entry> entries;
-  for (const std::string& name : policy_names()) {
-    const std::string sample =
-        name.ends_with("-dDsS") ? name.substr(0, name.size() - 3) + "1" : name;
-    for (const Parameter& parameter : policy_parameters(sample)) {
-      auto entry = std::ranges::find_if(entries, [&](const Entry& other) {
-        return other.parameter.name == parameter.name &&
-               other.parameter.range_text() == parameter.range_text();
-      });
-      if (entry == entries.end()) entry = entries.insert(entry, {parameter, {}});
-      entry->policies.push_back(name);
-    }
-  }
-  std::string text = "Parameters:\n";
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    const auto& [parameter, policies] = entries[i];
-    if (i == 0 || policies != entries[i - 1].policies) text += wrapped(join(policies, ", "), "  ");
-    names.push_back(parameter.name);
-    const bool more_alike = i + 1 < entries.size() && entries[i + 1].policies == policies &&
-                            entries[i + 1].parameter.range_text() == parameter.range_text();
-    if (more_alike) continue;
-    text += wrapped(fmt::format("{}: {}", join(names, ", "), parameter.range_text()), "      ");
-    names.clear();
-  }
-  return text;
-}
-
 std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
                                         const std::string& prefix) {
   const auto add = [&](const std::string& key, const std::string& value, const std::string& help) {
@@ -78,6 +34,45 @@ std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
 
 }  // namespace
 
+// Each parameter stands once, under all the policies that have it.
+std::string policy_help() {
+  struct Entry {
+    Parameter parameter;
+    std::vector<std::string> policies;
+  };
+  std::vector<Entry> entries;
+  for (const std::string& name : policy_names()) {
+    const std::string sample =
+        name.ends_with("-dDsS") ? name.substr(0, name.size() - 3) + "1" : name;
+    for (const Parameter& parameter : policy_parameters(sample)) {
+      auto entry = std::ranges::find_if(entries, [&](const Entry& other) {
+        return other.parameter.name == parameter.name &&
+               other.parameter.range_text() == parameter.range_text();
+      });
+      if (entry == entries.end()) entry = entries.insert(entry, {parameter, {}});
+      entry->policies.push_back(name);
+    }
+  }
+  const auto lines = [](const std::string& words, const std::string& indent) {
+    return indent + wrapped(words, kHelpColumns - indent.size(), indent) + '\n';
+  };
+  std::string text = "Policies, where D is a depth and S a number of strata, as in fair-d3s7:\n" +
+                     lines(join(policy_names(), ", "), "  ") +
+                     "\nTheir parameters, for --set and `drop7 tune`:\n";
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const auto& [parameter, policies] = entries[i];
+    if (i == 0 || policies != entries[i - 1].policies) text += lines(join(policies, ", "), "  ");
+    names.push_back(parameter.name);
+    const bool more_alike = i + 1 < entries.size() && entries[i + 1].policies == policies &&
+                            entries[i + 1].parameter.range_text() == parameter.range_text();
+    if (more_alike) continue;
+    text += lines(fmt::format("{}: {}", join(names, ", "), parameter.range_text()), "      ");
+    names.clear();
+  }
+  return text;
+}
+
 Option add_policy_name_option(Command& command, PolicySpec& spec, const std::string& name,
                               const std::string& help) {
   return command
@@ -94,9 +89,9 @@ void add_versus_options(Command& command, PolicySpec& spec, const std::string& h
 
 Option add_policy_options(Command& command, PolicySpec& spec, const std::string& name) {
   const Option policy = add_policy_name_option(
-      command, spec, name, "Like fair-d3s7, 'best effort=quick' or d7p:COMMAND");
+      command, spec, name, "Like fair-d3s7 or 'best effort=quick'; see `drop7 help policies`");
   add_setting_options(command, spec, "--");
-  command.appendix(parameter_help);
+
   return spec.policy.empty() ? policy.required() : policy;
 }
 

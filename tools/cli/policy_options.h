@@ -9,13 +9,16 @@
 
 namespace drop7 {
 
-// --policy (or `name`), --weights, --blend, --effort and --set, and the parameters in --help.
+// --policy (or `name`), --weights, --blend, --effort and --set.
 // Returns the first, which is required unless `spec` already names a policy.
 Option add_policy_options(Command& command, PolicySpec& spec, const std::string& name = "--policy");
 
 // One option, which takes a name and any settings after it.
 Option add_policy_name_option(Command& command, PolicySpec& spec, const std::string& name,
                               const std::string& help);
+
+// Every name, with its parameters.
+std::string policy_help();
 
 // --versus, with --versus-weights and the other settings.
 void add_versus_options(Command& command, PolicySpec& spec, const std::string& help);

@@ -1,9 +1,9 @@
 #include "tools/cli/study_options.h"
 
 #include "base/runtime/progress.h"
-#include "ledger/ledger.h"
 #include "play/block.h"
 #include "play/forfeit.h"
+#include "play/ledger/ledger.h"
 #include "tools/cli/policy_options.h"
 
 namespace drop7 {

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "ledger/ledger.h"
-#include "records/comparison.h"
+#include "play/ledger/ledger.h"
+#include "screen/records/comparison.h"
 #include "search/named/judge.h"
 #include "search/policies.h"
 #include "tools/cli/command.h"

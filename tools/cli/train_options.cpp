@@ -8,9 +8,7 @@
 #include "base/text/document.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
-#include "ledger/ledger.h"
-#include "records/run_files.h"
-#include "report/training.h"
+#include "play/ledger/ledger.h"
 #include "search/model_file.h"
 #include "search/named/names.h"
 #include "tools/cli/settings_file.h"
@@ -49,9 +47,10 @@ void add_seed_options(Command& command, RunSettings& run) {
 }
 
 void add_pause_options(Command& command, RunSettings& run) {
-  command.option("--wall-seconds", run.wall_seconds,
-                 "Stop after this long, or with 0 never; a resumed run has as long again", 0,
-                 kMostSeconds);
+  command.option(
+      "--wall-seconds", run.wall_seconds,
+      "Train for this long in all, or 0 for no limit; with another budget, pause after it", 0,
+      kMostSeconds);
   const auto take_memory = [&run](const std::string& text) {
     run.max_memory = parse_byte_count(text);
     if (run.max_memory.value_or(0) < (1 << 20)) {
@@ -155,13 +154,13 @@ void settle_start(TrainOptions& options) {
         "start from another folder for the built-in network");
 }
 
-std::string summary_json(const RunResult& result, const std::filesystem::path& report) {
+std::string summary_json(const RunResult& result) {
   Node root = Node::table({{"finished", result.finished},
                            {"reason", std::string(to_text(result.reason))},
                            {"moves", result.totals.moves},
                            {"games", result.totals.games},
                            {"seconds", result.state.seconds},
-                           {"report", report.string()}});
+                           {"report", result.report.string()}});
   root.add("final",
            Node::table({{"file", result.final_model.string()}, {"sha256", result.final_sha256}}));
   if (!result.state.points.empty()) {
@@ -172,7 +171,7 @@ std::string summary_json(const RunResult& result, const std::filesystem::path& r
   return to_json(root);
 }
 
-std::string summary_text(const RunResult& result, const std::filesystem::path& report) {
+std::string summary_text(const RunResult& result) {
   std::string text =
       fmt::format("{} after {} and {} in {}: {}.\nfinal   {}\n        SHA-256 {}\n",
                   result.finished ? "Finished" : "Stopped", counted(result.totals.moves, "move"),
@@ -186,7 +185,7 @@ std::string summary_text(const RunResult& result, const std::filesystem::path& r
                         best + 1, points.size(), signed_with_commas(points[best].margin),
                         with_commas(points[best].standard_error));
   }
-  return text + fmt::format("report  {}\n", report.string());
+  return text + fmt::format("report  {}\n", result.report.string());
 }
 
 }  // namespace
@@ -211,7 +210,7 @@ void add_run_options(Command& command, TrainOptions& options) {
   command.flag("--resume", run.resume,
                "Go on from the folder's checkpoint, with the options that it records");
   command
-      .flag("--continue", options.continues,
+      .flag("--continue", run.continues,
             "Start, or resume if there is a checkpoint; exit 75 unless it finishes")
       .excludes(no_checkpoint)
       .excludes(none);
@@ -236,7 +235,7 @@ void run_trainer(Command& command, TrainOptions& options, std::function<void()> 
 
     options.run.command = typed_command();
     options.run.options = recorded_options(command);
-    if (options.continues) options.run.resume = holds_checkpoint(options.run.folder);
+    if (options.run.continues) options.run.resume = holds_checkpoint(options.run.folder);
     settle_start(options);
     settle_validation(options);
     settle_checkpoints(options);
@@ -262,11 +261,10 @@ void train_and_report(TrainOptions& options, const MakeLearner& make_learner,
           record_read(options.ledger, seeds, std::string(role),
                       run.subject + " in " + run.folder.string());
       });
-  const std::filesystem::path report = run.folder / kReportFile;
-  write_file(report, training_report(run.folder));
+
   if (conclude && result.finished) return conclude(result);
-  print(options.format == "json" ? summary_json(result, report) : summary_text(result, report));
-  if (options.continues && !result.finished) {
+  print(options.format == "json" ? summary_json(result) : summary_text(result));
+  if (run.continues && !result.finished) {
     // To be started again with the same memory would get it no further.
     if (result.reason == StopReason::kMemory) throw UserError("the run needs more memory to go on");
     throw Paused("paused; the same command goes on");

@@ -20,7 +20,7 @@ struct TrainOptions {
 
   // As typed; train_and_report() carries them into `run`.
   bool no_final_checkpoint = false;
-  bool continues = false;
+
   bool no_checkpoint = false;
   std::string experiment_id;
   std::optional<Option> threads_option;

@@ -12,7 +12,7 @@
 #include "tools/commands/scaling.h"
 #include "tools/commands/speeds.h"
 
-namespace drop7 {
+namespace drop7::bench_command {
 namespace {
 
 struct Options {
@@ -111,41 +111,27 @@ void bench(const Options& options, bool one_policy) {
 }
 
 void bench_scaling(const Options& options, int threads) {
-  Node node = Node::table({{"program", version_text()},
-                           {"machine", machine_text()},
-                           {"predicted_threads", kPredictedThreads}});
+  Node node = Node::table({{"program", version_text()}, {"machine", machine_text()}});
   Node& list = node.add("scaling", Node::list());
   std::vector<std::vector<std::string>> rows;
-  const auto percent = [](double share, int decimals) {
-    return fmt::format("{:.{}f}%", 100 * share, decimals);
-  };
+
   measure_scaling(threads, options.settings.repeats, [&](const Scaling& work) {
     note("Measured: " + work.name);
     std::vector<std::string> heading = {"threads"};
     std::vector<std::string> row = {work.name};
-    Node& speedups = list.push(Node::table({{"name", work.name},
-                                            {"serial_share", work.serial_share},
-                                            {"barriers_per_second", work.barriers_per_second},
-                                            {"efficiency_by_schedule", work.by_schedule},
-                                            {"predicted_efficiency", work.predicted}}))
-                         .add("speedups", Node::table());
+    Node& speedups = list.push(Node::table({{"name", work.name}})).add("speedups", Node::table());
     for (const auto& [count, speedup] : work.speedups) {
       speedups.add(std::to_string(count), speedup);
       heading.push_back(std::to_string(count));
       row.push_back(fmt::format("{:.2f}", speedup));
     }
-    heading.insert(heading.end(),
-                   {"serial share", "barriers a second", "at 32: by schedule", "with sharing"});
-    row.insert(row.end(), {percent(work.serial_share, 2), with_commas(work.barriers_per_second),
-                           percent(work.by_schedule, 0), percent(work.predicted, 0)});
+
     if (rows.empty()) rows.push_back(heading);
     rows.push_back(row);
   });
   print(options.format == "json"
             ? to_json(node)
-            : text_table(rows, "l" + std::string(rows.front().size() - 1, 'r')) +
-                  "The speed-ups are measured, without saving. The efficiencies at 32 threads are "
-                  "predictions.\n");
+            : text_table(rows, "l" + std::string(rows.front().size() - 1, 'r')));
 }
 
 void define(Command& command) {
@@ -177,7 +163,8 @@ void define(Command& command) {
   });
 }
 
-const Subcommand kEntry("bench", "Measure speeds, with signatures of the answers", define);
+const Subcommand kEntry(Activity::kCheck, "bench", "Measure speeds, with signatures of the answers",
+                        define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::bench_command

@@ -7,7 +7,7 @@
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::calibrate_command {
 namespace {
 
 struct Options {
@@ -89,8 +89,8 @@ void define(Command& command) {
   command.run([&options] { calibrate(options); });
 }
 
-const Subcommand kEntry("calibrate", "Measure the tests' false-pass rates and power on real games",
-                        define);
+const Subcommand kEntry(Activity::kCompare, "calibrate",
+                        "Measure the tests' false-pass rates and power on real games", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::calibrate_command

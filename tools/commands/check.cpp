@@ -4,7 +4,7 @@
 #include "search/model_file.h"
 #include "tools/cli/command.h"
 
-namespace drop7 {
+namespace drop7::check_command {
 namespace {
 
 void check(const std::filesystem::path& weights) {
@@ -29,7 +29,8 @@ void define(Command& command) {
   command.run([&weights] { check(weights); });
 }
 
-const Subcommand kEntry("check", "Check the simulator, the searches and a model", define);
+const Subcommand kEntry(Activity::kCheck, "check", "Check the simulator, the searches and a model",
+                        define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::check_command

@@ -5,12 +5,12 @@
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "play/block.h"
-#include "records/comparison.h"
+#include "screen/records/comparison.h"
 #include "stats/summary.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::compare_command {
 namespace {
 
 struct Options {
@@ -83,7 +83,8 @@ void define(Command& command) {
   command.run([&options] { compare(options); });
 }
 
-const Subcommand kEntry("compare", "Read a contrast between arms from stored games", define);
+const Subcommand kEntry(Activity::kCompare, "compare",
+                        "Read a contrast between arms from stored games", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::compare_command

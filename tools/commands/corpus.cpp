@@ -4,7 +4,7 @@
 #include "train/corpus/audit.h"
 #include "train/corpus/maker.h"
 
-namespace drop7 {
+namespace drop7::corpus_command {
 namespace {
 
 void print_audit(const std::filesystem::path& file) {
@@ -63,9 +63,12 @@ void define_audit(Command& command) {
   command.run([&file] { print_audit(file); });
 }
 
-const Subcommand kGroup("corpus", "Make and audit games for a survival network to learn from");
-const Subcommand kMake("corpus make", "Play a mix of policies, with random moves", define_make);
-const Subcommand kAudit("corpus audit", "Show the spread of labels and board fill", define_audit);
+const Subcommand kGroup(Activity::kTrain, "corpus",
+                        "Make and audit games for a survival network to learn from");
+const Subcommand kMake(Activity::kTrain, "corpus make", "Play a mix of policies, with random moves",
+                       define_make);
+const Subcommand kAudit(Activity::kTrain, "corpus audit",
+                        "Show the spread of labels and board fill", define_audit);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::corpus_command

@@ -1,11 +1,11 @@
-#include "d7p/engine.h"
+#include "search/d7p/engine.h"
 
-#include "d7p/protocol.h"
+#include "search/d7p/protocol.h"
 #include "tools/cli/input.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 
-namespace drop7 {
+namespace drop7::engine_command {
 namespace {
 
 void serve(const PolicySpec& spec) {
@@ -27,7 +27,8 @@ void define(Command& command) {
   command.run([&spec] { serve(spec); });
 }
 
-const Subcommand kEntry("engine", "Serve a policy over the D7P line protocol", define);
+const Subcommand kEntry(Activity::kPlay, "engine", "Serve a policy over the D7P line protocol",
+                        define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::engine_command

@@ -5,15 +5,15 @@
 #include "base/files/lock.h"
 #include "base/runtime/host.h"
 #include "base/text/text.h"
-#include "ledger/ledger.h"
+#include "play/ledger/ledger.h"
 #include "tools/cli/command.h"
+#include "tools/cli/file_run.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/signals.h"
 #include "tools/cli/study_options.h"
 #include "train/corpus/maker.h"
 
-namespace drop7 {
+namespace drop7::export_command {
 namespace {
 
 struct Options {
@@ -26,10 +26,10 @@ struct Options {
   std::filesystem::path ledger;
 };
 
-CorpusHeader play_into(ExportFile& file, Options& options) {
+CorpusHeader play_into(ExportFile& file, Options& options, FileRun& run) {
   options.plan.players = {options.player};
-  options.plan.seeds = options.block.choose(options.ledger, "training");
-  const MixedGames games(options.plan);
+  options.plan.seeds = run.seeds(options.block, options.ledger, "training");
+  const MixedGames games = run.games(options.plan);
   record_read(options.ledger, options.plan.seeds, "training", "an export");
   games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) { file.add(game); });
   return games.header();
@@ -50,12 +50,12 @@ void write_export(Options& options) {
     throw UserError("say which games: --policy POLICY --seeds START:COUNT, or --corpus FILE");
   if (!options.corpus.empty() && has_settings(options.player.policy))
     throw UserError("a policy's settings need --policy");
-  const OutputLock lock = lock_new_file(options.out, options.overwrite);
-  catch_interrupts();
+  FileRun run(options.out, "export", options.overwrite);
   ExportFile file(options.out);
   const CorpusHeader source =
-      options.block.given() ? play_into(file, options) : copy_into(file, options);
+      options.block.given() ? play_into(file, options, run) : copy_into(file, options);
   file.commit(source);
+  run.finish();
   print(fmt::format("{} from the seeds {} in {}\n", counted(file.rows(), "move"),
                     to_text(source.seeds), options.out.string()));
 }
@@ -82,7 +82,7 @@ void define(Command& command) {
   command.run([&options] { write_export(options); });
 }
 
-const Subcommand kEntry("export", "Write games as NumPy arrays", define);
+const Subcommand kEntry(Activity::kTrain, "export", "Write games as NumPy arrays", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::export_command

@@ -10,7 +10,7 @@
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::fit_beta_command {
 namespace {
 
 struct Options {
@@ -69,8 +69,8 @@ void define(Command& command) {
   command.run([&options] { fit(options); });
 }
 
-const Subcommand kEntry("fit-beta", "Fit the luck adjustment's beta on a cohort of its own",
-                        define);
+const Subcommand kEntry(Activity::kCompare, "fit-beta",
+                        "Fit the luck adjustment's beta on a cohort of its own", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::fit_beta_command

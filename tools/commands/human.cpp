@@ -13,7 +13,7 @@
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::human_command {
 namespace {
 
 constexpr std::size_t kLongestReply = 100;
@@ -165,8 +165,8 @@ void define(Command& command) {
   command.run([&options] { play_by_hand(options); });
 }
 
-const Subcommand kEntry("human", "Play a game yourself, against a policy on the same discs",
-                        define);
+const Subcommand kEntry(Activity::kPlay, "human",
+                        "Play a game yourself, against a policy on the same discs", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::human_command

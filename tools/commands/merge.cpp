@@ -1,10 +1,10 @@
 #include "screen/merge.h"
 
-#include "records/run_files.h"
+#include "screen/records/run_files.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::merge_command {
 namespace {
 
 struct Options {
@@ -37,7 +37,8 @@ void define(Command& command) {
   command.run([&options] { merge(options); });
 }
 
-const Subcommand kEntry("merge", "Join a screen's shards into one finished run", define);
+const Subcommand kEntry(Activity::kCompare, "merge", "Join a screen's shards into one finished run",
+                        define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::merge_command

@@ -10,7 +10,7 @@
 #include "tools/cli/command.h"
 #include "tools/cli/shared_options.h"
 
-namespace drop7 {
+namespace drop7::network_convert_command {
 namespace {
 
 struct Options {
@@ -41,8 +41,8 @@ void define(Command& command) {
   command.run([&options] { convert(options); });
 }
 
-const Subcommand kEntry("network convert", "Write a survival network in the published format",
-                        define);
+const Subcommand kEntry(Activity::kTrain, "network convert",
+                        "Write a survival network in the published format", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::network_convert_command

@@ -6,7 +6,7 @@
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
 
-namespace drop7 {
+namespace drop7::network_info_command {
 namespace {
 
 struct Options {
@@ -68,8 +68,10 @@ void define(Command& command) {
   command.run([&options] { show(options); });
 }
 
-const Subcommand kGroup("network", "Inspect or convert a value or survival network");
-const Subcommand kEntry("network info", "Verify a network, and show its shape and history", define);
+const Subcommand kGroup(Activity::kTrain, "network",
+                        "Inspect or convert a value or survival network");
+const Subcommand kEntry(Activity::kTrain, "network info",
+                        "Verify a network, and show its shape and history", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::network_info_command

@@ -1,9 +1,9 @@
-#include "records/run_files.h"
 #include "screen/planner.h"
+#include "screen/records/run_files.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::plan_command {
 namespace {
 
 struct Options {
@@ -54,7 +54,8 @@ void define(Command& command) {
   });
 }
 
-const Subcommand kEntry("plan", "Work out the games and time needed to see an effect", define);
+const Subcommand kEntry(Activity::kCompare, "plan",
+                        "Work out the games and time needed to see an effect", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::plan_command

@@ -13,7 +13,7 @@
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::play_command {
 namespace {
 
 struct Options {
@@ -197,7 +197,8 @@ void define(Command& command) {
   });
 }
 
-const Subcommand kEntry("play", "Play a policy on a block of seeds or a scripted round", define);
+const Subcommand kEntry(Activity::kPlay, "play",
+                        "Play a policy on a block of seeds or a scripted round", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::play_command

@@ -1,15 +1,15 @@
-#include "records/pool.h"
+#include "screen/records/pool.h"
 
 #include <fmt/format.h>
 
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
-#include "records/register.h"
+#include "screen/records/register.h"
 #include "stats/summary.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::pool_command {
 namespace {
 
 struct Options {
@@ -76,7 +76,8 @@ void define(Command& command) {
   command.run([&options] { print_pooled(options); });
 }
 
-const Subcommand kEntry("pool", "Read one contrast over several runs' blocks", define);
+const Subcommand kEntry(Activity::kCompare, "pool", "Read one contrast over several runs' blocks",
+                        define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::pool_command

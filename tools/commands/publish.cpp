@@ -1,4 +1,4 @@
-#include "records/publish.h"
+#include "screen/records/publish.h"
 
 #include "base/runtime/host.h"
 #include "base/text/table.h"
@@ -7,7 +7,7 @@
 #include "tools/cli/command.h"
 #include "tools/cli/signals.h"
 
-namespace drop7 {
+namespace drop7::publish_command {
 namespace {
 
 struct Options {
@@ -45,7 +45,8 @@ void define(Command& command) {
   command.run([&options] { publish_run(options); });
 }
 
-const Subcommand kEntry("publish", "Pack a run into a folder that others can verify", define);
+const Subcommand kEntry(Activity::kKeep, "publish",
+                        "Pack a run into a folder that others can verify", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::publish_command

@@ -1,11 +1,11 @@
-#include "records/register.h"
+#include "screen/records/register.h"
 
 #include <fmt/format.h>
 
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::register_command {
 namespace {
 
 struct Options {
@@ -57,7 +57,7 @@ void define(Command& command) {
   command.run([&options] { show(options); });
 }
 
-const Subcommand kEntry("register", "List every screen and its verdicts", define);
+const Subcommand kEntry(Activity::kKeep, "register", "List every screen and its verdicts", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::register_command

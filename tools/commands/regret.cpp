@@ -11,7 +11,7 @@
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::regret_command {
 namespace {
 
 struct Options {
@@ -119,8 +119,8 @@ void define(Command& command) {
   command.run([&options] { score(options); });
 }
 
-const Subcommand kEntry("regret", "Score a policy's moves on a suite of labelled positions",
-                        define);
+const Subcommand kEntry(Activity::kStudy, "regret",
+                        "Score a policy's moves on a suite of labelled positions", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::regret_command

@@ -1,19 +1,19 @@
 #include "analysis/replay.h"
 
 #include "analysis/deep_value.h"
+#include "analysis/pages/replay.h"
 #include "base/files/file.h"
 #include "base/files/lock.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "play/round_file.h"
-#include "report/replay.h"
 #include "search/policies.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::replay_command {
 namespace {
 
 struct Options {
@@ -87,7 +87,8 @@ void define(Command& command) {
   command.run([&options] { write_replay(options); });
 }
 
-const Subcommand kEntry("replay", "Write a page that steps through a game", define);
+const Subcommand kEntry(Activity::kPlay, "replay", "Write a page that steps through a game",
+                        define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::replay_command

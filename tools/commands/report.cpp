@@ -1,13 +1,14 @@
+#include "screen/report.h"
+
 #include "base/files/file.h"
 #include "base/files/lock.h"
-#include "records/run_files.h"
-#include "report/screen.h"
-#include "report/training.h"
+#include "screen/records/run_files.h"
 #include "tools/cli/command.h"
 #include "tools/cli/shared_options.h"
 #include "train/progress_log.h"
+#include "train/report.h"
 
-namespace drop7 {
+namespace drop7::report_command {
 namespace {
 
 struct Options {
@@ -51,8 +52,8 @@ void define(Command& command) {
   command.run([&options] { write_report(options); });
 }
 
-const Subcommand kEntry("report", "Write a run's page afresh, or compare training runs on one",
-                        define);
+const Subcommand kEntry(Activity::kKeep, "report",
+                        "Write a run's page afresh, or compare training runs on one", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::report_command

@@ -3,21 +3,23 @@
 #include <fmt/format.h>
 
 #include "analysis/deep_value.h"
+#include "analysis/pages/review.h"
 #include "base/files/lock.h"
 #include "base/text/text.h"
 #include "play/block.h"
 #include "play/forfeit.h"
+#include "play/moves.h"
 #include "play/trial.h"
-#include "records/run_files.h"
-#include "report/review.h"
+#include "screen/records/run_files.h"
 #include "screen/sources.h"
 #include "search/named/recorded.h"
+#include "tools/cli/file_run.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::review_command {
 namespace {
 
 constexpr std::uint64_t kMostGames = 10'000;
@@ -25,13 +27,13 @@ constexpr std::uint64_t kMostGames = 10'000;
 struct Options {
   PolicySpec policy{"none"};
   bool has_policy = false;
-  std::optional<SeedRange> seeds;
+  BlockOptions block;
   std::filesystem::path run;
   std::string arm;
   std::uint64_t games = 16;
   std::optional<std::uint32_t> seed;
   GameMoves given;
-  BlockSettings block{.game = {.keep_moves = true}, .progress_label = "Playing"};
+  CorpusPlan plan;
   JudgeOptions judge;
   ReviewSettings review;
   std::optional<std::uint32_t> trials;
@@ -44,77 +46,83 @@ struct Options {
 };
 
 struct Games {
-  std::string player;
-  std::vector<GameRecord> records;
+  PolicyInfo player;
+  std::vector<ReviewedGame> games{};
 };
 
-Games played(const Policy& policy, const SeedRange& seeds, const Options& options) {
+Games played(const PolicySpec& policy, const SeedRange& seeds, Options options, FileRun& file) {
   if (seeds.count == 0 || seeds.count > kMostGames)
     throw UserError("a review takes 1 to " + with_commas(kMostGames) + " games");
-  require_playable(seeds, options.block.game.allow_protected_seeds);
+  options.plan.players = {{policy}};
+  options.plan.seeds = seeds;
+  const MixedGames games = file.games(options.plan);
   record_read(options.ledger, seeds, "play", "a review");
-  Games games{policy.info().name, play_whole_block(policy, seeds, options.block)};
-  require_no_forfeits(games.player, games.records);
-  return games;
+  Games all{games.players().front()};
+  games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) {
+    all.games.push_back(unreviewed(game));
+  });
+  return all;
 }
 
 // A screen keeps scores and no moves, so its games are played again.
-Games stored(Options options) {
+Games stored(Options options, FileRun& file) {
   const Run run = parse_run(read_run_files(options.run));
   const std::size_t arm = run.plan.arm_index(options.arm);
   const std::vector<GameRecord>& was = run.arms.at(arm).games;
   SeedRange seeds{run.plan.seeds.start, 0};
   while (seeds.count < std::min(was.size(), options.games) && was[seeds.count].seed == seeds.end())
     ++seeds.count;
-  options.block.game.move_cap = run.plan.design.move_cap;
+  options.plan.move_cap = run.plan.design.move_cap;
   const PolicySpec spec = options.has_policy ? options.policy : source_of_arm(options.run, arm);
   const PolicyInfo& record = run.plan.arms[arm].policy;
-  const auto policy = make_policy(as_recorded(spec, record));
-  Games games = played(*policy, seeds, options);
-  if (same_policy(record, policy->info())) games.player = run.plan.label(arm);
+  Games games = played(as_recorded(spec, record), seeds, options, file);
+  if (same_policy(record, games.player)) games.player.name = run.plan.label(arm);
   for (std::size_t i = 0; i < seeds.count; ++i) {
-    if (games.records[i].score == was[i].score && games.records[i].moves == was[i].moves) continue;
+    const ReviewedGame& game = games.games[i];
+    if (game.score() == static_cast<double>(was[i].score) && std::ssize(game.moves) == was[i].moves)
+      continue;
     throw UserError(fmt::format(
         "{} does not play the arm's stored game on {}: it has changed, or does not repeat",
-        games.player, seed_text(seeds[i])));
+        games.player.name, seed_text(seeds[i])));
   }
   return games;
 }
 
-Games games_for(const Options& options) {
-  if (!options.run.empty()) return stored(options);
-  if (options.has_policy && options.seeds)
-    return played(*make_policy(options.policy), *options.seeds, options);
+Games games_for(const Options& options, FileRun& file) {
+  if (!options.run.empty()) return stored(options, file);
+  if (options.has_policy && options.block.given())
+    return played(options.policy, file.seeds(options.block, options.ledger, "play"), options, file);
   if (!options.seed)
     throw UserError(
         "say which games: --policy and --seeds, --run and --arm, or --seed and --columns");
-  require_playable({*options.seed, 1}, options.block.game.allow_protected_seeds);
+  require_playable({*options.seed, 1}, options.plan.allow_protected_seeds);
   record_read(options.ledger, {*options.seed, 1}, "play", "a review");
-  return {"the given moves", {{.played = {*options.seed, options.given.columns}}}};
+  return {{"the given moves"}, {unreviewed({*options.seed, options.given.columns})}};
 }
 
 void review(Options& options) {
-  const LoadedLeaf judge = options.judge.load();
-  require_deep_judge(judge);
-  const std::unique_ptr<OutputLock> lock(
-      options.out.empty() ? nullptr
-                          : new OutputLock(lock_new_file(options.out, options.overwrite)));
-  options.review.threads = options.block.threads;
-  if (options.trials)
-    options.review.trials = {make_policy(options.plays_on), *options.trials, options.horizon};
-  const Games games = games_for(options);
-
-  std::vector<ReviewedGame> moves;
-  moves.reserve(games.records.size());
-  for (const GameRecord& game : games.records) moves.push_back(unreviewed(game.played));
-  const Review result = review_of(std::move(moves), judge, options.review);
-
-  if (lock) write_file(options.out, review_page(games.player, result));
+  FileRun file(options.out, "review", options.overwrite);
+  const LoadedLeaf judge = file.judge(options.judge.spec);
+  Node setup = Node::table({{"confirms", options.review.worst != 0},
+                            {"trials", options.trials},
+                            {"horizon", options.horizon}});
+  if (options.trials) {
+    const auto policy = make_policy(options.plays_on);
+    options.review.trials = {policy, *options.trials, options.horizon};
+    setup.add("plays_on", player_identity(policy->info()));
+  }
+  options.review.threads = options.plan.threads;
+  options.review.memo = &file.figures(judge, setup);
+  Games games = games_for(options, file);
+  const std::string& player = games.player.name;
+  const Review result = review_of(std::move(games.games), judge, options.review);
+  if (!options.out.empty()) write_file(options.out, review_page(player, result));
+  file.finish();
   Node node = review_node(result);
-  node.add("policy", games.player);
+  node.add("policy", player);
   print(options.format == "json"  ? to_json(node)
         : options.format == "csv" ? review_csv(result)
-                                  : games.player + ": " + review_text(result));
+                                  : player + ": " + review_text(result));
 }
 
 void define(Command& command) {
@@ -123,7 +131,7 @@ void define(Command& command) {
       "Values every move deeply, confirms the worst, and splits each game's result into mistakes "
       "and luck. CSV lists every move.");
   const Option policy = add_policy_options(command, options.policy).default_text("");
-  const Option seeds = add_seeds_option(command, options.seeds);
+  const Option seeds = add_seeds_option(command, options.block.seeds);
   const Option run =
       command.option("--run", options.run, "Take the games of a finished screen instead")
           .value_name("DIR")
@@ -142,7 +150,7 @@ void define(Command& command) {
           .excludes(games)
           .excludes(policy);
   seed.needs(add_moves_option(command, options.given, "Its moves, like 3324").needs(seed));
-  add_move_cap_option(command, options.block.game.move_cap).needs(seeds);
+  add_move_cap_option(command, options.plan.move_cap).needs(seeds);
   options.judge.add_to(command);
   const Option worst = command.option("--worst", options.review.worst,
                                       "How many moves to confirm and show", 0, 10'000);
@@ -156,12 +164,13 @@ void define(Command& command) {
   add_horizon_option(command, options.horizon).needs(trials);
   add_policy_name_option(command, options.plays_on, "--plays-on", "The policy in those trials")
       .needs(trials);
-  const Option out = command.option("--out", options.out, "Write a page too").value_name("FILE");
+  const Option out = command.option("--out", options.out, "Write a page too; run again, it resumes")
+                         .value_name("FILE");
   add_overwrite_option(command, options.overwrite).needs(out);
-  add_threads_option(command, options.block.threads);
+  add_threads_option(command, options.plan.threads);
   add_format_option(command, options.format, {"text", "json", "csv"});
   add_ledger_option(command, options.ledger);
-  add_protected_seeds_option(command, options.block.game.allow_protected_seeds);
+  add_protected_seeds_option(command, options.plan.allow_protected_seeds);
   command.example("drop7 review --policy fair-d2s7 --seeds 0x01000000:8 --out review.html");
   command.example("drop7 review --run runs/depth --arm shallow");
   command.run([&options, policy, games, worst] {
@@ -170,8 +179,7 @@ void define(Command& command) {
         throw UserError("CSV lists every move, so --worst needs another format, or --out");
       options.review.worst = 0;
     }
-    if (games.given() && policy.given() && options.run.empty())
-      options.seeds = BlockOptions{{}, options.games}.choose(options.ledger, "play");
+    if (games.given()) options.block.games = options.games;
     options.has_policy = policy.given();
     if (has_settings(options.policy) && !options.has_policy)
       throw UserError("a policy's settings need --policy");
@@ -179,7 +187,8 @@ void define(Command& command) {
   });
 }
 
-const Subcommand kEntry("review", "Find the mistakes in games, and tell them from luck", define);
+const Subcommand kEntry(Activity::kStudy, "review",
+                        "Find the mistakes in games, and tell them from luck", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::review_command

@@ -11,7 +11,7 @@
 #include "tools/cli/signals.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::rollout_command {
 namespace {
 
 constexpr double kUsualPrecision = 5000;
@@ -105,7 +105,7 @@ void define(Command& command) {
               "Stop at this standard error against the leader, in points", 1, 1e9)
       .default_text(with_commas(kUsualPrecision) + ", with no other limit")
       .excludes(trials);
-  command.option("--seconds", settings.seconds, "Stop after this long", 0.001, 1e9)
+  command.option("--seconds", settings.seconds, "Stop after this long in all", 0.001, 1e9)
       .excludes(trials);
   add_seed_option(command, "--rollout-seed", "Which random numbers the trials use", options.seed)
       .default_text("0");
@@ -125,7 +125,8 @@ void define(Command& command) {
   });
 }
 
-const Subcommand kEntry("rollout", "Value each column of a position by playing on", define);
+const Subcommand kEntry(Activity::kStudy, "rollout",
+                        "Value each column of a position by playing on", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::rollout_command

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <memory>
-#include <thread>
 
 #include "base/runtime/host.h"
-#include "base/runtime/parallel.h"
-#include "base/runtime/schedule.h"
+#include "base/runtime/progress.h"
 #include "play/block.h"
 #include "search/policies.h"
 #include "stats/statistics.h"
@@ -54,62 +52,23 @@ CorpusPlan corpus_plan(int threads) {
           threads};
 }
 
-double barrier_seconds(int threads) {
-  constexpr int kBarriers = 2000;
-  const Stopwatch stopwatch;
-  for (int i = 0; i < kBarriers; ++i) {
-    std::atomic<int> arrived = 0;
-    run_workers(threads, [&](int worker) {
-      for (++arrived; worker == 0 && arrived < threads;) std::this_thread::yield();
-    });
-  }
-  return stopwatch.seconds() / kBarriers;
-}
-
 Scaling scaling_of(std::string name, const Work& work, const std::vector<int>& counts,
                    int repeats) {
-  const int most = counts.back();
-  // Helpers are woken one after another.
-  const double barrier_each = barrier_seconds(std::max(most, 2)) / (std::max(most, 2) - 1);
   std::vector<std::vector<double>> speedups(counts.size());
-  std::vector<double> serial;
-  std::vector<double> barriers;
-  std::vector<double> by_schedule;
-  std::vector<double> slowed;
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    const auto [done, alone] = [&] {
-      const ScheduleRecorder recorder;
-      const double amount = work(1);
-      return std::pair(amount, recorder.so_far());
-    }();
+    double alone = 0;
     for (std::size_t i = 0; i < counts.size(); ++i) {
       const Stopwatch stopwatch;
-      const double amount = i == 0 ? 0 : work(counts[i]);
-      speedups[i].push_back(i == 0 ? 1 : amount / stopwatch.seconds() / (done / alone.seconds));
+      const double amount = work(counts[i]);
+      const double speed = amount / stopwatch.seconds();
+      if (i == 0) alone = speed;
+      speedups[i].push_back(speed / alone);
     }
     if (stop_requested()) throw Interrupted("interrupted in a benchmark");
-    const auto expected = [&alone = alone, barrier_each](int threads) {
-      return alone.seconds / alone.seconds_on(threads, barrier_each * (threads - 1));
-    };
-    serial.push_back(alone.serial_seconds() / alone.seconds);
-    barriers.push_back(static_cast<double>(alone.sections.size()) / alone.seconds);
-    by_schedule.push_back(expected(kPredictedThreads) / kPredictedThreads);
-    slowed.push_back(expected(most) / speedups.back().back() - 1);
   }
-
-  Scaling scaling{std::move(name),
-                  {},
-                  quantile_of(serial, 0.5),
-                  quantile_of(barriers, 0.5),
-                  quantile_of(by_schedule, 0.5)};
+  Scaling scaling{std::move(name)};
   for (std::size_t i = 0; i < counts.size(); ++i)
     scaling.speedups.emplace_back(counts[i], quantile_of(speedups[i], 0.5));
-  // On n threads, 1 - 1/n of what a thread reads was written by another.
-  const auto remote = [](int threads) { return 1 - 1.0 / threads; };
-  const double sharing = most == 1 ? 0
-                                   : std::max(quantile_of(slowed, 0.5), 0.0) *
-                                         remote(kPredictedThreads) / remote(most);
-  scaling.predicted = scaling.by_schedule / (1 + sharing);
   return scaling;
 }
 

@@ -1,13 +1,13 @@
 #include "screen/screen.h"
 
 #include "gates/gate.h"
-#include "records/run_files.h"
+#include "screen/records/run_files.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::screen_command {
 namespace {
 
 void screen(const ScreenSettings& settings, const std::string& format, const Cluster& cluster) {
@@ -49,8 +49,8 @@ void define(Command& command) {
   });
 }
 
-const Subcommand kEntry("screen", "Play an experiment's arms on the same seeds, and judge them",
-                        define);
+const Subcommand kEntry(Activity::kCompare, "screen",
+                        "Play an experiment's arms on the same seeds, and judge them", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::screen_command

@@ -1,9 +1,9 @@
 #include "base/text/table.h"
-#include "ledger/ledger.h"
+#include "play/ledger/ledger.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 
-namespace drop7 {
+namespace drop7::seeds_command {
 namespace {
 
 struct Options {
@@ -47,7 +47,8 @@ void define(Command& command) {
   command.run([&options] { seeds(options); });
 }
 
-const Subcommand kEntry("seeds", "Show who has read which seeds, or reserve a fresh block", define);
+const Subcommand kEntry(Activity::kKeep, "seeds",
+                        "Show who has read which seeds, or reserve a fresh block", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::seeds_command

@@ -8,7 +8,7 @@
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "drop7/seeded_game.h"
-#include "fair/leaf.h"
+#include "search/fair/leaf.h"
 #include "search/registry.h"
 #include "train/tables/learner.h"
 #include "train/value/learner.h"

@@ -4,11 +4,12 @@
 #include "analysis/suite_maker.h"
 #include "base/files/lock.h"
 #include "base/text/text.h"
+#include "tools/cli/file_run.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/study_options.h"
 #include "train/corpus/maker.h"
 
-namespace drop7 {
+namespace drop7::suite_command {
 namespace {
 
 struct Options {
@@ -31,14 +32,17 @@ const std::vector<std::string> kUsualPlayers = {"value-selective effort=quick sh
                                                 "value-direct share=3", "fair-d3s7 share=2",
                                                 "fair-d2s7 share=3", "fair-d1s7 share=4"};
 
-std::vector<SuitePosition> played_positions(Options& options) {
+MixedGames planned_games(Options& options, FileRun& run) {
   if (!options.block.given())
     throw UserError(
         "say where the positions come from: --seeds START:COUNT, --games N or --relabel");
-  options.plan.seeds = options.block.choose(options.ledger, "play");
+  options.plan.seeds = run.seeds(options.block, options.ledger, "play");
   for (const std::string& text : options.players.empty() ? kUsualPlayers : options.players)
     options.plan.players.push_back(parse_corpus_player(text));
-  const MixedGames games(options.plan);
+  return run.games(options.plan);
+}
+
+std::vector<SuitePosition> played_positions(const MixedGames& games, const Options& options) {
   record_read(options.ledger, options.plan.seeds, "play", "a suite");
   std::vector<SuitePosition> positions;
   games.play([&](const GameMoves& game, const PolicyInfo& player) {
@@ -51,14 +55,16 @@ std::vector<SuitePosition> played_positions(Options& options) {
 }
 
 void make(Options& options) {
-  const LoadedLeaf judge = options.judge.load();
-  require_deep_judge(judge);
-  const OutputLock lock = lock_new_file(options.out, options.overwrite);
+  FileRun run(options.out, "suite", options.overwrite);
+  const LoadedLeaf judge = run.judge(options.judge.spec);
+  Memo& labels = run.figures(judge, Node::table({{"draw", options.draw}}));
   std::vector<SuitePosition> positions =
-      options.relabel ? read_suite(options.from).positions : played_positions(options);
+      options.relabel ? read_suite(options.from).positions
+                      : played_positions(planned_games(options, run), options);
   positions.resize(std::min(positions.size(), options.positions.value_or(SIZE_MAX)));
-  label_positions(positions, judge, options.draw, options.plan.threads);
+  label_positions(positions, judge, options.draw, options.plan.threads, labels);
   write_suite(options.out, positions);
+  run.finish();
   print(fmt::format("{} in {}\n", counted(positions.size(), "model-labelled position"),
                     options.out.string()));
 }
@@ -94,7 +100,8 @@ void define(Command& command) {
   command.run([&options] { make(options); });
 }
 
-const Subcommand kEntry("suite", "Make a suite of model-labelled positions", define);
+const Subcommand kEntry(Activity::kStudy, "suite", "Make a suite of model-labelled positions",
+                        define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::suite_command

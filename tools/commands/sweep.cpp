@@ -5,14 +5,15 @@
 #include <algorithm>
 
 #include "base/files/file.h"
-#include "base/files/lock.h"
+#include "base/files/sha256.h"
+#include "base/runs/run_folder.h"
 #include "base/runtime/progress.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "gates/gate.h"
-#include "records/run_files.h"
-#include "report/training.h"
+#include "screen/records/run_files.h"
 #include "screen/screen.h"
+#include "search/model_file.h"
 #include "search/named/names.h"
 #include "search/policies.h"
 #include "search/registry.h"
@@ -23,8 +24,10 @@
 #include "tools/cli/signals.h"
 #include "tools/cli/study_options.h"
 #include "train/progress_log.h"
+#include "train/report.h"
+#include "train/run_loop.h"
 
-namespace drop7 {
+namespace drop7::sweep_command {
 namespace {
 
 namespace fs = std::filesystem;
@@ -40,11 +43,27 @@ struct Options {
 struct Training {
   fs::path folder;
   Words command;
+  RunOptions asked;  // with a hash in place of each path
 };
 
 bool is_finished(const fs::path& folder) {
   const fs::path log = folder / kProgressLogName;
   return fs::exists(log) && fs::file_size(log) != 0 && read_progress_log(log).finished;
+}
+
+// So that a file may move, and may not change.
+RunOptions with_hashes(RunOptions options) {
+  const auto hash = [](const fs::path& file) { return sha256_of_file(model_file(file)); };
+  for (auto& [name, values] : options) {
+    std::string& value = values.front();
+    if (name == "weights" || (name == "init-from" && value != kBest)) value = hash(value);
+    if (name != "policy") continue;
+    PolicySpec spec = parse_policy(value);
+    if (spec.weights.empty()) continue;
+    spec.weights = hash(spec.weights);
+    value = policy_text(spec);
+  }
+  return options;
 }
 
 // Each is checked here, so that a mistake shows before hours of training.
@@ -55,6 +74,7 @@ std::vector<Training> trainings_of(const Sweep& sweep, const Options& options) {
       const fs::path folder = options.out / Sweep::run_name(recipe, replicate);
       RunOptions its =
           with_paths_from(options.file.parent_path(), sweep.options_of(recipe, replicate));
+      const RunOptions asked = with_hashes(its);
       its.insert({{"out", {folder.string()}},
                   {"threads", {std::to_string(options.threads)}},
                   {"continue", {"true"}}});
@@ -62,7 +82,7 @@ std::vector<Training> trainings_of(const Sweep& sweep, const Options& options) {
       Words command = option_words(its);
       command.insert(command.begin(), {"train", sweep.trainer});
       if (!is_finished(folder)) check_subcommand(command);
-      all.push_back({folder, command});
+      all.push_back({folder, command, asked});
     }
   }
   return all;
@@ -85,22 +105,51 @@ void require_players(const Sweep& sweep) {
   make_policy(sweep.reference);
 }
 
+// A run that has begun keeps its settings. Any other may be mended, or added.
+void hold_to_settings(RunFolder& folder, const Sweep& sweep, const Training& training) {
+  const std::string part = "run " + training.folder.filename().string();
+  const bool has_begun = holds_checkpoint(training.folder) || is_finished(training.folder);
+  if (has_begun && folder.setup_of(part) == nullptr) {  // then only its log knows
+    const RunOptions logged = read_progress_log(training.folder / kProgressLogName).options;
+    RunOptions was = training.asked;
+    for (auto& [name, values] : was) {
+      if (logged.contains(name)) values = with_hashes({{name, logged.at(name)}}).at(name);
+    }
+    require_same_run(training.folder.string(), options_node(was), options_node(training.asked));
+  }
+  Node setup = options_node(training.asked);
+  setup.add("train", sweep.trainer);
+  folder.hold_to(part, setup, has_begun);
+}
+
 void run_sweep(const Options& options) {
   const std::string text = read_text_file(options.file);
   const Sweep sweep = parse_sweep(text, options.file);
+  const bool is_screened = fs::exists(options.out / "screen" / kOpeningFile);
   const std::vector<Training> trainings = reading(options.file.string(), [&] {
     // A screen that has begun knows its own.
-    if (!fs::exists(options.out / "screen" / kOpeningFile)) require_players(sweep);
+    if (!is_screened) require_players(sweep);
     return trainings_of(sweep, options);
   });
-  const OutputLock lock = lock_folder(options.out);
-  if (const fs::path kept = options.out / "swept.toml"; !write_unless_different(kept, text)) {
-    require_same_run(options.out.string(), parse_sweep(read_text_file(kept), kept).identity,
-                     sweep.identity);
-  }
+  std::vector<std::string> files = {"swept.toml", "curves.html", "swept-screen.toml", "screen",
+                                    "sweep.json"};
+  for (const Training& training : trainings) files.push_back(training.folder.filename());
+  RunFolder run(
+      options.out, "sweep", files,
+      fs::exists(options.out / "swept.toml") && fs::exists(options.out / Sweep::run_name(0, 0)));
+  for (const Training& training : trainings) hold_to_settings(run, sweep, training);
+  run.hold_to("screen",
+              Node::table({{"runs", trainings.size()},
+                           {"games", sweep.games},
+                           {"policy", sweep.policy},
+                           {"reference", sweep.reference_text},
+                           {"luck", sweep.luck},
+                           {"move_cap", sweep.move_cap}}),
+              is_screened);
+  write_file(run / "swept.toml", text);
 
   std::vector<fs::path> folders;
-  for (const auto& [folder, command] : trainings) {
+  for (const auto& [folder, command, asked] : trainings) {
     folders.push_back(folder);
     if (is_finished(folder)) continue;
     note(fmt::format("Run {} of {}: {}", folders.size(), trainings.size(), folder.string()));
@@ -139,8 +188,8 @@ void define(Command& command) {
   command.run([&options] { run_sweep(options); });
 }
 
-const Subcommand kEntry("sweep", "Train a grid of settings with replicates, and screen them",
-                        define);
+const Subcommand kEntry(Activity::kTrain, "sweep",
+                        "Train a grid of settings with replicates, and screen them", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::sweep_command

@@ -9,7 +9,7 @@
 #include "search/model_file.h"
 #include "tools/cli/shared_options.h"
 
-namespace drop7 {
+namespace drop7::tables_fill_command {
 namespace {
 
 struct Options {
@@ -71,7 +71,7 @@ void define(Command& command) {
   command.run([&options] { show(options); });
 }
 
-const Subcommand kEntry("tables fill", "Report touched entries by fill", define);
+const Subcommand kEntry(Activity::kTrain, "tables fill", "Report touched entries by fill", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::tables_fill_command

@@ -6,7 +6,7 @@
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
 
-namespace drop7 {
+namespace drop7::tables_info_command {
 namespace {
 
 struct Options {
@@ -42,8 +42,10 @@ void define(Command& command) {
       [&options] { print_facts(describe(read_tables(model_file(options.file))), options.format); });
 }
 
-const Subcommand kGroup("tables", "Inspect, convert, promote and edit n-tuple tables");
-const Subcommand kEntry("tables info", "Verify tables, and show their layout and hashes", define);
+const Subcommand kGroup(Activity::kTrain, "tables",
+                        "Inspect, convert, promote and edit n-tuple tables");
+const Subcommand kEntry(Activity::kTrain, "tables info",
+                        "Verify tables, and show their layout and hashes", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::tables_info_command

@@ -11,7 +11,7 @@
 #include "tools/cli/command.h"
 #include "tools/cli/shared_options.h"
 
-namespace drop7 {
+namespace drop7::tables_rewrite_command {
 namespace {
 
 struct Files {
@@ -114,9 +114,12 @@ void define_edit(Command& command) {
   });
 }
 
-const Subcommand kConvert("tables convert", "Convert between .d7t and D7NTUP01", define_convert);
-const Subcommand kPromote("tables promote", "Copy tables into five fill buckets", define_promote);
-const Subcommand kEdit("tables edit", "Give the untouched entries another value", define_edit);
+const Subcommand kConvert(Activity::kTrain, "tables convert", "Convert between .d7t and D7NTUP01",
+                          define_convert);
+const Subcommand kPromote(Activity::kTrain, "tables promote", "Copy tables into five fill buckets",
+                          define_promote);
+const Subcommand kEdit(Activity::kTrain, "tables edit", "Give the untouched entries another value",
+                       define_edit);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::tables_rewrite_command

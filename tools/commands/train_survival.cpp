@@ -10,7 +10,7 @@
 #include "tools/cli/train_options.h"
 #include "train/survival/learner.h"
 
-namespace drop7 {
+namespace drop7::train_survival_command {
 namespace {
 
 constexpr const char* kFitFile = "fit.json";
@@ -146,7 +146,8 @@ void define(Command& command) {
   run_trainer(command, options.train, [&options] { train(options); });
 }
 
-const Subcommand kEntry("train survival", "Fit a survival network to corpora", define);
+const Subcommand kEntry(Activity::kTrain, "train survival", "Fit a survival network to corpora",
+                        define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::train_survival_command

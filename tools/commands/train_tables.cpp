@@ -1,7 +1,7 @@
 #include "tools/cli/train_options.h"
 #include "train/tables/learner.h"
 
-namespace drop7 {
+namespace drop7::train_tables_command {
 namespace {
 
 struct Options {
@@ -67,7 +67,8 @@ void define(Command& command) {
   run_trainer(command, options.train, [&options] { train(options); });
 }
 
-const Subcommand kEntry("train tables", "Train n-tuple tables by self-play", define);
+const Subcommand kEntry(Activity::kTrain, "train tables", "Train n-tuple tables by self-play",
+                        define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::train_tables_command

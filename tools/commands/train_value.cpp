@@ -8,7 +8,7 @@
 #include "train/value/learner.h"
 #include "train/value/rank_learner.h"
 
-namespace drop7 {
+namespace drop7::train_value_command {
 namespace {
 
 struct Options {
@@ -129,7 +129,8 @@ void define(Command& command) {
   });
 }
 
-const Subcommand kEntry("train value", "Train a value network by self-play", define);
+const Subcommand kEntry(Activity::kTrain, "train value", "Train a value network by self-play",
+                        define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::train_value_command

@@ -9,7 +9,7 @@
 #include "tools/cli/study_options.h"
 #include "train/tune/tuning.h"
 
-namespace drop7 {
+namespace drop7::tune_command {
 namespace {
 
 struct Options {
@@ -91,7 +91,7 @@ void define(Command& command) {
   });
 }
 
-const Subcommand kEntry("tune", "Tune a policy's numbers by SPSA", define);
+const Subcommand kEntry(Activity::kTrain, "tune", "Tune a policy's numbers by SPSA", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::tune_command

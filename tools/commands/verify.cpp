@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "base/text/text.h"
-#include "records/publish.h"
+#include "screen/records/publish.h"
 #include "tools/cli/shared_options.h"
 
-namespace drop7 {
+namespace drop7::verify_command {
 namespace {
 
 struct Options {
@@ -29,7 +29,8 @@ void define(Command& command) {
   command.run([&options] { verify_folder(options); });
 }
 
-const Subcommand kEntry("verify", "Check a published folder, and recompute its verdicts", define);
+const Subcommand kEntry(Activity::kKeep, "verify",
+                        "Check a published folder, and recompute its verdicts", define);
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::verify_command

@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "base/files/lock.h"
+#include "base/runs/line_journal.h"
 #include "base/runtime/host.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "play/block.h"
 #include "play/forfeit.h"
+#include "search/record.h"
 #include "search/spelling.h"
 
 namespace drop7 {
@@ -36,6 +38,17 @@ std::optional<GameRecord> play_corpus_game(const Policy& policy, double random_s
   if (game && game->forfeited())
     require_no_forfeits(policy.info().name + " on the seed " + seed_text(seed), {&*game, 1});
   return game;
+}
+
+std::string line_of(const GameMoves& game) {
+  return fmt::format("{} {} {}", seed_text(game.seed), hex_of(bytes_of(game.columns)),
+                     hex_of(std::as_bytes(std::span(game.values))));
+}
+
+GameMoves moves_in(std::string_view line) {
+  std::vector<std::string> words = split(line);
+  words.resize(3);
+  return {parse_seed(words[0]), bytes_in_hex(words[1]), numbers_in_hex<float>(words[2])};
 }
 
 // Steps of the golden ratio spread each player's games evenly through the block.
@@ -85,6 +98,18 @@ CorpusHeader MixedGames::header() const {
   return header;
 }
 
+Node MixedGames::identity() const {
+  Node node =
+      Node::table({{"first_seed", seed_text(plan_.seeds.start)}, {"move_cap", plan_.move_cap}});
+  Node& players = node.add("players", Node::list());
+  for (std::size_t i = 0; i < infos_.size(); ++i) {
+    players.push(Node::table({{"policy", policy_node(infos_[i])},
+                              {"random", plan_.players[i].random},
+                              {"share", plan_.players[i].share}}));
+  }
+  return node;
+}
+
 std::size_t MixedGames::index_for(std::uint32_t seed) const {
   return player_for(plan_.players, total_share_, seed - plan_.seeds.start);
 }
@@ -109,11 +134,24 @@ GamePlayer MixedGames::player() const {
 
 void MixedGames::play(const std::function<void(const GameMoves&, const PolicyInfo&)>& visit,
                       const Cluster& cluster) const {
+  SeedRange rest = plan_.seeds;
+  const auto pass_on = [&](const GameMoves& game) { visit(game, infos_[index_for(game.seed)]); };
+  std::optional<LineJournal> journal;
+  if (!journal_.empty()) {
+    journal.emplace(journal_, "drop7-moves", [&](std::string_view line) {
+      if (stop_requested()) throw Interrupted(interruption_text(true));
+      const GameMoves game = moves_in(line);
+      if (rest.count == 0 || game.seed != rest.start) return;
+      pass_on(game);
+      rest = {rest.start + 1, rest.count - 1};
+    });
+  }
   const auto deliver = [&](std::size_t /*arm*/, const GameRecord& game) {
-    visit(game.played, infos_[index_for(game.seed)]);
+    if (journal) journal->append(line_of(game.played));
+    pass_on(game.played);
   };
-  if (!run_block(player(), 1, plan_.seeds, plan_.threads, "Playing", deliver, {&cluster, order()}))
-    throw Interrupted("interrupted; nothing was written");
+  if (!run_block(player(), 1, rest, plan_.threads, "Playing", deliver, {&cluster, order()}))
+    throw Interrupted(interruption_text(journal.has_value()));
 }
 
 void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,

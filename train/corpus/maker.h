@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text/document.h"
 #include "play/cluster.h"
 #include "search/policies.h"
 #include "train/corpus/corpus.h"
@@ -40,6 +41,11 @@ class MixedGames {
   explicit MixedGames(CorpusPlan plan);
 
   CorpusHeader header() const;
+  // All that decides the games, but for how many they are.
+  Node identity() const;
+  const std::vector<PolicyInfo>& players() const { return infos_; }
+  // So that none is played twice. The file must be for the same identity.
+  void keep_in(std::filesystem::path journal) { journal_ = std::move(journal); }
   // In seed order. Throws UserError or Interrupted.
   void play(const std::function<void(const GameMoves&, const PolicyInfo& player)>& visit,
             const Cluster& cluster = {}) const;
@@ -55,6 +61,7 @@ class MixedGames {
   std::vector<std::shared_ptr<const Policy>> policies_;
   std::vector<PolicyInfo> infos_;
   double total_share_ = 0;
+  std::filesystem::path journal_;
 };
 
 // `opening` is called once the plan has passed its checks, before any game. Throws UserError.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "play/ranks.h"
+#include "base/runtime/ranks.h"
 #include "train/network/batch_gradient.h"
 
 namespace drop7 {

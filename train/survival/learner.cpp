@@ -8,7 +8,7 @@
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "nnue/exponential.h"
-#include "nnue/survival/leaf.h"
+#include "search/survival/leaf.h"
 #include "train/run_state.h"
 
 namespace drop7 {

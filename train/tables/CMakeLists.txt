@@ -6,4 +6,5 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Prefetching for a write takes a line from other threads early. Older processors ignore it.
   list(APPEND update_options -mprfchw)
 endif()
-set_source_files_properties(shared_tables.cpp PROPERTIES COMPILE_OPTIONS "${update_options}")
+set_source_files_properties(shared_tables.cpp PROPERTIES COMPILE_OPTIONS "${update_options}"
+  SKIP_PRECOMPILE_HEADERS ON)

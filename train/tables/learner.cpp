@@ -6,14 +6,13 @@
 #include <atomic>
 
 #include "base/runtime/parallel.h"
-#include "base/runtime/schedule.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "drop7/seeded_game.h"
 #include "ntuple/edits.h"
-#include "ntuple/leaf.h"
 #include "play/moves.h"
+#include "search/ntuple/leaf.h"
 
 namespace drop7 {
 namespace {
@@ -58,7 +57,6 @@ void TableLearner::train(const Chunk& chunk) {
       const TrainingTotals game = play_game(number, updater, player);
       moves.fetch_add(game.moves, std::memory_order_relaxed);
       add(own, game);
-      ScheduleRecorder::end_task();
     }
     played[worker] = own;
   });

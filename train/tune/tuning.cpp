@@ -5,14 +5,14 @@
 #include "analysis/evidence.h"
 #include "analysis/regret.h"
 #include "base/files/file.h"
-#include "base/files/lock.h"
+#include "base/runs/run_folder.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
-#include "ledger/ledger.h"
 #include "play/block.h"
 #include "play/forfeit.h"
+#include "play/ledger/ledger.h"
 #include "search/named/judge.h"
 #include "search/named/recorded.h"
 #include "search/record.h"
@@ -50,9 +50,10 @@ std::optional<Begun> begun_in(const fs::path& folder) {
   const fs::path file = folder / kTuningFile;
   if (!fs::exists(file)) return std::nullopt;
   const std::string text = read_file(file);
-  return reading(file.string(), [&] {
+  return reading(file.string(), [&]() -> std::optional<Begun> {
     const Node state = parse_json(text);
     state.require_format(kTuningFormat, kTuningVersion);
+    if (state.at("iterations_done").integer() == 0) return std::nullopt;  // so it may be mended
     return Begun(state.at("setup"));
   });
 }
@@ -63,6 +64,14 @@ TuningSettings as_begun(TuningSettings settings, const std::optional<Begun>& beg
   if (settings.judge && begun->judge)
     settings.judge = judge_as_recorded(*settings.judge, *begun->judge);
   return settings;
+}
+
+// A run may be asked for another number of iterations, and so of seeds.
+Node without_length(const Node& setup) {
+  Node rest = setup.without("iterations").without("seeds");
+  if (const Node* seeds = setup.find("seeds"))
+    rest.add("first_seed", seed_text(seeds->parsed(parse_seed_range).start));
+  return rest;
 }
 
 // Each seed's beta is fitted on both sides' games of the other seeds.
@@ -107,8 +116,9 @@ class Tuner {
   }
 
   Tuned run() {
-    const OutputLock lock = lock_folder(settings_.out);
-    if (fs::exists(settings_.out / kTuningFile)) {
+    const RunFolder folder(settings_.out, "tuning", {kTuningFile, kTunedWeightsFile},
+                           fs::exists(settings_.out / kTuningFile));
+    if (begun_) {
       resume();
     } else {
       begin();
@@ -121,7 +131,9 @@ class Tuner {
       save();
       meter.advance();
     }
-    if (policy_kind(settings_.policy.policy).leaf == "fair") write_weights();
+    if (const fs::path file = folder / kTunedWeightsFile;
+        has_weights() && !write_unless_different(file, weights_text()))
+      note(file.string() + " has been edited, and is left as it is");
     return {spent_seeds(), values_of(knobs_)};
   }
 
@@ -144,7 +156,7 @@ class Tuner {
 
   std::string spent_seeds() const {
     std::vector<std::string> ranges;
-    for (const SeedRange& range : suite_ ? seeds_behind(*suite_) : std::vector{seeds_})
+    for (const SeedRange& range : suite_ ? seeds_behind(*suite_) : seeds_)
       ranges.push_back(to_text(range));
     return join(ranges, " ");
   }
@@ -204,41 +216,64 @@ class Tuner {
   }
 
   void begin() {
-    if (fs::exists(settings_.out / kTunedWeightsFile)) {
-      throw UserError((settings_.out / kTunedWeightsFile).string() +
-                      " is there already: choose another --out");
-    }
     PolicySpec result = spec_with({});  // which must be one that can be typed
     result.blend.reset();
     result.parameters = values_of(knobs_);
     make_policy(result);
     for (const Knob& knob : knobs_) require_movable(knob);
-    LeaseRequest request{"tuning", "SPSA of " + start_.name, {}, seeds_needed(), start_.seeds_read};
-    if (settings_.seeds) request.seeds = SeedRange{settings_.seeds->start, seeds_needed()};
-    if (suite_) {
-      record_tuning_on(*suite_, settings_.ledger, request.purpose);
-    } else {
-      seeds_ = Ledger(settings_.ledger).take(request);
+    if (suite_) record_tuning_on(*suite_, settings_.ledger, purpose());
+    lease_seeds();
+  }
+
+  std::string purpose() const { return "SPSA of " + start_.name; }
+
+  // As many more as the iterations need.
+  void lease_seeds() {
+    std::uint64_t held = 0;
+    for (const SeedRange& range : seeds_) held += range.count;
+    if (!suite_ && held < seeds_needed()) {
+      LeaseRequest request{"tuning", purpose(), {}, seeds_needed() - held, start_.seeds_read};
+      if (settings_.seeds) request.seeds = SeedRange{(*settings_.seeds)[held], request.count};
+      seeds_.push_back(Ledger(settings_.ledger).take(request));
     }
     save();
+  }
+
+  SeedRange seeds_of_iteration() const {
+    const auto games = static_cast<std::uint64_t>(settings_.games);
+    std::uint64_t first = done_ * games;
+    for (const SeedRange& range : seeds_) {
+      if (first + games <= range.count) return {range[first], games};
+      first -= range.count;
+    }
+    throw UserError(fmt::format("{} holds too few seeds", kTuningFile));
   }
 
   void resume() {
     const std::string text = read_file(settings_.out / kTuningFile);
     reading((settings_.out / kTuningFile).string(), [&] {
       const Node state = parse_json(text);
-      require_same_run("it", state.at("setup"), setup_);
-      if (!suite_) seeds_ = state.at("seeds").parsed(parse_seed_range);
-      done_ = state.at("iterations_done").integer(0, settings_.schedule.iterations);
+      require_same_run("it", without_length(state.at("setup")), without_length(setup_));
+      for (const std::string& range : split(suite_ ? "" : state.at("seeds").text()))
+        seeds_.push_back(parse_seed_range(range));
+      done_ = state.at("iterations_done").integer(0, INT32_MAX);
+      if (done_ > settings_.schedule.iterations)
+        throw UserError(fmt::format("it has done {} iterations already", done_));
       for (Knob& knob : knobs_)
         knob.value = state.at("values").at(knob.name).real(knob.least, knob.most);
     });
+    // The weights of a finished run give way to those of a longer one, unless they were edited.
+    const fs::path file = settings_.out / kTunedWeightsFile;
+    if (done_ < settings_.schedule.iterations && has_weights() && fs::exists(file) &&
+        read_file(file) == weights_text())
+      fs::remove(file);
+    lease_seeds();
   }
 
   void save() const {
     Node state = Node::table({{"format", kTuningFormat},
                               {"version", kTuningVersion},
-                              {"seeds", suite_ ? Node() : to_text(seeds_)},
+                              {"seeds", suite_ ? Node() : spent_seeds()},
                               {"iterations_done", done_}});
     Node& values = state.add("values", Node::table());
     for (const Knob& knob : knobs_) values.add(knob.name, knob.value);
@@ -277,10 +312,9 @@ class Tuner {
 
   // On the seeds of the iteration in hand.
   std::vector<double> match(const Parameters& a, const Parameters& b) {
-    const auto games = static_cast<std::uint64_t>(settings_.games);
     const std::vector<const Policy*> sides = take_sides(a, b);
     if (suite_) return regret_match(*suite_);
-    const auto played = play_arms(sides, {seeds_[done_ * games], games},
+    const auto played = play_arms(sides, seeds_of_iteration(),
                                   {.game = game_settings(),
                                    .threads = settings_.threads,
                                    .sharing = {&cluster_, order_for(a, b)}});
@@ -304,7 +338,9 @@ class Tuner {
     return gains;
   }
 
-  void write_weights() const {
+  bool has_weights() const { return policy_kind(settings_.policy.policy).leaf == "fair"; }
+
+  std::string weights_text() const {
     std::string text =
         fmt::format("# Tuned as {} on the seeds {}\n", recorded_policy().name, spent_seeds());
     for (const SeedRange& earlier : start_.seeds_read)
@@ -313,9 +349,7 @@ class Tuner {
       // One of the published readers refuses that term.
       if (name != "roughness" || value != 0) text += fmt::format("{} {}\n", name, value);
     }
-    const fs::path file = settings_.out / kTunedWeightsFile;
-    if (!write_unless_different(file, text))
-      note(file.string() + " has been edited, and is left as it is");
+    return text;
   }
 
   const TuningSettings settings_;
@@ -328,7 +362,7 @@ class Tuner {
   std::vector<Knob> knobs_;
   std::optional<Suite> suite_;
   Node setup_;
-  SeedRange seeds_;
+  std::vector<SeedRange> seeds_;
   int done_ = 0;
   std::array<std::shared_ptr<const Policy>, 2> sides_;
 };

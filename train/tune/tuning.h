@@ -38,7 +38,8 @@ struct Tuned {
   Parameters values;
 };
 
-// Saves its state after every iteration, and takes it up if the settings are the same. A fair
+// Saves its state after every iteration, and takes it up if the settings are the same, but for
+// the number of iterations. A fair
 // policy's result is also left as a weights file. Throws UserError or Interrupted.
 Tuned tune(const TuningSettings& settings, const Cluster& cluster = {});
 

@@ -11,11 +11,11 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "nnue/network_file.h"
-#include "nnue/value/leaf.h"
 #include "search/named/names.h"
 #include "search/named/recorded.h"
 #include "search/record.h"
 #include "search/spelling.h"
+#include "search/value/leaf.h"
 #include "train/value/self_play.h"
 
 namespace drop7 {

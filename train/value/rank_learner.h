@@ -3,7 +3,7 @@
 // ranks always trains the same network; another number trains another, as good.
 #pragma once
 
-#include "play/ranks.h"
+#include "base/runtime/ranks.h"
 #include "train/value/learner.h"
 
 namespace drop7 {

@@ -8,7 +8,7 @@
 
 #include "base/files/stream.h"
 #include "drop7/seeded_game.h"
-#include "search/selective/one_ply.h"
+#include "search/one_ply.h"
 #include "train/learner.h"
 #include "train/value/sample.h"
 #include "train/value/search_player.h"

@@ -13,7 +13,7 @@
 #include "drop7/error.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7::testing {
+namespace drop7::testing::files_file_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -202,4 +202,4 @@ TEST_CASE("zstd is recognised by content, and damage is noticed") {
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::files_file_test

@@ -11,7 +11,7 @@
 
 #include "drop7/error.h"
 
-namespace drop7 {
+namespace drop7::runtime_gather_test {
 namespace {
 
 class Doubler final : public GatheredCall {
@@ -66,4 +66,4 @@ TEST_CASE("a failing call unwinds every piece of work, and none gets past it") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::runtime_gather_test

@@ -9,7 +9,7 @@
 #include "drop7/error.h"
 #include "tests/support/program.h"
 
-namespace drop7::testing {
+namespace drop7::testing::runtime_machine_test {
 namespace {
 
 TEST_CASE("the tightest limit on the way down to a control group holds") {
@@ -37,17 +37,16 @@ TEST_CASE("resident memory follows what is touched") {
   CHECK(memory_limit() > resident_memory());
 }
 
-TEST_CASE("as many threads run as are asked for, even nested and beyond the cores") {
-  const int outer = default_threads() + 1;
-  std::atomic<int> arrived = 0;
-  std::atomic<int> met_the_rest = 0;
-  run_workers(outer, [&](int) {
-    run_workers(2, [&](int) {
-      ++arrived;
-      if (eventually([&] { return arrived == 2 * outer; })) ++met_the_rest;
+TEST_CASE("as many threads run as are asked for, within the cores and beyond them") {
+  for (const int threads : {default_threads(), 2, default_threads() + 1}) {
+    std::atomic<int> arrived = 0;
+    std::atomic<int> met_the_rest = 0;
+    run_workers(threads, [&](int) {
+      parallel_for(2, 3, [&](std::uint64_t) { ++arrived; });
+      if (eventually([&] { return arrived == 3 * threads; })) ++met_the_rest;
     });
-  });
-  CHECK(met_the_rest == 2 * outer);
+    CHECK(met_the_rest == threads);
+  }
 }
 
 TEST_CASE("every index is visited once, and an exception reaches the caller") {
@@ -62,4 +61,4 @@ TEST_CASE("every index is visited once, and an exception reaches the caller") {
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::runtime_machine_test

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-namespace drop7 {
+namespace drop7::text_identity_test {
 namespace {
 
 TEST_CASE("a changed run is told by its first difference") {
@@ -25,4 +25,4 @@ TEST_CASE("JSON on one line keeps the spaces in its texts") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::text_identity_test

@@ -4,18 +4,19 @@
 
 #include "drop7/error.h"
 
-namespace drop7 {
+namespace drop7::text_text_test {
 namespace {
 
 using namespace std::string_view_literals;
 
-TEST_CASE("text reads the same however it was saved") {
-  for (const std::string_view saved : {"é\nb"sv, "\xef\xbb\xbfé\r\nb"sv, "é\rb"sv, "\xe9\r\nb"sv,
-                                       "\xff\xfe\xe9\0\r\0\n\0b\0"sv, "\xfe\xff\0\xe9\0\n\0b"sv}) {
+TEST_CASE("UTF-8 reads the same however it was saved, and other encodings are refused") {
+  for (const std::string_view saved : {"é\nb"sv, "\xef\xbb\xbfé\r\nb"sv, "é\rb"sv}) {
     CHECK(clean_text(saved, "file") == "é\nb");
   }
-  CHECK_THROWS_WITH(clean_text("D7\0\1"sv, "model"), "model is not a text file");
-  CHECK_THROWS_AS(clean_text("\xff\xfex", "half a character"), UserError);
+  for (const std::string_view saved : {"D7\0\1"sv, "\xe9\r\nb"sv, "\xff\xfe\xe9\0"sv}) {
+    CHECK_THROWS_WITH(clean_text(saved, "file"),
+                      "file is not UTF-8 text, at line 1: save it as UTF-8");
+  }
 }
 
 TEST_CASE("lines keep their numbers when blanks and comments are dropped") {
@@ -77,4 +78,4 @@ TEST_CASE("figures are written for people") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::text_text_test

@@ -6,7 +6,7 @@
 
 #include "search/reference_search.h"
 
-namespace drop7 {
+namespace drop7::reference_child_set_test {
 
 TEST_CASE("boards with the same hash stay apart, and equal boards share a child") {
   const Board a = opening_position().board;
@@ -36,4 +36,4 @@ TEST_CASE("boards with the same hash stay apart, and equal boards share a child"
   CHECK(children->values()[edges[3].child][0] == kGameOverValue);
 }
 
-}  // namespace drop7
+}  // namespace drop7::reference_child_set_test

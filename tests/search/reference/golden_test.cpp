@@ -8,7 +8,7 @@
 #include "drop7/seeded_game.h"
 #include "search/policies.h"
 
-namespace drop7 {
+namespace drop7::reference_golden_test {
 
 TEST_CASE("every golden position has its fair leaf and its columns") {
   const LoadedLeaf fair = load_leaf({"fair"});
@@ -48,4 +48,4 @@ TEST_CASE("the shorter published games are played again move for move") {
   CHECK(played == 7);
 }
 
-}  // namespace drop7
+}  // namespace drop7::reference_golden_test

@@ -7,11 +7,11 @@
 
 #include "base/runtime/host.h"
 #include "drop7/error.h"
+#include "search/one_ply.h"
 #include "search/policies.h"
-#include "search/selective/one_ply.h"
 #include "tests/search/low_leaf.h"
 
-namespace drop7 {
+namespace drop7::selective_search_test {
 namespace {
 
 constexpr SelectiveSettings kFullWidth{
@@ -144,4 +144,4 @@ TEST_CASE("the selective search refuses a leaf that is not of points to come") {
   CHECK_THROWS_AS(make_selective_policy(load_leaf({"fair"}), {}), UserError);
 }
 
-}  // namespace drop7
+}  // namespace drop7::selective_search_test

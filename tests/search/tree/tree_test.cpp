@@ -6,13 +6,13 @@
 
 #include "base/runtime/host.h"
 #include "drop7/error.h"
+#include "search/one_ply.h"
 #include "search/policies.h"
-#include "search/selective/one_ply.h"
 #include "search/tree/leaf_error.h"
 #include "tests/search/low_leaf.h"
 #include "tests/support/golden.h"
 
-namespace drop7 {
+namespace drop7::tree_tree_test {
 namespace {
 
 // With no price and no odds that fall, it takes every step that it can.
@@ -252,4 +252,4 @@ TEST_CASE("sharing between discs and within plies changes values, alike on a mir
   }
 }
 
-}  // namespace drop7
+}  // namespace drop7::tree_tree_test

@@ -12,7 +12,7 @@
 #include "train/network/weights.h"
 #include "train/survival/learner.h"
 
-namespace drop7 {
+namespace drop7::survival_survival_test {
 namespace {
 
 CorpusPlan small_plan(std::uint64_t games) {
@@ -157,4 +157,4 @@ TEST_CASE(
   }
 }
 
-}  // namespace drop7
+}  // namespace drop7::survival_survival_test

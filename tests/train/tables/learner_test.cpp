@@ -11,7 +11,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7::testing {
+namespace drop7::testing::tables_learner_test {
 namespace {
 
 const TableTraining kSmall{.layout = "win23", .seeds = {0x01000000, 25}};
@@ -166,4 +166,4 @@ TEST_CASE("promoted tables learn exactly as a full copy of them does") {
 }
 
 }  // namespace
-}  // namespace drop7::testing
+}  // namespace drop7::testing::tables_learner_test

@@ -9,7 +9,7 @@
 #include "tests/ntuple/sample_tables.h"
 #include "train/tables/shared_tables.h"
 
-namespace drop7 {
+namespace drop7::tables_storage_test {
 namespace {
 
 SparseTable empty_table() { return SparseTable::holding({}, true); }
@@ -111,4 +111,4 @@ TEST_CASE("held updates reach the entry soon, and none is lost") {
 }
 
 }  // namespace
-}  // namespace drop7
+}  // namespace drop7::tables_storage_test

@@ -8,15 +8,15 @@
 #include "analysis/regret.h"
 #include "base/files/file.h"
 #include "drop7/error.h"
-#include "fair/leaf.h"
-#include "ledger/ledger.h"
+#include "play/ledger/ledger.h"
+#include "search/fair/leaf.h"
 #include "search/policies.h"
 #include "search/registry.h"
 #include "stats/pcg64.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::tune_tuning_test {
 
 TEST_CASE("SPSA climbs a noisy hill, within its bounds") {
   std::vector<Knob> knobs =
@@ -147,4 +147,4 @@ TEST_CASE("tuning on regret lowers it, and spends the suite as evidence") {
   CHECK(suite_read_before(suite, make_policy(tuned)->info(), folder / "another").size() == 1);
 }
 
-}  // namespace drop7
+}  // namespace drop7::tune_tuning_test

@@ -12,7 +12,7 @@
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 
-namespace drop7 {
+namespace drop7::value_learner_test {
 namespace {
 
 const ValueSettings kSmall{.width = 64,
@@ -244,4 +244,4 @@ TEST_CASE("a version 1 checkpoint of expanded boards resumes, and learns those t
   CHECK(learner->leaf()->value_of(opening_position()) != before);
 }
 
-}  // namespace drop7
+}  // namespace drop7::value_learner_test

@@ -1,0 +1,84 @@
+#include "base/runs/run_folder.h"
+
+#include <fmt/format.h>
+
+#include "base/text/identity.h"
+
+namespace drop7 {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kRunFormat = "drop7-run";
+constexpr int kRunVersion = 1;
+
+bool is_there(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::exists(fs::symlink_status(path, unreadable));
+}
+
+}  // namespace
+
+RunFolder::RunFolder(const fs::path& folder, const std::string& kind,
+                     const std::vector<std::string>& files, bool holds_run)
+    : place_{folder, !is_there(folder)},
+      lock_(lock_folder(folder)),
+      record_(folder / fmt::format("{}{}.json", kHiddenPrefix, kind)) {
+  if (is_there(record_)) {
+    reading(record_.string(), [&] {
+      const Node root = parse_json(read_file(record_));
+      root.require_format(kRunFormat, kRunVersion);
+      earlier_seconds_ = root.at("seconds").real();
+      for (const Node& name : root.at("files").items()) files_.insert(name.text());
+      for (const Node& part : root.at("parts").members()) parts_.add(part.key(), part);
+    });
+  } else if (holds_run) {
+    files_.insert(files.begin(), files.end());
+  }
+  // All are claimed while the run works, since a kill may come just after any is written.
+  for (const std::string& name : files) {
+    if (files_.insert(name).second && is_there(folder / name)) {
+      throw UserError(
+          fmt::format("{} is there already, and is not this {}'s: move it, or choose another --out",
+                      (folder / name).string(), kind));
+    }
+  }
+  save();
+}
+
+RunFolder::~RunFolder() {
+  try {
+    std::erase_if(files_, [&](const std::string& name) { return !is_there(*this / name); });
+    if (files_.empty()) {
+      fs::remove(record_);
+    } else {
+      save();
+    }
+  } catch (const std::exception&) {
+    // The record stays as a kill would leave it.
+  }
+}
+
+RunFolder::Place::~Place() {
+  std::error_code not_empty;
+  if (is_new) fs::remove(path, not_empty);
+}
+
+void RunFolder::hold_to(const std::string& part, const Node& setup, bool has_results) {
+  if (const Node* was = setup_of(part); was != nullptr && has_results)
+    require_same_run(place_.path.string(), Node::table({{part.c_str(), *was}}),
+                     Node::table({{part.c_str(), setup}}));
+  parts_ = parts_.without(part);
+  parts_.add(part, setup);
+  save();
+}
+
+void RunFolder::save() const {
+  write_file(record_, to_json(Node::table({{"format", kRunFormat},
+                                           {"version", kRunVersion},
+                                           {"seconds", seconds()},
+                                           {"files", Node::list(files_)},
+                                           {"parts", parts_}})));
+}
+
+}  // namespace drop7

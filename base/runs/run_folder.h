@@ -1,0 +1,54 @@
+// The folder of any long work. It keeps a record, .drop7-KIND.json, of the files that are the run's
+// own, of what each part of the work began with, and of the time spent.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/files/lock.h"
+#include "base/runtime/progress.h"
+#include "base/text/document.h"
+
+namespace drop7 {
+
+// Every member throws UserError.
+class RunFolder {
+ public:
+  // Locks the folder and clears away what a killed run left. `files` are all that the run may
+  // write, and one that is there is refused unless the run wrote it. `holds_run` vouches for them
+  // in a folder with no record.
+  RunFolder(const std::filesystem::path& folder, const std::string& kind,
+            const std::vector<std::string>& files, bool holds_run);
+  // A run that has written nothing leaves nothing, not even a folder that it made.
+  ~RunFolder();
+
+  std::filesystem::path operator/(const std::string& name) const { return place_.path / name; }
+
+  // Records all that decides the results of a part of the work. A change is refused only once that
+  // part `has_results`.
+  void hold_to(const std::string& part, const Node& setup, bool has_results);
+  const Node* setup_of(const std::string& part) const { return parts_.find(part); }
+
+  // Over all of the run's pieces. A kill loses those since the last save().
+  double seconds() const { return earlier_seconds_ + stopwatch_.seconds(); }
+  void save() const;
+
+ private:
+  struct Place {
+    ~Place();
+    std::filesystem::path path;
+    bool is_new;
+  };
+
+  const Place place_;
+  const OutputLock lock_;
+  const std::filesystem::path record_;
+  const Stopwatch stopwatch_;
+  double earlier_seconds_ = 0;
+  std::set<std::string> files_;
+  Node parts_ = Node::table();
+};
+
+}  // namespace drop7

@@ -1,0 +1,39 @@
+// Who really played. A hash names a file; only its answers show that an edited engine or a rebuilt
+// leaf is still the same player.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text/document.h"
+#include "drop7/version.h"
+
+namespace drop7 {
+
+// A word for each of the first so many fixed positions (see play/behaviour.h). Empty if it is
+// not known, as for a player whose answers vary.
+using Behaviour = std::vector<std::string>;
+
+// A word may end in ~ and a value, which need only be near the other's.
+bool same_word(std::string_view a, std::string_view b);
+
+// Whether they are the same as far as both go.
+bool agree(const Behaviour& a, const Behaviour& b);
+
+struct Conduct {
+  std::string program{program_version()};  // which may differ between the pieces of a run
+  std::string rules{kRulesName};
+  std::vector<Behaviour> arms{};  // in the plan's order; none in a version 1 opening
+  Behaviour judge{};
+
+  Behaviour of_arm(std::size_t arm) const { return arm < arms.size() ? arms[arm] : Behaviour(); }
+};
+
+Node conduct_node(const Conduct& conduct);
+Conduct read_conduct(const Node& node);
+
+// Throws UserError if games under the two names may not be joined.
+void require_same_rules(const Conduct& a, const Conduct& b);
+
+}  // namespace drop7

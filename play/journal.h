@@ -1,0 +1,37 @@
+// games.journal: the games of a screen or a rollout as they finish.
+#pragma once
+
+#include "base/runs/line_journal.h"
+#include "play/game_json.h"
+#include "play/shard.h"
+
+namespace drop7 {
+
+struct JournalContents {
+  std::string plan_sha256;
+  Shard shard;
+  std::vector<ArmGame> entries{};
+};
+
+// Throws UserError.
+JournalContents read_journal(const std::filesystem::path& file);
+
+class Journal {
+ public:
+  // Begins the file, or takes it up. Throws UserError if it belongs to another plan or shard.
+  Journal(const std::filesystem::path& file, const std::string& plan_sha256, const Shard& shard);
+
+  // What the file held when it was taken up.
+  const std::vector<ArmGame>& earlier() const { return earlier_.entries; }
+
+  // As in LineJournal.
+  void append(const ArmGame& entry) { lines_.append(arm_game_json(entry)); }
+  void sync() { lines_.sync(); }
+  void drop_new_games() { lines_.drop_new_lines(); }
+
+ private:
+  JournalContents earlier_;
+  LineJournal lines_;
+};
+
+}  // namespace drop7

@@ -1,0 +1,51 @@
+#pragma once
+
+// The ledger's file, which holds the register too. Each failure is a UserError that names it.
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace SQLite {
+class Database;
+}
+
+namespace drop7 {
+
+class Database {
+ public:
+  struct Blob {
+    std::string bytes;
+  };
+  using Argument = std::variant<std::int64_t, std::string, Blob>;
+  using Row = std::vector<std::string>;  // numbers come as their digits, and null as nothing
+
+  // Creates the file if it is missing, writable by whoever may write in its folder.
+  explicit Database(const std::filesystem::path& file);
+
+  // One statement, with an argument for each `?`.
+  std::vector<Row> query(const std::string& sql, const std::vector<Argument>& arguments = {});
+  // The first cell of the result.
+  std::int64_t query_number(const std::string& sql, const std::vector<Argument>& arguments = {});
+
+  // Waits for any other writer, then keeps all of `work`'s changes, or none if it throws. Within
+  // another transaction, it is part of that one.
+  void transaction(const std::function<void()>& work);
+
+  // False for a name like :memory:, which keeps nothing.
+  bool is_on_disk() const { return file_ != ":memory:" && std::filesystem::exists(file_); }
+  const std::filesystem::path& file() const { return file_; }
+
+ private:
+  [[noreturn]] void fail(const std::exception& error) const;
+
+  std::filesystem::path file_;
+  std::shared_ptr<SQLite::Database> sqlite_;
+  bool in_transaction_ = false;
+};
+
+}  // namespace drop7

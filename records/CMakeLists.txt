@@ -1,1 +1,0 @@
-drop7_library(COLD USES play ledger)

@@ -1,0 +1,31 @@
+#pragma once
+
+// One contrast over the games of several blocks.
+
+#include <string>
+#include <vector>
+
+#include "screen/records/result.h"
+#include "stats/summary.h"
+
+namespace drop7 {
+
+struct PooledContrast {
+  std::vector<NamedContrast> blocks;  // each named by its seeds
+  NamedContrast pooled;
+  Scores scores = Scores::kRaw;
+  bool fresh = true;       // if every block was
+  std::size_t family = 1;  // the most contrasts that any of the runs read
+  std::vector<Attempt> left_out{};
+  std::vector<std::string> unidentified{};  // arms; see Run::is_identified
+  std::string obstacle{};                   // why the candidate is not adopted; empty if it is
+};
+
+// `name` is a contrast of the first run, and may be empty if that has only one. Throws UserError
+// unless its players, the move cap and the deciding scores are the same in every run, no seed is in
+// two of them, and none is sequential. `known` are attempts at the first run's contrasts, beyond
+// those that the runs record.
+PooledContrast pool(const std::vector<Run>& runs, const std::string& name,
+                    const std::vector<Attempt>& known = {});
+
+}  // namespace drop7

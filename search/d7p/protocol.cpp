@@ -1,0 +1,83 @@
+#include "search/d7p/protocol.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text/text.h"
+#include "drop7/error.h"
+
+namespace drop7 {
+namespace {
+
+constexpr std::uint64_t kDeepestReport = 1000;
+constexpr std::uint64_t kMostReportedWork = std::uint64_t{1} << 40;
+
+std::string_view word_after(const std::vector<std::string>& words, std::string_view key) {
+  const auto found = std::ranges::find(words, key);
+  if (std::distance(found, words.end()) < 2) return {};
+  return found[1];
+}
+
+std::optional<std::uint64_t> count_after(const std::vector<std::string>& words,
+                                         std::string_view key, std::uint64_t most) {
+  const auto count = parse_unsigned(word_after(words, key));
+  return count && *count <= most ? count : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<std::string> d7p_words(std::string_view line) {
+  if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
+  return split(to_lower(trim(line)));
+}
+
+std::string position_line(const Position& position) {
+  return fmt::format("position board {} next {} rise {}\n", to_text(position.board),
+                     position.next_disc, position.moves_until_rise);
+}
+
+Position read_position(const std::vector<std::string>& words) {
+  const bool opening = words.size() == 6 && std::ranges::count(words, "startpos") == 1;
+  const bool given = words.size() == 7 && !word_after(words, "board").empty();
+  const std::string_view next_disc = word_after(words, "next");
+  const std::string_view rise = word_after(words, "rise");
+  if ((!opening && !given) || next_disc.empty() || rise.empty()) {
+    throw UserError(
+        "write `position startpos next N rise R` or `position board <49 digits> next N rise R`");
+  }
+  return parse_position(
+      opening ? to_text(opening_position().board) : std::string(word_after(words, "board")),
+      next_disc, rise);
+}
+
+std::string decision_lines(const Decision& decision) {
+  if (decision.column == kNoColumn) return "bestmove none\n";
+  std::string lines = fmt::format("info depth {} work {}\n", decision.depth, decision.work);
+  for (int column = 0; column < kColumns; ++column) {
+    if (const auto& value = decision.values[column]) {
+      lines += fmt::format("info column {} value {}\n", column, *value);
+    }
+  }
+  return lines + fmt::format("bestmove {}\n", decision.column);
+}
+
+bool read_decision_line(std::string_view line, Decision& decision) {
+  const std::vector<std::string> words = d7p_words(line);
+  if (words.empty()) return false;
+  if (words[0] == "bestmove") {
+    const auto column = count_after(words, "bestmove", kColumns - 1);
+    decision.column = column ? static_cast<int>(*column) : kNoColumn;
+    return true;
+  }
+  if (words[0] != "info") return false;
+  decision.depth =
+      static_cast<int>(count_after(words, "depth", kDeepestReport).value_or(decision.depth));
+  decision.work = count_after(words, "work", kMostReportedWork).value_or(decision.work);
+  if (const auto column = count_after(words, "column", kColumns - 1)) {
+    decision.values[*column] = parse_real(word_after(words, "value"));
+  }
+  return false;
+}
+
+}  // namespace drop7

@@ -1,0 +1,125 @@
+#include "search/ntuple/leaf.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "base/files/verified.h"
+#include "drop7/error.h"
+#include "ntuple/direct.h"
+#include "ntuple/evaluate.h"
+
+namespace drop7 {
+namespace {
+
+double points_from(float rises) { return static_cast<double>(rises) * kRisePoints; }
+
+class TableLeaf final : public Leaf {
+ public:
+  explicit TableLeaf(std::shared_ptr<const Tables> tables) : tables_(std::move(tables)) {}
+
+  void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+    std::array<float, 256> rises;
+    for (std::size_t first = 0; first < positions.size(); first += rises.size()) {
+      const std::size_t count = std::min(rises.size(), positions.size() - first);
+      evaluate_tables(*tables_, positions.subspan(first, count), rises);
+      for (std::size_t i = 0; i < count; ++i) values[first + i] = points_from(rises[i]);
+    }
+  }
+  bool reads_next_disc() const override { return false; }
+  bool estimates_points_to_come() const override { return true; }
+
+ private:
+  std::shared_ptr<const Tables> tables_;
+};
+
+class DirectPolicy final : public Policy {
+ public:
+  DirectPolicy(std::shared_ptr<const Tables> tables, PolicyInfo info)
+      : tables_(std::move(tables)), info_(std::move(info)) {}
+
+  Decision decide_among(const Position& position, ColumnSet allowed) const override {
+    thread_local DirectPlayer player;
+    const DirectChoice choice = player.choose(*tables_, position, allowed);
+    Decision decision;
+    if (choice.column < 0) return decision;
+    decision.column = choice.column;
+    for (int column = 0; column < kColumns; ++column) {
+      if (const auto& rises = choice.rises[column]) decision.values[column] = points_from(*rises);
+    }
+    decision.work = choice.work;
+    decision.depth = 1;
+    return decision;
+  }
+  PolicyInfo info() const override { return info_; }
+
+ private:
+  std::shared_ptr<const Tables> tables_;
+  PolicyInfo info_;
+};
+
+// Without reading through a file that is as it was when it was last verified.
+TableFile read_quickly(const std::filesystem::path& path) {
+  const VerifiedFile known(path);
+  if (std::string sha256 = known.sha256(); !sha256.empty()) {
+    TableFile file = read_tables(path, TableReading::kUnverified);
+    file.sha256 = std::move(sha256);
+    if (known.is_unchanged()) return file;
+  }
+  TableFile file = read_tables(path);
+  known.remember(file.sha256);
+  return file;
+}
+
+std::shared_ptr<const Tables> tables_of(const std::shared_ptr<const TableFile>& file) {
+  return {file, &file->model.tables};
+}
+
+PolicyInfo info_of(const TableFile& file, std::string name) {
+  return {std::move(name), file.sha256, file.model.history.seeds_read};
+}
+
+}  // namespace
+
+std::shared_ptr<const Leaf> make_table_leaf(std::shared_ptr<const Tables> tables) {
+  return std::make_shared<TableLeaf>(std::move(tables));
+}
+
+std::shared_ptr<const Policy> make_direct_policy(std::shared_ptr<const Tables> tables,
+                                                 PolicyInfo info) {
+  return std::make_shared<DirectPolicy>(std::move(tables), std::move(info));
+}
+
+std::shared_ptr<const TableFile> load_table_file(const PolicySpec& spec) {
+  if (spec.weights.empty()) {
+    throw UserError("the policy " + spec.policy +
+                    " needs weights: a file from `drop7 train tables`");
+  }
+  if (spec.quick_load) return std::make_shared<TableFile>(read_quickly(spec.weights));
+  static std::mutex mutex;
+  static std::map<std::string, std::weak_ptr<const TableFile>> loaded;
+  const std::lock_guard lock(mutex);
+  std::weak_ptr<const TableFile>& held = loaded[file_stamp(spec.weights)];
+  std::shared_ptr<const TableFile> file = held.lock();
+  if (file == nullptr) held = file = std::make_shared<TableFile>(read_tables(spec.weights));
+  return file;
+}
+
+LeafFamily ntuple_family() {
+  return {.name = "ntuple",
+          .takes = {.weights = true, .blend = true},
+          .load =
+              [](const PolicySpec& spec) {
+                const auto file = load_table_file(spec);
+                return LoadedLeaf{make_table_leaf(tables_of(file)), info_of(*file, "ntuple")};
+              },
+          .make_direct =
+              [](const PolicySpec& spec) {
+                const auto file = load_table_file(spec);
+                return make_direct_policy(tables_of(file), info_of(*file, "ntuple-direct"));
+              },
+          .points_to_come = true,
+          .usual_betas = {0.3, 0.45, 0.6}};
+}
+
+}  // namespace drop7

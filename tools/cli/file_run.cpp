@@ -1,0 +1,97 @@
+#include "tools/cli/file_run.h"
+
+#include <fmt/format.h>
+
+#include "analysis/deep_value.h"
+#include "base/text/identity.h"
+#include "search/named/recorded.h"
+#include "search/record.h"
+#include "tools/cli/shared_options.h"
+#include "tools/cli/signals.h"
+
+namespace drop7 {
+namespace {
+
+const std::vector<std::string> kJournals = {"games.journal", "figures.journal"};
+
+bool has_lines(const std::filesystem::path& journal) {
+  constexpr std::uintmax_t kHeaderBytes = 48;  // and any line is longer than the rest of these
+  return std::filesystem::exists(journal) && std::filesystem::file_size(journal) > kHeaderBytes;
+}
+
+}  // namespace
+
+FileRun::FileRun(const std::filesystem::path& file, const char* kind, bool overwrite)
+    : overwrite_(overwrite) {
+  if (file.empty()) return;
+  lock_.reset(new OutputLock(lock_new_file(file, overwrite)));
+  folder_.emplace(file.string() + ".unfinished", kind, kJournals, false);
+  catch_interrupts();
+}
+
+const Node* FileRun::setup_of(const char* part) const {
+  return folder_ ? folder_->setup_of(part) : nullptr;
+}
+
+std::filesystem::path FileRun::begin(const char* part, const Node& setup) {
+  if (!folder_) return {};
+  std::filesystem::path journal = *folder_ / (part + std::string(".journal"));
+  if (const Node* was = setup_of(part); overwrite_ && was != nullptr && what_changed(*was, setup))
+    std::filesystem::remove(journal);
+  folder_->hold_to(part, setup, has_lines(journal));
+  return journal;
+}
+
+SeedRange FileRun::seeds(const BlockOptions& block, const std::filesystem::path& ledger,
+                         const char* role) {
+  if (const Node* was = setup_of("fresh"); was != nullptr && block.games) {
+    const SeedRange fresh = was->parsed(parse_seed_range);
+    if (*block.games <= fresh.count) return {fresh.start, *block.games};
+    if (!overwrite_ && has_lines(*folder_ / kJournals[0]))
+      throw UserError(
+          fmt::format("the unfinished run has a block of only {} fresh seeds: finish it, or choose "
+                      "another --out",
+                      fresh.count));
+  }
+  const SeedRange seeds = block.choose(ledger, role);
+  if (folder_ && block.games) folder_->hold_to("fresh", to_text(seeds), false);
+  return seeds;
+}
+
+MixedGames FileRun::games(CorpusPlan plan) {
+  if (const Node* was = setup_of("games")) {
+    const std::vector<Node>& players = was->at("players").items();
+    for (std::size_t i = 0; i < std::min(players.size(), plan.players.size()); ++i) {
+      PolicySpec& spec = plan.players[i].policy;
+      spec = as_recorded(spec, read_policy_node(players[i].at("policy")));
+    }
+  }
+  MixedGames games(std::move(plan));
+  games.keep_in(begin("games", games.identity()));
+  return games;
+}
+
+LoadedLeaf FileRun::judge(const PolicySpec& typed) const {
+  const Node* was = setup_of("figures");
+  LoadedLeaf judge = load_judge(
+      was != nullptr ? judge_as_recorded(typed, read_policy_node(was->at("judge"))) : typed, 1);
+  require_deep_judge(judge);
+  return judge;
+}
+
+Memo& FileRun::figures(const LoadedLeaf& judge, Node setup) {
+  setup.add("judge", policy_node(judge.info));
+  return memo_.emplace(begin("figures", setup));
+}
+
+void FileRun::finish() {
+  memo_.reset();
+  if (!folder_) return;
+  for (const std::string& journal : kJournals) std::filesystem::remove(*folder_ / journal);
+  const std::filesystem::path folder = *folder_ / "";
+  folder_.reset();
+  std::error_code not_empty;
+  std::filesystem::remove(folder, not_empty);
+}
+
+}  // namespace drop7

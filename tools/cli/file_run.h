@@ -1,0 +1,41 @@
+// Long work that ends in one file: a suite, a review or an export. Until the file is written, what
+// is done lies in a run folder beside it, FILE.unfinished.
+#pragma once
+
+#include "base/runs/memo.h"
+#include "base/runs/run_folder.h"
+#include "tools/cli/study_options.h"
+#include "train/corpus/maker.h"
+
+namespace drop7 {
+
+// Every member throws UserError.
+class FileRun {
+ public:
+  // With an empty `file` nothing is kept. `overwrite` also gives up unfinished work that was begun
+  // with other settings.
+  FileRun(const std::filesystem::path& file, const char* kind, bool overwrite);
+
+  // A fresh block is the same one at each start.
+  SeedRange seeds(const BlockOptions& block, const std::filesystem::path& ledger, const char* role);
+  MixedGames games(CorpusPlan plan);
+
+  LoadedLeaf judge(const PolicySpec& typed) const;
+  // For the figures of that judge. `setup` holds all else that decides them.
+  Memo& figures(const LoadedLeaf& judge, Node setup);
+
+  // Call it once the file is written.
+  void finish();
+
+ private:
+  const Node* setup_of(const char* part) const;
+  // Returns the part's journal.
+  std::filesystem::path begin(const char* part, const Node& setup);
+
+  const bool overwrite_;
+  std::unique_ptr<OutputLock> lock_;
+  std::optional<RunFolder> folder_;
+  std::optional<Memo> memo_;
+};
+
+}  // namespace drop7
