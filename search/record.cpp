@@ -70,6 +70,8 @@ bool same_policy(const PolicyInfo& a, const PolicyInfo& b) {
 }
 
 PolicyInfo worded_as(const PolicyInfo& record, PolicyInfo now) {
+  if (is_fair_with_file(record) && is_fair_with_file(now) && record.parameters == now.parameters)
+    now.model_sha256 = record.model_sha256;
   if (!same_policy(record, now)) return now;
   now.name = record.name;
   now.asked = record.asked;

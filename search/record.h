@@ -29,6 +29,12 @@ std::map<std::string, double> parameters_in(const PolicyInfo& record);
 Node player_identity(const PolicyInfo& record);
 bool same_policy(const PolicyInfo& a, const PolicyInfo& b);
 
+// Then the parameters hold all that the file does, so it may be saved again in another form.
+inline bool is_fair_with_file(const PolicyInfo& record) {
+  return record.name.starts_with("fair") && record.parameters.contains("open_columns") &&
+         !record.model_sha256.empty();
+}
+
 // `now`, in the words of `record` if they are the same player.
 PolicyInfo worded_as(const PolicyInfo& record, PolicyInfo now);
 

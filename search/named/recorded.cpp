@@ -67,6 +67,7 @@ PolicySpec as_recorded(const PolicySpec& typed, const PolicyInfo& record) {
   PolicySpec spec = in_usual_spelling(typed);
   const bool is_early = is_early_record(record);
   if (is_early ? !fits_early_record(spec, record) : asked_for(spec) != record.asked) return typed;
+  if (is_fair_with_file(record)) return spec;
   if (is_best(spec.policy)) spec.policy = search_in(record);
   if (is_early && is_outside_policy(spec.policy)) spec.folder = early_folder(spec);
   spec.parameters.clear();

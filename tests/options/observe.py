@@ -34,7 +34,7 @@ REPEATS = [
 ]
 INFO = {".d7t": "tables info", ".d7n": "network info"}
 ONLY_REPEAT = re.compile(
-    r"(report|curves)\.html|\.lock$|(screened|swept)\.toml$|\.journal$|reference\.json"
+    r"(report|curves)\.html|\.lock$|(screened|swept)\.toml$|\.journal$|reference\.json|\.drop7-\w+\.json"
     r"|(preregistration|opening|sources|games|result|rollout|tuning|sweep|fit|manifest)\.json"
     r"|SHA256SUMS"
 )

@@ -25,7 +25,7 @@ def smaller(text):
     return text
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/walk.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/start.md"])
 def test_every_command_line_runs(page):
     for folder in "experiments", "examples":
         shutil.copytree(ROOT / folder, folder)

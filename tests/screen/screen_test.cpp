@@ -270,7 +270,7 @@ TEST_CASE("the longest arm names and a 64-bit bootstrap seed are read back") {
       "[[arm]]\nname = '{0}'\npolicy = 'fair-d1'\n[[arm]]\nname = '{1}'\npolicy = "
       "'fair-d1s1'\n[[contrast]]\ncandidate = '{0}'\nreference = '{1}'",
       std::string(1000, 'a'), std::string(1000, 'b'));
-  CHECK(lab.screen("games = 2\nbootstrap_seed = 0xffffffffffffffff # large\n" + arms, "run")
+  CHECK(lab.screen("games = 2\nbootstrap_seed = '0xffffffffffffffff'\n" + arms, "run")
             .plan.design.bootstrap.seed == UINT64_MAX);
 }
 

@@ -69,11 +69,11 @@ TEST_CASE("tables are converted, promoted and edited, and no file is replaced un
 
 TEST_CASE("the listed experiments read, and name the runs that their page makes") {
   const std::string page = read_text_file(source_path("experiments/README.md"));
-  for (const std::string name :
-       {"six-arm.toml", "depth-step.toml", "fill-buckets.toml", "headline.toml", "best-quick.toml",
-        "best-deep.toml", "best-against-d4.toml", "search-boards.toml", "tree.toml",
-        "tree-normal.toml", "tree-deep.toml"}) {
-    CHECK(contains(page, name));
+  for (const auto& entry : std::filesystem::directory_iterator(source_path("experiments"))) {
+    const std::string name = entry.path().filename();
+    if (entry.path().extension() != ".toml") continue;
+    CHECK_MESSAGE(contains(page, name), name);
+    if (name == "rate-sweep.toml" || name == "demo.toml" || name == "convolutional.toml") continue;
     for (const ArmSpec& arm : read_experiment(source_path("experiments/" + name)).arms) {
       if (arm.policy.weights.empty() || std::filesystem::exists(arm.policy.weights)) continue;
       CHECK(contains(page, "--out runs/" + arm.policy.weights.parent_path().filename().string()));

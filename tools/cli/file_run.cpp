@@ -15,8 +15,11 @@ namespace {
 const std::vector<std::string> kJournals = {"games.journal", "figures.journal"};
 
 bool has_lines(const std::filesystem::path& journal) {
-  constexpr std::uintmax_t kHeaderBytes = 48;  // and any line is longer than the rest of these
-  return std::filesystem::exists(journal) && std::filesystem::file_size(journal) > kHeaderBytes;
+  constexpr std::uintmax_t kHeaderBytes =
+      48;  // more than a header, and less than a header and a line
+  std::error_code missing;
+  const std::uintmax_t size = std::filesystem::file_size(journal, missing);
+  return !missing && size > kHeaderBytes;
 }
 
 }  // namespace
@@ -84,14 +87,16 @@ Memo& FileRun::figures(const LoadedLeaf& judge, Node setup) {
   return memo_.emplace(begin("figures", setup));
 }
 
-void FileRun::finish() {
-  memo_.reset();
+FileRun::~FileRun() {
   if (!folder_) return;
-  for (const std::string& journal : kJournals) std::filesystem::remove(*folder_ / journal);
   const std::filesystem::path folder = *folder_ / "";
+  std::error_code ignored;
+  for (const std::string& journal : kJournals) {
+    if (is_finished_ || !has_lines(folder / journal))
+      std::filesystem::remove(folder / journal, ignored);
+  }
   folder_.reset();
-  std::error_code not_empty;
-  std::filesystem::remove(folder, not_empty);
+  std::filesystem::remove(folder, ignored);  // only if it is empty
 }
 
 }  // namespace drop7

@@ -16,6 +16,8 @@ class FileRun {
   // with other settings.
   FileRun(const std::filesystem::path& file, const char* kind, bool overwrite);
 
+  ~FileRun();
+
   // A fresh block is the same one at each start.
   SeedRange seeds(const BlockOptions& block, const std::filesystem::path& ledger, const char* role);
   MixedGames games(CorpusPlan plan);
@@ -25,7 +27,7 @@ class FileRun {
   Memo& figures(const LoadedLeaf& judge, Node setup);
 
   // Call it once the file is written.
-  void finish();
+  void finish() { is_finished_ = true; }
 
  private:
   const Node* setup_of(const char* part) const;
@@ -33,6 +35,7 @@ class FileRun {
   std::filesystem::path begin(const char* part, const Node& setup);
 
   const bool overwrite_;
+  bool is_finished_ = false;
   std::unique_ptr<OutputLock> lock_;
   std::optional<RunFolder> folder_;
   std::optional<Memo> memo_;

@@ -22,7 +22,8 @@ Option add_protected_seeds_option(Command& command, bool& allowed) {
 }
 
 Option add_overwrite_option(Command& command, bool& overwrite) {
-  return command.flag("--overwrite,--force", overwrite, "Replace that file if it exists");
+  return command.flag("--overwrite,--force", overwrite,
+                      "Replace that file, or unfinished work on it with other settings");
 }
 
 OutputLock lock_new_file(const std::filesystem::path& file, bool overwrite) {
