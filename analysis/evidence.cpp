@@ -72,8 +72,7 @@ std::vector<SeedRange> seeds_behind(const Suite& suite) {
   return merged(std::move(seeds));
 }
 
-void record_tuning_on(const Suite& suite, const std::filesystem::path& ledger,
-                      const std::string& purpose) {
+void record_tuning_on(const Suite& suite, const fs::path& ledger, const std::string& purpose) {
   std::vector<SeedRange> seeds = seeds_behind(suite);
   if (seeds.empty()) seeds.emplace_back();  // the positions need a lease
   const std::string owner = kSuiteOwners + suite.sha256;
@@ -91,7 +90,7 @@ void record_tuning_on(const Suite& suite, const std::filesystem::path& ledger,
 }
 
 std::vector<std::string> suite_read_before(const Suite& suite, const PolicyInfo& policy,
-                                           const std::filesystem::path& ledger) {
+                                           const fs::path& ledger) {
   const std::vector<SeedRange> seeds = seeds_behind(suite);
   std::vector<std::string> reasons;
   if (const auto read = std::ranges::find_if(

@@ -11,11 +11,10 @@ namespace drop7 {
 std::vector<SeedRange> seeds_behind(const Suite& suite);
 
 // Spends the suite's positions and those seeds. Throws UserError.
-void record_tuning_on(const Suite& suite, const std::filesystem::path& ledger,
-                      const std::string& purpose);
+void record_tuning_on(const Suite& suite, const fs::path& ledger, const std::string& purpose);
 
 // A line for each reason that this policy's regret on the suite is not evidence of its strength.
 std::vector<std::string> suite_read_before(const Suite& suite, const PolicyInfo& policy,
-                                           const std::filesystem::path& ledger);
+                                           const fs::path& ledger);
 
 }  // namespace drop7

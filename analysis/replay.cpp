@@ -1,8 +1,5 @@
 #include "analysis/replay.h"
 
-#include <fmt/format.h>
-
-#include "drop7/error.h"
 #include "drop7/seeded_game.h"
 
 namespace drop7 {

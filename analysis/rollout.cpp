@@ -117,18 +117,17 @@ struct Store {
   Store(const std::string& record, const Policy& policy, const LoadedLeaf& judge,
         const RolloutSettings& settings)
       : file(settings.folder / kRolloutFile),
-        folder(settings.folder, "rollout", {kRolloutFile, kTrialsFile},
-               std::filesystem::exists(file)),
+        folder(settings.folder, "rollout", {kRolloutFile, kTrialsFile}, fs::exists(file)),
         journal(folder / kTrialsFile, begun(record, policy, judge, settings), {}) {}
 
   // Returns the SHA-256 of the folder's record.
   std::string begun(const std::string& record, const Policy& policy, const LoadedLeaf& judge,
                     const RolloutSettings& settings) const {
-    const std::filesystem::path trials = folder / kTrialsFile;
-    if (std::filesystem::exists(trials) && !read_journal(trials).entries.empty()) {
+    const fs::path trials = folder / kTrialsFile;
+    if (fs::exists(trials) && !read_journal(trials).entries.empty()) {
       require_same_rollout(file.string(), read_file(file), policy, judge, settings);
     } else {
-      std::filesystem::remove(trials);
+      fs::remove(trials);
       write_file(file, record);
     }
     return sha256_of_file(file);
@@ -140,7 +139,7 @@ struct Store {
     return is_early_record(recorded) ? policy.info().name : recorded.name;
   }
 
-  std::filesystem::path file;
+  fs::path file;
   RunFolder folder;
   Journal journal;
 };
@@ -245,9 +244,9 @@ class RoundQueue final : public GameQueue {
 
 }  // namespace
 
-void recall_players(const std::filesystem::path& folder, PolicySpec& policy, PolicySpec& judge) {
-  const std::filesystem::path file = folder / kRolloutFile;
-  if (folder.empty() || !std::filesystem::exists(file)) return;
+void recall_players(const fs::path& folder, PolicySpec& policy, PolicySpec& judge) {
+  const fs::path file = folder / kRolloutFile;
+  if (folder.empty() || !fs::exists(file)) return;
   const Recorded record(file.string(), read_file(file));
   policy = as_recorded(policy, record.policy);
   judge = judge_as_recorded(judge, record.judge);

@@ -1,9 +1,8 @@
 // The value of each column of a position, by playing on from it.
 #pragma once
 
-#include <filesystem>
-
 #include "analysis/rollout_figures.h"
+#include "base/files/path.h"
 #include "play/cluster.h"
 #include "search/spec.h"
 
@@ -25,7 +24,7 @@ struct RolloutSettings {
   std::optional<double> seconds{};  // in all of its pieces
   bool drops_columns = true;        // that are clearly behind
 
-  std::filesystem::path folder{};  // keeps the trials, so that it can resume; may be empty
+  fs::path folder{};  // keeps the trials, so that it can resume; may be empty
   int threads = 1;
 };
 
@@ -36,7 +35,7 @@ struct Rollout {
 };
 
 // If the folder holds a rollout, these become the players that they stood for when it began.
-void recall_players(const std::filesystem::path& folder, PolicySpec& policy, PolicySpec& judge);
+void recall_players(const fs::path& folder, PolicySpec& policy, PolicySpec& judge);
 
 // Unless a time ends it, the result is the same on any threads or ranks, resumed or not. Ranks
 // other than the first return nothing. Throws UserError or Interrupted.

@@ -90,14 +90,14 @@ Suite parse_suite(std::string_view text, const std::string& name) {
   return suite;
 }
 
-Suite read_suite(const std::filesystem::path& file) {
+Suite read_suite(const fs::path& file) {
   if (file.empty()) return builtin_suite();
   return parse_suite(
       clean_text(open_decompressed(file)->read_rest(kLargestTextFile), file.string()),
       file.string());
 }
 
-void write_suite(const std::filesystem::path& file, const std::vector<SuitePosition>& positions) {
+void write_suite(const fs::path& file, const std::vector<SuitePosition>& positions) {
   std::string text = fmt::format("{},seed,move,player,labels\n", kHeader);
   for (const SuitePosition& row : positions) {
     text +=

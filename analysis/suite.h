@@ -1,10 +1,10 @@
 // A suite: positions with a model's value of each column, as CSV (see docs/formats.md).
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "search/root.h"
 #include "search/spec.h"
 
@@ -30,10 +30,10 @@ struct Suite {
 
 // All throw UserError, naming the line. An empty path is the built-in suite. A file may be zstd.
 Suite parse_suite(std::string_view text, const std::string& name);
-Suite read_suite(const std::filesystem::path& file);
+Suite read_suite(const fs::path& file);
 Suite builtin_suite();
 
 // Compressed if the name ends in .zst.
-void write_suite(const std::filesystem::path& file, const std::vector<SuitePosition>& positions);
+void write_suite(const fs::path& file, const std::vector<SuitePosition>& positions);
 
 }  // namespace drop7

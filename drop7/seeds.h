@@ -23,6 +23,9 @@ struct SeedRange {
   friend constexpr bool operator==(const SeedRange&, const SeedRange&) = default;
 };
 
+// The published project has read these, so a trial or a benchmark spoils no fresh seeds on them.
+constexpr SeedRange kSpentSeeds{0xa52f2580, 1 << 16};
+
 // Throws UserError if the range runs past 0xffffffff.
 SeedRange make_seed_range(std::uint32_t start, std::uint64_t count);
 

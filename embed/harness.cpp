@@ -21,7 +21,7 @@ std::vector<GameRecord> Harness::play(const Policy& policy, const SeedRange& see
   return play_whole_block(policy, seeds, {game, settings_.threads, "Playing"});
 }
 
-Contrast Harness::compare(const std::filesystem::path& games, const std::string& candidate,
+Contrast Harness::compare(const fs::path& games, const std::string& candidate,
                           const std::string& reference, bool adjusted) const {
   const HostScope scope(settings_.host);
   return compare_arms(read_artifact(games), {"", {candidate}, {reference}},
@@ -29,8 +29,7 @@ Contrast Harness::compare(const std::filesystem::path& games, const std::string&
       .contrast;
 }
 
-ScreenOutcome Harness::screen(const std::filesystem::path& experiment,
-                              const std::filesystem::path& folder) const {
+ScreenOutcome Harness::screen(const fs::path& experiment, const fs::path& folder) const {
   const HostScope scope(settings_.host);
   ScreenOutcome outcome;
   try {

@@ -1,7 +1,5 @@
 #include "gates/samples.h"
 
-#include <algorithm>
-
 #include "drop7/random.h"
 
 namespace drop7 {

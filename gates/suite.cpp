@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "drop7/error.h"
 #include "gates/fair_gates.h"
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
@@ -86,7 +85,7 @@ Gates all_gates() {
   return gates;
 }
 
-Gates gates_for_file(const std::filesystem::path& weights) {
+Gates gates_for_file(const fs::path& weights) {
   const std::vector<GateSuite> all = suites();
   const auto found = std::find_if(all.begin() + 1, all.end(), [&](const GateSuite& suite) {
     return suite.recognises(weights);

@@ -139,7 +139,7 @@ Gate parity_gate(const PublishedNetworkFile& read, std::size_t count) {
 }
 
 GateSuite survival_suite() {
-  const auto recognises = [](const std::filesystem::path& file) {
+  const auto recognises = [](const fs::path& file) {
     return is_network_file(file, NetworkKind::kSurvival) || is_published_network(file);
   };
   return {"survival", recognises, untrained_gates, file_gates, is_convolutional};

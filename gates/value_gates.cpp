@@ -100,7 +100,7 @@ ValueNetwork extreme_network(const NetworkShape& shape, bool mixed) {
 }
 
 GateSuite value_suite() {
-  const auto recognises = [](const std::filesystem::path& file) {
+  const auto recognises = [](const fs::path& file) {
     return is_network_file(file, NetworkKind::kValue);
   };
   return {"value", recognises, built_in_gates, model_only_gates};

@@ -117,7 +117,7 @@ NetworkHistory read_history(ByteSource& in) {
   return history;
 }
 
-bool is_network_file(const std::filesystem::path& path, NetworkKind kind) {
+bool is_network_file(const fs::path& path, NetworkKind kind) {
   InputFile in(path);
   if (!in.starts_with(kMagic)) return false;
   StringSink survival;
@@ -139,7 +139,7 @@ NetworkRecord parse_network_into(Bytes bytes, const std::string& name, NetworkKi
   return file;
 }
 
-std::string read_network_bytes(const std::filesystem::path& path) {
+std::string read_network_bytes(const fs::path& path) {
   // Looking first spares reading gigabytes of tables that were named by mistake.
   InputFile in(path);
   return in.starts_with(kMagic) ? in.read_rest(kLargestWholeFile) : "";
@@ -165,7 +165,7 @@ std::string network_bytes(const Network& network, const NetworkHistory& history,
   return std::move(file.contents);
 }
 
-std::string write_network(const std::filesystem::path& path, const Network& network,
+std::string write_network(const fs::path& path, const Network& network,
                           const NetworkHistory& history, std::string_view training_state) {
   const std::string bytes = network_bytes(network, history, training_state);
   write_file(path, bytes);

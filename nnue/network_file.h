@@ -2,12 +2,12 @@
 
 // The `.d7n` file, laid out in docs/formats.md.
 
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "base/files/stream.h"
 #include "drop7/seeds.h"
 #include "nnue/network.h"
@@ -37,13 +37,13 @@ struct NetworkFile : NetworkRecord {
 };
 
 // Whether the file begins as a network of this kind does.
-bool is_network_file(const std::filesystem::path& path, NetworkKind kind);
+bool is_network_file(const fs::path& path, NetworkKind kind);
 
 // For the two readers below.
 using MakeNetwork = std::function<Network&(const NetworkShape&)>;
 NetworkRecord parse_network_into(Bytes bytes, const std::string& name, NetworkKind kind,
                                  const MakeNetwork& make);
-std::string read_network_bytes(const std::filesystem::path& path);
+std::string read_network_bytes(const fs::path& path);
 
 // Both throw UserError for anything but a whole network of that type, within its weights' limits.
 template <class Net>
@@ -56,7 +56,7 @@ NetworkFile<Net> parse_network(Bytes bytes, const std::string& name) {
   return {std::move(record), std::move(*network)};
 }
 template <class Net>
-NetworkFile<Net> read_network(const std::filesystem::path& path) {
+NetworkFile<Net> read_network(const fs::path& path) {
   return parse_network<Net>(bytes_of(read_network_bytes(path)), path.string());
 }
 
@@ -64,7 +64,7 @@ std::string network_bytes(const Network& network, const NetworkHistory& history,
                           std::string_view training_state = {});
 
 // Atomic. Returns the SHA-256.
-std::string write_network(const std::filesystem::path& path, const Network& network,
+std::string write_network(const fs::path& path, const Network& network,
                           const NetworkHistory& history, std::string_view training_state = {});
 
 }  // namespace drop7

@@ -1,6 +1,5 @@
 #include "ntuple/model.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "base/files/compression.h"
@@ -32,13 +31,13 @@ class DigestedSource final : public ByteSource {
   ByteSource& source_;
 };
 
-std::string magic_of(const std::filesystem::path& path) {
+std::string magic_of(const fs::path& path) {
   std::string magic(kPublishedMagic.size(), '\0');
   magic.resize(open_decompressed(path)->read_some(std::as_writable_bytes(std::span(magic))));
   return magic;
 }
 
-TableFile read_published_file(const std::filesystem::path& path, TableReading reading) {
+TableFile read_published_file(const fs::path& path, TableReading reading) {
   const std::unique_ptr<ByteSource> file = open_decompressed(path);
   DigestedSource digested(*file);
   const bool quick = reading == TableReading::kUnverified;
@@ -62,13 +61,13 @@ std::string_view to_text(TableFormat format) {
   return kNames[static_cast<int>(format)];
 }
 
-bool is_table_file(const std::filesystem::path& path) {
+bool is_table_file(const fs::path& path) {
   const std::string magic = magic_of(path);
   return magic == kMappedMagic || magic.starts_with(kPublishedFamily);
 }
 
-TableFile read_tables(const std::filesystem::path& path, TableReading reading) {
-  if (std::filesystem::is_other(path)) throw UserError(path.string() + " is not an ordinary file");
+TableFile read_tables(const fs::path& path, TableReading reading) {
+  if (fs::is_other(path)) throw UserError(path.string() + " is not an ordinary file");
   const std::string magic = magic_of(path);
   if (magic.starts_with(kPublishedFamily)) return read_published_file(path, reading);
   if (magic != kMappedMagic) {
@@ -84,8 +83,8 @@ TableFile read_tables(const std::filesystem::path& path, TableReading reading) {
   return read_mapped(file->bytes(), file, path.string(), reading);
 }
 
-std::string write_tables(const std::filesystem::path& path, const TableModel& model,
-                         TableFormat format, bool with_accumulators) {
+std::string write_tables(const fs::path& path, const TableModel& model, TableFormat format,
+                         bool with_accumulators) {
   with_accumulators = with_accumulators && model.tables.has_accumulators();
   AtomicFile file(path);
   std::optional<ZstdSink> compressed;

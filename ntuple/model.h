@@ -2,10 +2,10 @@
 
 // Tables with their history, and the two kinds of file that hold them. Each failure is a UserError.
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "drop7/seeds.h"
 #include "ntuple/tables.h"
 
@@ -55,14 +55,13 @@ struct TableFile {
 };
 
 // Whether the first bytes are those of either format.
-bool is_table_file(const std::filesystem::path& path);
+bool is_table_file(const fs::path& path);
 
 // Tells the format by content.
-TableFile read_tables(const std::filesystem::path& path,
-                      TableReading reading = TableReading::kVerified);
+TableFile read_tables(const fs::path& path, TableReading reading = TableReading::kVerified);
 
 // Atomic. Returns the SHA-256 that read_tables would give.
-std::string write_tables(const std::filesystem::path& path, const TableModel& model,
-                         TableFormat format, bool with_accumulators);
+std::string write_tables(const fs::path& path, const TableModel& model, TableFormat format,
+                         bool with_accumulators);
 
 }  // namespace drop7

@@ -2,7 +2,6 @@
 
 #include <sys/mman.h>
 
-#include <algorithm>
 #include <bit>
 #include <new>
 
@@ -27,8 +26,7 @@ class TableMemory {
     std::align(kHugePage, bytes, start_, room);
     madvise(start_, bytes, MADV_HUGEPAGE);  // only a hint
   }
-  TableMemory(const TableMemory&) = delete;
-  TableMemory& operator=(const TableMemory&) = delete;
+  TableMemory(TableMemory&&) = delete;
   ~TableMemory() { munmap(mapping_, length_); }
 
   void* start() const { return start_; }

@@ -1,7 +1,6 @@
 #include "ntuple/tables.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "drop7/error.h"
 

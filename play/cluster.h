@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 
 #include "base/runtime/ranks.h"
@@ -17,8 +16,7 @@ class Cluster {
   Cluster() = default;
   // Of all the ranks, which must outlive it.
   explicit Cluster(Ranks& ranks) : ranks_(&ranks) {}
-  Cluster(const Cluster&) = delete;
-  Cluster& operator=(const Cluster&) = delete;
+  Cluster(Cluster&&) = delete;
   // The leader's dismisses the others.
   ~Cluster();
 

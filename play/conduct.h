@@ -2,7 +2,6 @@
 // leaf is still the same player.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

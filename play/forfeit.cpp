@@ -17,10 +17,9 @@ void require_no_forfeit(std::string_view player, const Decision& decision,
                         const Position& position) {
   const Forfeit forfeit = forfeit_of(decision, position);
   if (forfeit == Forfeit::kNone) return;
-  throw Forfeited(fmt::format("{} made an {} decision at {} {} {}", player,
+  throw Forfeited(fmt::format("{} made an {} decision at {}", player,
                               forfeit == Forfeit::kIllegal ? "illegal" : "incomplete",
-                              to_text(position.board), position.next_disc,
-                              position.moves_until_rise));
+                              to_text(position)));
 }
 
 void require_no_forfeits(std::string_view player, std::span<const GameRecord> games) {

@@ -1,8 +1,6 @@
 // A game's record as JSON, with the published artifact's keys.
 #pragma once
 
-#include <optional>
-
 #include "base/text/document.h"
 #include "play/game.h"
 

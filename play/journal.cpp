@@ -16,14 +16,13 @@ JournalReader reader_into(JournalContents& contents) {
 
 }  // namespace
 
-JournalContents read_journal(const std::filesystem::path& file) {
+JournalContents read_journal(const fs::path& file) {
   JournalContents contents;
   read_journal_lines(file, reader_into(contents));
   return contents;
 }
 
-Journal::Journal(const std::filesystem::path& file, const std::string& plan_sha256,
-                 const Shard& shard)
+Journal::Journal(const fs::path& file, const std::string& plan_sha256, const Shard& shard)
     : lines_(file,
              Node::table({{"format", kJournalFormat},
                           {"version", kJournalVersion},

@@ -14,12 +14,12 @@ struct JournalContents {
 };
 
 // Throws UserError.
-JournalContents read_journal(const std::filesystem::path& file);
+JournalContents read_journal(const fs::path& file);
 
 class Journal {
  public:
   // Begins the file, or takes it up. Throws UserError if it belongs to another plan or shard.
-  Journal(const std::filesystem::path& file, const std::string& plan_sha256, const Shard& shard);
+  Journal(const fs::path& file, const std::string& plan_sha256, const Shard& shard);
 
   // What the file held when it was taken up.
   const std::vector<ArmGame>& earlier() const { return earlier_.entries; }

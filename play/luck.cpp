@@ -1,6 +1,5 @@
 #include "play/luck.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>

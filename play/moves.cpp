@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "drop7/error.h"
-#include "drop7/seeds.h"
 
 namespace drop7 {
 

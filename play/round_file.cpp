@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
+#include "base/files/path.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
 #include "play/game.h"
@@ -64,7 +63,7 @@ ScriptedRound load_round(const std::string& name_or_path) {
     if (same_key(name_or_path, gauntlet_id(number))) return gauntlet(number);
   }
   std::error_code error;
-  if (!std::filesystem::exists(name_or_path, error) && !error) {
+  if (!fs::exists(name_or_path, error) && !error) {
     throw UserError(fmt::format("the round {} is neither a file nor one of {} to {}",
                                 in_quotes(name_or_path), gauntlet_id(1), gauntlet_id(kGauntlets)));
   }

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/text/table.h"
 #include "base/text/text.h"
 #include "play/block.h"

@@ -24,8 +24,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::uint64_t record_bytes(const Experiment& experiment) {
   // Measured where it is greatest: as a finished run is read back.
   constexpr std::uint64_t kBytesPerGame = 1000;
@@ -46,14 +44,14 @@ struct Pace {
 
 // An arm too slow to finish two games is timed by its moves, and taken to last as long as `best`.
 Pace pace_of(const Policy& policy, GameSettings settings, int threads) {
-  constexpr SeedRange kSeeds{0xa52f2580, 256};
   constexpr double kSeconds = 3;
   constexpr int kLongGame = 200;
   const Stopwatch stopwatch;
   std::atomic<double> moves = 0;
   settings.on_move = [&](const PlayedMove& /*move*/) { moves += 1; };
   settings.should_stop = [&] { return moves > 0 && stopwatch.seconds() > kSeconds; };
-  const std::vector<GameRecord> games = play_block(policy, kSeeds, {settings, threads});
+  const std::vector<GameRecord> games =
+      play_block(policy, {kSpentSeeds.start, 256}, {settings, threads});
   if (stop_requested()) throw Interrupted("interrupted in the dry run");
   require_no_forfeits(policy.info().name, games);
   const double length =

@@ -1,7 +1,5 @@
 #include "screen/conclude.h"
 
-#include <fmt/format.h>
-
 #include "base/files/file.h"
 #include "base/runtime/progress.h"
 #include "screen/records/register.h"
@@ -9,8 +7,6 @@
 
 namespace drop7 {
 namespace {
-
-namespace fs = std::filesystem;
 
 // Records the run's block as read and done with, and says why it is not fresh under this ledger.
 std::vector<std::string> admit(Register& runs, const Run& run,

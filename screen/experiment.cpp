@@ -7,15 +7,12 @@
 #include "base/files/file.h"
 #include "base/text/text.h"
 #include "base/text/toml.h"
-#include "play/luck.h"
 #include "search/fair/weights.h"
 #include "search/model_file.h"
 #include "search/spelling.h"
 
 namespace drop7 {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr int kExperimentVersion = 1;
 constexpr std::size_t kLargestExperimentFile = 1 << 20;
@@ -57,10 +54,7 @@ void read_block(const Node& root, Experiment& experiment) {
 }
 
 Experiment interpret(const Node& root, const fs::path& file) {
-  const Node* version = root.find("version");
-  if (version != nullptr && version->integer(1) > kExperimentVersion) {
-    version->fail("this version is newer than this program reads: upgrade it");
-  }
+  root.require_version(kExperimentVersion);
   std::vector<std::string> keys = design_keys();
   keys.insert(keys.end(),
               {"seeds", "games", "luck", "judge", "judge_weights", "beta", "arm", "version"});

@@ -2,11 +2,11 @@
 
 // An experiment file, as it was typed: no model is loaded and no block is leased yet.
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "screen/records/design.h"
 #include "search/policies.h"
 
@@ -22,7 +22,7 @@ struct ArmSpec {
 };
 
 struct Experiment {
-  std::filesystem::path file;
+  fs::path file;
   Design design;
   std::optional<SeedRange> seeds;  // or else a fresh block
   std::uint64_t games = 0;         // for each arm
@@ -34,7 +34,7 @@ struct Experiment {
 };
 
 // Paths in the file are taken from its folder. Throws UserError, naming the file and the line.
-Experiment read_experiment(const std::filesystem::path& file);
-Experiment parse_experiment(std::string_view text, const std::filesystem::path& file);
+Experiment read_experiment(const fs::path& file);
+Experiment parse_experiment(std::string_view text, const fs::path& file);
 
 }  // namespace drop7

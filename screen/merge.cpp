@@ -16,8 +16,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 struct StoredShard {
   fs::path folder;
   Plan plan;

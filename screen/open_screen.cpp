@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "base/files/file.h"
-#include "base/runtime/progress.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "play/journal.h"
@@ -14,12 +13,9 @@
 #include "screen/records/register.h"
 #include "screen/sources.h"
 #include "search/named/recorded.h"
-#include "search/spelling.h"
 
 namespace drop7 {
 namespace {
-
-namespace fs = std::filesystem;
 
 Plan plan_now(const Plan& stored, const Experiment& experiment, const Players& players) {
   return players.plan_as_in(

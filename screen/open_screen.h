@@ -15,7 +15,7 @@ struct OpenedScreen {
 };
 
 // Throws UserError unless the folder's two files are whole and belong together.
-OpenedScreen read_opened_screen(const std::filesystem::path& folder);
+OpenedScreen read_opened_screen(const fs::path& folder);
 
 // The experiment, with the players and the judge that its names stood for in `plan`.
 Experiment as_planned(Experiment experiment, const Plan& plan);
@@ -26,7 +26,7 @@ Experiment as_opened(Experiment experiment, const ScreenSettings& settings);
 // Throws UserError, naming what changed, unless the experiment and its players are those of
 // `stored`.
 void require_same_screen(const OpenedScreen& stored, const Experiment& experiment,
-                         const Players& players, const std::filesystem::path& folder, int threads);
+                         const Players& players, const fs::path& folder, int threads);
 
 // The first time, in this order: reserves the block, writes the preregistration, runs the gates,
 // records the players' behaviour, calls `before_opening` and opens the block. Later, it checks that

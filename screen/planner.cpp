@@ -82,15 +82,14 @@ std::vector<Spread> spreads_of(const Design& design, const std::vector<ArmGames>
 }
 
 double judge_seconds_per_move(int depth) {
-  // The published project has read this seed.
-  GameRecord game =
-      play_game(*make_policy({"value-direct"}), 0xa52f2580, {.move_cap = 60, .keep_moves = true})
-          .value();
+  GameRecord game = play_game(*make_policy({"value-direct"}), kSpentSeeds.start,
+                              {.move_cap = 60, .keep_moves = true})
+                        .value();
   return judge_game(game, *load_leaf({"value"}).leaf, depth) / game.moves;
 }
 
 std::vector<Spread> pilot_spreads(const Experiment& experiment, std::uint64_t games,
-                                  const std::filesystem::path& ledger, int threads) {
+                                  const fs::path& ledger, int threads) {
   require_contrasts(experiment.design);
   const Players players(experiment, false);
   std::vector<SeedRange> avoid = players.seeds_read();

@@ -2,11 +2,11 @@
 
 // The games and the time that it takes to see an effect.
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "screen/experiment.h"
 
 namespace drop7 {
@@ -30,7 +30,7 @@ double judge_seconds_per_move(int depth);
 
 // Plays every arm on a fresh tuning lease, and judges any luck at both depths. Throws UserError.
 std::vector<Spread> pilot_spreads(const Experiment& experiment, std::uint64_t games,
-                                  const std::filesystem::path& ledger, int threads);
+                                  const fs::path& ledger, int threads);
 
 struct Forecast {
   double games = 0;  // for 80% power

@@ -2,9 +2,7 @@
 
 // An experiment's policies and judge, loaded.
 
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "play/conduct.h"

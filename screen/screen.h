@@ -2,27 +2,27 @@
 
 // A whole screen, from its experiment file to its verdicts.
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
+#include "base/files/path.h"
 #include "play/cluster.h"
 #include "play/shard.h"
 
 namespace drop7 {
 
 struct ScreenSettings {
-  std::filesystem::path experiment;
-  std::filesystem::path out;
-  std::filesystem::path ledger{};  // empty for the default
-  std::optional<Shard> shard{};    // which gets a folder of its own within `out`
-  int threads = 1;                 // on each rank
+  fs::path experiment;
+  fs::path out;
+  fs::path ledger{};             // empty for the default
+  std::optional<Shard> shard{};  // which gets a folder of its own within `out`
+  int threads = 1;               // on each rank
   bool allow_protected_seeds = false;
   bool dry_run = false;  // only check, and say what it would take
   // Where outside programs run, if the experiment was written from a file in another folder.
-  std::optional<std::filesystem::path> programs_folder{};
+  std::optional<fs::path> programs_folder{};
 
-  std::filesystem::path folder() const { return shard ? out / folder_name(*shard) : out; }
+  fs::path folder() const { return shard ? out / folder_name(*shard) : out; }
 };
 
 // Runs or resumes the screen, and returns what to print: nothing on MPI ranks other than the first.

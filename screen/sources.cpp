@@ -7,8 +7,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr const char* kSourcesFormat = "drop7-sources";
 constexpr int kSourcesVersion = 1;
 
@@ -37,10 +35,7 @@ PolicySpec source_of_arm(const fs::path& folder, std::size_t arm) {
   if (!fs::exists(file))
     throw UserError(folder.string() +
                     " does not say where its models are: name the arm's --policy too");
-  const std::string text = read_file(file);
-  return reading(file.string(), [&] {
-    const Node root = parse_json(text);
-    root.require_format(kSourcesFormat, kSourcesVersion);
+  return read_document(file, kSourcesFormat, kSourcesVersion, [&](const Node& root) {
     const std::vector<Node>& arms = root.at("arms").items();
     if (arm >= arms.size()) root.fail("an arm is missing");
     return read_policy(Node::table({{"policy", arms[arm].at("policy")}}),

@@ -5,9 +5,9 @@
 
 namespace drop7 {
 
-void keep_sources(const Experiment& experiment, const std::filesystem::path& folder);
+void keep_sources(const Experiment& experiment, const fs::path& folder);
 
 // Throws UserError if the folder does not say.
-PolicySpec source_of_arm(const std::filesystem::path& folder, std::size_t arm);
+PolicySpec source_of_arm(const fs::path& folder, std::size_t arm);
 
 }  // namespace drop7

@@ -52,11 +52,9 @@ std::vector<Sweep::Recipe> read_recipes(const Node& root, std::size_t replicates
   return recipes;
 }
 
-Sweep interpret_sweep(const Node& root, const std::filesystem::path& folder) {
+Sweep interpret_sweep(const Node& root, const fs::path& folder) {
   root.allow_only({"version", "train", "replicates", "settings", "grid", "screen"});
-  if (const Node* version = root.find("version");
-      version != nullptr && version->integer(1) > kSweepVersion)
-    version->fail("this version is newer than this program reads: upgrade it");
+  root.require_version(kSweepVersion);
   Sweep sweep;
   sweep.trainer = to_lower(trim(root.at("train").text()));
   if (sweep.trainer != "value" && sweep.trainer != "tables")
@@ -74,7 +72,7 @@ Sweep interpret_sweep(const Node& root, const std::filesystem::path& folder) {
   sweep.reference_text = screen.at("reference").text();
   sweep.reference.folder = folder;
   if (!sweep.reference.weights.empty())
-    sweep.reference.weights = std::filesystem::absolute(folder / sweep.reference.weights);
+    sweep.reference.weights = fs::absolute(folder / sweep.reference.weights);
   if (const Node* luck = screen.find("luck")) sweep.luck = luck->boolean();
   if (const Node* cap = screen.find("move_cap"))
     sweep.move_cap = static_cast<int>(cap->integer(1, kMaxMoveCap));
@@ -114,7 +112,7 @@ std::string Sweep::experiment_text() const {
   return text;
 }
 
-Sweep parse_sweep(std::string_view text, const std::filesystem::path& file) {
+Sweep parse_sweep(std::string_view text, const fs::path& file) {
   return reading(file.string(),
                  [&] { return interpret_sweep(parse_toml(text), file.parent_path()); });
 }

@@ -1,10 +1,10 @@
 // A sweep: a grid of training settings, each trained several times, and screened together.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "screen/records/result.h"
 #include "search/spec.h"
 #include "train/run_options.h"
@@ -37,7 +37,7 @@ struct Sweep {
 
 // The reference's path is made whole, and the options' are as typed. Throws UserError, naming the
 // line.
-Sweep parse_sweep(std::string_view text, const std::filesystem::path& file);
+Sweep parse_sweep(std::string_view text, const fs::path& file);
 
 // From the finished screen of that experiment.
 Node sweep_result(const Sweep& sweep, const Run& screen);

@@ -1,8 +1,6 @@
 // The policy that a search makes of a leaf that estimates points to come.
 #pragma once
 
-#include <memory>
-
 #include "drop7/error.h"
 #include "search/settings_table.h"
 #include "search/spec.h"

@@ -163,7 +163,7 @@ std::vector<std::string> policy_keys() {
   return {"policy", "weights", "blend", "effort", "parameters"};
 }
 
-PolicySpec read_policy(const Node& table, const std::filesystem::path& folder) {
+PolicySpec read_policy(const Node& table, const fs::path& folder) {
   PolicySpec spec = table.at("policy").parsed(parse_policy);
   for (const std::string key : {"weights", "blend", "effort"}) {
     const Node* value = table.find(key);

@@ -7,12 +7,12 @@
 // Flags and the keys of an experiment file set the same things. Every reader throws UserError.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/files/path.h"
 #include "base/text/document.h"
 #include "search/spec.h"
 
@@ -37,7 +37,7 @@ PolicySpec parse_policy(std::string_view text);
 
 // From the keys of a table. Relative paths start at `folder`.
 std::vector<std::string> policy_keys();
-PolicySpec read_policy(const Node& table, const std::filesystem::path& folder);
+PolicySpec read_policy(const Node& table, const fs::path& folder);
 
 // What parse_policy reads back.
 std::string policy_text(const PolicySpec& spec);

@@ -2,7 +2,6 @@
 
 // How often the tests pass, found by resampling real games.
 
-#include <cstdint>
 #include <string>
 #include <vector>
 

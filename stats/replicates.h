@@ -1,7 +1,6 @@
 // A recipe's mean, when both the games and the training are samples.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "stats/contrast.h"

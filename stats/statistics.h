@@ -3,7 +3,6 @@
 // Means, quantiles and bounds. The figures equal NumPy's to the last digit, so the order of
 // additions is fixed.
 
-#include <cstdint>
 #include <span>
 #include <vector>
 

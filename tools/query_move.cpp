@@ -4,10 +4,10 @@
 #include "base/text/text.h"
 #include "search/policies.h"
 #include "tools/cli/board_drawing.h"
-#include "tools/cli/input.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
+#include "tools/cli/terminal.h"
 
 namespace drop7 {
 namespace {

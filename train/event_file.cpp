@@ -54,15 +54,14 @@ double now() {
 }
 
 // TensorBoard reads them in the order of their names.
-std::filesystem::path new_file_in(const std::filesystem::path& folder) {
+fs::path new_file_in(const fs::path& folder) {
   prepare_output_folder(folder);
   return folder / fmt::format("events.out.tfevents.{:.6f}", now());
 }
 
 }  // namespace
 
-EventFile::EventFile(const std::filesystem::path& folder)
-    : file_(new_file_in(folder / "tensorboard")) {
+EventFile::EventFile(const fs::path& folder) : file_(new_file_in(folder / "tensorboard")) {
   write(0, bytes_field(kFileVersion, "brain.Event:2"));
 }
 

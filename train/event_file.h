@@ -1,9 +1,8 @@
 // The log's figures again, in the form that TensorBoard follows. A step is a move.
 #pragma once
 
-#include <filesystem>
-
 #include "base/files/file.h"
+#include "base/files/path.h"
 #include "base/text/document.h"
 
 namespace drop7 {
@@ -11,7 +10,7 @@ namespace drop7 {
 // A new one for each piece of a run, in the folder's tensorboard/.
 class EventFile {
  public:
-  explicit EventFile(const std::filesystem::path& folder);
+  explicit EventFile(const fs::path& folder);
 
   // Has TensorBoard drop what an earlier piece wrote past its last checkpoint.
   void start(std::uint64_t moves);

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "drop7/seeds.h"
 #include "search/leaf.h"
 #include "train/run_settings.h"
@@ -63,17 +63,15 @@ class Learner {
   // Like ".d7t".
   virtual std::string file_extension() const = 0;
   // Both write one file atomically. save_model returns the SHA-256 that identifies the model.
-  virtual std::string save_model(const std::filesystem::path& file,
-                                 const Provenance& provenance) const = 0;
-  virtual void save_checkpoint(const std::filesystem::path& file,
-                               const Provenance& provenance) const = 0;
+  virtual std::string save_model(const fs::path& file, const Provenance& provenance) const = 0;
+  virtual void save_checkpoint(const fs::path& file, const Provenance& provenance) const = 0;
   // For a learner so large that saving it takes seconds: a copy that can be saved while this
   // trains.
   virtual std::unique_ptr<Learner> copy_to_save(int /*threads*/) const { return nullptr; }
 
   // Takes up a checkpoint, optimiser state and all, and returns its run state. Throws UserError if
   // it was made with other settings.
-  virtual std::string resume(const std::filesystem::path& file) = 0;
+  virtual std::string resume(const fs::path& file) = 0;
 };
 
 }  // namespace drop7

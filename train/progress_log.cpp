@@ -62,7 +62,7 @@ void read_event(const Node& line, RunHistory& history) {
 
 }  // namespace
 
-ProgressLog::ProgressLog(const std::filesystem::path& folder, std::uint64_t kept_bytes)
+ProgressLog::ProgressLog(const fs::path& folder, std::uint64_t kept_bytes)
     : file_(folder / kProgressLogName), events_(folder) {
   file_.truncate(kept_bytes);
 }
@@ -137,7 +137,7 @@ std::uint64_t ProgressLog::sync() {
   return file_.size();
 }
 
-RunHistory read_progress_log(const std::filesystem::path& file) {
+RunHistory read_progress_log(const fs::path& file) {
   std::string text = read_text_file(file);
   text.resize(text.rfind('\n') + 1);  // without a line that is still being written
   RunHistory history;

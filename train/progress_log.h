@@ -3,13 +3,13 @@
 // progress.jsonl: a training run's history, one JSON object a line.
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/files/file.h"
+#include "base/files/path.h"
 #include "train/event_file.h"
 #include "train/run_settings.h"
 #include "train/run_state.h"
@@ -36,7 +36,7 @@ Node to_node(const ChunkRecord& record);
 class ProgressLog {
  public:
   // Keeps the first `kept_bytes` of what an earlier run wrote.
-  ProgressLog(const std::filesystem::path& folder, std::uint64_t kept_bytes);
+  ProgressLog(const fs::path& folder, std::uint64_t kept_bytes);
 
   void start(const RunSettings& settings, const RunOptions& settled, const std::string& validation,
              std::uint64_t moves);
@@ -81,6 +81,6 @@ struct RunHistory {
 };
 
 // Also reads the log of a run that is still going, or was killed. Throws UserError.
-RunHistory read_progress_log(const std::filesystem::path& file);
+RunHistory read_progress_log(const fs::path& file);
 
 }  // namespace drop7

@@ -1,7 +1,5 @@
 #include "train/report.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <functional>
 
@@ -155,7 +153,7 @@ RunOptions settings_of(const RunHistory& run) {
   return options;
 }
 
-Html differences_section(const std::vector<std::filesystem::path>& folders,
+Html differences_section(const std::vector<fs::path>& folders,
                          const std::vector<RunHistory>& runs) {
   RunOptions shared = settings_of(runs.front());
   for (const RunHistory& run : runs) {
@@ -187,7 +185,7 @@ Html differences_section(const std::vector<std::filesystem::path>& folders,
 
 }  // namespace
 
-std::string training_report(const std::filesystem::path& folder) {
+std::string training_report(const fs::path& folder) {
   const RunHistory run = read_progress_log(folder / kProgressLogName);
   const std::string ending = run.stop_reason.empty()
                                  ? "The run is still going, or was killed."
@@ -196,10 +194,10 @@ std::string training_report(const std::filesystem::path& folder) {
               headline(run) + validation_section(run) + curves({&run, 1}) + record_section(run));
 }
 
-std::string training_comparison(const std::vector<std::filesystem::path>& folders) {
+std::string training_comparison(const std::vector<fs::path>& folders) {
   std::vector<RunHistory> runs;
   runs.reserve(folders.size());
-  for (const std::filesystem::path& folder : folders)
+  for (const fs::path& folder : folders)
     runs.push_back(read_progress_log(folder / kProgressLogName));
   const bool validated =
       std::ranges::any_of(runs, [](const RunHistory& run) { return !run.points.empty(); });

@@ -23,18 +23,14 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr double kCheckpointSeconds = 600;
 constexpr double kMeterSteps = 1e6;
 constexpr const char* kReportName = "report.html";
 
-bool holds_any(const fs::path& folder, std::initializer_list<std::string_view> stems) {
+bool holds_model(const fs::path& folder, const std::string& stem) {
   std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(folder, missing)) {
-    if (std::ranges::count(stems, entry.path().stem().string()) != 0) return true;
-  }
-  return false;
+  return fs::exists(folder / (stem + ".d7t"), missing) ||
+         fs::exists(folder / (stem + ".d7n"), missing);
 }
 
 RunFolder training_folder(const fs::path& folder) {
@@ -52,8 +48,8 @@ void require_usable_folder(const RunSettings& settings) {
   if (settings.resume && !has_checkpoint) {
     throw UserError(settings.folder.string() + " holds no checkpoint to resume from");
   }
-  if (!settings.resume &&
-      (has_checkpoint || holds_any(settings.folder, {"final", "best", "report"}))) {
+  if (!settings.resume && (has_checkpoint || holds_model(settings.folder, "final") ||
+                           holds_model(settings.folder, "best"))) {
     throw UserError(fmt::format("{} already holds a run: {}choose another --out",
                                 settings.folder.string(),
                                 has_checkpoint ? "add --resume, or " : ""));
@@ -335,7 +331,7 @@ std::string_view to_text(StopReason reason) {
   return {};
 }
 
-bool holds_checkpoint(const fs::path& folder) { return holds_any(folder, {"checkpoint"}); }
+bool holds_checkpoint(const fs::path& folder) { return holds_model(folder, "checkpoint"); }
 
 RunResult run_training(const RunSettings& settings, const MakeLearner& make_learner,
                        const RecordSeeds& record_seeds) {

@@ -39,13 +39,13 @@ struct RunResult {
   bool finished = false;  // false if the run stopped short of its goal, and can be resumed
   TrainingTotals totals;
   RunState state;
-  std::filesystem::path report{};
-  std::filesystem::path final_model;
+  fs::path report{};
+  fs::path final_model;
   std::string final_sha256;
-  std::filesystem::path best_model;  // empty without a validation point
+  fs::path best_model;  // empty without a validation point
 };
 
-bool holds_checkpoint(const std::filesystem::path& folder);
+bool holds_checkpoint(const fs::path& folder);
 
 using MakeLearner = std::function<std::unique_ptr<Learner>()>;
 

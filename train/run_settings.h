@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "drop7/position.h"
 #include "drop7/seeds.h"
 
@@ -29,7 +29,7 @@ using RunOptions = std::map<std::string, std::vector<std::string>>;
 
 struct RunSettings {
   std::string subject;  // what is trained, for the log and the report, like "tables rows,cols"
-  std::filesystem::path folder;
+  fs::path folder;
   bool resume = false;
   bool continues = false;  // asks for the goal that it had, and for no more
   int threads = 1;         // on each rank

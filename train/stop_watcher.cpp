@@ -1,6 +1,5 @@
 #include "train/stop_watcher.h"
 
-#include "base/runtime/host.h"
 #include "base/runtime/machine.h"
 
 namespace drop7 {
@@ -38,7 +37,7 @@ std::optional<StopReason> StopWatcher::look() {
   std::error_code unreadable;
   if (stop_.stop_requested()) {
     seen_ = StopReason::kInterrupt;
-  } else if (std::filesystem::exists(stop_file_, unreadable)) {
+  } else if (fs::exists(stop_file_, unreadable)) {
     seen_ = StopReason::kStopFile;
   } else if (resident_memory() > kUsableShareOfMemory * memory_limit_ || !fits_address_space(0)) {
     seen_ = StopReason::kMemory;

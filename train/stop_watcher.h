@@ -3,13 +3,13 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <string_view>
 #include <thread>
 
+#include "base/files/path.h"
 #include "base/runtime/host.h"
 #include "train/run_loop.h"
 
@@ -41,7 +41,7 @@ class StopWatcher {
   void watch();
 
   const std::stop_token stop_ = current_host().stop;
-  const std::filesystem::path stop_file_;
+  const fs::path stop_file_;
   const std::uint64_t memory_limit_;
   const std::function<void()> on_tick_;
   std::atomic<StopReason> seen_ = kNothing;

@@ -106,17 +106,15 @@ std::optional<Validator::Scores> Validator::play(const Policy& policy, const std
 }
 
 std::optional<Validator::Scores> Validator::load_reference() const {
-  const std::filesystem::path file = settings_.folder / kReferenceName;
-  if (!std::filesystem::exists(file)) return std::nullopt;
-  const std::string text = read_text_file(file);
-  return reading(file.string(), [&]() -> std::optional<Scores> {
-    const Node root = parse_json(text);
-    root.require_format(kReferenceFormat, kReferenceVersion);
-    if (root.at("validation").text() != description_) return std::nullopt;
-    const std::uint64_t games = settings_.validation.seeds.count;
-    return Scores{read_scores(root.at("scores"), games),
-                  read_scores(root.at("deciding_scores"), games)};
-  });
+  const fs::path file = settings_.folder / kReferenceName;
+  if (!fs::exists(file)) return std::nullopt;
+  return read_document(file, kReferenceFormat, kReferenceVersion,
+                       [&](const Node& root) -> std::optional<Scores> {
+                         if (root.at("validation").text() != description_) return std::nullopt;
+                         const std::uint64_t games = settings_.validation.seeds.count;
+                         return Scores{read_scores(root.at("scores"), games),
+                                       read_scores(root.at("deciding_scores"), games)};
+                       });
 }
 
 void Validator::save_reference() const {

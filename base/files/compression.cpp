@@ -68,7 +68,7 @@ std::size_t checked(std::size_t status) {
 
 }  // namespace
 
-bool is_zstd_file(const std::filesystem::path& path) {
+bool is_zstd_file(const fs::path& path) {
   InputFile file(path);
   return starts_with_frame(file);
 }
@@ -77,7 +77,7 @@ std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> compressed) {
   return std::make_unique<ZstdSource>(std::move(compressed));
 }
 
-std::unique_ptr<ByteSource> open_decompressed(const std::filesystem::path& path) {
+std::unique_ptr<ByteSource> open_decompressed(const fs::path& path) {
   auto file = std::make_unique<InputFile>(path);
   if (starts_with_frame(*file)) return decompress(std::move(file));
   return file;

@@ -2,21 +2,21 @@
 
 // zstd streams, in bounded memory. Each failure is a UserError.
 
-#include <filesystem>
 #include <memory>
 #include <vector>
 
+#include "base/files/path.h"
 #include "base/files/stream.h"
 
 struct ZSTD_CCtx_s;
 
 namespace drop7 {
 
-bool is_zstd_file(const std::filesystem::path& path);
+bool is_zstd_file(const fs::path& path);
 
 // A file's contents, decompressed if they are zstd, whatever the file is called. A frame's checksum
 // is verified at its end, so finish with require_end().
-std::unique_ptr<ByteSource> open_decompressed(const std::filesystem::path& path);
+std::unique_ptr<ByteSource> open_decompressed(const fs::path& path);
 std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> compressed);
 
 // Compresses into `sink`, with a checksum. The stream is whole only after finish().

@@ -15,8 +15,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t kBufferBytes = std::size_t{1} << 16;
 
 constexpr std::string_view kPartialSuffix = ".partial";

@@ -3,10 +3,10 @@
 // Files whose every read and write is checked. Each failure is a UserError that names the file.
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
+#include "base/files/path.h"
 #include "base/files/stream.h"
 
 namespace drop7 {
@@ -28,19 +28,19 @@ class Descriptor {
   enum Locking : std::uint8_t { kLocked, kHeldByAnother, kCannotLock };
   Locking try_lock() const;
   // Whether `path` still names this file.
-  bool is_at(const std::filesystem::path& path) const;
+  bool is_at(const fs::path& path) const;
 
  private:
   int number_;
 };
 
 // Throws "cannot ACTION PATH: " and what errno says.
-[[noreturn]] void throw_file_error(std::string_view action, const std::filesystem::path& path);
+[[noreturn]] void throw_file_error(std::string_view action, const fs::path& path);
 
 // Buffered, so small reads are cheap. Takes pipes too.
 class InputFile final : public ByteSource {
  public:
-  explicit InputFile(const std::filesystem::path& path);
+  explicit InputFile(const fs::path& path);
 
   std::size_t read_some(std::span<std::byte> buffer) override;
   std::string name() const override { return path_.string(); }
@@ -54,7 +54,7 @@ class InputFile final : public ByteSource {
   std::size_t read_once(void* buffer, std::size_t size);
   bool read_ahead();
 
-  std::filesystem::path path_;
+  fs::path path_;
   Descriptor descriptor_;
   std::uint64_t size_ = 0;
   std::string ahead_;
@@ -64,15 +64,14 @@ class InputFile final : public ByteSource {
 constexpr std::size_t kLargestWholeFile = std::size_t{1} << 30;
 
 // A whole file as it is, refused if over `limit` bytes. For typed files see base/text/text.h.
-std::string read_file(const std::filesystem::path& path, std::size_t limit = kLargestWholeFile);
+std::string read_file(const fs::path& path, std::size_t limit = kLargestWholeFile);
 
 // Writes a new file beside `path`; commit() syncs it, renames it and syncs the folder. Until then
 // `path` is untouched, and without it the new file is removed. Buffered.
 class AtomicFile final : public ByteSink {
  public:
-  explicit AtomicFile(const std::filesystem::path& path);
-  AtomicFile(const AtomicFile&) = delete;
-  AtomicFile& operator=(const AtomicFile&) = delete;
+  explicit AtomicFile(const fs::path& path);
+  AtomicFile(AtomicFile&&) = delete;
   ~AtomicFile() override;
 
   void write_bytes(Bytes bytes) override;
@@ -87,31 +86,31 @@ class AtomicFile final : public ByteSink {
  private:
   void flush();
 
-  std::filesystem::path path_;
-  std::filesystem::path partial_;
+  fs::path path_;
+  fs::path partial_;
   Descriptor descriptor_;
   std::string buffer_;
   std::uint64_t size_ = 0;
 };
 
 // A whole file, atomically.
-void write_file(const std::filesystem::path& path, std::string_view contents);
+void write_file(const fs::path& path, std::string_view contents);
 
 // For a file that a person may have edited: false, with nothing written, if one is there with other
 // contents.
-bool write_unless_different(const std::filesystem::path& path, std::string_view contents);
+bool write_unless_different(const fs::path& path, std::string_view contents);
 
 // Begins the name of each hidden file of ours.
 constexpr std::string_view kHiddenPrefix = ".drop7-";
 
 // Whether `path` is what an AtomicFile leaves behind when its process is killed.
-bool is_partial_file(const std::filesystem::path& path);
+bool is_partial_file(const fs::path& path);
 
 // A log that only grows, created if missing. A record that fails to be written is taken back.
 // A killed writer can leave half a record, so readers of lines ignore a last one with no newline.
 class AppendFile {
  public:
-  explicit AppendFile(const std::filesystem::path& path);
+  explicit AppendFile(const fs::path& path);
 
   // On return the record survives the process; after sync(), a power cut too.
   void append(std::string_view record);
@@ -121,14 +120,14 @@ class AppendFile {
   std::uint64_t size() const { return size_; }
 
  private:
-  std::filesystem::path path_;
+  fs::path path_;
   Descriptor descriptor_;
   std::uint64_t size_ = 0;
 };
 
 // Creates the folder if need be, and proves that a file can be written in it.
-void prepare_output_folder(const std::filesystem::path& folder);
+void prepare_output_folder(const fs::path& folder);
 // The same for the folder that holds `path`, which must not itself be a folder.
-void prepare_output_file(const std::filesystem::path& path);
+void prepare_output_file(const fs::path& path);
 
 }  // namespace drop7

@@ -10,8 +10,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 void clear_partial_files(const fs::path& folder) {
   std::error_code unreadable;
   for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
@@ -37,11 +35,12 @@ OutputLock::OutputLock(const fs::path& file, const std::string& taken)
 
 OutputLock::~OutputLock() { ::unlink(path_.c_str()); }
 
-OutputLock lock_output_file(const fs::path& file, bool may_replace, std::string_view advice) {
+OutputLock lock_new_file(const fs::path& file, bool overwrite) {
   prepare_output_file(file);
   clear_partial_files(fs::absolute(file).parent_path());
-  if (!may_replace && fs::exists(file))
-    throw UserError(fmt::format("{} already exists{}", file.string(), advice));
+  if (!overwrite && fs::exists(file))
+    throw UserError(file.string() +
+                    " already exists: add --overwrite (or --force), or choose another --out");
   return {file, "another run is writing " + file.string()};
 }
 

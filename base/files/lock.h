@@ -1,9 +1,8 @@
 // Keeping two runs off one output. The locks are on files, which NFS shares between nodes.
 #pragma once
 
-#include <filesystem>
-
 #include "base/files/file.h"
+#include "base/files/path.h"
 
 namespace drop7 {
 
@@ -12,24 +11,21 @@ namespace drop7 {
 class OutputLock {
  public:
   // `taken` is the message for that case.
-  OutputLock(const std::filesystem::path& file, const std::string& taken);
-  OutputLock(const OutputLock&) = delete;
-  OutputLock& operator=(const OutputLock&) = delete;
+  OutputLock(const fs::path& file, const std::string& taken);
+  OutputLock(OutputLock&&) = delete;
   ~OutputLock();
 
  private:
-  std::filesystem::path path_;
+  fs::path path_;
   Descriptor descriptor_;
 };
 
 // Both clear away the partial files that killed runs left in the folder.
 
-// For a file that is about to be written. Unless it `may_replace` one, throws UserError if the file
-// exists, with `advice` after the message.
-OutputLock lock_output_file(const std::filesystem::path& file, bool may_replace,
-                            std::string_view advice = {});
+// Throws UserError if the file exists, unless it may be overwritten.
+OutputLock lock_new_file(const fs::path& file, bool overwrite);
 
 // Makes the folder if need be.
-OutputLock lock_folder(const std::filesystem::path& folder);
+OutputLock lock_folder(const fs::path& folder);
 
 }  // namespace drop7

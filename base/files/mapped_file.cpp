@@ -6,7 +6,7 @@
 
 namespace drop7 {
 
-MappedFile::MappedFile(const std::filesystem::path& path, Holding holding) : MappedFile() {
+MappedFile::MappedFile(const fs::path& path, Holding holding) : MappedFile() {
   InputFile file(path);
   if (file.size() == 0) return;
   void* start = holding == kShared

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
+#include "base/files/path.h"
 #include "base/files/stream.h"
 
 namespace drop7 {
@@ -14,7 +13,7 @@ class MappedFile {
     kCopied,  // nothing that happens to the file later can change it
   };
 
-  explicit MappedFile(const std::filesystem::path& path, Holding holding = kShared);
+  explicit MappedFile(const fs::path& path, Holding holding = kShared);
   MappedFile(MappedFile&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
   MappedFile& operator=(MappedFile&& other) noexcept {
     std::swap(bytes_, other.bytes_);

@@ -1,20 +1,19 @@
 // NumPy's .npz: a zip file of named arrays. Rows wait on disk, so memory does not grow with them.
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
 #include <list>
 #include <string>
 #include <vector>
 
 #include "base/files/file.h"
+#include "base/files/path.h"
 
 namespace drop7 {
 
 // Every failure is a UserError. Without commit() nothing is left behind.
 class NpzFile {
  public:
-  explicit NpzFile(const std::filesystem::path& path) : path_(path), file_(path) {}
+  explicit NpzFile(const fs::path& path) : path_(path), file_(path) {}
 
   // Takes the array's bytes, row after row. `type` is NumPy's, like "<f4", and `row` the shape of
   // one.
@@ -25,7 +24,7 @@ class NpzFile {
  private:
   struct Array {
     Array(std::string its_name, std::string its_type, std::vector<int> its_row,
-          const std::filesystem::path& beside)
+          const fs::path& beside)
         : name(std::move(its_name)),
           type(std::move(its_type)),
           row(std::move(its_row)),
@@ -38,7 +37,7 @@ class NpzFile {
     AtomicFile bytes;
   };
 
-  std::filesystem::path path_;
+  fs::path path_;
   AtomicFile file_;
   std::list<Array> arrays_;
 };

@@ -2,6 +2,7 @@
 
 #include <openssl/evp.h>
 
+#include <boost/algorithm/hex.hpp>
 #include <stdexcept>
 
 #include "base/files/file.h"
@@ -36,15 +37,7 @@ Digest Sha256::digest() const {
 
 std::string Sha256::hex() const { return to_hex(digest()); }
 
-std::string to_hex(Bytes bytes) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string text;
-  for (const std::byte byte : bytes) {
-    text += kDigits[std::to_integer<int>(byte) / 16];
-    text += kDigits[std::to_integer<int>(byte) % 16];
-  }
-  return text;
-}
+std::string to_hex(Bytes bytes) { return boost::algorithm::hex_lower(std::string(text_of(bytes))); }
 
 std::string sha256_of(Bytes bytes) {
   Sha256 hash;
@@ -58,7 +51,7 @@ std::string sha256_of(ByteSource& source) {
   return hash.hex();
 }
 
-std::string sha256_of_file(const std::filesystem::path& path) {
+std::string sha256_of_file(const fs::path& path) {
   InputFile file(path);
   return sha256_of(file);
 }

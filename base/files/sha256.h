@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <memory>
 #include <string>
 
+#include "base/files/path.h"
 #include "base/files/stream.h"
 
 struct evp_md_ctx_st;
@@ -34,6 +34,6 @@ std::string to_hex(Bytes bytes);
 // Each gives 64 hexadecimal digits.
 std::string sha256_of(Bytes bytes);
 std::string sha256_of(ByteSource& source);
-std::string sha256_of_file(const std::filesystem::path& path);
+std::string sha256_of_file(const fs::path& path);
 
 }  // namespace drop7

@@ -12,7 +12,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 // Below this, verifying takes about as long as starting a program.

@@ -3,18 +3,19 @@
 // Remembers the large files that have been read through and found whole, so that a program which
 // starts often need not read them each time. The notes lie in the user's cache folder.
 
-#include <filesystem>
 #include <string>
+
+#include "base/files/path.h"
 
 namespace drop7 {
 
 // Changes when the file is replaced or written to. Throws UserError.
-std::string file_stamp(const std::filesystem::path& path);
+std::string file_stamp(const fs::path& path);
 
 // The file as it is when this is made.
 class VerifiedFile {
  public:
-  explicit VerifiedFile(std::filesystem::path path);
+  explicit VerifiedFile(fs::path path);
 
   // What remember() was told of it, or nothing.
   std::string sha256() const;
@@ -23,9 +24,9 @@ class VerifiedFile {
   bool is_unchanged() const { return file_stamp(path_) == stamp_; }
 
  private:
-  std::filesystem::path path_;
+  fs::path path_;
   std::string stamp_;
-  std::filesystem::path note_;  // empty if it is not to be remembered
+  fs::path note_;  // empty if it is not to be remembered
 };
 
 }  // namespace drop7

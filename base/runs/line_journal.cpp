@@ -14,15 +14,14 @@ std::string checksum_of(std::string_view text) {
   return sha256_of(bytes_of(text)).substr(0, kChecksumDigits) + ' ';
 }
 
-std::uint64_t taken_up(const std::filesystem::path& file, const Node& header,
-                       const JournalReader& reader) {
-  if (!std::filesystem::exists(file)) write_file(file, to_json_line(header) + '\n');
+std::uint64_t taken_up(const fs::path& file, const Node& header, const JournalReader& reader) {
+  if (!fs::exists(file)) write_file(file, to_json_line(header) + '\n');
   return read_journal_lines(file, reader);
 }
 
 }  // namespace
 
-std::uint64_t read_journal_lines(const std::filesystem::path& file, const JournalReader& reader) {
+std::uint64_t read_journal_lines(const fs::path& file, const JournalReader& reader) {
   InputFile input(file);
   std::uint64_t whole_bytes = 0;
   const auto take = [&](std::string_view line) {
@@ -47,13 +46,12 @@ std::uint64_t read_journal_lines(const std::filesystem::path& file, const Journa
   return whole_bytes;
 }
 
-LineJournal::LineJournal(const std::filesystem::path& file, const Node& header,
-                         const JournalReader& reader)
+LineJournal::LineJournal(const fs::path& file, const Node& header, const JournalReader& reader)
     : earlier_bytes_(taken_up(file, header, reader)), file_(file) {
   if (file_.size() != earlier_bytes_) file_.truncate(earlier_bytes_);
 }
 
-LineJournal::LineJournal(const std::filesystem::path& file, const char* format,
+LineJournal::LineJournal(const fs::path& file, const char* format,
                          const std::function<void(std::string_view)>& read_line)
     : LineJournal(file, Node::table({{"format", format}, {"version", 1}}),
                   {[format](const Node& header) { header.require_format(format, 1); }, read_line}) {
@@ -74,8 +72,6 @@ void LineJournal::drop_new_lines() {
   file_.truncate(earlier_bytes_);
   sync();
 }
-
-std::string hex_of(Bytes bytes) { return boost::algorithm::hex_lower(std::string(text_of(bytes))); }
 
 std::string bytes_in_hex(std::string_view hex) { return boost::algorithm::unhex(std::string(hex)); }
 

@@ -19,14 +19,14 @@ struct JournalReader {
 
 // Passes over torn and damaged lines, whose work counts as not done. Returns the bytes up to the
 // last newline. Throws UserError.
-std::uint64_t read_journal_lines(const std::filesystem::path& file, const JournalReader& reader);
+std::uint64_t read_journal_lines(const fs::path& file, const JournalReader& reader);
 
 class LineJournal {
  public:
   // Begins the file with `header`, or takes it up. Throws UserError.
-  LineJournal(const std::filesystem::path& file, const Node& header, const JournalReader& reader);
+  LineJournal(const fs::path& file, const Node& header, const JournalReader& reader);
   // The same, for one whose header says only that it has version 1 of that format.
-  LineJournal(const std::filesystem::path& file, const char* format,
+  LineJournal(const fs::path& file, const char* format,
               const std::function<void(std::string_view)>& read_line);
 
   // The line then survives the process. The disk is synced about once a second, and by sync().
@@ -43,8 +43,8 @@ class LineJournal {
   Stopwatch since_sync_;
 };
 
-// A piece's figures within a line, exactly: their bytes in hexadecimal.
-std::string hex_of(Bytes bytes);
+// For figures that to_hex() has put in a line, exactly.
+
 std::string bytes_in_hex(std::string_view hex);
 template <class Number>
 std::vector<Number> numbers_in_hex(std::string_view hex) {

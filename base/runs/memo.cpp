@@ -1,8 +1,10 @@
 #include "base/runs/memo.h"
 
+#include "base/files/sha256.h"
+
 namespace drop7 {
 
-Memo::Memo(const std::filesystem::path& file) {
+Memo::Memo(const fs::path& file) {
   if (file.empty()) return;
   journal_.emplace(file, "drop7-figures", [this](std::string_view line) {
     const std::size_t space = line.find(' ');
@@ -15,7 +17,7 @@ Memo::Figures Memo::once(const std::string& key, const std::function<Figures()>&
   Figures figures = stop_requested() ? Figures() : work_out();
   // Work that was under way at the stop may have been cut short.
   if (stop_requested()) throw Interrupted(interruption_text(journal_.has_value()));
-  if (journal_) journal_->append(hex_of(std::as_bytes(std::span(figures))) + ' ' + key);
+  if (journal_) journal_->append(to_hex(std::as_bytes(std::span(figures))) + ' ' + key);
   return figures;
 }
 

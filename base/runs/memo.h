@@ -11,7 +11,7 @@ namespace drop7 {
 class Memo {
  public:
   // With an empty path, nothing is kept.
-  explicit Memo(const std::filesystem::path& file = {});
+  explicit Memo(const fs::path& file = {});
 
   // `key` is one line, and names all that the figures depend on within the run. Throws Interrupted
   // at the host's stop.

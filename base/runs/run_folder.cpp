@@ -7,8 +7,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr const char* kRunFormat = "drop7-run";
 constexpr int kRunVersion = 1;
 
@@ -25,9 +23,7 @@ RunFolder::RunFolder(const fs::path& folder, const std::string& kind,
       lock_(lock_folder(folder)),
       record_(folder / fmt::format("{}{}.json", kHiddenPrefix, kind)) {
   if (is_there(record_)) {
-    reading(record_.string(), [&] {
-      const Node root = parse_json(read_file(record_));
-      root.require_format(kRunFormat, kRunVersion);
+    read_document(record_, kRunFormat, kRunVersion, [&](const Node& root) {
       earlier_seconds_ = root.at("seconds").real();
       for (const Node& name : root.at("files").items()) files_.insert(name.text());
       for (const Node& part : root.at("parts").members()) parts_.add(part.key(), part);

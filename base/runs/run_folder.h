@@ -2,12 +2,12 @@
 // own, of what each part of the work began with, and of the time spent.
 #pragma once
 
-#include <filesystem>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "base/files/lock.h"
+#include "base/files/path.h"
 #include "base/runtime/progress.h"
 #include "base/text/document.h"
 
@@ -19,12 +19,12 @@ class RunFolder {
   // Locks the folder and clears away what a killed run left. `files` are all that the run may
   // write, and one that is there is refused unless the run wrote it. `holds_run` vouches for them
   // in a folder with no record.
-  RunFolder(const std::filesystem::path& folder, const std::string& kind,
-            const std::vector<std::string>& files, bool holds_run);
+  RunFolder(const fs::path& folder, const std::string& kind, const std::vector<std::string>& files,
+            bool holds_run);
   // A run that has written nothing leaves nothing, not even a folder that it made.
   ~RunFolder();
 
-  std::filesystem::path operator/(const std::string& name) const { return place_.path / name; }
+  fs::path operator/(const std::string& name) const { return place_.path / name; }
 
   // Records all that decides the results of a part of the work. A change is refused only once that
   // part `has_results`.
@@ -38,13 +38,13 @@ class RunFolder {
  private:
   struct Place {
     ~Place();
-    std::filesystem::path path;
+    fs::path path;
     bool is_new;
   };
 
   const Place place_;
   const OutputLock lock_;
-  const std::filesystem::path record_;
+  const fs::path record_;
   const Stopwatch stopwatch_;
   double earlier_seconds_ = 0;
   std::set<std::string> files_;

@@ -39,8 +39,7 @@ class Crowd {
  public:
   Crowd(const std::function<void()>& loop, std::atomic<std::size_t>& begun, int threads)
       : loop_(loop), begun_(begun), threads_(threads), outer_(std::exchange(current_crowd, this)) {}
-  Crowd(const Crowd&) = delete;
-  Crowd& operator=(const Crowd&) = delete;
+  Crowd(Crowd&&) = delete;
   ~Crowd() { current_crowd = outer_; }
 
   // None within a call that is being served, or within a HostScope that the loop has opened: a

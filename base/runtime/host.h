@@ -50,8 +50,7 @@ class Interrupted : public std::runtime_error {
 class HostScope {
  public:
   explicit HostScope(Host host);
-  HostScope(const HostScope&) = delete;
-  HostScope& operator=(const HostScope&) = delete;
+  HostScope(HostScope&&) = delete;
   ~HostScope();
 
  private:

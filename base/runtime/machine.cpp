@@ -17,8 +17,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 // The words of a kernel file; none if this system lacks it.
 std::vector<std::string> words_of(const fs::path& file, std::string_view separators = " \t\n") {
   if (::access(file.c_str(), R_OK) != 0) return {};

@@ -3,9 +3,10 @@
 // What the machine, or the container, lets this process use.
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
+
+#include "base/files/path.h"
 
 namespace drop7 {
 
@@ -37,7 +38,7 @@ struct GroupLimits {
   std::optional<double> cores;
   std::optional<double> memory_bytes;
 };
-GroupLimits group_limits(const std::filesystem::path& membership = "/proc/self/cgroup",
-                         const std::filesystem::path& mount = "/sys/fs/cgroup");
+GroupLimits group_limits(const fs::path& membership = "/proc/self/cgroup",
+                         const fs::path& mount = "/sys/fs/cgroup");
 
 }  // namespace drop7

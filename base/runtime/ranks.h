@@ -30,8 +30,7 @@ class Ranks {
   static bool is_built();
 
   explicit Ranks(SignalRelay relay);
-  Ranks(const Ranks&) = delete;
-  Ranks& operator=(const Ranks&) = delete;
+  Ranks(Ranks&&) = delete;
   ~Ranks();
 
   int rank() const { return rank_; }
@@ -60,8 +59,7 @@ class Ranks {
 class Exchange {
  public:
   explicit Exchange(const Ranks& ranks);
-  Exchange(const Exchange&) = delete;
-  Exchange& operator=(const Exchange&) = delete;
+  Exchange(Exchange&&) = delete;
   ~Exchange();
 
   // The bytes must last until finish(). In the second, rank r gets the next sizes[r] of them.

@@ -21,8 +21,7 @@ class VectorTargetScope {
     chosen.Update(target);
     forced_dispatch_index = chosen.GetIndex();
   }
-  VectorTargetScope(const VectorTargetScope&) = delete;
-  VectorTargetScope& operator=(const VectorTargetScope&) = delete;
+  VectorTargetScope(VectorTargetScope&&) = delete;
   ~VectorTargetScope() { forced_dispatch_index = outer_; }
 
  private:

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text/text.h"
-
 namespace drop7 {
 namespace {
 
@@ -149,11 +147,15 @@ void Node::allow_only(const std::vector<std::string>& keys) const {
 
 void Node::require_format(std::string_view format, int newest_version) const {
   if (!same_key(at("format").text(), format)) at("format").must_be(in_quotes(format));
-  const std::int64_t version = at("version").integer(1, INT32_MAX);
-  if (version > newest_version) {
-    at("version").fail(fmt::format("version {} is newer than this program reads ({}): upgrade it",
-                                   version, newest_version));
-  }
+  at("version");
+  require_version(newest_version);
+}
+
+void Node::require_version(int newest) const {
+  const Node* version = find("version");
+  if (version == nullptr || version->integer(1, INT32_MAX) <= newest) return;
+  version->fail(fmt::format("version {} is newer than this program reads ({}): upgrade it",
+                            version->integer(), newest));
 }
 
 void Node::fail(std::string_view complaint) const {

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/text/text.h"
 #include "drop7/error.h"
 
 namespace drop7 {
@@ -73,6 +74,8 @@ class Node {
   // The members `format` and `version` that begin each of this project's documents.
   void require_format(std::string_view format, int newest_version) const;
 
+  // For a typed file, in which `version` is optional.
+  void require_version(int newest) const;
   [[noreturn]] void fail(std::string_view complaint) const;
   // Calls parse(text()), and puts this value's line before any UserError from it.
   template <class Parse>
@@ -115,7 +118,17 @@ auto reading(const std::string& name, Read&& read) {
 
 // Takes clean text (see base/text/text.h). Also reads comments.
 Node parse_json(std::string_view text);
-// The same, in less memory: each table in a list with this key is replaced by what `digest` makes
+// Calls read(root) on a JSON file of ours, and puts its name before any UserError.
+template <class Read>
+auto read_document(const fs::path& file, const char* format, int newest_version, Read&& read) {
+  const std::string text = read_text_file(file);
+  return reading(file.string(), [&] {
+    const Node root = parse_json(text);
+    root.require_format(format, newest_version);
+    return read(root);
+  });
+}
+// parse_json, in less memory: each table in a list with this key is replaced by what `digest` makes
 // of it.
 using DigestItem = std::function<Node(const Node& item)>;
 Node parse_json(std::string_view text, std::string_view key, const DigestItem& digest);

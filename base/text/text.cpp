@@ -56,7 +56,7 @@ std::string clean_text(std::string_view saved, std::string_view name) {
   return text;
 }
 
-std::string read_text_file(const std::filesystem::path& path, std::size_t limit) {
+std::string read_text_file(const fs::path& path, std::size_t limit) {
   return clean_text(read_file(path, limit), path.string());
 }
 

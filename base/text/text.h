@@ -3,11 +3,12 @@
 // Text as people type and save it.
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/files/path.h"
 
 namespace drop7 {
 
@@ -16,7 +17,7 @@ namespace drop7 {
 std::string clean_text(std::string_view saved, std::string_view name);
 
 constexpr std::size_t kLargestTextFile = std::size_t{256} << 20;
-std::string read_text_file(const std::filesystem::path& path, std::size_t limit = kLargestTextFile);
+std::string read_text_file(const fs::path& path, std::size_t limit = kLargestTextFile);
 
 struct Line {
   int number = 0;    // from 1

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "base/text/text.h"
-
 namespace drop7 {
 namespace {
 

@@ -6,7 +6,7 @@
 
 namespace drop7 {
 
-bool is_published_network(const std::filesystem::path& path) {
+bool is_published_network(const fs::path& path) {
   std::string magic(8, ' ');
   InputFile(path).read_some(std::as_writable_bytes(std::span(magic)));
   return begins_like_tensor_file(magic);
@@ -21,7 +21,7 @@ PublishedNetworkFile parse_published_network(std::string_view bytes, const std::
   return parsed;
 }
 
-PublishedNetworkFile read_published_network(const std::filesystem::path& path) {
+PublishedNetworkFile read_published_network(const fs::path& path) {
   return parse_published_network(read_file(path), path.string());
 }
 

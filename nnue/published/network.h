@@ -1,9 +1,9 @@
 // The published project's two survival networks. Their outputs are those of nnue/survival.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
+#include "base/files/path.h"
 #include "drop7/position.h"
 #include "nnue/network.h"
 #include "nnue/published/tensor_file.h"
@@ -56,9 +56,9 @@ struct PublishedNetworkFile {
   std::string sha256;
 };
 
-bool is_published_network(const std::filesystem::path& path);
+bool is_published_network(const fs::path& path);
 // Both throw UserError, naming the file.
 PublishedNetworkFile parse_published_network(std::string_view bytes, const std::string& name);
-PublishedNetworkFile read_published_network(const std::filesystem::path& path);
+PublishedNetworkFile read_published_network(const fs::path& path);
 
 }  // namespace drop7

@@ -14,7 +14,7 @@ namespace drop7 {
 constexpr int kHorizons = 12;
 constexpr int kLifetimeOutput = kHorizons;
 constexpr int kClearsOutput = kHorizons + 1;
-constexpr int kRevealsOutput = kHorizons + 2;
+
 constexpr int kSurvivalOutputs = kHorizons + 3;
 
 static_assert(kSurvivalOutputs <= std::tuple_size_v<Outputs>);

@@ -70,6 +70,6 @@ ValueNetwork with_error_output(ValueNetwork network);
 NetworkFile<ValueNetwork> read_builtin_network();
 
 // The one in `path`, or the one built into the program if that is empty.
-std::shared_ptr<const NetworkFile<ValueNetwork>> load_network(const std::filesystem::path& path);
+std::shared_ptr<const NetworkFile<ValueNetwork>> load_network(const fs::path& path);
 
 }  // namespace drop7

@@ -9,8 +9,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 // Of an installation or a build, of the Python package, and for another program that links us.
 std::vector<fs::path> model_folders() {
   constexpr const char* kModels = "share/drop7/models";

@@ -5,8 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <utility>
-
 #include "drop7/error.h"
 
 namespace drop7 {
@@ -16,10 +14,9 @@ constexpr int kPatienceMilliseconds = 60'000;
 
 // SQLite makes a file that only its owner can write. Those who can write in the folder could
 // replace it anyway, unless the folder is sticky. A failure shows when one of them tries to write.
-void share_like_folder(const std::filesystem::path& file) {
+void share_like_folder(const fs::path& file) {
   struct stat folder {};
   if (::stat(file.parent_path().c_str(), &folder) != 0) return;
-  namespace fs = std::filesystem;
   std::error_code ignored;
   const bool sticky = (folder.st_mode & S_ISVTX) != 0;
   if ((folder.st_mode & S_IWOTH) != 0 && sticky) return;
@@ -34,16 +31,16 @@ void share_like_folder(const std::filesystem::path& file) {
 
 }  // namespace
 
-Database::Database(const std::filesystem::path& file) : file_(file) {
+Database::Database(const fs::path& file) : file_(file) {
   std::error_code ignored;
-  const bool is_new = !std::filesystem::exists(file, ignored);
+  const bool is_new = !fs::exists(file, ignored);
   try {
     sqlite_ = std::make_shared<SQLite::Database>(
         file.c_str(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, kPatienceMilliseconds);
   } catch (const SQLite::Exception& error) {
     fail(error);
   }
-  if (is_new && is_on_disk()) share_like_folder(std::filesystem::canonical(file));
+  if (is_new && is_on_disk()) share_like_folder(fs::canonical(file));
 }
 
 std::vector<Database::Row> Database::query(const std::string& sql,

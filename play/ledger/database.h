@@ -3,12 +3,13 @@
 // The ledger's file, which holds the register too. Each failure is a UserError that names it.
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "base/files/path.h"
 
 namespace SQLite {
 class Database;
@@ -25,7 +26,7 @@ class Database {
   using Row = std::vector<std::string>;  // numbers come as their digits, and null as nothing
 
   // Creates the file if it is missing, writable by whoever may write in its folder.
-  explicit Database(const std::filesystem::path& file);
+  explicit Database(const fs::path& file);
 
   // One statement, with an argument for each `?`.
   std::vector<Row> query(const std::string& sql, const std::vector<Argument>& arguments = {});
@@ -37,13 +38,13 @@ class Database {
   void transaction(const std::function<void()>& work);
 
   // False for a name like :memory:, which keeps nothing.
-  bool is_on_disk() const { return file_ != ":memory:" && std::filesystem::exists(file_); }
-  const std::filesystem::path& file() const { return file_; }
+  bool is_on_disk() const { return file_ != ":memory:" && fs::exists(file_); }
+  const fs::path& file() const { return file_; }
 
  private:
   [[noreturn]] void fail(const std::exception& error) const;
 
-  std::filesystem::path file_;
+  fs::path file_;
   std::shared_ptr<SQLite::Database> sqlite_;
   bool in_transaction_ = false;
 };

@@ -23,14 +23,14 @@ constexpr const char* kLeaseTable = R"(CREATE TABLE leases (
   purpose TEXT NOT NULL, state TEXT NOT NULL, time TEXT NOT NULL, owner TEXT NOT NULL,
   read_order INTEGER))";
 
-std::filesystem::path from_environment(const char* name) {
+fs::path from_environment(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
 }
 
-std::filesystem::path prepared(const std::filesystem::path& file) {
+fs::path prepared(const fs::path& file) {
   std::error_code ignored;  // opening the file reports it
-  std::filesystem::create_directories(file.parent_path(), ignored);
+  fs::create_directories(file.parent_path(), ignored);
   return file;
 }
 
@@ -75,19 +75,19 @@ SeedRange free_block(std::uint64_t count, std::vector<SeedRange> taken) {
 
 }  // namespace
 
-std::filesystem::path ledger_file(const std::filesystem::path& given) {
+fs::path ledger_file(const fs::path& given) {
   if (is_chosen_ledger(given)) return given.empty() ? from_environment("DROP7_LEDGER") : given;
-  std::filesystem::path data = from_environment("XDG_DATA_HOME");
+  fs::path data = from_environment("XDG_DATA_HOME");
   if (data.empty()) data = from_environment("HOME") / ".local/share";
   if (!data.is_absolute()) throw UserError("no home folder holds a ledger: set DROP7_LEDGER");
   return data / "drop7/ledger.sqlite";
 }
 
-bool is_chosen_ledger(const std::filesystem::path& given) {
+bool is_chosen_ledger(const fs::path& given) {
   return !given.empty() || !from_environment("DROP7_LEDGER").empty();
 }
 
-Ledger::Ledger(const std::filesystem::path& file) : database_(prepared(ledger_file(file))) {
+Ledger::Ledger(const fs::path& file) : database_(prepared(ledger_file(file))) {
   const auto is_blank = [&] {
     return database_.query_number("SELECT count(*) FROM sqlite_master") == 0;
   };
@@ -179,8 +179,8 @@ void Ledger::mark(std::int64_t id, const std::string& state) {
       {state, id});
 }
 
-void record_read(const std::filesystem::path& ledger, const SeedRange& seeds,
-                 const std::string& role, const std::string& purpose) {
+void record_read(const fs::path& ledger, const SeedRange& seeds, const std::string& role,
+                 const std::string& purpose) {
   if (seeds.count == 0) return;
   std::optional<Ledger> opened;
   try {

@@ -3,11 +3,11 @@
 // The seed ledger: who has read which seeds. Any number of processes may use one at a time.
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "drop7/seeds.h"
 #include "play/ledger/database.h"
 
@@ -39,14 +39,14 @@ struct Lease {
 
 // The file that an empty path stands for: $DROP7_LEDGER, or else drop7/ledger.sqlite in the user's
 // data folder. Throws UserError if there is none.
-std::filesystem::path ledger_file(const std::filesystem::path& given);
+fs::path ledger_file(const fs::path& given);
 // Whether the user chose it, by the path or by $DROP7_LEDGER.
-bool is_chosen_ledger(const std::filesystem::path& given);
+bool is_chosen_ledger(const fs::path& given);
 
 class Ledger {
  public:
   // Every member throws UserError if the file cannot be used.
-  explicit Ledger(const std::filesystem::path& file = {});
+  explicit Ledger(const fs::path& file = {});
 
   // A fresh block begins at random, so that two ledgers, or a ledger and its backup, seldom hand
   // out the same seeds.
@@ -75,8 +75,8 @@ class Ledger {
 
 // Goes on, with a note, only if the default ledger cannot be opened: no screen can then rely on it.
 // Throws UserError if any other would miss the read.
-void record_read(const std::filesystem::path& ledger, const SeedRange& seeds,
-                 const std::string& role, const std::string& purpose);
+void record_read(const fs::path& ledger, const SeedRange& seeds, const std::string& role,
+                 const std::string& purpose);
 
 // Like 2025-01-31T12:00:00Z.
 std::string utc_time_text();

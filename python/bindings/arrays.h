@@ -4,7 +4,6 @@
 #include <pybind11/numpy.h>
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "drop7/position.h"

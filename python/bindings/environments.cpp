@@ -3,6 +3,7 @@
 #include <pybind11/stl.h>
 
 #include <cstring>
+#include <span>
 
 #include "drop7/cells.h"
 #include "drop7/error.h"

@@ -5,7 +5,6 @@
 #include "analysis/pages/board.h"
 #include "drop7/cells.h"
 #include "drop7/error.h"
-#include "drop7/seeds.h"
 #include "play/moves.h"
 #include "python/bindings/arrays.h"
 #include "python/bindings/parts.h"

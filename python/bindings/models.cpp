@@ -23,8 +23,7 @@ class PythonCall final : public GatheredCall {
  public:
   PythonCall(py::object function, std::size_t width, std::size_t batch)
       : GatheredCall(batch), function_(std::move(function)), width_(width) {}
-  PythonCall(const PythonCall&) = delete;
-  PythonCall& operator=(const PythonCall&) = delete;
+  PythonCall(PythonCall&&) = delete;
   ~PythonCall() override {
     const PyGILState_STATE state = PyGILState_Ensure();
     Py_XDECREF(function_.release().ptr());

@@ -139,9 +139,8 @@ std::vector<ArmGames> parse_artifact(std::string_view json) {
   return arms;
 }
 
-std::vector<ArmGames> read_artifact(const std::filesystem::path& path) {
-  const std::filesystem::path file =
-      std::filesystem::is_directory(path) ? stored_path(path, kGamesFile) : path;
+std::vector<ArmGames> read_artifact(const fs::path& path) {
+  const fs::path file = fs::is_directory(path) ? stored_path(path, kGamesFile) : path;
   const std::string text =
       clean_text(open_decompressed(file)->read_rest(kLargestTextFile), file.string());
   return reading(file.string(), [&] { return parse_artifact(text); });

@@ -3,12 +3,12 @@
 // games.json: every game of a screen, in the published artifact's shape.
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/files/path.h"
 #include "base/text/document.h"
 #include "play/game.h"
 #include "stats/beta.h"
@@ -36,7 +36,7 @@ std::string artifact_json(Node config, std::uint32_t first_seed, const std::vect
 // Both throw UserError. A game needs only its seed and score, and other programs' keys are passed
 // over. The file may be compressed with zstd.
 std::vector<ArmGames> parse_artifact(std::string_view json);
-std::vector<ArmGames> read_artifact(const std::filesystem::path& file);
+std::vector<ArmGames> read_artifact(const fs::path& file);
 
 // The index of `typed` among `names`: spelled exactly, or else in another letter case. Throws
 // UserError.

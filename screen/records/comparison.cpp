@@ -6,7 +6,6 @@
 
 #include "base/text/text.h"
 #include "play/block.h"
-#include "stats/summary.h"
 
 namespace drop7 {
 namespace {

@@ -2,7 +2,6 @@
 
 // A contrast between arms whose games have been played.
 
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>

@@ -18,8 +18,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool matches(const std::string& glob, const std::string& path) {
   const std::string pattern = glob.ends_with('/') ? glob.substr(0, glob.size() - 1) : glob;
   for (fs::path part = path; !part.empty(); part = part.parent_path()) {

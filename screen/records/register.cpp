@@ -14,8 +14,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr const char* kRunTable = R"(CREATE TABLE IF NOT EXISTS runs (
   number INTEGER PRIMARY KEY, time TEXT NOT NULL, folder TEXT NOT NULL, preregistration TEXT NOT NULL,
   opening TEXT NOT NULL UNIQUE, result TEXT NOT NULL, games_zstd BLOB NOT NULL))";

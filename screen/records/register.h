@@ -4,10 +4,10 @@
 // verdict can be recomputed after the run's folder is gone.
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "play/ledger/claims.h"
 #include "screen/records/run_files.h"
 
@@ -23,7 +23,7 @@ struct RegisterEntry {
 // Every member throws UserError if the file cannot be used.
 class Register {
  public:
-  explicit Register(const std::filesystem::path& ledger);
+  explicit Register(const fs::path& ledger);
 
   Ledger& ledger() { return ledger_; }
   Claims& claims() { return claims_; }
@@ -41,7 +41,7 @@ class Register {
   // seeds.
   std::vector<Attempt> attempts_like(const Run& run);
 
-  void enter(const RunFiles& files, const Opening& opening, const std::filesystem::path& folder);
+  void enter(const RunFiles& files, const Opening& opening, const fs::path& folder);
 
   std::vector<RegisterEntry> entries();
   RunFiles files(std::int64_t number);
@@ -55,10 +55,10 @@ class Register {
 
 // Nothing, after a note, if the default ledger cannot be opened. A chosen one that cannot is a
 // UserError.
-std::unique_ptr<Register> open_register(const std::filesystem::path& ledger);
+std::unique_ptr<Register> open_register(const fs::path& ledger);
 
 // `run` is a folder, or else a number in the register.
-RunFiles find_run(const std::string& run, const std::filesystem::path& ledger);
+RunFiles find_run(const std::string& run, const fs::path& ledger);
 
 // A line for each contrast.
 std::string register_text(const std::vector<RegisterEntry>& entries,

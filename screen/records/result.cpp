@@ -9,7 +9,6 @@
 #include "play/block.h"
 #include "play/summary.h"
 #include "screen/records/stage_progress.h"
-#include "stats/summary.h"
 
 namespace drop7 {
 namespace {

@@ -3,16 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/files/compression.h"
-#include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/text/text.h"
 
 namespace drop7 {
-namespace {
-
-namespace fs = std::filesystem;
-
-}  // namespace
 
 fs::path stored_path(const fs::path& folder, const std::string& name) {
   const fs::path compressed = folder / (name + ".zst");

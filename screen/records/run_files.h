@@ -2,10 +2,9 @@
 
 // A finished screen as it is stored, in its folder, in the register or in a published copy.
 
-#include <filesystem>
-#include <optional>
 #include <string>
 
+#include "base/files/path.h"
 #include "base/runs/run_folder.h"
 #include "screen/records/result.h"
 
@@ -29,21 +28,21 @@ struct RunFiles {
 };
 
 // A published copy may hold the file compressed.
-std::filesystem::path stored_path(const std::filesystem::path& folder, const std::string& name);
+fs::path stored_path(const fs::path& folder, const std::string& name);
 
 // Whether the folder holds a finished screen, published or not.
-bool holds_finished_screen(const std::filesystem::path& folder);
+bool holds_finished_screen(const fs::path& folder);
 
 // These throw UserError, naming the file at fault.
-RunFiles read_run_files(const std::filesystem::path& folder);
+RunFiles read_run_files(const fs::path& folder);
 Run parse_run(const RunFiles& files);
 // Recomputes every figure and verdict from the games, and throws unless they are the stored ones.
 Result recompute(const Run& run, const RunFiles& files, int threads = 1);
 
 // The preregistration and the journal come before the opening, and are the caller's to check.
-RunFolder screen_folder(const std::filesystem::path& folder);
+RunFolder screen_folder(const fs::path& folder);
 
 // Throws UserError if the folder holds results that no opened screen accounts for.
-void require_no_stray_results(const std::filesystem::path& folder);
+void require_no_stray_results(const fs::path& folder);
 
 }  // namespace drop7

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "base/files/compression.h"
@@ -12,8 +11,6 @@
 
 namespace drop7 {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestManifest = 64 << 20;
 

@@ -47,8 +47,7 @@ class ChildProcess {
   // Kills the process's group, and collects the process.
   struct Member {
     Member() = default;
-    Member(const Member&) = delete;
-    Member& operator=(const Member&) = delete;
+    Member(Member&&) = delete;
     ~Member();
 
     pid_t id = 0;

@@ -124,8 +124,7 @@ std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec) {
   const std::string start =
       spec.folder.empty()
           ? ""
-          : fmt::format("cd {} || exit\n",
-                        shell_word(std::filesystem::absolute(spec.folder).string()));
+          : fmt::format("cd {} || exit\n", shell_word(fs::absolute(spec.folder).string()));
   return std::make_shared<OutsidePolicy>(
       PolicyInfo{.name = fmt::format("{}{}", kOutsidePrefix, command),
                  .model_sha256 = sha256,

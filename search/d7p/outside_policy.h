@@ -2,9 +2,6 @@
 
 // Any D7P program as a policy. Its name is `d7p:` and a shell command.
 
-#include <memory>
-#include <string_view>
-
 #include "search/family.h"
 
 namespace drop7 {

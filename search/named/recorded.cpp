@@ -17,8 +17,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 // Version 1.1 had a second such name.
 bool is_best(const std::string& name) { return name == kBest || name == "best-1"; }
 

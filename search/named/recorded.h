@@ -2,6 +2,7 @@
 
 // Bringing back the players that a stored run began with.
 
+#include "base/files/path.h"
 #include "search/spec.h"
 
 namespace drop7 {
@@ -13,6 +14,6 @@ PolicySpec as_recorded(const PolicySpec& typed, const PolicyInfo& record);
 PolicySpec judge_as_recorded(const PolicySpec& typed, const PolicyInfo& record);
 
 // What `value` must be given as weights to be the network with that SHA-256. Throws likewise.
-std::filesystem::path recorded_network(const std::string& sha256);
+fs::path recorded_network(const std::string& sha256);
 
 }  // namespace drop7

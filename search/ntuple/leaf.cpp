@@ -59,7 +59,7 @@ class DirectPolicy final : public Policy {
 };
 
 // Without reading through a file that is as it was when it was last verified.
-TableFile read_quickly(const std::filesystem::path& path) {
+TableFile read_quickly(const fs::path& path) {
   const VerifiedFile known(path);
   if (std::string sha256 = known.sha256(); !sha256.empty()) {
     TableFile file = read_tables(path, TableReading::kUnverified);

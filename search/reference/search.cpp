@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <memory>
-#include <numeric>
 #include <vector>
 
 #include "base/runtime/host.h"
@@ -28,8 +27,7 @@ class BorrowedPly {
       idle().pop_back();
     }
   }
-  BorrowedPly(const BorrowedPly&) = delete;
-  BorrowedPly& operator=(const BorrowedPly&) = delete;
+  BorrowedPly(BorrowedPly&&) = delete;
   ~BorrowedPly() { idle().push_back(std::move(ply_)); }
 
   Ply* operator->() const { return ply_.get(); }

@@ -7,7 +7,6 @@
 #include "base/runtime/host.h"
 #include "search/one_ply.h"
 #include "search/root.h"
-#include "search/search_shape.h"
 
 namespace drop7 {
 namespace {

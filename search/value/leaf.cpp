@@ -1,7 +1,5 @@
 #include "search/value/leaf.h"
 
-#include "nnue/value/network.h"
-
 namespace drop7 {
 namespace {
 

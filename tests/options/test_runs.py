@@ -100,6 +100,14 @@ KINDS = {
         ("figures.journal", b"88"),
         ["o"],
     ),
+    "corpus": Kind(
+        "corpus make --player fair-d2s{setting} " + SEEDS + "{size}",
+        150,
+        160,
+        "o.unfinished",
+        ("games.journal", b"0x01000000"),
+        ["o"],
+    ),
     "export": Kind(
         "export --policy fair-d2s{setting} " + SEEDS + "{size}",
         150,

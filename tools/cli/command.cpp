@@ -3,6 +3,7 @@
 #include "tools/cli/command.h"
 
 #include <fmt/format.h>
+#include <hwy/targets.h>
 #include <malloc.h>
 
 #include <CLI/App.hpp>
@@ -10,7 +11,6 @@
 #include <CLI/Formatter.hpp>
 #include <array>
 #include <cstdio>
-#include <map>
 
 #include "base/files/file.h"
 #include "base/runtime/host.h"
@@ -18,10 +18,10 @@
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
+#include "drop7/version.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/signals.h"
 #include "tools/cli/terminal.h"
-#include "tools/cli/version.h"
 
 namespace drop7 {
 namespace {
@@ -58,8 +58,7 @@ struct Extras {
 class Invocation {
  public:
   Invocation(const char* name, const char* summary, DefineCommand define, Words words);
-  Invocation(const Invocation&) = delete;
-  Invocation& operator=(const Invocation&) = delete;
+  Invocation(Invocation&&) = delete;
   ~Invocation() { current = outer_; }
 
   // Nothing if it has only printed help or the version.
@@ -122,7 +121,7 @@ std::optional<Number> number_within(const std::string& text, Number least, Numbe
   }
 }
 
-std::filesystem::path typed_path(const std::string& text) {
+fs::path typed_path(const std::string& text) {
   if (text.empty()) throw UserError("the path is empty");
   return text;
 }
@@ -317,17 +316,10 @@ Option Command::option(const std::string& name, std::string& target, const std::
       .default_value(target);
 }
 
-Option Command::option(const std::string& name, std::filesystem::path& target,
-                       const std::string& help) {
+Option Command::option(const std::string& name, fs::path& target, const std::string& help) {
   return custom(name, help, [&target](const std::string& text) { target = typed_path(text); })
       .value_name("PATH")
       .default_value(target.string());
-}
-
-Option Command::option(const std::string& name, SeedRange& target, const std::string& help) {
-  return custom(name, help, [&target](const std::string& text) { target = parse_seed_range(text); })
-      .value_name("START:COUNT")
-      .default_value(target.count == 0 ? "" : to_text(target));
 }
 
 Option Command::option(const std::string& name, std::vector<std::string>& target,
@@ -336,7 +328,7 @@ Option Command::option(const std::string& name, std::vector<std::string>& target
       .repeatable();
 }
 
-Option Command::option(const std::string& name, std::vector<std::filesystem::path>& target,
+Option Command::option(const std::string& name, std::vector<fs::path>& target,
                        const std::string& help) {
   return custom(name, help,
                 [&target](const std::string& text) { target.push_back(typed_path(text)); })
@@ -484,6 +476,11 @@ int run_program(const char* name, const char* summary, DefineCommand define, int
   } catch (const std::exception& error) {
     return fail(fmt::format("internal error: {}", error.what()), kOurFault);
   }
+}
+
+std::string version_text() {
+  return fmt::format("{} (vector target {})", program_version(),
+                     hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()));
 }
 
 }  // namespace drop7

@@ -11,7 +11,6 @@
 //   const Subcommand kEntry(Activity::kTrain, "tables sample", "Play a few games", define);
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -22,6 +21,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/files/path.h"
 #include "drop7/seeds.h"
 
 namespace CLI {
@@ -85,12 +85,11 @@ class Command {
 
   Option flag(const std::string& name, bool& target, const std::string& help);
   Option option(const std::string& name, std::string& target, const std::string& help);
-  Option option(const std::string& name, std::filesystem::path& target, const std::string& help);
-  Option option(const std::string& name, SeedRange& target, const std::string& help);
+  Option option(const std::string& name, fs::path& target, const std::string& help);
+
   // These two may be repeated.
   Option option(const std::string& name, std::vector<std::string>& target, const std::string& help);
-  Option option(const std::string& name, std::vector<std::filesystem::path>& target,
-                const std::string& help);
+  Option option(const std::string& name, std::vector<fs::path>& target, const std::string& help);
   // One of `choices`, typed in any letter case.
   Option choice(const std::string& name, std::string& target, const std::string& help,
                 const std::vector<std::string>& choices);
@@ -167,5 +166,8 @@ bool is_only_checking();
 // Within a HostScope, that host hears the notes and progress, and its stop takes the place of
 // SIGINT.
 int run_program(const char* name, const char* summary, DefineCommand define, int argc, char** argv);
+
+// Like "1.0.0 (vector target AVX2)".
+std::string version_text();
 
 }  // namespace drop7

@@ -6,7 +6,6 @@
 #include "base/text/identity.h"
 #include "search/named/recorded.h"
 #include "search/record.h"
-#include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
 
 namespace drop7 {
@@ -14,18 +13,17 @@ namespace {
 
 const std::vector<std::string> kJournals = {"games.journal", "figures.journal"};
 
-bool has_lines(const std::filesystem::path& journal) {
+bool has_lines(const fs::path& journal) {
   constexpr std::uintmax_t kHeaderBytes =
       48;  // more than a header, and less than a header and a line
   std::error_code missing;
-  const std::uintmax_t size = std::filesystem::file_size(journal, missing);
+  const std::uintmax_t size = fs::file_size(journal, missing);
   return !missing && size > kHeaderBytes;
 }
 
 }  // namespace
 
-FileRun::FileRun(const std::filesystem::path& file, const char* kind, bool overwrite)
-    : overwrite_(overwrite) {
+FileRun::FileRun(const fs::path& file, const char* kind, bool overwrite) : overwrite_(overwrite) {
   if (file.empty()) return;
   lock_.reset(new OutputLock(lock_new_file(file, overwrite)));
   folder_.emplace(file.string() + ".unfinished", kind, kJournals, false);
@@ -36,17 +34,16 @@ const Node* FileRun::setup_of(const char* part) const {
   return folder_ ? folder_->setup_of(part) : nullptr;
 }
 
-std::filesystem::path FileRun::begin(const char* part, const Node& setup) {
+fs::path FileRun::begin(const char* part, const Node& setup) {
   if (!folder_) return {};
-  std::filesystem::path journal = *folder_ / (part + std::string(".journal"));
+  fs::path journal = *folder_ / (part + std::string(".journal"));
   if (const Node* was = setup_of(part); overwrite_ && was != nullptr && what_changed(*was, setup))
-    std::filesystem::remove(journal);
+    fs::remove(journal);
   folder_->hold_to(part, setup, has_lines(journal));
   return journal;
 }
 
-SeedRange FileRun::seeds(const BlockOptions& block, const std::filesystem::path& ledger,
-                         const char* role) {
+SeedRange FileRun::seeds(const BlockOptions& block, const fs::path& ledger, const char* role) {
   if (const Node* was = setup_of("fresh"); was != nullptr && block.games) {
     const SeedRange fresh = was->parsed(parse_seed_range);
     if (*block.games <= fresh.count) return {fresh.start, *block.games};
@@ -89,14 +86,13 @@ Memo& FileRun::figures(const LoadedLeaf& judge, Node setup) {
 
 FileRun::~FileRun() {
   if (!folder_) return;
-  const std::filesystem::path folder = *folder_ / "";
+  const fs::path folder = *folder_ / "";
   std::error_code ignored;
   for (const std::string& journal : kJournals) {
-    if (is_finished_ || !has_lines(folder / journal))
-      std::filesystem::remove(folder / journal, ignored);
+    if (is_finished_ || !has_lines(folder / journal)) fs::remove(folder / journal, ignored);
   }
   folder_.reset();
-  std::filesystem::remove(folder, ignored);  // only if it is empty
+  fs::remove(folder, ignored);  // only if it is empty
 }
 
 }  // namespace drop7

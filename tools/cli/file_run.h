@@ -1,10 +1,10 @@
-// Long work that ends in one file: a suite, a review or an export. Until the file is written, what
-// is done lies in a run folder beside it, FILE.unfinished.
+// Long work that ends in one file: a suite, review, export or corpus. Until the file is written,
+// what is done lies in a run folder beside it, FILE.unfinished.
 #pragma once
 
 #include "base/runs/memo.h"
 #include "base/runs/run_folder.h"
-#include "tools/cli/study_options.h"
+#include "tools/cli/shared_options.h"
 #include "train/corpus/maker.h"
 
 namespace drop7 {
@@ -14,12 +14,12 @@ class FileRun {
  public:
   // With an empty `file` nothing is kept. `overwrite` also gives up unfinished work that was begun
   // with other settings.
-  FileRun(const std::filesystem::path& file, const char* kind, bool overwrite);
+  FileRun(const fs::path& file, const char* kind, bool overwrite);
 
   ~FileRun();
 
   // A fresh block is the same one at each start.
-  SeedRange seeds(const BlockOptions& block, const std::filesystem::path& ledger, const char* role);
+  SeedRange seeds(const BlockOptions& block, const fs::path& ledger, const char* role);
   MixedGames games(CorpusPlan plan);
 
   LoadedLeaf judge(const PolicySpec& typed) const;
@@ -32,7 +32,7 @@ class FileRun {
  private:
   const Node* setup_of(const char* part) const;
   // Returns the part's journal.
-  std::filesystem::path begin(const char* part, const Node& setup);
+  fs::path begin(const char* part, const Node& setup);
 
   const bool overwrite_;
   bool is_finished_ = false;

@@ -14,8 +14,6 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 // These belong to one start of a run, or to its machine.
 const Words kUnrecorded = {"out",     "resume", "continue",  "settings",
                            "threads", "format", "max-memory"};
@@ -62,9 +60,7 @@ RunOptions options_of_file(const fs::path& file, const Words& names) {
     std::erase(keys, "settings");
     keys.emplace_back("version");
     root.allow_only(keys);
-    if (const Node* version = root.find("version");
-        version != nullptr && version->integer(1) > kSettingsVersion)
-      version->fail("this version is newer than this program reads: upgrade it");
+    root.require_version(kSettingsVersion);
     RunOptions options = read_options(root);
     options.erase("version");
     return with_paths_from(file.parent_path(), options);

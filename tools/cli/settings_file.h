@@ -2,9 +2,9 @@
 // --resume from the log of the run.
 #pragma once
 
-#include <filesystem>
 #include <set>
 
+#include "base/files/path.h"
 #include "tools/cli/command.h"
 #include "train/run_options.h"
 
@@ -23,6 +23,6 @@ void add_settings_option(Command& command, SettingsSources& sources);
 RunOptions recorded_options(const Command& command);
 
 // The same options with each file's path begun at `folder`.
-RunOptions with_paths_from(const std::filesystem::path& folder, RunOptions options);
+RunOptions with_paths_from(const fs::path& folder, RunOptions options);
 
 }  // namespace drop7

@@ -13,8 +13,7 @@ namespace drop7 {
 class Signals {
  public:
   Signals();
-  Signals(const Signals&) = delete;
-  Signals& operator=(const Signals&) = delete;
+  Signals(Signals&&) = delete;
   ~Signals();
 
   std::stop_token stop_token() const { return stop_.get_token(); }

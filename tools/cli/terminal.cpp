@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/files/file.h"
 #include "base/text/text.h"
 
 namespace drop7 {
@@ -71,6 +72,17 @@ void TerminalSink::overwrite(std::string_view text, bool is_meter) {
   const std::string output = fmt::format("{}{}", meter_showing_ ? "\r\x1b[K" : "", text);
   if (!output.empty()) write_(output);
   meter_showing_ = is_meter;
+}
+
+std::optional<std::string> read_input_line(std::size_t longest) {
+  std::string line;
+  int c = 0;
+  while ((c = std::getchar()) != EOF && c != '\n') {
+    if (line.size() < longest) line += static_cast<char>(c);
+  }
+  if (std::ferror(stdin) != 0) throw_file_error("read", "standard input");
+  if (c == EOF && line.empty()) return std::nullopt;
+  return line;
 }
 
 }  // namespace drop7

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <mutex>
+#include <optional>
+#include <string>
 
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
@@ -32,5 +35,9 @@ class TerminalSink final : public ProgressSink {
   bool meter_showing_ = false;
   Stopwatch since_plain_line_;
 };
+
+// The next line of standard input, without its newline and without whatever lies past `longest`
+// bytes. Nothing at the end. Throws UserError if reading fails.
+std::optional<std::string> read_input_line(std::size_t longest);
 
 }  // namespace drop7

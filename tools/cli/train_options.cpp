@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/files/file.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "base/text/document.h"
@@ -11,10 +10,8 @@
 #include "play/ledger/ledger.h"
 #include "search/model_file.h"
 #include "search/named/names.h"
-#include "tools/cli/settings_file.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7 {
 namespace {
@@ -148,7 +145,7 @@ void settle_start(TrainOptions& options) {
                     " holds a run that did not begin from that model: leave out --init-from, or "
                     "choose another --out");
   }
-  if (options.init_from == kBest && std::filesystem::exists(kBest) && !options.run.resume)
+  if (options.init_from == kBest && fs::exists(kBest) && !options.run.resume)
     throw UserError(
         "--init-from best is ambiguous here: write ./best for that file or folder, or "
         "start from another folder for the built-in network");

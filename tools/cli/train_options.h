@@ -2,9 +2,9 @@
 
 // What the `train` commands have in common.
 
-#include <filesystem>
 #include <string>
 
+#include "base/files/path.h"
 #include "tools/cli/command.h"
 #include "tools/cli/settings_file.h"
 #include "train/run_loop.h"
@@ -13,8 +13,8 @@ namespace drop7 {
 
 struct TrainOptions {
   RunSettings run;
-  std::filesystem::path init_from;  // for the learner to load; cleared when resuming
-  std::filesystem::path ledger;
+  fs::path init_from;  // for the learner to load; cleared when resuming
+  fs::path ledger;
   std::string format;
   bool plays_seeds = true;  // and so enters them in the ledger
 

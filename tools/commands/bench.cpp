@@ -6,9 +6,9 @@
 #include "base/text/table.h"
 #include "base/text/text.h"
 #include "search/registry.h"
+#include "tools/cli/command.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/version.h"
 #include "tools/commands/scaling.h"
 #include "tools/commands/speeds.h"
 

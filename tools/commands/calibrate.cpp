@@ -5,7 +5,6 @@
 #include "play/block.h"
 #include "stats/calibration.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::calibrate_command {
 namespace {

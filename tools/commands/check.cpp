@@ -7,7 +7,7 @@
 namespace drop7::check_command {
 namespace {
 
-void check(const std::filesystem::path& weights) {
+void check(const fs::path& weights) {
   const Gates gates = weights.empty() ? all_gates() : gates_for_file(model_file(weights));
   int failed = 0;
   for (const Gate& gate : gates) {
@@ -19,7 +19,7 @@ void check(const std::filesystem::path& weights) {
 }
 
 void define(Command& command) {
-  auto& weights = command.state<std::filesystem::path>();
+  auto& weights = command.state<fs::path>();
   command.describe(
       "Compares the fast code with plain definitions, and checks what every policy must keep to. "
       "Prints a line for each check, and exits 1 if any fails.");

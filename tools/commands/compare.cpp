@@ -8,7 +8,6 @@
 #include "screen/records/comparison.h"
 #include "stats/summary.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::compare_command {
 namespace {

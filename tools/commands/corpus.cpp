@@ -1,13 +1,13 @@
+#include "tools/cli/file_run.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 #include "train/corpus/audit.h"
 #include "train/corpus/maker.h"
 
 namespace drop7::corpus_command {
 namespace {
 
-void print_audit(const std::filesystem::path& file) {
+void print_audit(const fs::path& file) {
   CorpusAudit audit;
   const CorpusHeader header = read_corpus(file, [&](const GameMoves& game) { audit.add(game); });
   print("Seeds " + to_text(header.seeds) + ", played by\n" + header.recipe + audit.text());
@@ -17,8 +17,9 @@ struct MakeOptions {
   CorpusPlan plan;
   BlockOptions block;
   std::vector<std::string> players;
-  std::filesystem::path out;
-  std::filesystem::path ledger;
+  fs::path out;
+  bool overwrite = false;
+  fs::path ledger;
 };
 
 void define_make(Command& command) {
@@ -29,7 +30,7 @@ void define_make(Command& command) {
               "A policy with its settings, and random= or share=; may be repeated")
       .default_text("the published mix");
   command.option("--out", options.out, "The new corpus (.d7c)").required();
-  add_overwrite_option(command, options.plan.overwrite);
+  add_overwrite_option(command, options.overwrite);
   add_move_cap_option(command, options.plan.move_cap);
   const Option threads = add_threads_option(command, options.plan.threads);
   add_ledger_option(command, options.ledger);
@@ -47,17 +48,20 @@ void define_make(Command& command) {
     spread_games(plan.threads, threads.given(), [&](const Cluster& cluster) {
       if (options.block.games && cluster.size() > 1)
         throw UserError("ranks need --seeds: `drop7 seeds --reserve N` gives fresh ones");
-      plan.seeds = options.block.choose(options.ledger, "training");
-      make_corpus(
-          plan, options.out,
-          [&] { record_read(options.ledger, plan.seeds, "training", "a corpus"); }, cluster);
-      if (cluster.is_leader()) print_audit(options.out);
+      FileRun run(cluster.is_leader() ? options.out : "", "corpus", options.overwrite);
+      plan.seeds = run.seeds(options.block, options.ledger, "training");
+      const MixedGames games = run.games(plan);
+      if (!cluster.is_leader()) return games.follow(cluster);
+      record_read(options.ledger, plan.seeds, "training", "a corpus");
+      make_corpus(games, options.out, cluster);
+      run.finish();
+      print_audit(options.out);
     });
   });
 }
 
 void define_audit(Command& command) {
-  auto& file = command.state<std::filesystem::path>();
+  auto& file = command.state<fs::path>();
   command.option("FILE", file, "A corpus (.d7c)").required();
   command.example("drop7 corpus audit runs/fair.d7c");
   command.run([&file] { print_audit(file); });

@@ -1,9 +1,9 @@
 #include "search/d7p/engine.h"
 
 #include "search/d7p/protocol.h"
-#include "tools/cli/input.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
+#include "tools/cli/terminal.h"
 
 namespace drop7::engine_command {
 namespace {

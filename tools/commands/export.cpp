@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/files/lock.h"
 #include "base/runtime/host.h"
 #include "base/text/text.h"
 #include "play/ledger/ledger.h"
@@ -10,7 +9,6 @@
 #include "tools/cli/file_run.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 #include "train/corpus/maker.h"
 
 namespace drop7::export_command {
@@ -20,10 +18,10 @@ struct Options {
   CorpusPlayer player{.policy = {"none"}};
   CorpusPlan plan{.players = {}, .seeds = {}, .keep_values = true};
   BlockOptions block;
-  std::filesystem::path corpus;
-  std::filesystem::path out;
+  fs::path corpus;
+  fs::path out;
   bool overwrite = false;
-  std::filesystem::path ledger;
+  fs::path ledger;
 };
 
 CorpusHeader play_into(ExportFile& file, Options& options, FileRun& run) {

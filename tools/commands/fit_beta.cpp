@@ -8,7 +8,6 @@
 #include "stats/summary.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::fit_beta_command {
 namespace {
@@ -19,7 +18,7 @@ struct Options {
   std::uint64_t games = 1'000;
   std::optional<SeedRange> seeds;
   BlockSettings block{.progress_label = "Playing"};
-  std::filesystem::path ledger;
+  fs::path ledger;
 };
 
 std::string fit_text(const std::vector<GameRecord>& games, double usual_beta) {

@@ -8,10 +8,9 @@
 #include "drop7/seeded_game.h"
 #include "play/forfeit.h"
 #include "tools/cli/board_drawing.h"
-#include "tools/cli/input.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
+#include "tools/cli/terminal.h"
 
 namespace drop7::human_command {
 namespace {
@@ -38,7 +37,7 @@ struct Options {
   PolicySpec policy{"best"};
   std::optional<std::uint32_t> seed;
   bool allow_protected_seeds = false;
-  std::filesystem::path ledger;
+  fs::path ledger;
 };
 
 struct Player {

@@ -2,15 +2,14 @@
 
 #include "screen/records/run_files.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::merge_command {
 namespace {
 
 struct Options {
-  std::vector<std::filesystem::path> folders;
-  std::filesystem::path out;
-  std::filesystem::path ledger;
+  std::vector<fs::path> folders;
+  fs::path out;
+  fs::path ledger;
   int threads = 1;
   std::string format;
 };
@@ -19,7 +18,7 @@ void merge(const Options& options) {
   if (options.out.empty() && options.folders.size() > 1) {
     throw UserError("shards from several folders need --out DIR");
   }
-  const std::filesystem::path out = options.out.empty() ? options.folders.front() : options.out;
+  const fs::path out = options.out.empty() ? options.folders.front() : options.out;
   const std::string text = merge_shards(options.folders, out, options.ledger, options.threads);
   print(options.format == "json" ? read_run_files(out).result : text);
 }

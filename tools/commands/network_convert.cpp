@@ -14,13 +14,13 @@ namespace drop7::network_convert_command {
 namespace {
 
 struct Options {
-  std::filesystem::path file;
-  std::filesystem::path out;
+  fs::path file;
+  fs::path out;
   bool overwrite = false;
 };
 
 void convert(const Options& options) {
-  const std::filesystem::path file = model_file(options.file);
+  const fs::path file = model_file(options.file);
   const OutputLock lock = lock_new_file(options.out, options.overwrite);
   const std::string bytes = tensor_file_bytes(
       is_published_network(file) ? read_published_network(file).file

@@ -1,25 +1,24 @@
 #include "screen/planner.h"
 #include "screen/records/run_files.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::plan_command {
 namespace {
 
 struct Options {
-  std::filesystem::path source;
+  fs::path source;
   std::optional<double> sd;
   double effect = 0;
   int contrasts = 1;
   std::uint64_t pilot_games = 64;
-  std::filesystem::path ledger;
+  fs::path ledger;
   int threads = 1;
 };
 
 std::vector<Spread> spreads(const Options& options) {
   if (options.sd) return {{"given", *options.sd, {}, static_cast<std::size_t>(options.contrasts)}};
   if (options.source.empty()) throw UserError("give an experiment file, a run's folder or --sd");
-  if (std::filesystem::is_directory(options.source)) {
+  if (fs::is_directory(options.source)) {
     const Run run = parse_run(read_run_files(options.source));
     return spreads_of(run.plan.design, run.arms,
                       run.plan.judge ? judge_seconds_per_move(run.plan.design.judge_depth) : 0);
@@ -47,8 +46,7 @@ void define(Command& command) {
   command.example("drop7 plan experiments/depth.toml --effect 10000");
   command.example("drop7 plan --sd 250000 --effect 10000");
   command.run([&options, pilot_games, ledger] {
-    if ((options.sd || std::filesystem::is_directory(options.source)) &&
-        (pilot_games.given() || ledger.given()))
+    if ((options.sd || fs::is_directory(options.source)) && (pilot_games.given() || ledger.given()))
       throw UserError("--pilot-games and --ledger are for a pilot, which needs an experiment file");
     print(forecast_text(spreads(options), options.effect, options.threads));
   });

@@ -11,7 +11,6 @@
 #include "tools/cli/launch.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::play_command {
 namespace {
@@ -26,7 +25,7 @@ struct Options {
   std::optional<double> beta;
   BetaRule beta_rule = BetaRule::kFixed;
   std::string format;
-  std::filesystem::path ledger;
+  fs::path ledger;
 };
 
 void play_scripted(Options options) {

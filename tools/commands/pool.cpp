@@ -7,7 +7,6 @@
 #include "screen/records/register.h"
 #include "stats/summary.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::pool_command {
 namespace {
@@ -16,10 +15,10 @@ struct Options {
   std::vector<std::string> runs;
   std::string contrast;
   std::string format;
-  std::filesystem::path ledger;
+  fs::path ledger;
 };
 
-std::vector<Attempt> attempts_in_register(const Run& run, const std::filesystem::path& ledger) {
+std::vector<Attempt> attempts_in_register(const Run& run, const fs::path& ledger) {
   try {
     return Register(ledger).attempts_like(run);
   } catch (const UserError& error) {

@@ -1,6 +1,5 @@
 #include "screen/records/publish.h"
 
-#include "base/runtime/host.h"
 #include "base/text/table.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
@@ -11,8 +10,8 @@ namespace drop7::publish_command {
 namespace {
 
 struct Options {
-  std::filesystem::path run;
-  std::filesystem::path out;
+  fs::path run;
+  fs::path out;
   std::vector<std::string> exclude;
   bool dry_run = false;
 };

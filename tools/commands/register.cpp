@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::register_command {
 namespace {
@@ -12,7 +11,7 @@ struct Options {
   std::optional<std::int64_t> number;
   bool verify = false;
   std::string format;
-  std::filesystem::path ledger;
+  fs::path ledger;
   int threads = 1;
 };
 

@@ -5,11 +5,9 @@
 #include <algorithm>
 
 #include "analysis/evidence.h"
-#include "base/text/table.h"
 #include "base/text/text.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::regret_command {
 namespace {
@@ -17,11 +15,11 @@ namespace {
 struct Options {
   PolicySpec policy;
   PolicySpec versus;
-  std::filesystem::path suite;
+  fs::path suite;
   std::optional<std::uint64_t> positions;
   int threads = 1;
   std::string format;
-  std::filesystem::path ledger;
+  fs::path ledger;
 };
 
 struct Scored {

@@ -4,14 +4,11 @@
 #include "analysis/pages/replay.h"
 #include "base/files/file.h"
 #include "base/files/lock.h"
-#include "base/runtime/progress.h"
-#include "base/text/text.h"
 #include "play/round_file.h"
 #include "search/policies.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::replay_command {
 namespace {
@@ -26,9 +23,9 @@ struct Options {
   JudgeOptions judge;
   bool no_luck = false;
   int threads = 1;
-  std::filesystem::path out;
+  fs::path out;
   bool overwrite = false;
-  std::filesystem::path ledger;
+  fs::path ledger;
 };
 
 void write_replay(Options options) {

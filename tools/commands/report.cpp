@@ -12,13 +12,13 @@ namespace drop7::report_command {
 namespace {
 
 struct Options {
-  std::vector<std::filesystem::path> folders;
-  std::filesystem::path out;
+  std::vector<fs::path> folders;
+  fs::path out;
   bool overwrite = false;
 };
 
-std::string report_of(const std::filesystem::path& folder) {
-  if (std::filesystem::exists(folder / kProgressLogName)) return training_report(folder);
+std::string report_of(const fs::path& folder) {
+  if (fs::exists(folder / kProgressLogName)) return training_report(folder);
   if (!holds_finished_screen(folder))
     throw UserError(folder.string() + " holds neither a training run nor a finished screen");
   const Run run = parse_run(read_run_files(folder));
@@ -30,8 +30,7 @@ void write_report(const Options& options) {
   if (several && options.out.empty()) throw UserError("several runs need --out FILE.html");
   const std::string page =
       several ? training_comparison(options.folders) : report_of(options.folders.front());
-  const std::filesystem::path file =
-      options.out.empty() ? options.folders.front() / kReportFile : options.out;
+  const fs::path file = options.out.empty() ? options.folders.front() / kReportFile : options.out;
   const OutputLock lock = lock_new_file(file, options.overwrite || options.out.empty());
   write_file(file, page);
   print(file.string() + "\n");

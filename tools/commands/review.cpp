@@ -2,13 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "analysis/deep_value.h"
 #include "analysis/pages/review.h"
-#include "base/files/lock.h"
 #include "base/text/text.h"
-#include "play/block.h"
-#include "play/forfeit.h"
-#include "play/moves.h"
 #include "play/trial.h"
 #include "screen/records/run_files.h"
 #include "screen/sources.h"
@@ -17,7 +12,6 @@
 #include "tools/cli/policy_options.h"
 #include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::review_command {
 namespace {
@@ -28,7 +22,7 @@ struct Options {
   PolicySpec policy{"none"};
   bool has_policy = false;
   BlockOptions block;
-  std::filesystem::path run;
+  fs::path run;
   std::string arm;
   std::uint64_t games = 16;
   std::optional<std::uint32_t> seed;
@@ -39,10 +33,10 @@ struct Options {
   std::optional<std::uint32_t> trials;
   std::optional<int> horizon;
   PolicySpec plays_on{"value-direct"};
-  std::filesystem::path out;
+  fs::path out;
   bool overwrite = false;
   std::string format;
-  std::filesystem::path ledger;
+  fs::path ledger;
 };
 
 struct Games {

@@ -9,7 +9,6 @@
 #include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::rollout_command {
 namespace {

@@ -1,6 +1,5 @@
 #include "tools/commands/scaling.h"
 
-#include <algorithm>
 #include <memory>
 
 #include "base/runtime/host.h"
@@ -15,9 +14,6 @@
 
 namespace drop7 {
 namespace {
-
-// The published project has read these, so a benchmark spoils no fresh seeds.
-constexpr SeedRange kSeeds{0xa52f2580, 1 << 16};
 
 // Does a second or two of work on so many threads, and returns how much that was.
 using Work = std::function<double(int threads)>;
@@ -40,14 +36,15 @@ Work training(const std::shared_ptr<Learner>& learner, std::uint64_t start, std:
 Work pairs_of_games(std::uint64_t games, int rounds) {
   return [=, policy = make_policy({"fair-d2s3"})](int threads) {
     for (int round = 0; round < rounds; ++round)
-      play_arms({policy.get(), policy.get()}, {kSeeds[round * games], games}, {.threads = threads});
+      play_arms({policy.get(), policy.get()}, {kSpentSeeds[round * games], games},
+                {.threads = threads});
     return 1.0;
   };
 }
 
 CorpusPlan corpus_plan(int threads) {
   return {{{{"fair-d1s5"}, 0.15, 19}, {{"fair-d2s3"}, 0.08, 81}},
-          {kSeeds.start, 1024},
+          {kSpentSeeds.start, 1024},
           kDefaultMoveCap,
           threads};
 }
@@ -83,11 +80,11 @@ void measure_scaling(int most_threads, int repeats,
     report(scaling_of(name, work, counts, repeats));
   };
 
-  measure("tables",
-          training(std::make_shared<TableLearner>(TableTraining{.layout = "base", .seeds = kSeeds}),
-                   1'000'000, 100'000, most_threads));
-  measure("value", training(std::make_shared<ValueLearner>(ValueSettings{.seeds = kSeeds}), 100'000,
-                            40'000, most_threads));
+  measure("tables", training(std::make_shared<TableLearner>(
+                                 TableTraining{.layout = "base", .seeds = kSpentSeeds}),
+                             1'000'000, 100'000, most_threads));
+  measure("value", training(std::make_shared<ValueLearner>(ValueSettings{.seeds = kSpentSeeds}),
+                            100'000, 40'000, most_threads));
 
   std::vector<Corpus> corpora(1);
   MixedGames(corpus_plan(most_threads))

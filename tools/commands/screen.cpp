@@ -5,7 +5,6 @@
 #include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::screen_command {
 namespace {

@@ -1,7 +1,6 @@
 #include "base/text/table.h"
 #include "play/ledger/ledger.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 
 namespace drop7::seeds_command {
 namespace {
@@ -10,7 +9,7 @@ struct Options {
   std::optional<std::uint64_t> reserve;
   LeaseRequest request{"training", ""};
   std::optional<SeedRange> touching;
-  std::filesystem::path ledger;
+  fs::path ledger;
 };
 
 void seeds(Options options) {

@@ -16,9 +16,6 @@
 namespace drop7 {
 namespace {
 
-// The published project has read these, so a benchmark spoils no fresh seeds.
-constexpr SeedRange kSeeds{0xa52f2580, 1 << 16};
-
 class Signature {
  public:
   void add(double number) {
@@ -124,7 +121,7 @@ std::vector<Position> bench_positions(std::size_t count) {
   const auto player = make_policy({"fair-d2s5"});
   std::vector<Position> positions;
   for (std::uint64_t index = 0, met = 0; positions.size() < count; ++index) {
-    for (SeededGame game(kSeeds[index]); !game.position().is_finished();) {
+    for (SeededGame game(kSpentSeeds[index]); !game.position().is_finished();) {
       if (++met % 7 == 0) positions.push_back(game.position());
       game.play(player->decide(game.position()).column);
     }
@@ -198,13 +195,13 @@ Speed policy_speed(PolicySpec spec, std::size_t count, const BenchSettings& sett
 }
 
 Speed table_training_speed(const BenchSettings& settings) {
-  TableLearner learner({.layout = "base", .seeds = kSeeds});
+  TableLearner learner({.layout = "base", .seeds = kSpentSeeds});
   return training_speed("table training", learner, 50'000, settings);
 }
 
 Speed value_training_speed(const BenchSettings& settings) {
   ValueSettings value;
-  value.seeds = kSeeds;
+  value.seeds = kSpentSeeds;
   return training_speed("value training", *std::make_unique<ValueLearner>(value), value.pool,
                         settings);
 }

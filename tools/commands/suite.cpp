@@ -1,12 +1,9 @@
 #include <fmt/format.h>
 
-#include "analysis/deep_value.h"
 #include "analysis/suite_maker.h"
-#include "base/files/lock.h"
 #include "base/text/text.h"
 #include "tools/cli/file_run.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/study_options.h"
 #include "train/corpus/maker.h"
 
 namespace drop7::suite_command {
@@ -18,13 +15,13 @@ struct Options {
   std::vector<std::string> players;
   int one_in = 16;
   bool relabel = false;
-  std::filesystem::path from;
+  fs::path from;
   std::optional<std::uint64_t> positions;
   JudgeOptions judge;
   std::uint32_t draw = 1;
-  std::filesystem::path out;
+  fs::path out;
   bool overwrite = false;
-  std::filesystem::path ledger;
+  fs::path ledger;
 };
 
 // Strong players' games are longer, so they give two positions in three.

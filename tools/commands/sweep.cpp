@@ -22,15 +22,12 @@
 #include "tools/cli/settings_file.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
-#include "tools/cli/study_options.h"
 #include "train/progress_log.h"
 #include "train/report.h"
 #include "train/run_loop.h"
 
 namespace drop7::sweep_command {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct Options {
   fs::path file;

@@ -13,7 +13,7 @@ namespace drop7::tables_fill_command {
 namespace {
 
 struct Options {
-  std::filesystem::path file;
+  fs::path file;
   std::string format;
 };
 

@@ -10,7 +10,7 @@ namespace drop7::tables_info_command {
 namespace {
 
 struct Options {
-  std::filesystem::path file;
+  fs::path file;
   std::string format;
 };
 

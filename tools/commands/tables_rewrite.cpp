@@ -15,8 +15,8 @@ namespace drop7::tables_rewrite_command {
 namespace {
 
 struct Files {
-  std::filesystem::path in;
-  std::filesystem::path out;
+  fs::path in;
+  fs::path out;
   std::string to;
   bool force = false;
   bool keep_accumulators = false;

@@ -16,7 +16,7 @@ namespace {
 constexpr const char* kFitFile = "fit.json";
 
 struct Options {
-  std::vector<std::filesystem::path> corpora;
+  std::vector<fs::path> corpora;
   std::vector<double> shares;
   SurvivalSettings settings;
   TrainOptions train;
@@ -27,7 +27,7 @@ std::vector<Corpus> load_corpora(const Options& options) {
     throw UserError("give one --share for each --corpus, or none");
   }
   std::vector<Corpus> corpora;
-  for (const std::filesystem::path& file : options.corpora) {
+  for (const fs::path& file : options.corpora) {
     corpora.push_back(load_corpus(file, options.train.run.threads));
     if (!options.shares.empty()) corpora.back().share = options.shares[corpora.size() - 1];
   }
@@ -78,7 +78,7 @@ void report_tests(const Options& options, const std::vector<Corpus>& corpora,
     report_fit(corpus_name(options, i),
                measure_fit(network, corpora[i].test, options.train.run.threads), tests, text);
   }
-  const std::filesystem::path file = options.train.run.folder / kFitFile;
+  const fs::path file = options.train.run.folder / kFitFile;
   if (!write_unless_different(file, to_json(result)))
     note(file.string() + " holds something else, and is left as it is");
   print(options.train.format == "json"
@@ -88,7 +88,7 @@ void report_tests(const Options& options, const std::vector<Corpus>& corpora,
 
 void train(Options& options) {
   RunSettings& run = options.train.run;
-  if (!run.resume && std::filesystem::exists(run.folder / kFitFile)) {
+  if (!run.resume && fs::exists(run.folder / kFitFile)) {
     throw UserError((run.folder / kFitFile).string() + " already exists: choose another --out");
   }
   if (options.settings.learning_rate == 0)

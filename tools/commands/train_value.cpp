@@ -3,7 +3,6 @@
 #include "drop7/error.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/policy_options.h"
-#include "tools/cli/shared_options.h"
 #include "tools/cli/train_options.h"
 #include "train/value/learner.h"
 #include "train/value/rank_learner.h"
@@ -87,11 +86,11 @@ void require_effects(const TrainOptions& train, const ValueSettings& settings) {
 }
 
 // A checkpoint has the shape, and knows the player.
-std::filesystem::path starting_network(const TrainOptions& train) {
+fs::path starting_network(const TrainOptions& train) {
   return train.run.resume ? train.run.folder / "checkpoint.d7n" : train.init_from;
 }
 
-void train(TrainOptions& options, const ValueSettings& settings, const std::filesystem::path& start,
+void train(TrainOptions& options, const ValueSettings& settings, const fs::path& start,
            Ranks* ranks) {
   if (ranks == nullptr)
     return train_and_report(options,
@@ -121,7 +120,7 @@ void define(Command& command) {
   run_trainer(command, options.train, [&options, policy] {
     options.train.run.subject = "value network";
     const ValueSettings settings = settings_of(options, policy.given());
-    const std::filesystem::path start = starting_network(options.train);
+    const fs::path start = starting_network(options.train);
     require_effects(options.train, settings);
     if (is_only_checking()) return train(options.train, settings, start, nullptr);
     spread(options.train.run.threads, options.train.threads_option->given(),

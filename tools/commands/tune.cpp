@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
-#include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
-#include "tools/cli/study_options.h"
 #include "train/tune/tuning.h"
 
 namespace drop7::tune_command {
@@ -17,7 +15,7 @@ struct Options {
   bool luck = false;
   JudgeOptions judge;
   std::string objective = "score";
-  std::filesystem::path suite;
+  fs::path suite;
   int positions = 1000;
 };
 

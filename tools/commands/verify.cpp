@@ -8,7 +8,7 @@ namespace drop7::verify_command {
 namespace {
 
 struct Options {
-  std::filesystem::path folder;
+  fs::path folder;
   int threads = 1;
 };
 

@@ -41,7 +41,7 @@ Split split_of(std::uint32_t seed) {
   return tenth == 8 ? Split::kValidation : Split::kTest;
 }
 
-void write_corpus(const std::filesystem::path& path, const CorpusHeader& header,
+void write_corpus(const fs::path& path, const CorpusHeader& header,
                   const std::function<void(const VisitGame& add)>& produce) {
   AtomicFile file(path);
   ZstdSink out(file);
@@ -73,7 +73,7 @@ CorpusHeader read_corpus(ByteSource& in, const VisitGame& visit) {
   return header;
 }
 
-CorpusHeader read_corpus(const std::filesystem::path& path, const VisitGame& visit) {
+CorpusHeader read_corpus(const fs::path& path, const VisitGame& visit) {
   return read_corpus(*open_decompressed(path), visit);
 }
 

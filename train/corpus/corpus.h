@@ -4,11 +4,11 @@
 // move, and its rows are made by playing the game again.
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "base/files/stream.h"
 #include "drop7/position.h"
 #include "drop7/seeds.h"
@@ -40,10 +40,10 @@ struct CorpusHeader {
 
 // The `.d7c` file, laid out in docs/formats.md. Both stream, and throw UserError.
 using VisitGame = std::function<void(const GameMoves&)>;
-void write_corpus(const std::filesystem::path& path, const CorpusHeader& header,
+void write_corpus(const fs::path& path, const CorpusHeader& header,
                   const std::function<void(const VisitGame& add)>& produce);
 // `in` is already decompressed.
 CorpusHeader read_corpus(ByteSource& in, const VisitGame& visit);
-CorpusHeader read_corpus(const std::filesystem::path& path, const VisitGame& visit);
+CorpusHeader read_corpus(const fs::path& path, const VisitGame& visit);
 
 }  // namespace drop7

@@ -1,9 +1,8 @@
 // Games as NumPy arrays with a row a move, laid out in docs/formats.md.
 #pragma once
 
-#include <filesystem>
-
 #include "base/files/npz.h"
+#include "base/files/path.h"
 #include "train/corpus/corpus.h"
 
 namespace drop7 {
@@ -11,7 +10,7 @@ namespace drop7 {
 // Every member throws UserError.
 class ExportFile {
  public:
-  explicit ExportFile(const std::filesystem::path& path) : file_(path) {}
+  explicit ExportFile(const fs::path& path) : file_(path) {}
 
   void add(const GameMoves& game);
   void commit(const CorpusHeader& source);

@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "base/files/lock.h"
+#include "base/files/sha256.h"
 #include "base/runs/line_journal.h"
 #include "base/runtime/host.h"
-#include "base/text/document.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "play/block.h"
@@ -41,8 +38,8 @@ std::optional<GameRecord> play_corpus_game(const Policy& policy, double random_s
 }
 
 std::string line_of(const GameMoves& game) {
-  return fmt::format("{} {} {}", seed_text(game.seed), hex_of(bytes_of(game.columns)),
-                     hex_of(std::as_bytes(std::span(game.values))));
+  return fmt::format("{} {} {}", seed_text(game.seed), to_hex(bytes_of(game.columns)),
+                     to_hex(std::as_bytes(std::span(game.values))));
 }
 
 GameMoves moves_in(std::string_view line) {
@@ -154,13 +151,7 @@ void MixedGames::play(const std::function<void(const GameMoves&, const PolicyInf
     throw Interrupted(interruption_text(journal.has_value()));
 }
 
-void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
-                 const std::function<void()>& opening, const Cluster& cluster) {
-  const MixedGames games(plan);
-  if (!cluster.is_leader()) return games.follow(cluster);
-
-  const OutputLock lock = lock_output_file(path, plan.overwrite);
-  if (opening) opening();
+void make_corpus(const MixedGames& games, const fs::path& path, const Cluster& cluster) {
   write_corpus(path, games.header(), [&](const VisitGame& add) {
     games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) { add(game); }, cluster);
   });

@@ -31,7 +31,6 @@ struct CorpusPlan {
   int threads = 1;  // changes no game
   bool allow_protected_seeds = false;
   bool keep_values = false;
-  bool overwrite = false;  // the corpus's file
 };
 
 // A plan's games, each by one of its players.
@@ -45,7 +44,7 @@ class MixedGames {
   Node identity() const;
   const std::vector<PolicyInfo>& players() const { return infos_; }
   // So that none is played twice. The file must be for the same identity.
-  void keep_in(std::filesystem::path journal) { journal_ = std::move(journal); }
+  void keep_in(fs::path journal) { journal_ = std::move(journal); }
   // In seed order. Throws UserError or Interrupted.
   void play(const std::function<void(const GameMoves&, const PolicyInfo& player)>& visit,
             const Cluster& cluster = {}) const;
@@ -61,11 +60,10 @@ class MixedGames {
   std::vector<std::shared_ptr<const Policy>> policies_;
   std::vector<PolicyInfo> infos_;
   double total_share_ = 0;
-  std::filesystem::path journal_;
+  fs::path journal_;
 };
 
-// `opening` is called once the plan has passed its checks, before any game. Throws UserError.
-void make_corpus(const CorpusPlan& plan, const std::filesystem::path& path,
-                 const std::function<void()>& opening = {}, const Cluster& cluster = {});
+// Throws UserError or Interrupted.
+void make_corpus(const MixedGames& games, const fs::path& path, const Cluster& cluster = {});
 
 }  // namespace drop7

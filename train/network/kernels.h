@@ -3,7 +3,6 @@
 // The network trainers' inner loops. Each works element by element, in one order and without fused
 // multiply-add, so every vector target gives the same bits.
 
-#include <array>
 #include <cstdint>
 #include <span>
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 
 #include "drop7/error.h"
 #include "train/network/kernels.h"

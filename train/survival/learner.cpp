@@ -87,13 +87,11 @@ class SurvivalLearner final : public Learner {
 
   std::string file_extension() const override { return ".d7n"; }
 
-  std::string save_model(const std::filesystem::path& file,
-                         const Provenance& /*provenance*/) const override {
+  std::string save_model(const fs::path& file, const Provenance& /*provenance*/) const override {
     return write_network(file, weights_.network(), history());
   }
 
-  void save_checkpoint(const std::filesystem::path& file,
-                       const Provenance& provenance) const override {
+  void save_checkpoint(const fs::path& file, const Provenance& provenance) const override {
     StringSink state;
     state.write(kStateVersion);
     state.write_string(to_json(identity()));
@@ -104,7 +102,7 @@ class SurvivalLearner final : public Learner {
     write_network(file, weights_.network(), history(), state.contents);
   }
 
-  std::string resume(const std::filesystem::path& file) override {
+  std::string resume(const fs::path& file) override {
     SurvivalFile saved = read_network<SurvivalNetwork>(file);
     MemorySource state(bytes_of(saved.training_state), file.string());
     if (saved.training_state.empty() || state.read<std::uint32_t>() != kStateVersion) {
@@ -200,8 +198,7 @@ std::uint64_t planned_rows(const std::vector<Corpus>& corpora, const SurvivalSet
 
 std::unique_ptr<Learner> make_survival_learner(const std::vector<Corpus>& corpora,
                                                const SurvivalSettings& settings,
-                                               const std::filesystem::path& init_from,
-                                               OnEpoch on_epoch) {
+                                               const fs::path& init_from, OnEpoch on_epoch) {
   return std::make_unique<SurvivalLearner>(corpora, settings,
                                            init_from.empty()
                                                ? SurvivalFile{{}, initial_survival_network()}

@@ -27,7 +27,7 @@ std::uint64_t planned_rows(const std::vector<Corpus>& corpora, const SurvivalSet
 // Throws UserError.
 std::unique_ptr<Learner> make_survival_learner(const std::vector<Corpus>& corpora,
                                                const SurvivalSettings& settings,
-                                               const std::filesystem::path& init_from = {},
+                                               const fs::path& init_from = {},
                                                OnEpoch on_epoch = {});
 
 }  // namespace drop7

@@ -6,7 +6,6 @@
 
 #include "base/runtime/parallel.h"
 #include "nnue/exponential.h"
-#include "nnue/survival/network.h"
 
 namespace drop7 {
 namespace {

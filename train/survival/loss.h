@@ -5,7 +5,6 @@
 #include <array>
 #include <optional>
 #include <span>
-#include <string>
 
 #include "nnue/survival/network.h"
 #include "train/corpus/corpus.h"

@@ -25,7 +25,7 @@ void Corpus::add(const GameMoves& game) {
   share = static_cast<double>(audit.rows(Split::kTraining));
 }
 
-Corpus load_corpus(const std::filesystem::path& path, int threads) {
+Corpus load_corpus(const fs::path& path, int threads) {
   constexpr std::size_t kShare = 256;
   std::vector<GameMoves> games;
   Corpus corpus;

@@ -1,9 +1,9 @@
 // Corpora in memory, and the shuffled rows that they give.
 #pragma once
 
-#include <filesystem>
 #include <vector>
 
+#include "base/files/path.h"
 #include "drop7/random.h"
 #include "train/corpus/audit.h"
 
@@ -20,7 +20,7 @@ struct Corpus {
   void add(const GameMoves& game);
 };
 
-Corpus load_corpus(const std::filesystem::path& path, int threads = 1);
+Corpus load_corpus(const fs::path& path, int threads = 1);
 
 // Of the corpora that have a share. Throws UserError if there is nothing to train on.
 std::uint64_t training_rows(const std::vector<Corpus>& corpora);

@@ -7,7 +7,6 @@
 
 #include "base/runtime/parallel.h"
 #include "base/text/identity.h"
-#include "base/text/text.h"
 #include "drop7/error.h"
 #include "drop7/seeded_game.h"
 #include "ntuple/edits.h"
@@ -97,13 +96,11 @@ TableModel TableLearner::snapshot(const Provenance& provenance) const {
   return model;
 }
 
-std::string TableLearner::save_model(const std::filesystem::path& file,
-                                     const Provenance& provenance) const {
+std::string TableLearner::save_model(const fs::path& file, const Provenance& provenance) const {
   return write_tables(file, snapshot(provenance), TableFormat::kMapped, false);
 }
 
-void TableLearner::save_checkpoint(const std::filesystem::path& file,
-                                   const Provenance& provenance) const {
+void TableLearner::save_checkpoint(const fs::path& file, const Provenance& provenance) const {
   TableModel model = snapshot(provenance);
   StringSink state;
   state.write_string(fixed_settings());
@@ -136,7 +133,7 @@ std::string TableLearner::fixed_settings() const {
       settings_.train_seed == 0 ? "" : "\n--train-seed " + seed_text(settings_.train_seed));
 }
 
-std::string TableLearner::resume(const std::filesystem::path& file) {
+std::string TableLearner::resume(const fs::path& file) {
   TableModel model = read_tables(file, TableReading::kWithAccumulators).model;
   if (model.learner_state.empty())
     throw UserError(file.string() + " holds tables, but is not a checkpoint");

@@ -15,7 +15,7 @@ struct TableTraining {
   std::string layout;  // empty: that of `init_from`, or of the checkpoint, or else the base layout
   SeedRange seeds;     // played in order, and again from the start when they run out
   int move_cap = kDefaultMoveCap;
-  std::filesystem::path init_from{};  // promoted if `layout` adds fill buckets
+  fs::path init_from{};  // promoted if `layout` adds fill buckets
   CoherenceRule rule{};
   float optimistic_rises = kOptimisticRises;
   double epsilon = 0;  // the share of moves that are played at random
@@ -36,12 +36,10 @@ class TableLearner final : public Learner {
   RunOptions settled_options() const override { return {{"layout", {tables().layout.text()}}}; }
   std::optional<double> learning_rate() const override { return settings_.rule.alpha; }
   std::string file_extension() const override { return ".d7t"; }
-  std::string save_model(const std::filesystem::path& file,
-                         const Provenance& provenance) const override;
-  void save_checkpoint(const std::filesystem::path& file,
-                       const Provenance& provenance) const override;
+  std::string save_model(const fs::path& file, const Provenance& provenance) const override;
+  void save_checkpoint(const fs::path& file, const Provenance& provenance) const override;
   std::unique_ptr<Learner> copy_to_save(int threads) const override;
-  std::string resume(const std::filesystem::path& file) override;
+  std::string resume(const fs::path& file) override;
 
   const Tables& tables() const { return shared_->tables(); }
 

@@ -68,8 +68,7 @@ class TableUpdater {
   // `threads`, the sum of all errors so far tells which entries are common.
   TableUpdater(SharedTables& shared, CoherenceRule rule, MayAllocate may_allocate = {},
                int threads = 1, float error_so_far = 0);
-  TableUpdater(const TableUpdater&) = delete;
-  TableUpdater& operator=(const TableUpdater&) = delete;
+  TableUpdater(TableUpdater&&) = delete;
   ~TableUpdater();
 
   const Tables& tables() const { return tables_; }

@@ -23,13 +23,10 @@
 namespace drop7 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr const char* kTuningFormat = "drop7-tuning";
 constexpr int kTuningVersion = 2;  // 1 has early records of its players, and a fixed beta
 
-// The published project has read these, so a trial spoils no fresh seeds.
-constexpr SeedRange kTrialSeeds{0xa52f2580, 16};
+constexpr SeedRange kTrialSeeds{kSpentSeeds.start, 16};
 
 // What a run that is under way has recorded of its setup.
 struct Begun {
@@ -49,13 +46,12 @@ struct Begun {
 std::optional<Begun> begun_in(const fs::path& folder) {
   const fs::path file = folder / kTuningFile;
   if (!fs::exists(file)) return std::nullopt;
-  const std::string text = read_file(file);
-  return reading(file.string(), [&]() -> std::optional<Begun> {
-    const Node state = parse_json(text);
-    state.require_format(kTuningFormat, kTuningVersion);
-    if (state.at("iterations_done").integer() == 0) return std::nullopt;  // so it may be mended
-    return Begun(state.at("setup"));
-  });
+  return read_document(file, kTuningFormat, kTuningVersion,
+                       [&](const Node& state) -> std::optional<Begun> {
+                         if (state.at("iterations_done").integer() == 0)
+                           return std::nullopt;  // so it may be mended
+                         return Begun(state.at("setup"));
+                       });
 }
 
 TuningSettings as_begun(TuningSettings settings, const std::optional<Begun>& begun) {
@@ -250,18 +246,17 @@ class Tuner {
   }
 
   void resume() {
-    const std::string text = read_file(settings_.out / kTuningFile);
-    reading((settings_.out / kTuningFile).string(), [&] {
-      const Node state = parse_json(text);
-      require_same_run("it", without_length(state.at("setup")), without_length(setup_));
-      for (const std::string& range : split(suite_ ? "" : state.at("seeds").text()))
-        seeds_.push_back(parse_seed_range(range));
-      done_ = state.at("iterations_done").integer(0, INT32_MAX);
-      if (done_ > settings_.schedule.iterations)
-        throw UserError(fmt::format("it has done {} iterations already", done_));
-      for (Knob& knob : knobs_)
-        knob.value = state.at("values").at(knob.name).real(knob.least, knob.most);
-    });
+    read_document(
+        settings_.out / kTuningFile, kTuningFormat, kTuningVersion, [&](const Node& state) {
+          require_same_run("it", without_length(state.at("setup")), without_length(setup_));
+          for (const std::string& range : split(suite_ ? "" : state.at("seeds").text()))
+            seeds_.push_back(parse_seed_range(range));
+          done_ = state.at("iterations_done").integer(0, INT32_MAX);
+          if (done_ > settings_.schedule.iterations)
+            throw UserError(fmt::format("it has done {} iterations already", done_));
+          for (Knob& knob : knobs_)
+            knob.value = state.at("values").at(knob.name).real(knob.least, knob.most);
+        });
     // The weights of a finished run give way to those of a longer one, unless they were edited.
     const fs::path file = settings_.out / kTunedWeightsFile;
     if (done_ < settings_.schedule.iterations && has_weights() && fs::exists(file) &&

@@ -2,11 +2,11 @@
 
 // Tuning a policy's exposed numbers on a lease of their own.
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "play/cluster.h"
 #include "search/policies.h"
 #include "train/tune/spsa.h"
@@ -24,13 +24,13 @@ struct TuningSettings {
   std::optional<SeedRange> seeds{};  // or else a fresh block
   int move_cap = kDefaultMoveCap;
   std::optional<PolicySpec> judge{};
-  std::filesystem::path out{};
-  std::filesystem::path ledger{};
+  fs::path out{};
+  fs::path ledger{};
   int threads = 1;
   int judge_depth = 1;
   // If set, the objective is regret on this suite (the built-in one, if the path is empty), and
   // `games` counts positions.
-  std::optional<std::filesystem::path> suite{};
+  std::optional<fs::path> suite{};
 };
 
 struct Tuned {

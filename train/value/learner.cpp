@@ -10,13 +10,11 @@
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
-#include "nnue/network_file.h"
 #include "search/named/names.h"
 #include "search/named/recorded.h"
 #include "search/record.h"
 #include "search/spelling.h"
 #include "search/value/leaf.h"
-#include "train/value/self_play.h"
 
 namespace drop7 {
 namespace {
@@ -52,7 +50,7 @@ StateStart read_state_start(MemorySource& state) {
 }
 
 NetworkFile<ValueNetwork> starting_network(const ValueSettings& settings,
-                                           const std::filesystem::path& init_from) {
+                                           const fs::path& init_from) {
   if (settings.seeds.count == 0) throw UserError("training needs at least one seed");
   if (init_from.empty()) {
     const NetworkShape usual;
@@ -101,7 +99,7 @@ std::string to_flags(const ValueSettings& settings, const NetworkShape& shape) {
 
 std::vector<std::string> target_names() { return {"played", "search", "expanded"}; }
 
-ValueLearner::ValueLearner(const ValueSettings& settings, const std::filesystem::path& init_from)
+ValueLearner::ValueLearner(const ValueSettings& settings, const fs::path& init_from)
     : ValueLearner(settings, starting_network(settings, init_from)) {}
 
 ValueLearner::ValueLearner(const ValueSettings& settings, NetworkFile<ValueNetwork> start)
@@ -268,18 +266,16 @@ NetworkHistory ValueLearner::history(const Provenance& provenance) const {
   return all;
 }
 
-std::string ValueLearner::save_model(const std::filesystem::path& file,
-                                     const Provenance& provenance) const {
+std::string ValueLearner::save_model(const fs::path& file, const Provenance& provenance) const {
   return write_network(file, weights_.network(), history(provenance));
 }
 
-void ValueLearner::save_checkpoint(const std::filesystem::path& file,
-                                   const Provenance& provenance) const {
+void ValueLearner::save_checkpoint(const fs::path& file, const Provenance& provenance) const {
   write_network(file, weights_.network(), history(provenance),
                 training_state(provenance.run_state));
 }
 
-std::string ValueLearner::resume(const std::filesystem::path& file) {
+std::string ValueLearner::resume(const fs::path& file) {
   return take_up(read_network<ValueNetwork>(file), file.string());
 }
 

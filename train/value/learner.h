@@ -3,9 +3,9 @@
 // of threads on any processor trains the same network.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
+#include "base/files/path.h"
 #include "nnue/network_file.h"
 #include "train/learner.h"
 #include "train/value/gradient.h"
@@ -19,7 +19,7 @@ class ValueLearner : public Learner {
  public:
   // Starts from the network in `init_from`, from the built-in one if that is `best`, or afresh if
   // it is empty. Throws UserError for bad settings or a bad file.
-  explicit ValueLearner(const ValueSettings& settings, const std::filesystem::path& init_from = {});
+  explicit ValueLearner(const ValueSettings& settings, const fs::path& init_from = {});
 
   void train(const Chunk& chunk) override;
   void conclude(int threads) override;
@@ -28,11 +28,9 @@ class ValueLearner : public Learner {
   RunOptions settled_options() const override;
   std::optional<double> learning_rate() const override { return rate_; }
   std::string file_extension() const override { return ".d7n"; }
-  std::string save_model(const std::filesystem::path& file,
-                         const Provenance& provenance) const override;
-  void save_checkpoint(const std::filesystem::path& file,
-                       const Provenance& provenance) const override;
-  std::string resume(const std::filesystem::path& file) override;
+  std::string save_model(const fs::path& file, const Provenance& provenance) const override;
+  void save_checkpoint(const fs::path& file, const Provenance& provenance) const override;
+  std::string resume(const fs::path& file) override;
 
  protected:
   ValueLearner(const ValueSettings& settings, NetworkFile<ValueNetwork> start);

@@ -30,7 +30,7 @@ void require_all_well(Ranks& ranks) {
 
 class RankLearner final : public ValueLearner {
  public:
-  RankLearner(Ranks& ranks, const ValueSettings& settings, const std::filesystem::path& init_from)
+  RankLearner(Ranks& ranks, const ValueSettings& settings, const fs::path& init_from)
       : ValueLearner(settings, init_from), ranks_(ranks) {}
 
   RankLearner(Ranks& ranks, const ValueSettings& settings, Bytes checkpoint)
@@ -48,8 +48,7 @@ class RankLearner final : public ValueLearner {
     ValueLearner::conclude(threads);
   }
 
-  void save_checkpoint(const std::filesystem::path& file,
-                       const Provenance& provenance) const override {
+  void save_checkpoint(const fs::path& file, const Provenance& provenance) const override {
     const_cast<RankLearner*>(this)->catch_up();
     ValueLearner::save_checkpoint(file, provenance);
   }
@@ -164,7 +163,7 @@ class RankLearner final : public ValueLearner {
 }  // namespace
 
 std::unique_ptr<Learner> lead_value_training(Ranks& ranks, const ValueSettings& settings,
-                                             const std::filesystem::path& init_from) {
+                                             const fs::path& init_from) {
   return std::make_unique<RankLearner>(ranks, settings, init_from);
 }
 

@@ -10,7 +10,7 @@ namespace drop7 {
 
 // For rank 0. The others must be in follow_value_training(), and stay there until dismissed.
 std::unique_ptr<Learner> lead_value_training(Ranks& ranks, const ValueSettings& settings,
-                                             const std::filesystem::path& init_from);
+                                             const fs::path& init_from);
 void dismiss_followers(Ranks& ranks);
 
 // The weights and the lanes come from rank 0. Its settings must be these, but for the shape.

@@ -2,7 +2,6 @@
 
 // One lane of self-play: it plays its games, and pools their boards with their targets.
 
-#include <array>
 #include <cstdint>
 #include <vector>
 

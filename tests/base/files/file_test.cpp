@@ -152,8 +152,8 @@ TEST_CASE("a locked folder keeps a second run out, and loses only partial files"
 
 TEST_CASE("a file that is being written is neither cleared away nor begun by another") {
   const TempFolder folder;
-  const OutputLock first = lock_output_file(folder / "corpus", false);
-  CHECK_THROWS_WITH(lock_output_file(folder / "corpus", false),
+  const OutputLock first = lock_new_file(folder / "corpus", false);
+  CHECK_THROWS_WITH(lock_new_file(folder / "corpus", false),
                     doctest::Contains("another run is writing"));
   AtomicFile live(folder / "corpus");
   lock_folder(folder.path());

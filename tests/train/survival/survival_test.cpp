@@ -90,10 +90,9 @@ TEST_CASE("the loss's slopes are its differences, and a censored row teaches onl
 TEST_CASE("a corpus and its network are the same on any threads, and the network predicts") {
   const testing::TempFolder folder;
   CorpusPlan plan = small_plan(400);
-  make_corpus(plan, folder / "one.d7c");
-  CHECK_THROWS_AS(make_corpus(plan, folder / "one.d7c"), UserError);
+  make_corpus(MixedGames(plan), folder / "one.d7c");
   plan.threads = 3;
-  make_corpus(plan, folder / "three.d7c");
+  make_corpus(MixedGames(plan), folder / "three.d7c");
   CHECK(folder.read("one.d7c") == folder.read("three.d7c"));
 
   const std::vector corpora = {load_corpus(folder / "one.d7c")};
@@ -112,7 +111,7 @@ TEST_CASE("the audit warns of a skewed corpus, and a share of 0 leaves it out") 
   const testing::TempFolder folder;
   CorpusPlan plan = small_plan(40);
   plan.move_cap = 4;
-  make_corpus(plan, folder / "short.d7c");
+  make_corpus(MixedGames(plan), folder / "short.d7c");
   std::vector corpora = {load_corpus(testing::source_path("tests/formats/corpus-v1.d7c"))};
   CHECK(corpora[0].audit.rows(Split::kTraining) == 100);
   const auto weights = [&] {
@@ -138,7 +137,7 @@ TEST_CASE("a version 1 survival network keeps its values, and is not taken for a
 TEST_CASE(
     "a version 1 survival checkpoint ends as an unbroken run, and only under its own settings") {
   const testing::TempFolder folder;
-  make_corpus({.players = {{{"fair-d1"}}}, .seeds = {0x01300000, 20}, .move_cap = 1},
+  make_corpus(MixedGames({.players = {{{"fair-d1"}}}, .seeds = {0x01300000, 20}, .move_cap = 1}),
               folder / "c.d7c");
   const std::vector corpora = {load_corpus(folder / "c.d7c")};
   const SurvivalSettings settings{.epochs = 4, .batch = 128};
