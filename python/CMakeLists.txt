@@ -9,7 +9,8 @@ pybind11_add_module(_core NO_EXTRAS ${sources})
 target_link_libraries(_core PRIVATE
   -Wl,--whole-archive drop7_tools_commands -Wl,--no-whole-archive drop7_embed)
 target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
-set_target_properties(_core PROPERTIES UNITY_BUILD ON)
+set_target_properties(_core PROPERTIES UNITY_BUILD ON
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/drop7)

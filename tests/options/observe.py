@@ -55,7 +55,13 @@ def words_of(line):
 def run(line, folder, typed=TYPED):
     environment = {"HOME": str(folder), "PATH": os.environ["PATH"]}
     return subprocess.run(
-        words_of(line), cwd=folder, env=environment, input=typed, capture_output=True, text=True, timeout=120
+        words_of(line),
+        cwd=folder,
+        env=environment,
+        input=typed,
+        capture_output=True,
+        text=True,
+        timeout=120,
     )
 
 
@@ -79,7 +85,9 @@ def contents_of(file, folder):
     if file.name == "progress.jsonl":
         events = [json.loads(line) for line in file.read_text().splitlines()]
         label = [event["settings"].get("experiment-id") for event in events if "settings" in event]
-        return label, [(event["event"], event.get("moves"), event.get("margin")) for event in events]
+        return label, [
+            (event["event"], event.get("moves"), event.get("margin")) for event in events
+        ]
     data = file.read_bytes()
     if file.suffix == ".d7n":
         data = weights_of(data)
@@ -110,7 +118,9 @@ def observe(line, inputs, blind="", files=()):
         written = {
             str(file.relative_to(folder)): file
             for file in folder.rglob("*")
-            if file.is_file() and "tensorboard" not in file.parts and before.get(file) != file.stat().st_mtime_ns
+            if file.is_file()
+            and "tensorboard" not in file.parts
+            and before.get(file) != file.stat().st_mtime_ns
         }
         ledgers = {n: leases_in(file) for n, file in written.items() if n.endswith(".sqlite")}
         contents = {

@@ -64,7 +64,11 @@ SAMPLES = {
         "seeds_read": ["['0x01000000:1']"],
         "games": ["4"],
     },
-    ("screen", "contrast"): {"name": ["'mine'"], "candidate": ["'lowest'"], "reference": ["'lowest'"]},
+    ("screen", "contrast"): {
+        "name": ["'mine'"],
+        "candidate": ["'lowest'"],
+        "reference": ["'lowest'"],
+    },
     ("screen", "target"): {
         "arm": ["'lowest'"],
         "mean": ["1e9"],
@@ -99,7 +103,9 @@ def outcome(observed):
     def of_file(command, text):
         line = f"{command} f.toml --out o --threads 1"
         # A sweep's screen has seeds at random, so what shows is the screen that it wrote.
-        seen, complaint = observed(line, r"(?s).*" if command == "sweep" else "", (("f.toml", text),))
+        seen, complaint = observed(
+            line, r"(?s).*" if command == "sweep" else "", (("f.toml", text),)
+        )
         return seen, complaint
 
     return of_file

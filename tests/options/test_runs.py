@@ -159,7 +159,9 @@ def test_a_stopped_run_refuses_a_change_and_ends_as_an_unbroken_one(kind, tmp_pa
         (folder / kind.folder / ".drop7-1-0.partial").touch()
         assert finish(kind, folder) == whole
         assert not [
-            file for file in folder.rglob("*") if file.suffix in (".partial", ".lock", ".unfinished")
+            file
+            for file in folder.rglob("*")
+            if file.suffix in (".partial", ".lock", ".unfinished")
         ]
 
 

@@ -82,7 +82,9 @@ PREPARATIONS = [
 
 USES = {
     "bench": [Use("bench --policy value-direct --positions 20 --repeats 1", r"\d+\.\d+( .s)?")],
-    "calibrate": [f"calibrate {SIDES} --experiments 200 --games 16 --stage-games 99 --resamples 100"],
+    "calibrate": [
+        f"calibrate {SIDES} --experiments 200 --games 16 --stage-games 99 --resamples 100"
+    ],
     "check": ["check --weights in/fair.txt"],
     "compare": [f"compare {SIDES}"],
     "corpus audit": ["corpus audit in/a.d7c"],
@@ -284,10 +286,16 @@ OWN_SAMPLES = {
     ("train survival", "--corpus"): Try("in/b.d7c"),
     ("train survival", "--init-from"): Try("in/survival.d7n"),
     ("train value", "--init-from"): Try("in/net.d7n"),
-    ("train value", "--effort"): Try("quick", "--policy best --targets expanded --moves 256 --set max_work=2000", alone=False),
-    ("train value", "--set"): Try("price=1e5", "--policy best --targets expanded --moves 256 --set price=99"),
+    ("train value", "--effort"): Try(
+        "quick", "--policy best --targets expanded --moves 256 --set max_work=2000", alone=False
+    ),
+    ("train value", "--set"): Try(
+        "price=1e5", "--policy best --targets expanded --moves 256 --set price=99"
+    ),
     ("tune", "--blend"): Try("0.5", "--policy value-d1 --blend 0.01"),
-    ("tune", "--effort"): Try("quick", "--policy value-selective --parameter samples:90 --move-cap 12"),
+    ("tune", "--effort"): Try(
+        "quick", "--policy value-selective --parameter samples:90 --move-cap 12"
+    ),
     ("tune", "--games"): Try("9"),
     ("tune", "--seeds"): Try("0x01100000:99"),
     ("tune", "--policy"): Try("fair-d1s1"),

@@ -106,6 +106,8 @@ def test_training_keeps_its_player_and_its_judge(sample, stopped, run):
     stopped(sample)
     validation = json.loads(Path("run/progress.jsonl").read_text().splitlines()[0])["validation"]
     for moves in 512, 768:  # the second time from a checkpoint of today
-        result = json.loads(run(f"train value --resume --moves {moves} --out run --format json").out)
+        result = json.loads(
+            run(f"train value --resume --moves {moves} --out run --format json").out
+        )
     assert result["final"]["sha256"] == Path("run/expected.txt").read_text().strip()
     assert read("run/reference.json")["validation"] == validation

@@ -1,1 +1,2 @@
 drop7_library(USES train)
+set_source_files_properties(export.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # as npz.cpp is

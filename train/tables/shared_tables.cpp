@@ -9,6 +9,8 @@
 namespace drop7 {
 namespace {
 
+constexpr std::uint32_t kRun = 1 << 13;  // the groups that a thread copies at a time
+
 Tables copy_under(std::mutex& mutex, const Tables& tables) {
   const std::lock_guard lock(mutex);
   return tables;
@@ -24,14 +26,15 @@ SharedTables::SharedTables(Tables tables, bool keep_accumulators, int threads)
 }
 
 void SharedTables::Growth::work() {
-  constexpr std::uint32_t kRun = 1 << 13;
   for (std::uint32_t first = 0; (first = taken.fetch_add(kRun)) < from.groups().size();
        copied += kRun) {
     if (!from.copy_groups_into(to, first, first + kRun)) fits = false;
   }
 }
 
-SparseTable SharedTables::grown_together(const SparseTable& table) {
+// Threads that are playing help as they begin a game, and those that have ended their chunk at
+// once.
+SparseTable SharedTables::grown_together(const SparseTable& table, int threads) {
   const std::shared_ptr<Growth> growth(new Growth{table});
   const auto offer = [&](std::shared_ptr<Growth> offered) {
     const std::lock_guard lock(handles_);
@@ -39,7 +42,7 @@ SparseTable SharedTables::grown_together(const SparseTable& table) {
     wants_help_ = growth_ != nullptr;
   };
   offer(growth);
-  growth->work();
+  parallel_for(threads, table.groups().size() / kRun + 1, [&](std::uint64_t) { growth->work(); });
   offer(nullptr);
   while (growth->copied < table.groups().size()) std::this_thread::yield();
   return growth->fits ? growth->to : table.grown();
@@ -59,7 +62,7 @@ TableUpdater::TableUpdater(SharedTables& shared, CoherenceRule rule, MayAllocate
       rule_(rule),
       may_allocate_(std::move(may_allocate)),
       tables_(copy_under(shared.handles_, shared.tables_)),
-      alone_(threads == 1) {
+      threads_(threads) {
   // Past the limit, a float's sum would grow too coarsely to reach it.
   constexpr float kCommonShare = 1.0F / 300;
   constexpr float kMostCommon = 1e6F;
@@ -111,17 +114,18 @@ void TableUpdater::refresh() {
 // Unless it `must`, leaves the work to a thread that is already at it.
 void TableUpdater::grow(int table, bool must) {
   std::unique_lock growing(shared_.growing_[table], std::defer_lock);
-  if (must) {
-    growing.lock();
-  } else if (!growing.try_lock()) {
-    return;
+  while (!growing.try_lock()) {
+    if (!must) return;
+    shared_.help_to_grow();
+    std::this_thread::yield();
   }
   SparseTable& published = shared_.tables_.own[table];
   if (published.groups().data() != tables_.own[table].groups().data()) return;
   const std::uint64_t bytes = published.bytes_when_grown();
   const std::uint64_t all_bytes = shared_.bytes_growing_ += bytes;
   if (must || !may_allocate_ || may_allocate_(all_bytes)) {
-    SparseTable larger = alone_ ? published.grown() : shared_.grown_together(published);
+    SparseTable larger =
+        threads_ == 1 ? published.grown() : shared_.grown_together(published, threads_);
     const std::lock_guard lock(shared_.handles_);
     published = std::move(larger);
     shared_.version_.fetch_add(1, std::memory_order_relaxed);

@@ -41,7 +41,7 @@ class SharedTables {
     std::atomic<bool> fits = true;
   };
 
-  SparseTable grown_together(const SparseTable& table);
+  SparseTable grown_together(const SparseTable& table, int threads);
   void help_to_grow();
 
   Tables tables_;
@@ -96,7 +96,7 @@ class TableUpdater {
   CoherenceRule rule_;
   MayAllocate may_allocate_;
   Tables tables_;
-  const bool alone_;
+  const int threads_;
   std::optional<HeldUpdates> held_;
   std::uint64_t version_ = 0;
   std::array<Visit, 2> visits_{};
