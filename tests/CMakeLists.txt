@@ -40,5 +40,7 @@ if(DROP7_PYTHON)
   set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
   add_test(NAME options COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider
     ${CMAKE_CURRENT_SOURCE_DIR}/options)
-  set_tests_properties(options PROPERTIES ENVIRONMENT DROP7_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  # It is the longest, so it starts first.
+  set_tests_properties(options PROPERTIES COST 1000
+    ENVIRONMENT DROP7_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endif()

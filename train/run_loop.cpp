@@ -29,8 +29,8 @@ constexpr const char* kReportName = "report.html";
 
 bool holds_model(const fs::path& folder, const std::string& stem) {
   std::error_code missing;
-  return fs::exists(folder / (stem + ".d7t"), missing) ||
-         fs::exists(folder / (stem + ".d7n"), missing);
+  return std::ranges::any_of(fs::directory_iterator(folder, missing),
+                             [&](const auto& entry) { return entry.path().stem() == stem; });
 }
 
 RunFolder training_folder(const fs::path& folder) {

@@ -102,7 +102,8 @@ def leases_in(file):
     """A block that the ledger hands out begins at random."""
     with contextlib.closing(sqlite3.connect(file)) as ledger:
         return ledger.execute(
-            "SELECT iif(start < 0x50000000, start, 0), count, role, purpose = 'mine' FROM leases ORDER BY id"
+            "SELECT iif(start < 0x50000000, start, 0), count, role, purpose = 'mine'"
+            " FROM leases ORDER BY id"
         ).fetchall()
 
 

@@ -87,7 +87,7 @@ SAMPLES = {
         "move_cap": ["1"],
     },
 }
-# Tables of their own, and the format's version. A sweep's settings and grid are a trainer's options.
+# Tables of their own, and the version. A sweep's settings and grid are a trainer's options.
 OTHERS = {"arm", "contrast", "target", "settings", "grid", "screen", "version"}
 
 

@@ -63,7 +63,7 @@ def verdict(observed, line, blind, option, sample):
 
 
 def faults_of(observed, command, option):
-    """Tries it in each use as that stands, and then in the company that it needs, until it works."""
+    """Tries it in each use as that stands, then in the company that it needs, until it works."""
     sample = PERMITS.get(option) or OWN_SAMPLES.get((command, option), SAMPLES.get(option))
     if sample is None:
         return [f"give {option} a sample in uses.py"]

@@ -113,7 +113,8 @@ USES = {
     "replay": [
         "replay --policy best --seed 0x01000000 --move-cap 3 --out o.html",
         "replay --policy best --round gauntlet-01 --move-cap 3 --out o.html",
-        "replay --policy best --seed 0x01000000 --columns 33 --no-luck --versus centre --out o.html",
+        "replay --policy best --seed 0x01000000 --columns 33 --no-luck --versus centre"
+        " --out o.html",
     ],
     "report": ["report in/tables", "report in/tables in/other --out o.html"],
     "review": [

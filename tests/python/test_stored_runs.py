@@ -1,4 +1,4 @@
-"""Runs that earlier releases left unfinished go on to what those releases would have made of them."""
+"""Runs that earlier releases left unfinished go on to what those releases would have made."""
 
 import json
 import re
@@ -83,7 +83,7 @@ def test_a_rollout_keeps_its_player_and_its_judge(stopped, run):
 
 
 def test_a_rollout_resumes_from_its_record_and_not_from_the_name(stopped, run):
-    """Its record is that of a `best` which stood for the selective search over the older network."""
+    """It records a `best` which stood for the selective search over the older network."""
     stopped("stopped-rollout-v2")
     assert read("run/rollout.json")["setup"]["policy"]["model_sha256"] == OLDER
     result = json.loads(run(f"{ROLLOUT} --policy best --effort quick --trials 7").out)

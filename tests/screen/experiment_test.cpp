@@ -50,7 +50,7 @@ TEST_CASE("a mistaken experiment file gets a message that names the line") {
   refuses("games = 1e12", "", "line 1: 1,000,000,000,000 seeds are too many");
   refuses("seeds = \"0xffffffff:2\"", "", "line 1: the seed range 0xffffffff:2 runs past");
   refuses("seeds = 0x10:2", "", "line 1:");
-  refuses("version = 2", "", "line 1: this version is newer");
+  refuses("version = 2", "", "line 1: version 2 is newer");
   refuses("", "", "give seeds");
   std::string key = "a";
   for (int part = 0; part < 40'000; ++part) key += part % 2 == 0 ? ".a" : ".'='";
