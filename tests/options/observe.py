@@ -34,7 +34,7 @@ REPEATS = [
 ]
 INFO = {".d7t": "tables info", ".d7n": "network info"}
 ONLY_REPEAT = re.compile(
-    r"(report|curves)\.html|\.lock$|(screened|swept)\.toml$|\.journal$|reference\.json|\.drop7-\w+\.json"
+    r"(report|curves)\.html|\.lock$|(screened|swept)\.toml$|\.journal$|reference\.json"
     r"|(preregistration|opening|sources|games|result|rollout|tuning|sweep|fit|manifest)\.json"
     r"|SHA256SUMS"
 )
@@ -121,6 +121,7 @@ def observe(line, inputs, blind="", files=()):
             for file in folder.rglob("*")
             if file.is_file()
             and "tensorboard" not in file.parts
+            and not file.name.startswith(".drop7-")  # a run folder's bookkeeping
             and before.get(file) != file.stat().st_mtime_ns
         }
         ledgers = {n: leases_in(file) for n, file in written.items() if n.endswith(".sqlite")}
