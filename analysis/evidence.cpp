@@ -1,4 +1,3 @@
-#include "analysis/evidence.h"
 
 #include <fmt/format.h>
 
@@ -6,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/regret.h"
 #include "drop7/error.h"
 #include "play/ledger/ledger.h"
 #include "search/leaf_memo.h"

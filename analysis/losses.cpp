@@ -6,7 +6,6 @@
 #include <cmath>
 #include <map>
 
-#include "base/text/table.h"
 #include "base/text/text.h"
 
 namespace drop7 {

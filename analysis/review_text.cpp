@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/review.h"
-#include "base/text/table.h"
 #include "base/text/text.h"
 
 namespace drop7 {

@@ -8,7 +8,6 @@
 #include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/files/sha256.h"
-#include "base/text/csv.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
 

@@ -1,10 +1,10 @@
-#include "analysis/suite_maker.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "analysis/deep_value.h"
+#include "analysis/suite.h"
 #include "base/runtime/gather.h"
 #include "base/runtime/progress.h"
 #include "play/moves.h"

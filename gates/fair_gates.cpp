@@ -1,7 +1,7 @@
-#include "gates/fair_gates.h"
 
 #include "gates/leaf_gates.h"
-#include "gates/plain/fair_leaf.h"
+#include "gates/plain/search.h"
+#include "gates/suite.h"
 #include "search/fair/leaf.h"
 
 namespace drop7 {

@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "gates/plain/move.h"
+#include "gates/plain/search.h"
 #include "gates/samples.h"
 
 namespace drop7 {

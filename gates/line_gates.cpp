@@ -1,13 +1,12 @@
-#include "gates/line_gates.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "drop7/random.h"
-#include "gates/plain/lines.h"
 #include "gates/plain/network.h"
 #include "gates/samples.h"
+#include "gates/value_gates.h"
 
 namespace drop7 {
 namespace {

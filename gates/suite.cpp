@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "gates/fair_gates.h"
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
 #include "gates/policy_gates.h"

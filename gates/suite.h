@@ -37,4 +37,6 @@ Gates gates_for_file(const fs::path& weights);
 // Throws as make_policy does.
 std::vector<GateResult> run_quick_gates(const PolicySpec& spec);
 
+GateSuite fair_suite();
+
 }  // namespace drop7

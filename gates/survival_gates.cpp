@@ -6,7 +6,6 @@
 
 #include "drop7/seeded_game.h"
 #include "gates/plain/network.h"
-#include "gates/plain/published_network.h"
 #include "gates/samples.h"
 #include "nnue/exponential.h"
 #include "nnue/network_file.h"

@@ -4,7 +4,6 @@
 
 #include "drop7/random.h"
 #include "gates/leaf_gates.h"
-#include "gates/line_gates.h"
 #include "gates/policy_gates.h"
 #include "gates/samples.h"
 #include "search/value/leaf.h"

@@ -1,9 +1,13 @@
 // The value network's own gates.
 #pragma once
 
+#include <functional>
+
+#include "gates/gate.h"
 #include "gates/network_gates.h"
 #include "gates/suite.h"
 #include "train/value/gradient.h"
+#include "train/value/line_kernels.h"
 
 namespace drop7 {
 
@@ -25,5 +29,10 @@ std::string train_briefly(int threads);
 ValueNetwork extreme_network(const NetworkShape& shape, bool mixed);
 
 GateSuite value_suite();
+
+using BackpropagateLines = std::function<decltype(backpropagate_lines)>;
+
+// The slopes in the lines and in the mixing weights, against finite differences.
+Gate line_gradient_gate(const BackpropagateLines& run);
 
 }  // namespace drop7

@@ -6,7 +6,6 @@
 
 #include "drop7/strata.h"
 #include "play/block.h"
-#include "play/two_ply_luck.h"
 #include "stats/statistics.h"
 
 namespace drop7 {

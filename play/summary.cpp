@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/text/table.h"
 #include "base/text/text.h"
 #include "play/block.h"
 #include "play/luck.h"

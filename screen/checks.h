@@ -1,7 +1,12 @@
 // What a screen must pass before it reads a seed.
 #pragma once
 
+#include <string>
+#include <vector>
+
+#include "screen/experiment.h"
 #include "screen/players.h"
+#include "screen/records/plan.h"
 #include "screen/screen.h"
 
 namespace drop7 {
@@ -17,5 +22,10 @@ void require_memory(const Experiment& experiment);
 // seeds that the published project has read.
 std::string dry_run(const Experiment& experiment, const Players& players,
                     const ScreenSettings& settings, int ranks);
+
+// A line for each reason that the plan's block is not fresh. `reserved` says that a ledger set it
+// aside for a screen, which rules out a model that does not record its seeds.
+std::vector<std::string> readers_outside_ledger(const Plan& plan, const Experiment& experiment,
+                                                bool reserved);
 
 }  // namespace drop7

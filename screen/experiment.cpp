@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/files/file.h"
+#include "base/text/document.h"
 #include "base/text/text.h"
-#include "base/text/toml.h"
 #include "search/fair/weights.h"
 #include "search/model_file.h"
 #include "search/spelling.h"

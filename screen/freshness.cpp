@@ -1,9 +1,9 @@
-#include "screen/freshness.h"
 
 #include <fmt/format.h>
 
 #include "base/text/text.h"
 #include "play/ledger/ledger.h"
+#include "screen/checks.h"
 #include "screen/records/opening.h"
 #include "search/registry.h"
 

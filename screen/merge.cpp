@@ -1,4 +1,3 @@
-#include "screen/merge.h"
 
 #include <fmt/format.h>
 
@@ -12,6 +11,7 @@
 #include "screen/open_screen.h"
 #include "screen/records/run_files.h"
 #include "screen/records/stage_progress.h"
+#include "screen/screen.h"
 
 namespace drop7 {
 namespace {

@@ -9,9 +9,7 @@
 #include "base/text/text.h"
 #include "play/journal.h"
 #include "screen/checks.h"
-#include "screen/freshness.h"
 #include "screen/records/register.h"
-#include "screen/sources.h"
 #include "search/named/recorded.h"
 
 namespace drop7 {

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "screen/experiment.h"
 #include "screen/players.h"
 #include "screen/records/opening.h"
 #include "screen/screen.h"
@@ -34,5 +35,11 @@ void require_same_screen(const OpenedScreen& stored, const Experiment& experimen
 OpenedScreen open_screen(const Experiment& experiment, const Players& players,
                          const ScreenSettings& settings,
                          const std::function<void(const OpenedScreen&)>& before_opening);
+
+// What a run's folder keeps of its experiment: the file as it was typed, and where its models were.
+void keep_sources(const Experiment& experiment, const fs::path& folder);
+
+// Throws UserError if the folder does not say.
+PolicySpec source_of_arm(const fs::path& folder, std::size_t arm);
 
 }  // namespace drop7

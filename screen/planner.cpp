@@ -8,7 +8,6 @@
 #include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
-#include "base/text/table.h"
 #include "base/text/text.h"
 #include "play/block.h"
 #include "play/forfeit.h"

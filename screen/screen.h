@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/files/path.h"
 #include "play/cluster.h"
@@ -28,5 +29,11 @@ struct ScreenSettings {
 // Runs or resumes the screen, and returns what to print: nothing on MPI ranks other than the first.
 // Throws UserError, GateFailure, or Interrupted once every finished game is on disk.
 std::string run_screen(const ScreenSettings& settings, const Cluster& cluster = {});
+
+// Joins the shards in `folders` (each a shard's own folder, or the one that holds it) into a
+// finished screen in `out`, and returns the result as text. Throws UserError for a gap, an overlap,
+// mixed plans or mixed players.
+std::string merge_shards(const std::vector<fs::path>& folders, const fs::path& out,
+                         const fs::path& ledger, int threads);
 
 }  // namespace drop7

@@ -1,6 +1,6 @@
-#include "screen/sources.h"
 
 #include "base/files/file.h"
+#include "screen/open_screen.h"
 #include "screen/records/run_files.h"
 #include "search/spelling.h"
 

@@ -4,9 +4,8 @@
 
 #include <set>
 
-#include "base/text/table.h"
+#include "base/text/document.h"
 #include "base/text/text.h"
-#include "base/text/toml.h"
 #include "screen/records/comparison.h"
 #include "search/spelling.h"
 #include "stats/replicates.h"

@@ -1,4 +1,3 @@
-#include "base/text/csv.h"
 
 #include <csv.h>
 

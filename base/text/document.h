@@ -138,4 +138,7 @@ std::string to_json(const Node& node);
 // On one line, with no newline.
 std::string to_json_line(const Node& node);
 
+// Takes clean text (see base/text/text.h). Throws UserError, naming the line.
+Node parse_toml(std::string_view text);
+
 }  // namespace drop7

@@ -1,6 +1,7 @@
-#include "base/text/table.h"
 
 #include <algorithm>
+
+#include "base/text/text.h"
 
 namespace drop7 {
 namespace {

@@ -3,6 +3,7 @@
 // Text as people type and save it.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -63,5 +64,14 @@ std::string counted(double count, std::string_view noun);
 std::string signed_with_commas(double number);
 std::string duration_text(double seconds);
 std::string byte_count_text(std::uint64_t bytes);
+
+// Columns as wide as their widest cell. `alignment` has an l or an r for each.
+std::string text_table(const std::vector<std::vector<std::string>>& rows,
+                       std::string_view alignment);
+
+// Takes clean text. Cells are trimmed, and may be in double quotes; blank
+// rows are passed over. Puts the row's line before any UserError from `visit`.
+void for_each_csv_row(std::string_view text,
+                      const std::function<void(std::vector<std::string>)>& visit);
 
 }  // namespace drop7

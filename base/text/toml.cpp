@@ -1,9 +1,10 @@
-#include "base/text/toml.h"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
+
+#include "base/text/document.h"
 
 namespace drop7 {
 namespace {

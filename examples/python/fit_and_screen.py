@@ -1,6 +1,8 @@
 """Export games, fit a small PyTorch network to them, search with it, and screen it.
 
-python fit_and_screen.py runs/mine
+The same command resumes it.
+
+    python fit_and_screen.py runs/mine
 """
 
 import argparse
@@ -9,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from resumable import save_whole, steps_left
 from torch import Tensor, nn
 
 import drop7
@@ -79,39 +82,39 @@ def fit(file: Path, epochs: int, batch: int = 2048) -> Network:
     targets = torch.from_numpy(np.nanmax(games["values"], axis=1)) / UNIT
     network = Network()
     optimiser = torch.optim.AdamW(network.parameters(), fused=True)
-    steps = epochs * -(-len(boards) // batch)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, steps, pct_start=0.1)
-    for epoch in range(epochs):
-        errors = []
-        for step, rows in enumerate(torch.split(torch.randperm(len(boards)), batch)):
-            seen = boards[rows].flip(2) if step % 2 else boards[rows]  # a mirror changes nothing
-            loss = nn.functional.mse_loss(network(seen, counters[rows]), targets[rows])
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
-            optimiser.step()
-            schedule.step()
-            errors.append(loss.item())
-        print(f"epoch {epoch + 1}: error {UNIT * np.mean(errors) ** 0.5:,.0f} points", flush=True)
+    batches = [
+        rows for _ in range(epochs) for rows in torch.split(torch.randperm(len(boards)), batch)
+    ]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, len(batches), pct_start=0.1)
+    errors = []
+    for step in steps_left(len(batches), [network, optimiser, schedule], file.parent / "fit.pt"):
+        rows = batches[step]
+        seen = boards[rows].flip(2) if step % 2 else boards[rows]  # a mirror changes nothing
+        loss = nn.functional.mse_loss(network(seen, counters[rows]), targets[rows])
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        optimiser.step()
+        schedule.step()
+        errors.append(loss.item())
+        if (step + 1) * epochs % len(batches) == 0:
+            print(f"step {step + 1}: error {UNIT * np.mean(errors) ** 0.5:,.0f} points", flush=True)
+            errors = []
     return network.eval()
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--training-games", type=int, default=80_000)
-    parser.add_argument("--epochs", type=int, default=6)
-    parser.add_argument("--screen-games", type=int, default=512)
-    options = parser.parse_args()
+def fit_and_screen(options: argparse.Namespace) -> int:
     data, model, experiment = (options.folder / name for name in ("games.npz", "net.pt", "e.toml"))
     seeds = range(FIRST_SEED, FIRST_SEED + options.training_games)
 
     # Random moves show the network the poor boards that a search will ask about.
     export = ["export", "--policy", "value-direct", "--random", 0.1, "--out", data]
-    if status := drop7.main([*export, "--seeds", f"{seeds.start}:{len(seeds)}"]):
+    export += ["--seeds", f"{seeds.start:#010x}:{len(seeds)}"]
+    if not data.exists() and (status := drop7.main(export)):
         return status
     torch.manual_seed(0)
     network = fit(data, options.epochs)
-    torch.save(network.state_dict(), model)
+    if not model.exists():
+        save_whole(network.state_dict(), model)
 
     def evaluate(boards: NDArray[np.uint8], moves_until_rise: NDArray[np.int64]) -> Tensor:
         with torch.no_grad():  # here, since it holds for one thread only
@@ -122,6 +125,18 @@ def main() -> int:
     drop7.register_leaf("mine", evaluate, points_to_come=True, files=model, seeds_read=seeds)
     experiment.write_text(EXPERIMENT.format(games=options.screen_games))
     return drop7.main(["screen", experiment, "--out", options.folder / "screen"])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--training-games", type=int, default=80_000)
+    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--screen-games", type=int, default=512)
+    options = parser.parse_args()
+    setup = {"training_games": options.training_games, "epochs": options.epochs}
+    with drop7.run_folder(options.folder, ["games.npz", "fit.pt", "net.pt", "e.toml"], setup):
+        return fit_and_screen(options)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
-#include "gates/plain/fair_leaf.h"
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
 #include <vector>
+
+#include "gates/plain/search.h"
 
 namespace drop7 {
 namespace {

@@ -1,4 +1,3 @@
-#include "gates/plain/lines.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,9 @@
-#include "gates/plain/move.h"
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
+
+#include "gates/plain/search.h"
 
 namespace drop7 {
 namespace {

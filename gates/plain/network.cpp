@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "gates/plain/lines.h"
-
 namespace drop7 {
 namespace {
 

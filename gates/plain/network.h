@@ -4,8 +4,11 @@
 
 #include <array>
 #include <functional>
+#include <span>
 #include <vector>
 
+#include "drop7/position.h"
+#include "nnue/published/tensor_file.h"
 #include "nnue/survival/network.h"
 #include "nnue/value/network.h"
 
@@ -42,5 +45,25 @@ std::vector<double> plain_outputs(const SurvivalNetwork& network, const PlainPas
 // Compares `slope` with the finite differences of `loss` on both sides of `number`. Where they
 // disagree with each other a unit is at its corner, and either will do.
 bool matches_differences(double slope, double& number, const std::function<double()>& loss);
+
+// A D7NET's fifteen outputs, straight from its definition, in doubles.
+std::vector<double> plain_convolutional_outputs(const TensorFile& file, const Position& position);
+
+// Laid out as LineLayout says. They are exact, but do not wrap.
+std::vector<double> plain_lines(const ValueNetwork& network, const Position& position);
+
+struct PlainProduct {
+  std::array<double, 2> sum{};  // in each half's accumulator
+  std::array<double, 2> most{};
+  double clearance = 1;  // the least distance of a unit from its clipping, or a maximum from a tie
+};
+
+// The product of `channel`, which is in the first half of its family. With `rounded`, each step
+// rounds as the integer pass does.
+PlainProduct plain_product(int width, std::span<const double> lines,
+                           std::span<const double> mix_weights, int channel, bool rounded);
+
+// Each channel that plain_product takes, and the one that it is multiplied with.
+std::vector<std::array<int, 2>> product_channels(int width);
 
 }  // namespace drop7

@@ -1,9 +1,9 @@
-#include "gates/plain/published_network.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
+#include "gates/plain/network.h"
 #include "nnue/published/network.h"
 
 namespace drop7 {

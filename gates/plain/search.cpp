@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "drop7/random.h"
-#include "gates/plain/move.h"
 
 namespace drop7 {
 namespace {

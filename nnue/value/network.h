@@ -8,7 +8,9 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
+#include "base/files/path.h"
 #include "nnue/activations.h"
 #include "nnue/exponential.h"
 #include "nnue/network_file.h"
@@ -71,5 +73,8 @@ NetworkFile<ValueNetwork> read_builtin_network();
 
 // The one in `path`, or the one built into the program if that is empty.
 std::shared_ptr<const NetworkFile<ValueNetwork>> load_network(const fs::path& path);
+
+// The file with that SHA-256, or nothing.
+fs::path shipped_network(const std::string& sha256);
 
 }  // namespace drop7

@@ -1,10 +1,10 @@
-#include "nnue/value/shipped.h"
 
 #include <dlfcn.h>
 
 #include <vector>
 
 #include "base/files/sha256.h"
+#include "nnue/value/network.h"
 
 namespace drop7 {
 namespace {

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <system_error>
 
+#include "base/runs/run_folder.h"
 #include "base/runtime/host.h"
 #include "base/runtime/machine.h"
 #include "drop7/version.h"
@@ -106,6 +107,11 @@ void bind_all(py::module_& module) {
                                    std::uint64_t count, const std::string& purpose) {
     long_call([&] { record_read(ledger, {start, count}, "training", purpose); });
   });
+  py::class_<RunFolder>(module, "RunFolder")
+      .def(py::init<std::string, std::string, std::vector<std::string>, bool>())
+      .def("hold_to", [](RunFolder& run, const std::string& json, bool has_results) {
+        run.hold_to("setup", parse_json(json), has_results);
+      });
   module.def("games_json", games_json);
   module.def("result_json", result_json);
   module.def("log_json", log_json);

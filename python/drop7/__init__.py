@@ -6,7 +6,7 @@ and 9 a cracked one. Bad input raises `Error`. Long calls release the GIL, and s
 
 from importlib.util import find_spec as _find_spec
 
-from ._commands import main
+from ._commands import main, run_folder
 from ._core import Error
 from ._core import version as __version__
 from ._game import Afterstates, Game, afterstates, legal_columns
@@ -31,6 +31,7 @@ __all__ = [
     "read_training_log",
     "register_leaf",
     "register_policy",
+    "run_folder",
 ]
 
 # Pickles then hold the public names, and outlive any move between our files.

@@ -1,4 +1,3 @@
-#include "screen/records/manifest.h"
 
 #include <fmt/format.h>
 
@@ -7,6 +6,7 @@
 #include "base/files/sha256.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
+#include "screen/records/publish.h"
 
 namespace drop7 {
 namespace {

@@ -8,7 +8,6 @@
 #include "base/files/compression.h"
 #include "base/files/sha256.h"
 #include "base/runtime/progress.h"
-#include "base/text/table.h"
 #include "base/text/text.h"
 
 namespace drop7 {

@@ -1,6 +1,6 @@
-#include "search/named/baselines.h"
 
 #include "drop7/strata.h"
+#include "search/named/names.h"
 #include "search/root.h"
 
 namespace drop7 {

@@ -11,8 +11,7 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "search/blend_leaf.h"
-#include "search/named/baselines.h"
-#include "search/selective/named.h"
+#include "search/selective/search.h"
 #include "search/spelling.h"
 #include "search/tree/named.h"
 

@@ -3,7 +3,9 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "search/family.h"
 #include "search/registry.h"
 
 namespace drop7 {
@@ -32,5 +34,8 @@ ParsedName parse_name(std::string_view name);
 [[noreturn]] void throw_unknown_policy(const std::string& name);
 
 std::vector<Parameter> parameters_of(const ParsedName& name);
+
+// The published project's floors: random, centre, lowest and greedy.
+std::vector<NamedPolicy> baseline_policies();
 
 }  // namespace drop7

@@ -7,7 +7,6 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "nnue/value/network.h"
-#include "nnue/value/shipped.h"
 #include "search/blend_leaf.h"
 #include "search/named/judge.h"
 #include "search/named/names.h"

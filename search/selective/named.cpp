@@ -1,4 +1,3 @@
-#include "search/selective/named.h"
 
 #include "search/effort.h"
 #include "search/selective/search.h"

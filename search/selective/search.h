@@ -7,6 +7,7 @@
 #include <cmath>
 #include <memory>
 
+#include "search/family.h"
 #include "search/settings_table.h"
 #include "search/spec.h"
 
@@ -55,5 +56,11 @@ Decision selective_search(const Leaf& leaf, const SelectiveSettings& settings,
 // board and the rise counter alone.
 std::shared_ptr<const Policy> make_selective_policy(LoadedLeaf leaf,
                                                     const SelectiveSettings& settings);
+
+// NAME-selective.
+NamedPolicy selective_policy(const LeafFamily& family);
+
+// NAME-direct: its first ply alone.
+NamedPolicy one_ply_policy(const LeafFamily& family);
 
 }  // namespace drop7

@@ -1,7 +1,7 @@
-#include "analysis/evidence.h"
 
 #include <doctest/doctest.h>
 
+#include "analysis/regret.h"
 #include "play/ledger/ledger.h"
 #include "search/policies.h"
 #include "tests/support/golden.h"

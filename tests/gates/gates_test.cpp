@@ -11,7 +11,7 @@
 #include "base/runtime/vector_target.h"
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
-#include "gates/plain/fair_leaf.h"
+#include "gates/plain/search.h"
 #include "gates/policy_gates.h"
 #include "gates/suite.h"
 #include "search/fair/leaf.h"

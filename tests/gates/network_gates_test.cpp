@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "gates/leaf_gates.h"
-#include "gates/line_gates.h"
 #include "gates/samples.h"
 #include "gates/value_gates.h"
 #include "search/value/leaf.h"

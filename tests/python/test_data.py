@@ -69,3 +69,17 @@ def test_stored_runs_are_flat_records(formats):
         assert not any(isinstance(value, dict | list) for value in record.values())
     with pytest.raises(drop7.Error, match="progress.jsonl"):
         drop7.read_training_log(screen)
+
+
+def test_a_script_s_folder_keeps_its_setup_and_spares_other_files(tmp_path):
+    for rate in 1, 2:  # nothing is written at first, so it may be mended
+        with drop7.run_folder(tmp_path, ["model"], {"rate": rate}):
+            if rate == 2:
+                (tmp_path / "model").touch()
+    (tmp_path / "notes").touch()
+    for files, rate, cause in (["model"], 3, "rate has changed"), (["notes"], 2, "there already"):
+        with (
+            pytest.raises(drop7.Error, match=cause),
+            drop7.run_folder(tmp_path, files, {"rate": rate}),
+        ):
+            pass

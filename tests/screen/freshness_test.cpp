@@ -2,9 +2,9 @@
 
 #include "base/files/file.h"
 #include "ntuple/model.h"
-#include "screen/merge.h"
 #include "screen/records/publish.h"
 #include "screen/records/register.h"
+#include "screen/screen.h"
 #include "tests/support/editable_policy.h"
 #include "tests/support/screen_fixture.h"
 #include "train/tune/tuning.h"

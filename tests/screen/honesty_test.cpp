@@ -4,11 +4,11 @@
 
 #include "play/block.h"
 #include "play/luck.h"
+#include "screen/open_screen.h"
 #include "screen/planner.h"
 #include "screen/records/pool.h"
 #include "screen/records/publish.h"
 #include "screen/records/register.h"
-#include "screen/sources.h"
 #include "tests/support/golden.h"
 #include "tests/support/screen_fixture.h"
 

@@ -1,3 +1,5 @@
+#include "screen/screen.h"
+
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
@@ -5,7 +7,6 @@
 #include "gates/gate.h"
 #include "play/journal.h"
 #include "play/summary.h"
-#include "screen/merge.h"
 #include "screen/records/pool.h"
 #include "screen/records/register.h"
 #include "search/registry.h"

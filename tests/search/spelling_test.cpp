@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "base/text/document.h"
 #include "base/text/text.h"
-#include "base/text/toml.h"
 
 namespace drop7::spelling_test {
 namespace {

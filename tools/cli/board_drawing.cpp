@@ -6,7 +6,6 @@
 #include <array>
 #include <cstdlib>
 
-#include "base/text/table.h"
 #include "base/text/text.h"
 
 namespace drop7 {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text/table.h"
 #include "base/text/text.h"
 #include "tools/cli/shared_options.h"
 

@@ -86,6 +86,7 @@ Memo& FileRun::figures(const LoadedLeaf& judge, Node setup) {
 
 FileRun::~FileRun() {
   if (!folder_) return;
+  memo_.reset();
   const fs::path folder = *folder_ / "";
   std::error_code ignored;
   for (const std::string& journal : kJournals) {

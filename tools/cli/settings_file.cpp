@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text/document.h"
 #include "base/text/text.h"
-#include "base/text/toml.h"
 #include "search/named/names.h"
 #include "search/spelling.h"
 #include "train/progress_log.h"

@@ -3,13 +3,11 @@
 #include "base/runtime/machine.h"
 #include "base/runtime/progress.h"
 #include "base/text/document.h"
-#include "base/text/table.h"
 #include "base/text/text.h"
 #include "search/registry.h"
 #include "tools/cli/command.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
-#include "tools/commands/scaling.h"
 #include "tools/commands/speeds.h"
 
 namespace drop7::bench_command {

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "base/text/table.h"
 #include "base/text/text.h"
 #include "play/block.h"
 #include "stats/calibration.h"

@@ -1,6 +1,6 @@
-#include "screen/merge.h"
 
 #include "screen/records/run_files.h"
+#include "screen/screen.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7::merge_command {

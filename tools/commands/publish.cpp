@@ -1,6 +1,5 @@
 #include "screen/records/publish.h"
 
-#include "base/text/table.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "tools/cli/command.h"

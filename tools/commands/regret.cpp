@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/evidence.h"
 #include "base/text/text.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"

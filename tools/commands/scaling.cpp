@@ -1,4 +1,3 @@
-#include "tools/commands/scaling.h"
 
 #include <memory>
 
@@ -7,6 +6,7 @@
 #include "play/block.h"
 #include "search/policies.h"
 #include "stats/statistics.h"
+#include "tools/commands/speeds.h"
 #include "train/corpus/maker.h"
 #include "train/survival/learner.h"
 #include "train/tables/learner.h"

@@ -1,4 +1,4 @@
-#include "base/text/table.h"
+#include "base/text/text.h"
 #include "play/ledger/ledger.h"
 #include "tools/cli/shared_options.h"
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"

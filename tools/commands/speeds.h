@@ -3,6 +3,7 @@
 // Speeds, each with a signature of what was computed, so that a speed-up can be shown to change
 // nothing.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,5 +52,15 @@ Speed policy_speed(PolicySpec spec, std::size_t positions, const BenchSettings& 
 // Short runs from nothing, with the default settings.
 Speed table_training_speed(const BenchSettings& settings);
 Speed value_training_speed(const BenchSettings& settings);
+
+// How each kind of long work speeds up with threads.
+struct Scaling {
+  std::string name;
+  std::vector<std::pair<int, double>> speedups{};  // by threads, against one
+};
+
+// On 1, 2, 4 and so on up to `most_threads`. Each figure is the median of `repeats`.
+void measure_scaling(int most_threads, int repeats,
+                     const std::function<void(const Scaling&)>& report);
 
 }  // namespace drop7

@@ -1,6 +1,7 @@
+#include "analysis/suite.h"
+
 #include <fmt/format.h>
 
-#include "analysis/suite_maker.h"
 #include "base/text/text.h"
 #include "tools/cli/file_run.h"
 #include "tools/cli/shared_options.h"

@@ -11,6 +11,7 @@
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "gates/gate.h"
+#include "play/ledger/ledger.h"
 #include "screen/records/run_files.h"
 #include "screen/screen.h"
 #include "search/model_file.h"
@@ -128,6 +129,7 @@ void run_sweep(const Options& options) {
     if (!is_screened) require_players(sweep);
     return trainings_of(sweep, options);
   });
+  const Ledger ledger(options.ledger);  // which the screen will need
   std::vector<std::string> files = {"swept.toml", "curves.html", "swept-screen.toml", "screen",
                                     "sweep.json"};
   for (const Training& training : trainings) files.push_back(training.folder.filename());

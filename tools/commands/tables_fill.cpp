@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "base/text/document.h"
-#include "base/text/table.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "ntuple/census.h"

@@ -5,7 +5,6 @@
 #include "base/files/file.h"
 #include "base/runtime/progress.h"
 #include "base/text/document.h"
-#include "base/text/table.h"
 #include "base/text/text.h"
 #include "tools/cli/train_options.h"
 #include "train/survival/learner.h"

@@ -5,7 +5,6 @@
 #include "tools/cli/policy_options.h"
 #include "tools/cli/train_options.h"
 #include "train/value/learner.h"
-#include "train/value/rank_learner.h"
 
 namespace drop7::train_value_command {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text/table.h"
 #include "base/text/text.h"
 
 namespace drop7 {

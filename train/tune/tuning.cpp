@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/evidence.h"
 #include "analysis/regret.h"
 #include "base/files/file.h"
 #include "base/runs/run_folder.h"

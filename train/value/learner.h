@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "base/files/path.h"
+#include "base/runtime/ranks.h"
 #include "nnue/network_file.h"
 #include "train/learner.h"
 #include "train/value/gradient.h"
@@ -69,5 +70,13 @@ class ValueLearner : public Learner {
   std::uint64_t moves_stepped() const { return steps_ * settings_.batch; }
   NetworkHistory history(const Provenance& provenance) const;
 };
+
+// For rank 0. The others must be in follow_value_training(), and stay there until dismissed.
+std::unique_ptr<Learner> lead_value_training(Ranks& ranks, const ValueSettings& settings,
+                                             const fs::path& init_from);
+void dismiss_followers(Ranks& ranks);
+
+// The weights and the lanes come from rank 0. Its settings must be these, but for the shape.
+void follow_value_training(Ranks& ranks, ValueSettings settings, int threads);
 
 }  // namespace drop7

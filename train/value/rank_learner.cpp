@@ -1,4 +1,3 @@
-#include "train/value/rank_learner.h"
 
 #include <fmt/format.h>
 
@@ -8,6 +7,7 @@
 #include "base/runtime/parallel.h"
 #include "drop7/error.h"
 #include "train/network/rank_gradient.h"
+#include "train/value/learner.h"
 
 namespace drop7 {
 namespace {

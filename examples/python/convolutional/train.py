@@ -4,9 +4,10 @@ python train.py runs/fair.d7c runs/convolutional --channels 32 --blocks 3 --epoc
 """
 
 import argparse
-import time
+import hashlib
+import sys
+import tempfile
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -15,6 +16,9 @@ from torch import Tensor
 from torch.nn import functional
 
 import drop7
+
+sys.path.append(str(Path(__file__).parents[1]))
+from resumable import steps_left  # noqa: E402
 
 Rows = dict[str, Tensor]
 
@@ -68,15 +72,9 @@ def fit(rows: Rows, options: argparse.Namespace) -> Network:
     batches = torch.split(order, options.batch)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=1e-4, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, len(batches))
-    parts: list[Any] = [network, optimiser, schedule]
-    checkpoint = options.folder / "checkpoint.pt"
-    if checkpoint.exists():
-        for part, state in zip(parts, torch.load(checkpoint), strict=True):
-            part.load_state_dict(state)
-        if schedule.total_steps != len(batches):
-            raise SystemExit(f"{checkpoint} is of a run of another length: choose another folder")
-    saved_at, losses = time.monotonic(), []
-    for step in range(schedule.last_epoch, len(batches)):
+    parts = [network, optimiser, schedule]
+    losses = []
+    for step in steps_left(len(batches), parts, options.folder / "checkpoint.pt"):
         batch = {name: array[batches[step]] for name, array in rows.items()}
         batch["board"][::2] = batch["board"][::2].flip(2)
         planes = planes_of(batch["board"], batch["next_disc"], batch["moves_until_rise"])
@@ -87,11 +85,9 @@ def fit(rows: Rows, options: argparse.Namespace) -> Network:
         optimiser.step()
         schedule.step()
         losses.append(loss.item())
-        if time.monotonic() - saved_at > 60 or step + 1 == len(batches):
+        if len(losses) == 200 or step + 1 == len(batches):
             print(f"step {step + 1} of {len(batches)}: loss {np.mean(losses):.4f}", flush=True)
-            torch.save([part.state_dict() for part in parts], checkpoint.with_suffix(".partial"))
-            checkpoint.with_suffix(".partial").replace(checkpoint)
-            saved_at, losses = time.monotonic(), []
+            losses = []
     return network
 
 
@@ -102,12 +98,17 @@ def main() -> int:
     for name, published in ("channels", 128), ("blocks", 6), ("epochs", 8), ("batch", 1024):
         parser.add_argument(f"--{name}", type=int, default=published)
     options = parser.parse_args()
-    data, file = options.folder / "corpus.npz", options.folder / "final.d7net"
-    if status := drop7.main(["export", "--corpus", options.corpus, "--out", data, "--overwrite"]):
-        return status
-    rows = labelled_rows(data)
-    data.unlink()
-    save(fit(rows, options), file)
+    file = options.folder / "final.d7net"
+    setup = vars(options) | {"corpus": hashlib.sha256(options.corpus.read_bytes()).hexdigest()}
+    del setup["folder"]
+    files = ["checkpoint.pt", file.name]
+    with drop7.run_folder(options.folder, files, setup, (options.folder / files[0]).exists()):
+        with tempfile.TemporaryDirectory() as scratch:
+            data = Path(scratch) / "corpus.npz"
+            if status := drop7.main(["export", "--corpus", options.corpus, "--out", data]):
+                return status
+            rows = labelled_rows(data)
+        save(fit(rows, options), file)
 
     test = (tenth_of(rows["seed"]) == 9) & ~rows["censored"]
     position = (rows[name][test] for name in ("board", "next_disc", "moves_until_rise"))

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pandas
+import pytest
 import torch
 
 import drop7
@@ -16,7 +17,11 @@ def output_of(example, arguments):
 
 
 def test_a_torch_network_is_fitted_and_screened():
-    output_of("fit_and_screen.py", "run --training-games 300 --epochs 1 --screen-games 4")
+    arguments = "run --training-games 300 --screen-games 4 --epochs "
+    first = output_of("fit_and_screen.py", arguments + "1")
+    assert first.endswith(output_of("fit_and_screen.py", arguments + "1"))
+    with pytest.raises(subprocess.CalledProcessError):
+        output_of("fit_and_screen.py", arguments + "2")
     games = pandas.DataFrame(drop7.read_games("run/screen"))
     assert games.groupby("arm").size().to_dict() == {"fair": 4, "mine": 4}
     assert pandas.DataFrame(drop7.read_contrasts("run/screen")).fresh.all()

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "analysis/evidence.h"
 #include "analysis/regret.h"
 #include "base/files/file.h"
 #include "drop7/error.h"

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "gates/suite.h"
-
-namespace drop7 {
-
-GateSuite fair_suite();
-
-}  // namespace drop7
