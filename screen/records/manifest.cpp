@@ -1,3 +1,4 @@
+#include "screen/records/manifest.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +7,6 @@
 #include "base/files/sha256.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
-#include "screen/records/publish.h"
 
 namespace drop7 {
 namespace {
