@@ -233,3 +233,12 @@ def test_a_stored_unfinished_suite_goes_on(tmp_path):
     kept = (tmp_path / "stored/o.unfinished/figures.journal").read_text().splitlines()
     assert len(kept) > 1
     assert finish(KINDS["suite"], tmp_path / "stored") == finish(KINDS["suite"], tmp_path / "new")
+
+
+def test_a_weights_file_may_be_saved_again_but_not_changed(tmp_path):
+    kind = KINDS["screen"]._replace(file=SCREEN + 'weights = "w.txt"')
+    (tmp_path / "w.txt").write_bytes(b"open_columns 200\r\n")
+    stop(kind, tmp_path, signal.SIGTERM)
+    for weight, status in (201, 2), (200, 0):
+        (tmp_path / "w.txt").write_text(f"open_columns {weight}\n")
+        assert run(line_for(kind, tmp_path), tmp_path).returncode == status

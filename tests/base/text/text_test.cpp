@@ -50,6 +50,18 @@ TEST_CASE("numbers are read as people type them, and nothing else is") {
   }
 }
 
+TEST_CASE("CSV keeps every row, or names the line of a stray quotation mark") {
+  const auto rows_of = [](std::string_view text) {
+    std::string rows;
+    for_each_csv_row(text, [&](const auto& cells) { rows += join(cells, "|") + ';'; });
+    return rows;
+  };
+  CHECK(rows_of("a, b\n\n,\n\"c\n\"\"d\"\"\",\ne") == "a|b;c\n\"d\"|;e;");
+  CHECK_THROWS_WITH(rows_of("a\n\nthe 5\" stack\nb\n\""),
+                    doctest::Contains("line 3: a quotation mark"));
+  CHECK_THROWS_WITH(rows_of("a\n\"b\nc\n"), doctest::Contains("line 2: a quotation mark"));
+}
+
 TEST_CASE("only a near name is suggested") {
   const std::vector<std::string> names = {"screen", "play", "compare"};
   CHECK(did_you_mean("Scren", names) == "; did you mean 'screen'?");
