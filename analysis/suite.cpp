@@ -1,23 +1,41 @@
 #include "analysis/suite.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <utility>
 
 #include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
+#include "drop7/typed.h"
 
 namespace drop7 {
 namespace {
 
-constexpr std::string_view kHeader = "board,next,rise,c0,c1,c2,c3,c4,c5,c6";
-constexpr std::size_t kFirstValue = 3;
-constexpr std::size_t kRequired = kFirstValue + kColumns;
+// In the order that we write them.
+constexpr std::array<std::string_view, 14> kSuiteColumns = {
+    "board", "next", "rise", "c0",   "c1",   "c2",     "c3",
+    "c4",    "c5",   "c6",   "seed", "move", "player", "labels"};
+enum SuiteColumn {
+  kBoardCell,
+  kNextCell,
+  kRiseCell,
+  kFirstValue,
+  kSeedCell = kFirstValue + kColumns,
+  kMoveCell,
+  kPlayerCell,
+  kLabelsCell
+};
+
 constexpr double kLargestValue = 1e12;
+constexpr std::size_t kMostPositions = 2'000'000;
+constexpr int kLastHeaderLine = 100;
 
 std::string labelled_cells(const SuitePosition& row) {
   std::string cells = fmt::format("{},{},{}", to_text(row.position.board), row.position.next_disc,
@@ -27,41 +45,125 @@ std::string labelled_cells(const SuitePosition& row) {
   return cells;
 }
 
-std::vector<std::string> read_header(std::vector<std::string> cells) {
-  for (std::string& cell : cells) cell = to_lower(cell);
-  if (!(join(cells, ",") + ',').starts_with(std::string(kHeader) + ','))
-    throw UserError(fmt::format("the header must begin {}, with commas between", kHeader));
-  return cells;
+// A number stays one, though it may begin with a minus.
+std::string kept_cell(const std::string& cell) { return parse_real(cell) ? cell : csv_field(cell); }
+
+struct HeaderPlace {
+  std::string_view text;  // from the header on
+  int line;
+  char separator;
+};
+
+// A title may stand above the header, but nothing that could be a position.
+HeaderPlace find_header(std::string_view text) {
+  for (int number = 1; number <= kLastHeaderLine && !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    if (line.size() > kLargestTypedFile) break;
+    for (const char separator : {',', ';', '\t'}) {
+      std::set<std::string> names;
+      for (const std::string& name : split(to_lower(line), std::string{separator, '"'}))
+        names.emplace(trim(name));
+      if (names.contains("board") && names.contains("next") && names.contains("rise"))
+        return {text, number, separator};
+    }
+    if (std::ranges::count_if(line, [](char c) { return (c >= '0' && c <= '9') || c == '.'; }) >=
+        kCells)
+      throw UserError(fmt::format(
+          "line {}: a header that names board, next and rise must come before the positions",
+          number));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  throw UserError(
+      fmt::format("none of its first {} lines is a header that names board, next and rise, with "
+                  "commas, semicolons or tabs between",
+                  kLastHeaderLine));
 }
 
-SuitePosition read_row(const std::vector<std::string>& header, std::vector<std::string> cells) {
-  if (cells.size() < kRequired || cells.size() > header.size())
-    throw UserError(
-        fmt::format("it has {} cells, and the header has {}", cells.size(), header.size()));
-  if (cells[0].size() < kCells && parse_real(cells[0]))
-    throw UserError("the board has under 49 digits; a spreadsheet must keep that column as text");
-  SuitePosition row{parse_position(cells[0], cells[1], cells[2])};
-  if (row.position.is_finished()) throw UserError("the board is full");
-  for (int column = 0; column < kColumns; ++column) {
-    const std::string& cell = cells[kFirstValue + column];
-    row.values[column] = parse_real(cell);
-    const bool is_open = row.position.board.is_open(column);
-    if (is_open ? std::abs(row.values[column].value_or(INFINITY)) > kLargestValue : !cell.empty()) {
-      throw UserError(fmt::format("c{} must be {}, not {}", column,
-                                  is_open ? "a number of points" : "empty, as that column is full",
-                                  in_quotes(cell)));
+// Finds a row's cells by the header's names.
+class RowReader {
+ public:
+  RowReader(std::vector<std::string> header, char separator, Labels labels)
+      : header_(std::move(header)), separator_(separator), labels_(labels) {
+    places_.fill(kMostCsvColumns);
+    for (std::size_t i = 0; i < header_.size(); ++i) {
+      const auto* known = std::ranges::find(kSuiteColumns, to_lower(header_[i]));
+      if (known == kSuiteColumns.end()) {
+        own_.push_back(i);
+      } else if (std::exchange(places_[known - kSuiteColumns.begin()], i) != kMostCsvColumns) {
+        throw UserError(fmt::format("two columns are named {}", *known));
+      }
     }
   }
-  for (std::size_t i = kRequired; i < cells.size(); ++i) {
-    if (header[i] == "seed" && !cells[i].empty()) row.seed = parse_seed(cells[i]);
-    if (header[i] == "move")
-      row.move = static_cast<int>(
-          std::min<std::uint64_t>(parse_unsigned(cells[i]).value_or(0), INT32_MAX));
-    if (header[i] == "player") row.player = cells[i];
-    if (header[i] == "labels") row.labels = cells[i];
+
+  std::vector<std::string> own_columns() const {
+    std::vector<std::string> names;
+    names.reserve(own_.size());
+    for (const std::size_t i : own_)
+      names.push_back(i == 0 && header_[i].empty() ? "index" : header_[i]);
+    return names;
   }
-  return row;
-}
+
+  // As where files were joined.
+  bool is_header(const std::vector<std::string>& cells) const { return cells == header_; }
+
+  SuitePosition read(const std::vector<std::string>& cells) const {
+    for (std::size_t i = header_.size(); i < cells.size(); ++i) {
+      if (!cells[i].empty())
+        throw UserError(
+            fmt::format("it has {} cells, and the header names {}", cells.size(), header_.size()));
+    }
+    const auto at = [&](std::size_t place) { return place < cells.size() ? cells[place] : ""; };
+    const auto cell = [&](int column) { return at(places_[column]); };
+    if (const std::string board = cell(kBoardCell); board.size() < kCells && real_in(board))
+      throw UserError("the board has under 49 digits; a spreadsheet must keep that column as text");
+    SuitePosition row{
+        .position = typed_position(cell(kBoardCell), cell(kNextCell), cell(kRiseCell)),
+        .move = cell(kMoveCell),
+        .player = cell(kPlayerCell),
+        .labels = cell(kLabelsCell)};
+    if (row.position.is_finished()) throw UserError("the board is full");
+    if (!cell(kSeedCell).empty()) row.seed = parse_seed(cell(kSeedCell));
+    for (const std::size_t i : own_) row.own_cells += ',' + kept_cell(at(i));
+
+    for (int column = 0; column < kColumns && labels_ == Labels::kNeeded; ++column)
+      row.values[column] = value_in(cell(kFirstValue + column), column, row.position);
+    return row;
+  }
+
+ private:
+  // Where commas do not part the cells, one may be a decimal point.
+  std::optional<double> real_in(std::string cell) const {
+    if (separator_ != ',') std::ranges::replace(cell, ',', '.');
+    return parse_real(cell);
+  }
+
+  std::optional<double> value_in(const std::string& cell, int column,
+                                 const Position& position) const {
+    if (!position.board.is_open(column)) {
+      if (cell.empty() || to_lower(cell) == "na" || to_lower(cell) == "nan") return std::nullopt;
+      throw UserError(fmt::format("c{} must be empty, as that column is full, not {}", column,
+                                  in_quotes(cell)));
+    }
+    if (cell.empty())
+      throw UserError(
+          fmt::format("c{} has no value; `drop7 suite --relabel` labels positions", column));
+    const std::optional<double> value = real_in(cell);
+    if (std::abs(value.value_or(INFINITY)) > kLargestValue)
+      throw UserError(
+          fmt::format("c{} must be a number of points, not {}", column, in_quotes(cell)));
+    if (cell.size() > 4 && cell[cell.size() - 4] == ',' && std::abs(*value) < 1000)
+      throw UserError(
+          fmt::format("the comma in {} could mark thousands or decimals: save c{} with neither",
+                      in_quotes(cell), column));
+    return value;
+  }
+
+  std::vector<std::string> header_;
+  char separator_;
+  Labels labels_;
+  std::array<std::size_t, kSuiteColumns.size()> places_{};
+  std::vector<std::size_t> own_;
+};
 
 }  // namespace
 
@@ -73,35 +175,49 @@ std::vector<SeedRange> Suite::seeds() const {
   return merged(std::move(ranges));
 }
 
-Suite parse_suite(std::string_view text, const std::string& name) {
+Suite parse_suite(std::string_view text, const std::string& name, Labels labels) {
   Suite suite{name, {}, {}};
-  std::vector<std::string> header;
   Sha256 digest;
   reading(name, [&] {
-    for_each_csv_row(text, [&](std::vector<std::string> cells) {
-      if (header.empty()) return static_cast<void>(header = read_header(std::move(cells)));
-      digest.write_text(
-          labelled_cells(suite.positions.emplace_back(read_row(header, std::move(cells)))) + '\n');
-    });
+    const HeaderPlace header = find_header(text);
+    // Growing would take thrice the memory.
+    suite.positions.reserve(
+        std::min<std::size_t>({kMostPositions, text.size() / kCells,
+                               static_cast<std::size_t>(std::ranges::count(text, '\n'))}));
+    std::optional<RowReader> reader;
+    for_each_csv_row(
+        header.text, header.separator, header.line, [&](std::vector<std::string> cells) {
+          if (!reader) {
+            suite.own_columns =
+                reader.emplace(std::move(cells), header.separator, labels).own_columns();
+          } else if (!reader->is_header(cells)) {
+            if (suite.positions.size() == kMostPositions)
+              throw UserError("a suite may hold at most " + counted(kMostPositions, "position"));
+            digest.write_text(labelled_cells(suite.positions.emplace_back(reader->read(cells))) +
+                              '\n');
+          }
+        });
   });
   if (suite.positions.empty()) throw UserError(name + " holds no positions");
   suite.sha256 = digest.hex();
   return suite;
 }
 
-Suite read_suite(const fs::path& file) {
+Suite read_suite(const fs::path& file, Labels labels) {
   if (file.empty()) return builtin_suite();
-  return parse_suite(
-      clean_text(open_decompressed(file)->read_rest(kLargestTextFile), file.string()),
-      file.string());
+  const std::string text =
+      clean_text(open_decompressed(file)->read_rest(kLargestTextFile), file.string());
+  return parse_suite(text, file.string(), labels);
 }
 
-void write_suite(const fs::path& file, const std::vector<SuitePosition>& positions) {
-  std::string text = fmt::format("{},seed,move,player,labels\n", kHeader);
-  for (const SuitePosition& row : positions) {
-    text +=
-        fmt::format("{},{},{},{},{}\n", labelled_cells(row), row.seed ? seed_text(*row.seed) : "",
-                    row.move, csv_field(row.player), csv_field(row.labels));
+void write_suite(const fs::path& file, const Suite& suite) {
+  std::string text = fmt::format("{}", fmt::join(kSuiteColumns, ","));
+  for (const std::string& name : suite.own_columns) text += ',' + kept_cell(name);
+  text += '\n';
+  for (const SuitePosition& row : suite.positions) {
+    text += fmt::format("{},{},{},{},{}{}\n", labelled_cells(row),
+                        row.seed ? seed_text(*row.seed) : "", kept_cell(row.move),
+                        csv_field(row.player), csv_field(row.labels), row.own_cells);
   }
   if (file.extension() != ".zst") return write_file(file, text);
   constexpr int kLevel = 19;

@@ -22,7 +22,7 @@ std::vector<SuitePosition> sample_game(const GameMoves& game, const std::string&
       return;
     sampled.push_back({.position = before,
                        .seed = game.seed,
-                       .move = static_cast<int>(move) + 1,
+                       .move = std::to_string(move + 1),
                        .player = player});
   });
   return sampled;

@@ -26,6 +26,11 @@ function(drop7_compile target level)
     file(STRINGS ${source} vector_code REGEX "foreach_target")
     if(vector_code)
       set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+      if(DROP7_FUZZ)
+        # Clang would take over ten minutes for one. The address sanitizer stays.
+        set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+          COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link,undefined)
+      endif()
     endif()
   endforeach()
 endfunction()

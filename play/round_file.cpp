@@ -41,8 +41,6 @@ ScriptedRound parse_round(std::string_view json) {
     format.fail(fmt::format("the format is {}, and this program reads '{}'",
                             in_quotes(format.text()), kRoundFormat));
   }
-  root.allow_only(
-      {"format", "id", "name", "generatorSeedHex", "maximumMoves", "discs", "latentRows"});
 
   ScriptedRound round;
   if (const Node* id = root.find("id")) round.id = id->text();

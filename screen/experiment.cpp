@@ -15,7 +15,6 @@ namespace drop7 {
 namespace {
 
 constexpr int kExperimentVersion = 1;
-constexpr std::size_t kLargestExperimentFile = 1 << 20;
 
 std::optional<double> read_beta(const Node& table, bool judged) {
   const Node* beta = table.find("beta");
@@ -112,7 +111,7 @@ Experiment parse_experiment(std::string_view text, const fs::path& file) {
 }
 
 Experiment read_experiment(const fs::path& file) {
-  std::string saved = read_file(file, kLargestExperimentFile);
+  std::string saved = read_file(file, kLargestTypedFile);
   Experiment experiment = parse_experiment(clean_text(saved, file.string()), file);
   experiment.text = std::move(saved);
   return experiment;

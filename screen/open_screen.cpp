@@ -179,13 +179,15 @@ void require_same_screen(const OpenedScreen& stored, const Experiment& experimen
 
 OpenedScreen open_screen(const Experiment& experiment, const Players& players,
                          const ScreenSettings& settings,
-                         const std::function<void(const OpenedScreen&)>& before_opening) {
+                         const std::function<void(const OpenedScreen&)>& before_opening,
+                         const std::optional<OpenedScreen>& checked) {
   const fs::path folder = settings.folder();
   if (fs::exists(folder / kOpeningFile)) return reopen(experiment, players, settings);
   clear_unopened_run(folder);
   require_no_stray_results(folder);
 
-  const std::optional<OpenedScreen> sibling = opened_sibling(experiment, players, settings);
+  const std::optional<OpenedScreen> sibling =
+      checked ? checked : opened_sibling(experiment, players, settings);
   const Claim claim = claim_for(experiment, players, settings, sibling);
   // Given seeds can be played without the default ledger.
   const std::unique_ptr<Register> runs = claim.request.seeds
@@ -202,8 +204,9 @@ OpenedScreen open_screen(const Experiment& experiment, const Players& players,
   write_file(folder / kPlanFile, preregistration);
   opening.plan_sha256 = sha256_of(bytes_of(preregistration));
   opening.lease = lease.owner;
-  opening.gates = pass_gates(experiment, players, settings.threads);
-  opening.conduct = players.conduct(settings.threads);
+  opening.gates =
+      checked ? checked->opening.gates : pass_gates(experiment, players, settings.threads);
+  opening.conduct = checked ? checked->opening.conduct : players.conduct(settings.threads);
   before_opening(screen);
   if (stop_requested()) throw Interrupted("interrupted before any game; the block is unread");
 

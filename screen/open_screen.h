@@ -31,10 +31,12 @@ void require_same_screen(const OpenedScreen& stored, const Experiment& experimen
 
 // The first time, in this order: reserves the block, writes the preregistration, runs the gates,
 // records the players' behaviour, calls `before_opening` and opens the block. Later, it checks that
-// the plan and the players are the same. The caller holds the folder's lock.
+// the plan and the players are the same. The caller holds the folder's lock. `checked` is another
+// shard whose checks this process has just made.
 OpenedScreen open_screen(const Experiment& experiment, const Players& players,
                          const ScreenSettings& settings,
-                         const std::function<void(const OpenedScreen&)>& before_opening);
+                         const std::function<void(const OpenedScreen&)>& before_opening,
+                         const std::optional<OpenedScreen>& checked = {});
 
 // What a run's folder keeps of its experiment: the file as it was typed, and where its models were.
 void keep_sources(const Experiment& experiment, const fs::path& folder);

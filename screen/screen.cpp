@@ -60,6 +60,25 @@ GameTable play_stages(const OpenedScreen& screen, const Players& players, const 
   return table;
 }
 
+std::string open_shards(const Experiment& experiment, const Players& players,
+                        ScreenSettings settings) {
+  std::optional<OpenedScreen> first;
+  for (Shard& shard = settings.shard.value(); shard.number <= shard.count; ++shard.number) {
+    const bool is_open = fs::exists(settings.folder() / kOpeningFile);
+    if (first && is_open) continue;  // it may be playing
+    if (is_open) {
+      first = read_opened_screen(settings.folder());
+      require_same_screen(*first, experiment, players, settings.folder(), settings.threads);
+      continue;
+    }
+    const RunFolder folder = screen_folder(settings.folder());
+    first = open_screen(
+        experiment, players, settings, [](const OpenedScreen&) {}, first);
+  }
+  return fmt::format("Opened {} on {}. Each can be played with --ledger :memory:\n",
+                     counted(settings.shard->count, "shard"), to_text(first.value().plan.seeds));
+}
+
 void follow(const ScreenSettings& settings, const Cluster& cluster) {
   std::optional<Players> players;
   const auto prepare = [&](const std::string& order) {
@@ -104,6 +123,7 @@ std::string run_screen(const ScreenSettings& settings, const Cluster& cluster) {
                         settings.threads);
     return recall(std::move(run), files, settings.folder(), settings.ledger, settings.threads);
   }
+  if (settings.opens_only) return open_shards(experiment, players, settings);
   if (!settings.shard) require_memory(experiment);
   const RunFolder folder = screen_folder(settings.folder());
   const OpenedScreen screen =

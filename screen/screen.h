@@ -19,7 +19,8 @@ struct ScreenSettings {
   std::optional<Shard> shard{};  // which gets a folder of its own within `out`
   int threads = 1;               // on each rank
   bool allow_protected_seeds = false;
-  bool dry_run = false;  // only check, and say what it would take
+  bool opens_only = false;  // every shard of that count, which then needs no ledger to play
+  bool dry_run = false;     // only check, and say what it would take
   // Where outside programs run, if the experiment was written from a file in another folder.
   std::optional<fs::path> programs_folder{};
 

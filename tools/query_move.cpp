@@ -2,6 +2,7 @@
 
 #include "base/text/document.h"
 #include "base/text/text.h"
+#include "drop7/typed.h"
 #include "search/policies.h"
 #include "tools/cli/board_drawing.h"
 #include "tools/cli/policy_options.h"
@@ -20,10 +21,12 @@ struct Options {
   std::string format;
 };
 
-Position parse_line(const std::string& line) {
-  const std::vector<std::string> words = split(line, " \t,");
-  if (words.size() != 3) throw UserError("expected 'BOARD NEXT RISE', not " + in_quotes(line));
-  return parse_position(words[0], words[1], words[2]);
+// Nothing for a comment. A board may begin with a cover, which is drawn as one.
+std::optional<Position> parse_line(const std::string& line) try {
+  return typed_position(line);
+} catch (const UserError&) {
+  if (line.starts_with('#')) return std::nullopt;
+  throw;
 }
 
 // On one line, so that a batch gives a line for each position.
@@ -45,7 +48,8 @@ void answer(const Options& options, const Policy& policy, const Position& positi
   if (options.format == "json") {
     print(json_answer(policy, position, decision));
   } else if (options.format == "board") {
-    print(drawn_position(position) + "\n" + drawn_decision(decision) + (options.batch ? "\n" : ""));
+    print_with_codes(drawn_position(position) + "\n" + drawn_decision(decision) +
+                     (options.batch ? "\n" : ""));
   } else {
     print(fmt::format("{}\n", decision.column));
   }
@@ -59,9 +63,10 @@ void answer_lines(const Options& options, const Policy& policy) {
       throw UserError(fmt::format("standard input, line {}: it is too long", lines_before + 1));
     }
     // Lone carriage returns end lines too.
-    for (const Line& line : content_lines(clean_text(*typed, "standard input"), '#')) {
+    for (const Line& line : content_lines(clean_text(*typed, "standard input"))) {
       const std::string place = fmt::format("standard input, line {}", lines_before + line.number);
-      answer(options, policy, reading(place, [&] { return parse_line(line.text); }));
+      if (const auto position = reading(place, [&] { return parse_line(line.text); }))
+        answer(options, policy, *position);
     }
     ++lines_before;
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "base/runtime/machine.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
@@ -138,12 +140,14 @@ std::uint64_t ProgressLog::sync() {
 }
 
 RunHistory read_progress_log(const fs::path& file) {
-  std::string text = read_text_file(file);
-  text.resize(text.rfind('\n') + 1);  // without a line that is still being written
+  std::istringstream text(read_text_file(file));
   RunHistory history;
-  for (const Line& line : content_lines(text)) {
-    reading(fmt::format("{}, event {}", file.string(), line.number),
-            [&] { read_event(parse_json(line.text), history); });
+  std::string line;
+  // A line with no end is still being written.
+  for (int number = 1; std::getline(text, line).good(); ++number) {
+    if (trim(line).empty()) continue;
+    reading(fmt::format("{}, event {}", file.string(), number),
+            [&] { read_event(parse_json(line), history); });
   }
   if (history.pieces.empty()) throw UserError(file.string() + " holds no training run");
   return history;

@@ -26,7 +26,7 @@ std::string ByteSource::read_string(std::size_t limit) {
   return text;
 }
 
-std::string ByteSource::read_rest(std::size_t limit) {
+std::string ByteSource::read_rest(std::size_t limit) try {
   std::string contents;
   std::vector<std::byte> piece(kPieceBytes);
   while (const std::size_t size = read_some(piece)) {
@@ -36,6 +36,8 @@ std::string ByteSource::read_rest(std::size_t limit) {
     contents += text_of({piece.data(), size});
   }
   return contents;
+} catch (const std::bad_alloc&) {
+  throw UserError("there is not enough memory to read " + name());
 }
 
 void ByteSource::require_end() {

@@ -41,6 +41,8 @@ std::uint64_t read_journal_lines(const fs::path& file, const JournalReader& read
       whole_bytes += end + 1 - start;
     }
     unread.erase(0, start);
+    if (unread.size() > kLargestTextFile)
+      throw UserError(file.string() + " has a line of over " + byte_count_text(kLargestTextFile));
   }
   if (whole_bytes == 0) throw UserError(file.string() + " is cut short");
   return whole_bytes;

@@ -42,12 +42,22 @@ class Crowd {
   Crowd(Crowd&&) = delete;
   ~Crowd() { current_crowd = outer_; }
 
-  // None within a call that is being served, or within a HostScope that the loop has opened: a
-  // thread's scopes must end in order.
+  // None within a HostScope that the loop has opened: a thread's scopes must end in order.
   static Crowd* here() {
-    Crowd* crowd = current_crowd;
-    return crowd != nullptr && !crowd->serving_ && crowd->host_ == &current_host() ? crowd
-                                                                                   : nullptr;
+    return current_crowd != nullptr && current_crowd->host_ == &current_host() ? current_crowd
+                                                                               : nullptr;
+  }
+
+  // No crowd is current during `work`, which may not throw.
+  void run_outside(const std::function<void()>& work) {
+    const std::function<void()> errand = [&] {
+      current_crowd = outer_;
+      outer_ != nullptr ? outer_->run_outside(work) : work();
+      current_crowd = this;
+    };
+    if (running_ == &first_) return errand();
+    errand_ = &errand;
+    running_->other_side = std::move(running_->other_side).resume();
   }
 
   void run() {
@@ -91,7 +101,10 @@ class Crowd {
 
   void resume(Piece& piece) {
     running_ = &piece;
-    piece.other_side = std::move(piece.other_side).resume();
+    do {
+      if (errand_ != nullptr) (*std::exchange(errand_, nullptr))();
+      piece.other_side = std::move(piece.other_side).resume();
+    } while (errand_ != nullptr);
     running_ = &first_;
   }
 
@@ -127,9 +140,8 @@ class Crowd {
     std::vector<Piece*> waiting;
     if (!first_.finished) waiting.push_back(&first_);
     for (const auto& piece : others_) waiting.push_back(piece.get());
-    serving_ = true;
+
     while (!waiting.empty() && !failure_) noting_failure([&] { serve_some(waiting); });
-    serving_ = false;
     waiting_ = 0;
   }
 
@@ -142,7 +154,7 @@ class Crowd {
       if (piece->waits_for == call) questions += requests.emplace_back(piece->request).count;
     }
     const Stopwatch stopwatch;
-    call->serve(requests);
+    on_own_stack([&] { call->serve(requests); });
     const double each = stopwatch.seconds() / static_cast<double>(questions);
     for (Piece* piece : waiting) {
       if (piece->waits_for == call)
@@ -161,7 +173,7 @@ class Crowd {
   Piece* running_ = &first_;
   std::size_t waiting_ = 0;  // questions
   std::size_t enough_ = 0;
-  bool serving_ = false;
+  const std::function<void()>* errand_ = nullptr;  // that the running piece has left for the first
   bool work_is_out_ = false;
   std::exception_ptr failure_;  // ends every piece at its next call
 };
@@ -173,7 +185,20 @@ double seconds_aside() { return current_crowd != nullptr ? current_crowd->second
 void GatheredCall::call(const Request& request) const {
   if (request.count == 0) return;
   if (Crowd* crowd = Crowd::here()) return crowd->wait_for(*this, request);
-  serve({&request, 1});
+  on_own_stack([&] { serve({&request, 1}); });
+}
+
+void on_own_stack(const std::function<void()>& work) {
+  if (current_crowd == nullptr) return work();
+  std::exception_ptr failure;
+  current_crowd->run_outside([&] {
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
 }
 
 void run_gathering(int threads, const std::function<void()>& loop) {

@@ -44,6 +44,10 @@ void run_gathering(int threads, const std::function<void()>& loop);
 void gathering_for(int threads, std::uint64_t count,
                    const std::function<void(std::uint64_t index)>& work);
 
+// Runs `work` at once, on this thread's own stack, for code that checks where its stack is, as
+// Python does. No other piece runs meanwhile, so locks may be held.
+void on_own_stack(const std::function<void()>& work);
+
 // Leaves out the time that this piece of work is set aside, but for its share of the calls.
 class WorkClock {
  public:

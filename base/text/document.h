@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <new>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -113,6 +114,8 @@ auto reading(const std::string& name, Read&& read) {
     return read();
   } catch (const UserError& error) {
     throw UserError(name + ": " + error.what());
+  } catch (const std::bad_alloc&) {
+    throw UserError(name + ": there is not enough memory to read it");
   }
 }
 
@@ -128,10 +131,11 @@ auto read_document(const fs::path& file, const char* format, int newest_version,
     return read(root);
   });
 }
-// parse_json, in less memory: each table in a list with this key is replaced by what `digest` makes
-// of it.
+// parse_json, in less memory: each table in a list with one of these keys is replaced by what
+// `digest` makes of it.
 using DigestItem = std::function<Node(const Node& item)>;
-Node parse_json(std::string_view text, std::string_view key, const DigestItem& digest);
+Node parse_json(std::string_view text, const std::vector<std::string>& keys,
+                const DigestItem& digest);
 
 // Indented, with a last newline. Reals read back exactly.
 std::string to_json(const Node& node);

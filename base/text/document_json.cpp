@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <istream>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "base/text/document.h"
 
@@ -11,15 +11,21 @@ namespace {
 
 using Json = nlohmann::json;
 constexpr std::size_t kDeepestNesting = 32;
+constexpr std::size_t kMostValues = 3'000'000;  // at a time; each takes over 100 bytes
 
-// Receives the parser's events, and asks the stream how far it has read to learn their lines.
-class TreeBuilder {
+// Hands the parser its text, so as to know the line of each event that it gets back.
+class TreeBuilder : std::streambuf {
  public:
-  TreeBuilder(std::string text, std::string_view digested_key, const DigestItem& digest)
-      : stream_(std::move(text)), digested_key_(digested_key), digest_(digest) {}
+  TreeBuilder(std::string_view text, const std::vector<std::string>& digested_keys,
+              const DigestItem& digest)
+      : digested_keys_(digested_keys), digest_(digest), counted_(text.data()) {
+    char* begin = const_cast<char*>(text.data());
+    setg(begin, begin, begin + text.size());
+  }
 
   Node build() {
-    Json::sax_parse(stream_, this, Json::input_format_t::json, true, /*ignore_comments=*/true);
+    std::istream stream(this);
+    Json::sax_parse(stream, this, Json::input_format_t::json, true, /*ignore_comments=*/true);
     return std::move(root_);
   }
 
@@ -42,7 +48,10 @@ class TreeBuilder {
     Node& closed = *open_.back();
     open_.pop_back();
     if (digest_ && !open_.empty() && open_.back()->kind() == Node::Kind::kList &&
-        same_key(open_.back()->key(), digested_key_)) {
+        std::ranges::any_of(digested_keys_, [&](const std::string& key) {
+          return same_key(open_.back()->key(), key);
+        })) {
+      values_ -= closed.members().size();
       const int line = closed.line();
       closed = digest_(closed);
       closed.set_line(line);
@@ -64,26 +73,26 @@ class TreeBuilder {
  private:
   // The line of the last character read. A newline, which may end a number, counts with its line.
   int line() {
-    const auto read =
-        static_cast<std::size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
-    const std::string_view text = stream_.view();
-    for (; counted_ + 1 < read; ++counted_) line_ += text[counted_] == '\n' ? 1 : 0;
+    for (; counted_ + 1 < gptr(); ++counted_) line_ += *counted_ == '\n' ? 1 : 0;
     return line_;
   }
 
   bool put(Node value) {
     value.set_line(line());
-    if (open_.size() > kDeepestNesting) value.fail("values are nested too deeply");
+    if (open_.size() > kDeepestNesting)
+      value.fail(fmt::format("values are nested too deeply: the limit is {}", kDeepestNesting));
+    if (++values_ > kMostValues)
+      value.fail("there are over " + with_commas(kMostValues) + " values");
     Node& placed = open_.empty() ? root_ = std::move(value)
                                  : open_.back()->add(std::exchange(key_, {}), std::move(value));
     if (placed.kind() >= Node::Kind::kList) open_.push_back(&placed);
     return true;
   }
 
-  std::istringstream stream_;
-  std::string_view digested_key_;
+  const std::vector<std::string>& digested_keys_;
   const DigestItem& digest_;
-  std::size_t counted_ = 0;
+  const char* counted_;
+  std::size_t values_ = 0;
   int line_ = 1;
   Node root_;
   std::vector<Node*> open_;
@@ -136,8 +145,9 @@ void write(std::string& out, const Node& node, std::size_t depth, bool in_list) 
 
 Node parse_json(std::string_view text) { return parse_json(text, {}, {}); }
 
-Node parse_json(std::string_view text, std::string_view key, const DigestItem& digest) {
-  return TreeBuilder(std::string(text), key, digest).build();
+Node parse_json(std::string_view text, const std::vector<std::string>& keys,
+                const DigestItem& digest) {
+  return TreeBuilder(text, keys, digest).build();
 }
 
 std::string to_json(const Node& node) {

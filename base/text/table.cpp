@@ -13,12 +13,13 @@ std::size_t width_of(const std::string& text) {
 
 }  // namespace
 
-std::string text_table(const std::vector<std::vector<std::string>>& rows,
-                       std::string_view alignment) {
+std::string text_table(std::vector<std::vector<std::string>> rows, std::string_view alignment) {
   std::vector<std::size_t> widths(alignment.size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i)
+  for (auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      row[i] = printable(row[i]);
       widths.at(i) = std::max(widths[i], width_of(row[i]));
+    }
   }
   std::string text;
   for (const auto& row : rows) {

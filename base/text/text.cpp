@@ -120,15 +120,27 @@ std::string wrapped(std::string_view text, std::size_t width, const std::string&
   return join(lines, '\n' + indent);
 }
 
+std::string printable(std::string_view text, std::string_view kept) {
+  std::string shown;
+  shown.reserve(text.size());
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    // U+0080 to U+009F, which terminals obey too.
+    const bool is_high =
+        text[at] == '\xc2' && at + 1 < text.size() && (text[at + 1] & 0xe0) == 0x80;
+    const unsigned char c = text[is_high ? ++at : at];
+    if (is_high || c == 0x7f || (c < ' ' && kept.find(text[at]) == kept.npos)) {
+      shown += fmt::format("\\u{:04x}", c);
+    } else {
+      shown += text[at];
+    }
+  }
+  return shown;
+}
+
 std::string in_quotes(std::string_view text) {
   std::size_t kept = std::min(text.size(), kLongestQuotation);
   while (kept > 0 && kept < text.size() && (text[kept] & 0xc0) == 0x80) --kept;  // whole characters
-  std::string quoted = "'";
-  for (const unsigned char c : text.substr(0, kept)) {
-    quoted +=
-        c < ' ' || c == 0x7f ? fmt::format("\\x{:02x}", c) : std::string(1, static_cast<char>(c));
-  }
-  return quoted + (kept < text.size() ? "…'" : "'");
+  return "'" + printable(text.substr(0, kept)) + (kept < text.size() ? "…'" : "'");
 }
 
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& names) {

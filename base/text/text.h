@@ -18,6 +18,7 @@ namespace drop7 {
 std::string clean_text(std::string_view saved, std::string_view name);
 
 constexpr std::size_t kLargestTextFile = std::size_t{256} << 20;
+constexpr std::size_t kLargestTypedFile = 1 << 20;  // experiments, settings, sweeps and weights
 std::string read_text_file(const fs::path& path, std::size_t limit = kLargestTextFile);
 
 struct Line {
@@ -46,7 +47,9 @@ std::optional<double> parse_real(std::string_view text);
 // Like `512M`, `8GB` or `1.5GiB`, all in powers of 1,024; a bare number is bytes.
 std::optional<std::uint64_t> parse_byte_count(std::string_view text);
 
-// A user's text for a one-line message: in single quotes, control characters escaped, cut if long.
+// With control characters, but for those in `kept`, written as JSON does, like \u001b.
+std::string printable(std::string_view text, std::string_view kept = {});
+// A user's text for a one-line message: printable, in single quotes, and cut if long.
 std::string in_quotes(std::string_view text);
 // "; did you mean 'NAME'?" for the nearest of `names`, or nothing if none is near.
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& names);
@@ -65,13 +68,14 @@ std::string signed_with_commas(double number);
 std::string duration_text(double seconds);
 std::string byte_count_text(std::uint64_t bytes);
 
-// Columns as wide as their widest cell. `alignment` has an l or an r for each.
-std::string text_table(const std::vector<std::vector<std::string>>& rows,
-                       std::string_view alignment);
+// Columns as wide as their widest cell, which is made printable. `alignment` has an l or an r for
+// each.
+std::string text_table(std::vector<std::vector<std::string>> rows, std::string_view alignment);
 
-// Takes clean text. Cells are trimmed, and may be in double quotes; blank
-// rows are passed over. Puts the row's line before any UserError from `visit`.
-void for_each_csv_row(std::string_view text,
+constexpr std::size_t kMostCsvColumns = 1024;
+// Takes clean text that begins at `first_line` of its file. Cells are trimmed, and may be in double
+// quotes; blank rows are passed over. Puts the row's line before any UserError from `visit`.
+void for_each_csv_row(std::string_view text, char separator, int first_line,
                       const std::function<void(std::vector<std::string>)>& visit);
 
 }  // namespace drop7

@@ -10,8 +10,9 @@ set -uo pipefail
 
 experiment=$1 out=$2 shards=$3
 
-srun --cpus-per-task="$SLURM_CPUS_PER_TASK" \
-  "${DROP7:-drop7}" screen "$experiment" --out "$out" --shard "$SLURM_ARRAY_TASK_ID/$shards"
+# The shard is open already, so it needs no ledger, whose locks may not hold between machines.
+srun --cpus-per-task="$SLURM_CPUS_PER_TASK" "${DROP7:-drop7}" screen "$experiment" --out "$out" \
+  --shard "$SLURM_ARRAY_TASK_ID/$shards" --ledger :memory:
 status=$?
 
 # Out of time, with every finished game on disk.

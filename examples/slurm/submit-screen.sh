@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Checks an experiment, and queues it as an array with its merge. Further options go to the array.
+# Opens an experiment's shards, and queues them as an array with their merge. Further options go to
+# the array. Only this script and the merge use the ledger.
 #
 #   submit-screen.sh experiments/headline.toml runs/headline 16 --cpus-per-task=8
 set -euo pipefail
@@ -12,5 +13,6 @@ here=$(dirname "$0") experiment=$1 out=$2 shards=$3
 shift 3
 
 "${DROP7:-drop7}" screen "$experiment" --out "$out" --shard "1/$shards" --dry-run
+"${DROP7:-drop7}" screen "$experiment" --out "$out" --shard "all/$shards"
 array=$(sbatch --parsable --array="1-$shards" "$@" "$here/screen.sbatch" "$experiment" "$out" "$shards")
-sbatch --dependency="afterany:${array%%;*}" "$here/merge.sbatch" "$out"
+sbatch --dependency="afterany:${array%%;*},singleton" "$here/merge.sbatch" "$out"

@@ -4,6 +4,7 @@
 
 #include "drop7/cells.h"
 #include "drop7/error.h"
+#include "python/bindings/gil.h"
 
 namespace drop7::python {
 namespace {
@@ -20,10 +21,19 @@ Position position_of(const std::uint8_t* cells, std::int64_t disc, std::int64_t 
 
 }  // namespace
 
+AnyArray::AnyArray(const char* function, py::handle argument, const std::string& type) {
+  const py::handle numpy = PyImport_AddModule("numpy");  // which the package has imported
+  array_ = call_python(numpy.attr(function), py::make_tuple(argument, type));
+  Py_buffer view;
+  if (PyObject_GetBuffer(array_.ptr(), &view, PyBUF_C_CONTIGUOUS) != 0)
+    throw py::error_already_set();
+  bytes_ = view.buf;
+  size_ = view.len / view.itemsize;
+  PyBuffer_Release(&view);
+}
+
 PositionArrays::PositionArrays(py::ssize_t count)
-    : boards(std::vector<py::ssize_t>{count, kRows, kColumns}),
-      next_discs(count),
-      moves_until_rise(count) {}
+    : boards(count, kRows, kColumns), next_discs(count), moves_until_rise(count) {}
 
 void PositionArrays::set(std::size_t index, const Position& position) {
   write_cells(position.board, boards.mutable_data() + index * kCells);
@@ -37,7 +47,7 @@ std::vector<Position> read_positions(const Array<std::uint8_t>& boards,
   const py::ssize_t count = boards.size() / kCells;
   if (next_discs.size() != count || moves_until_rise.size() != count)
     throw UserError("every board needs a next disc and a rise counter");
-  const py::gil_scoped_release released;
+  const WithoutGil released;
   std::vector<Position> positions;
   positions.reserve(count);
   try {

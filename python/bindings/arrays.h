@@ -1,9 +1,11 @@
 // Positions to and from NumPy. The package has already checked types and shapes.
 #pragma once
 
-#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
 
+#include <concepts>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "drop7/position.h"
@@ -12,8 +14,46 @@ namespace drop7::python {
 
 namespace py = pybind11;
 
+// A NumPy array in C order, which is reached through the buffer protocol alone. pybind11's own
+// reads NumPy's structs, and before 2.12 misreads those of NumPy 2.
+class AnyArray {
+ public:
+  AnyArray() = default;
+  const py::object& object() const { return array_; }
+
+ protected:
+  // Calls that function of NumPy's.
+  AnyArray(const char* function, py::handle argument, const std::string& type);
+
+  void* bytes_ = nullptr;
+  py::ssize_t size_ = 0;
+
+ private:
+  py::object array_;
+};
+
+// Once it is made, its members need no GIL.
 template <class Number>
-using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
+class Array : public AnyArray {
+ public:
+  Array() = default;
+  template <std::integral... Size>
+  explicit Array(Size... sizes) : AnyArray("empty", py::make_tuple(sizes...), type()) {}
+  explicit Array(py::handle values) : AnyArray("ascontiguousarray", values, type()) {}
+
+  const Number* data() const { return static_cast<const Number*>(bytes_); }
+  Number* mutable_data() { return static_cast<Number*>(bytes_); }
+  py::ssize_t size() const { return size_; }
+
+ private:
+  static std::string type() {
+    const char* kind = std::is_same_v<Number, bool>       ? "b"
+                       : std::is_floating_point_v<Number> ? "f"
+                       : std::is_signed_v<Number>         ? "i"
+                                                          : "u";
+    return kind + std::to_string(sizeof(Number));
+  }
+};
 
 // What Python sees of some positions.
 struct PositionArrays {
@@ -34,3 +74,17 @@ std::vector<Position> read_positions(const Array<std::uint8_t>& boards,
                                      const Array<std::int64_t>& moves_until_rise);
 
 }  // namespace drop7::python
+
+template <class Number>
+struct pybind11::detail::type_caster<drop7::python::Array<Number>> {
+  PYBIND11_TYPE_CASTER(drop7::python::Array<Number>, const_name("numpy.ndarray"));
+
+  bool load(handle given, bool /*convert*/) {
+    value = drop7::python::Array<Number>(given);
+    return true;
+  }
+  static handle cast(const drop7::python::Array<Number>& array, return_value_policy /*policy*/,
+                     handle /*parent*/) {
+    return array.object().inc_ref();
+  }
+};

@@ -70,7 +70,7 @@ class Games {
 
   py::tuple observe() const {
     PositionArrays positions(size());
-    Array<std::int8_t> masks(std::vector<py::ssize_t>{size(), kColumns});
+    Array<std::int8_t> masks(size(), kColumns);
     std::int8_t* mask = masks.mutable_data();
     for (std::size_t i = 0; i < slots_.size(); ++i, mask += kColumns) {
       const Position& position = slots_[i].game.position();

@@ -5,8 +5,10 @@
 #include "analysis/pages/board.h"
 #include "drop7/cells.h"
 #include "drop7/error.h"
+#include "drop7/typed.h"
 #include "play/moves.h"
 #include "python/bindings/arrays.h"
+#include "python/bindings/gil.h"
 #include "python/bindings/parts.h"
 #include "search/one_ply.h"
 #include "search/root.h"
@@ -35,7 +37,7 @@ class Game {
 };
 
 Array<std::uint8_t> board_of(const Game& game) {
-  Array<std::uint8_t> board({kRows, kColumns});
+  Array<std::uint8_t> board(kRows, kColumns);
   write_cells(game.position().board, board.mutable_data());
   return board;
 }
@@ -54,7 +56,7 @@ py::tuple afterstates(const Array<std::uint8_t>& boards, const Array<std::int64_
   Array<std::int64_t> points(count);
   Array<bool> over(count);
   {
-    const py::gil_scoped_release released;
+    const WithoutGil released;
     std::size_t row = 0;
     for (const Position& position : positions) {
       const std::uint32_t reveals =
@@ -90,6 +92,11 @@ void bind_game(py::module_& module) {
       });
   module.def("drawn", [](const Array<std::uint8_t>& board, int disc, int counter) {
     return drawn_position(lone_position(board, disc, counter), false);
+  });
+  module.def("typed_board", [](const std::string& text) {
+    Array<std::uint8_t> board(kRows, kColumns);
+    write_cells(typed_board(text), board.mutable_data());
+    return board;
   });
   module.def("afterstates", afterstates);
   module.def("check_positions",

@@ -12,6 +12,7 @@ namespace drop7::python {
 
 // Runs `work` without the GIL, which the caller holds. Notes and progress go to sys.stderr. If a
 // signal's handler raises, as Ctrl-C's does, the work is stopped and that exception is passed on.
+// The interpreter's exit stops it too.
 void long_call(const std::function<void()>& work);
 
 // To sys.stdout or sys.stderr, from any thread. Throws UserError if the stream raises.

@@ -8,6 +8,7 @@
 #include "base/runtime/host.h"
 #include "base/text/text.h"
 #include "python/bindings/arrays.h"
+#include "python/bindings/gil.h"
 #include "python/bindings/long_call.h"
 #include "python/bindings/parts.h"
 #include "search/named/names.h"
@@ -25,9 +26,7 @@ class PythonCall final : public GatheredCall {
       : GatheredCall(batch), function_(std::move(function)), width_(width) {}
   PythonCall(PythonCall&&) = delete;
   ~PythonCall() override {
-    const PyGILState_STATE state = PyGILState_Ensure();
-    Py_XDECREF(function_.release().ptr());
-    PyGILState_Release(state);
+    with_gil([this] { function_ = {}; });
   }
 
   void serve(std::span<const Request> requests) const override {
@@ -36,10 +35,14 @@ class PythonCall final : public GatheredCall {
     py::ssize_t count = 0;
     for (const Request& request : requests) count += static_cast<py::ssize_t>(request.count);
 
-    const py::gil_scoped_acquire held;
+    with_gil([&] { serve(requests, count); });
+  }
+
+ private:
+  void serve(std::span<const Request> requests, py::ssize_t count) const {
     PositionArrays asked(count);
     {
-      const py::gil_scoped_release released;
+      const WithoutGil released;
       std::size_t row = 0;
       for (const Request& request : requests) {
         for (const Position& position :
@@ -57,10 +60,10 @@ class PythonCall final : public GatheredCall {
     }
   }
 
- private:
   Array<double> answers_to(const PositionArrays& asked) const {
     try {
-      return function_(asked.boards, asked.next_discs, asked.moves_until_rise);
+      return Array<double>(call_python(
+          function_, py::make_tuple(asked.boards, asked.next_discs, asked.moves_until_rise)));
     } catch (const py::error_already_set& error) {
       if (error.matches(PyExc_KeyboardInterrupt)) throw Interrupted("interrupted in a model");
       throw Raised(error);
@@ -73,13 +76,28 @@ class PythonCall final : public GatheredCall {
 
 class PythonLeaf final : public Leaf {
  public:
-  PythonLeaf(py::object function, std::size_t batch, bool points_to_come, bool reads_next_disc)
-      : call_(std::move(function), 1, batch),
+  PythonLeaf(py::object function, std::size_t batch, bool points_to_come, bool reads_next_disc,
+             bool predicts_errors)
+      : call_(std::move(function), predicts_errors ? 2 : 1, batch),
         points_to_come_(points_to_come),
-        reads_next_disc_(reads_next_disc) {}
+        reads_next_disc_(reads_next_disc),
+        predicts_errors_(predicts_errors) {}
 
   void evaluate(std::span<const Position> positions, std::span<double> values) const override {
-    call_.call({positions.data(), values.data(), positions.size()});
+    if (!predicts_errors_) return call_.call({positions.data(), values.data(), positions.size()});
+    std::vector<double> unused(positions.size());
+    evaluate_with_errors(positions, values, unused);
+  }
+
+  void evaluate_with_errors(std::span<const Position> positions, std::span<double> values,
+                            std::span<double> errors) const override {
+    if (!predicts_errors_) return Leaf::evaluate_with_errors(positions, values, errors);
+    std::vector<double> pairs(2 * positions.size());
+    call_.call({positions.data(), pairs.data(), positions.size()});
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      values[i] = pairs[2 * i];
+      errors[i] = pairs[2 * i + 1];
+    }
   }
 
   // In one call, where the default would make several.
@@ -93,11 +111,14 @@ class PythonLeaf final : public Leaf {
 
   bool reads_next_disc() const override { return reads_next_disc_; }
   bool estimates_points_to_come() const override { return points_to_come_; }
+  bool predicts_errors() const override { return predicts_errors_; }
+  bool values_search_play() const override { return predicts_errors_; }  // as for a value network
 
  private:
   PythonCall call_;
   bool points_to_come_;
   bool reads_next_disc_;
+  bool predicts_errors_;
 };
 
 class PythonPolicy final : public Policy {
@@ -160,15 +181,17 @@ PolicyInfo describe(const std::string& name, const std::vector<std::string>& fil
 void bind_models(py::module_& module) {
   const py::class_<PolicyInfo> info_class(module, "Info");
   module.def("describe", describe);
-  module.def("register_leaf", [](const PolicyInfo& info, const py::object& function,
-                                 std::size_t batch, bool points_to_come, bool reads_next_disc) {
-    const LoadedLeaf loaded{
-        std::make_shared<PythonLeaf>(function, batch, points_to_come, reads_next_disc), info};
-    register_leaf({.name = info.name,
-                   .takes = {.blend = true},
-                   .load = [loaded](const PolicySpec& /*spec*/) { return LoadedLeaf(loaded); },
-                   .points_to_come = points_to_come});
-  });
+  module.def(
+      "register_leaf", [](const PolicyInfo& info, const py::object& function, std::size_t batch,
+                          bool points_to_come, bool reads_next_disc, bool errors) {
+        const LoadedLeaf loaded{
+            std::make_shared<PythonLeaf>(function, batch, points_to_come, reads_next_disc, errors),
+            info};
+        register_leaf({.name = info.name,
+                       .takes = {.blend = true},
+                       .load = [loaded](const PolicySpec& /*spec*/) { return LoadedLeaf(loaded); },
+                       .points_to_come = points_to_come});
+      });
   module.def("register_policy",
              [](const PolicyInfo& info, const py::object& function, std::size_t batch) {
                const std::shared_ptr<const Policy> policy =

@@ -1,7 +1,8 @@
 // The module drop7._core: its errors, and the commands, seeds and records.
 #include <pybind11/stl.h>
+#include <unistd.h>
 
-#include <mutex>
+#include <memory>
 #include <system_error>
 
 #include "base/runs/run_folder.h"
@@ -10,6 +11,7 @@
 #include "drop7/version.h"
 #include "play/ledger/ledger.h"
 #include "play/summary.h"
+#include "python/bindings/gil.h"
 #include "python/bindings/long_call.h"
 #include "python/bindings/parts.h"
 #include "screen/records/artifact.h"
@@ -44,9 +46,11 @@ void translate(std::exception_ptr thrown) {
 }
 
 int run_command(std::vector<std::string> words) {
-  static std::mutex running;  // commands keep their options in one place
-  const std::unique_lock lock(running, std::try_to_lock);
-  if (!lock) throw UserError("another call of drop7.main is running");
+  // Commands keep their options in one place. A forked child has not the thread that runs one.
+  static pid_t running = 0;
+  if (running == ::getpid()) throw UserError("another call of drop7.main is running");
+  running = ::getpid();
+  const std::unique_ptr<pid_t, void (*)(pid_t*)> mark(&running, [](pid_t* id) { *id = 0; });
   std::vector<char*> argv(words.size());
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
   int status = 0;
@@ -96,6 +100,7 @@ void bind_all(py::module_& module) {
   module.attr("version") = std::string(program_version());
   module.def("default_threads", default_threads);
   module.def("main", run_command);
+  module.def("end_calls", end_calls);
   module.def("parse_seeds", [](const std::string& text) {
     const SeedRange seeds = parse_seed_range(text);
     return std::pair(seeds.start, seeds.count);

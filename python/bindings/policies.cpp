@@ -15,6 +15,7 @@
 #include "play/forfeit.h"
 #include "play/summary.h"
 #include "python/bindings/arrays.h"
+#include "python/bindings/gil.h"
 #include "python/bindings/long_call.h"
 #include "python/bindings/parts.h"
 #include "search/spelling.h"
@@ -24,9 +25,13 @@ namespace {
 
 using Settings = std::map<std::string, std::string>;
 
-PolicySpec spec_of(const std::string& text, const Settings& settings) {
+// A relative path starts at `folder` if it is there, as it may not be on another machine.
+PolicySpec spec_of(const std::string& text, const Settings& settings, const fs::path& folder) {
   PolicySpec spec = parse_policy(text);
   for (const auto& [key, value] : settings) set_setting(spec, key, value);
+  if (!spec.weights.empty() && fs::exists(folder / spec.weights))
+    spec.weights = folder / spec.weights;
+  if (fs::exists(folder)) spec.folder = folder;
   return spec;
 }
 
@@ -44,7 +49,7 @@ py::tuple decide(const LoadedPolicy& loaded, const Array<std::uint8_t>& boards,
   const std::vector<Position> positions = read_positions(boards, next_discs, moves_until_rise);
   const auto count = static_cast<py::ssize_t>(positions.size());
   Array<std::int64_t> columns(count);
-  Array<double> values(std::vector<py::ssize_t>{count, kColumns});
+  Array<double> values(count, kColumns);
   long_call([&] {
     const std::string name = loaded.policy->info().name;
     ProgressMeter meter("Deciding", count, "positions");
@@ -74,12 +79,15 @@ std::string play(const LoadedPolicy& loaded, std::uint32_t start, std::uint64_t 
 
 // A finished game is worth 0. Without `dealt`, a value is the mean over the seven discs.
 void evaluate_part(const Leaf& leaf, std::span<const Position> positions, bool dealt,
-                   double* values) {
+                   double* values, double* errors) {
   std::vector<Position> open;
   open.reserve(positions.size());
   std::ranges::remove_copy_if(positions, std::back_inserter(open), &Position::is_finished);
   std::vector<double> found(open.size());
-  if (dealt || !leaf.reads_next_disc()) {
+  std::vector<double> doubts(errors != nullptr ? open.size() : 0);
+  if (errors != nullptr) {
+    leaf.evaluate_with_errors(open, found, doubts);
+  } else if (dealt || !leaf.reads_next_disc()) {
     leaf.evaluate(open, found);
   } else {
     std::vector<DiscValues> by_disc(open.size());
@@ -87,29 +95,37 @@ void evaluate_part(const Leaf& leaf, std::span<const Position> positions, bool d
     for (std::size_t i = 0; i < open.size(); ++i)
       found[i] = std::accumulate(by_disc[i].begin(), by_disc[i].end(), 0.0) / kDiscs;
   }
-  auto next = found.begin();
-  for (const Position& position : positions) *values++ = position.is_finished() ? 0 : *next++;
+  const auto spread = [&](const double* next, double* out) {
+    for (const Position& position : positions) *out++ = position.is_finished() ? 0 : *next++;
+  };
+  spread(found.data(), values);
+  if (errors != nullptr) spread(doubts.data(), errors);
 }
 
+// A row of values, and if asked a row of errors.
 Array<double> evaluate(const LoadedLeaf& loaded, const Array<std::uint8_t>& boards,
                        const Array<std::int64_t>& next_discs,
-                       const Array<std::int64_t>& moves_until_rise, bool dealt) {
+                       const Array<std::int64_t>& moves_until_rise, bool dealt, bool errors) {
+  if (errors && !loaded.leaf->predicts_errors())
+    throw UserError("the leaf " + loaded.info.name + " predicts no errors");
   constexpr std::size_t kPart = 8192;
   const std::vector<Position> positions = read_positions(boards, next_discs, moves_until_rise);
-  Array<double> values(static_cast<py::ssize_t>(positions.size()));
-  double* out = values.mutable_data();
+  Array<double> values(errors ? 2 : 1, positions.size());
+  const auto evaluate_from = [&](std::size_t first) {
+    double* out = values.mutable_data() + first;
+    evaluate_part(*loaded.leaf,
+                  std::span(positions).subspan(first, std::min(kPart, positions.size() - first)),
+                  dealt, out, errors ? out + positions.size() : nullptr);
+  };
   if (positions.size() <= kPart) {  // over before anyone could press a key
-    const py::gil_scoped_release released;
-    evaluate_part(*loaded.leaf, positions, dealt, out);
+    const WithoutGil released;
+    evaluate_from(0);
   } else {
     long_call([&] {
       ProgressMeter meter("Evaluating", positions.size(), "boards");
       for (std::size_t first = 0; first < positions.size(); first += kPart) {
         stop_if_asked();
-        evaluate_part(
-            *loaded.leaf,
-            std::span(positions).subspan(first, std::min(kPart, positions.size() - first)), dealt,
-            out + first);
+        evaluate_from(first);
         meter.update(first);
       }
     });
@@ -121,7 +137,7 @@ Array<float> published_outputs(const std::string& file, const Array<std::uint8_t
                                const Array<std::int64_t>& next_discs,
                                const Array<std::int64_t>& moves_until_rise) {
   const std::vector<Position> positions = read_positions(boards, next_discs, moves_until_rise);
-  Array<float> outputs(static_cast<py::ssize_t>(positions.size() * Outputs().size()));
+  Array<float> outputs(positions.size() * Outputs().size());
   long_call([&, out = outputs.mutable_data()] {
     const auto network = read_published_network(file).network;
     parallel_for(default_threads(), positions.size(), [&](std::uint64_t i) {
@@ -137,23 +153,32 @@ Array<float> published_outputs(const std::string& file, const Array<std::uint8_t
 void bind_policies(py::module_& module) {
   module.def("published_outputs", published_outputs);
   py::class_<LoadedPolicy>(module, "Policy")
-      .def(py::init([](const std::string& text, const Settings& settings) {
-        LoadedPolicy loaded;
-        long_call([&] { loaded.policy = make_policy(spec_of(text, settings)); });
-        return loaded;
-      }))
+      .def(py::init(
+          [](const std::string& text, const Settings& settings, const std::string& folder) {
+            LoadedPolicy loaded;
+            long_call([&] { loaded.policy = make_policy(spec_of(text, settings, folder)); });
+            return loaded;
+          }))
       .def("name", [](const LoadedPolicy& loaded) { return loaded.policy->info().name; })
       .def("sha256", [](const LoadedPolicy& loaded) { return loaded.policy->info().model_sha256; })
       .def("decide", decide)
       .def("play", play);
   py::class_<LoadedLeaf>(module, "Leaf")
-      .def(py::init([](const std::string& text, const Settings& settings) {
-        LoadedLeaf loaded;
-        long_call([&] { loaded = load_leaf(spec_of(text, settings)); });
-        return loaded;
-      }))
+      .def(py::init(
+          [](const std::string& text, const Settings& settings, const std::string& folder) {
+            LoadedLeaf loaded;
+            long_call([&] { loaded = load_leaf(spec_of(text, settings, folder)); });
+            return loaded;
+          }))
       .def("name", [](const LoadedLeaf& loaded) { return loaded.info.name; })
       .def("sha256", [](const LoadedLeaf& loaded) { return loaded.info.model_sha256; })
+      .def("seeds_read",
+           [](const LoadedLeaf& loaded) {
+             std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges;
+             for (const SeedRange& seeds : loaded.info.seeds_read)
+               ranges.emplace_back(seeds.start, seeds.end());
+             return ranges;
+           })
       .def("evaluate", evaluate);
 }
 

@@ -1,5 +1,6 @@
 """Drop7-v0 for Gymnasium: one game, and many that step together."""
 
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,7 +26,7 @@ _USUAL_SEEDS = (0x40000000, 0x08000000)
 def _observation_space() -> spaces.Dict:
     return spaces.Dict(
         board=spaces.Box(0, 9, (7, 7), np.uint8),
-        next_disc=spaces.Discrete(7, start=1),
+        next_disc=spaces.Discrete(8),  # never 0, but learners take every space to start there
         moves_until_rise=spaces.Discrete(6),
     )
 
@@ -65,20 +66,22 @@ class _Table:
 
     def game_seeds(self, first: int, count: int) -> NDArray[np.int64]:
         """Of the games that reset(seed=first) starts. One outside a given block wraps into it."""
-        first = _inputs.within("a seed", first, 0, 2**62)
-        if first <= _inputs.LAST_SEED:
-            _inputs.require_playable(first, count, self._allow_protected_seeds)
-        seeds = first + np.arange(count, dtype=np.int64)
+        if (first := operator.index(first)) < 0:
+            raise Error(f"a seed may not be negative, like {first}")
         if self._confined:
-            return self._start + (seeds - self._start) % self._count
-        _inputs.within("a seed", first + count - 1, 0, _inputs.LAST_SEED)
-        return seeds
+            return self._in_block(first - self._start, count)
+        if first + count - 1 <= _inputs.LAST_SEED and (
+            self._allow_protected_seeds or not _core.is_protected(first, count)
+        ):
+            return first + np.arange(count, dtype=np.int64)
+        return self._in_block(int(np.random.default_rng([first, 1]).integers(self._count)), count)
 
-    def go_on(self, last: int | None, random: np.random.Generator) -> None:
-        """Later games follow the seed `last` if it is in the block, or else a random one."""
-        if last is None or not 0 <= last - self._start < self._count:
-            last = self._start + int(random.integers(self._count))
-        self.games.go_to_seed(last - self._start + 1)
+    def _in_block(self, index: int, count: int) -> NDArray[np.int64]:
+        return self._start + (index % self._count + np.arange(count, dtype=np.int64)) % self._count
+
+    def go_on(self, random: np.random.Generator) -> None:
+        """Later games start at random in the block, since runs get seeds that follow each other."""
+        self.games.go_to_seed(int(random.integers(self._count)))
 
     def restart(self, chosen: NDArray[np.bool_], seeds: NDArray[np.int64]) -> None:
         self.games.restart(chosen, seeds)
@@ -102,7 +105,7 @@ class Drop7Env(gymnasium.Env[Fields, Any]):
         move_cap: A game is truncated after so many moves.
         seeds: Play only this block, and enter it in the ledger as read for training.
         ledger: The ledger for that, if not the user's own.
-        allow_protected_seeds: Do not refuse the published project's protected cohorts.
+        allow_protected_seeds: Play the published project's protected cohorts, if asked for them.
     """
 
     metadata = _METADATA
@@ -123,8 +126,7 @@ class Drop7Env(gymnasium.Env[Fields, Any]):
     ) -> tuple[Fields, Fields]:
         seeds = np.array([-1]) if seed is None else self._table.game_seeds(seed, 1)
         super().reset(seed=None if seed is None else int(seed))
-        # At random, since copies of an environment are given seeds that follow each other.
-        self._table.go_on(None, self.np_random)
+        self._table.go_on(self.np_random)
         self._table.restart(np.array([True]), seeds)
         return self._observe(forfeited=False)
 
@@ -160,11 +162,18 @@ class Drop7VectorEnv(VectorEnv[Fields, Any, Any]):
         num_envs: int = 1,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         **settings: Any,
     ) -> None:
         mode = AutoresetMode(autoreset_mode)
         if mode == AutoresetMode.SAME_STEP:
-            raise Error("same-step autoreset needs make_vec(..., vectorization_mode='sync')")
+            raise Error(
+                f"same-step autoreset needs make_vec('drop7:Drop7-v0', {num_envs},"
+                " vectorization_mode='sync', vector_kwargs={'autoreset_mode': 'SameStep'})"
+            )
+        if max_episode_steps not in (None, -1):
+            steps = _inputs.within("max_episode_steps", max_episode_steps or 0, 1, 2**63)
+            settings["move_cap"] = min(settings.get("move_cap", _inputs.MOVE_CAP), steps)
         self._table = _Table(num_envs, render_mode, **settings)
         self._restarts = mode == AutoresetMode.NEXT_STEP
         self.metadata = _METADATA | {"autoreset_mode": mode}
@@ -193,10 +202,12 @@ class Drop7VectorEnv(VectorEnv[Fields, Any, Any]):
             seeds = table.game_seeds(int(seed), self.num_envs)
         else:
             seeds = np.array([-1 if s is None else table.game_seeds(s, 1)[0] for s in seed])
-        if (last := int(seeds.max())) >= 0:
-            super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else last)
-        if last >= 0 or not table.started:
-            table.go_on(last, self.np_random)
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+        elif given := [int(s) for s in (() if seed is None else seed) if s is not None]:
+            self.np_random = np.random.default_rng(given)
+        if seeds.max() >= 0 or not table.started:
+            table.go_on(self.np_random)
         table.restart(chosen, seeds)
         return self._observe(np.zeros(self.num_envs, bool))
 

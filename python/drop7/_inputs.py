@@ -35,6 +35,8 @@ def positions(
     boards: ArrayLike, next_disc: ArrayLike, moves_until_rise: ArrayLike
 ) -> tuple[Positions, tuple[int, ...]]:
     """The positions in a row, and the shape that they came in."""
+    if isinstance(boards, str):
+        boards = _core.typed_board(boards)
     cells = whole_array("a board's cells", boards)
     if cells.shape[-2:] != (7, 7):
         raise Error(f"a board is 7 × 7, but these have the shape {cells.shape}")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from . import _core, _inputs
 from ._checked import Checked, WrongAnswer
@@ -19,9 +19,10 @@ _registered: set[str] = set()
 
 def register_leaf(
     name: str,
-    evaluate: Callable[..., ArrayLike],
+    evaluate: Callable[..., Any],
     *,
     points_to_come: bool = False,
+    errors: bool = False,
     reads_next_disc: bool = False,
     files: _inputs.Path | Iterable[_inputs.Path] = (),
     seeds_read: _inputs.Seeds | Iterable[_inputs.Seeds] = (),
@@ -36,6 +37,8 @@ def register_leaf(
     Args:
         points_to_come: The values estimate the rest of the game's score. That adds NAME-direct,
             NAME-selective and NAME-tree, and makes it fit to judge.
+        errors: It returns the values and their errors: how far, in points and above 0, each is
+            expected to be from its value one ply deep. NAME-tree looks hardest where that is far.
         reads_next_disc: It takes the next discs as a third argument.
         files: The model's files, whose hashes go in a screen's record.
         seeds_read: What it was trained, tuned or selected on, which is then never called fresh.
@@ -45,21 +48,29 @@ def register_leaf(
     """
     if points_to_come and reads_next_disc:
         raise _core.Error("a leaf that estimates the points to come may not read the next disc")
+    if errors and not points_to_come:
+        raise _core.Error("errors are for NAME-tree, which needs points_to_come=True")
     if not callable(evaluate):
         raise TypeError(f"a leaf is a function, not {type(evaluate).__name__}")
 
     def values_of(positions: Positions) -> NDArray[np.float64]:
         boards, discs, counters = positions
         arguments = (boards, counters, discs) if reads_next_disc else (boards, counters)
-        values = np.asarray(evaluate(*arguments), dtype=np.float64)
-        if values.shape != counters.shape:
-            raise WrongAnswer(f"returned the shape {values.shape}, not {counters.shape},")
-        _require_finite(values)
-        return values
+        answer = evaluate(*arguments)
+        if not errors:
+            return _one_each(answer, len(boards))
+        if len(answer) != 2 or not np.ndim(answer[0]):
+            raise WrongAnswer("did not return a pair, of values and errors,")
+        values, doubts = (_one_each(part, len(boards)) for part in answer)
+        if (wrong := np.flatnonzero(doubts <= 0)).size:
+            raise WrongAnswer(
+                f"returned the error {doubts[wrong[0]]:g}, not above 0,", int(wrong[0])
+            )
+        return np.stack([values, doubts], axis=1)
 
     checked = Checked(f"the leaf {name}", values_of, batch, shows_disc=reads_next_disc)
     info = _prepare(name, files, seeds_read, tolerance)
-    _core.register_leaf(info, checked, batch, points_to_come, reads_next_disc)
+    _core.register_leaf(info, checked, batch, points_to_come, reads_next_disc, errors)
     _registered.add(name.lower())
 
 
@@ -102,6 +113,14 @@ def register_policy(
     _registered.add(name.lower())
 
 
+def _one_each(answer: Any, count: int) -> NDArray[np.float64]:
+    numbers = np.asarray(answer, dtype=np.float64)
+    if numbers.shape != (count,):
+        raise WrongAnswer(f"returned the shape {numbers.shape}, not ({count},),")
+    _require_finite(numbers)
+    return numbers
+
+
 def _require_finite(values: NDArray[np.float64]) -> None:
     if not np.isfinite(values).all():
         row = int(np.isfinite(values).argmin())
@@ -131,7 +150,8 @@ def _prepare(
 
 
 @atexit.register
-def _unregister_all() -> None:
+def _leave() -> None:
     """The library's names outlive the interpreter, and its functions must not."""
+    _core.end_calls()
     while _registered:
         _core.unregister(_registered.pop())

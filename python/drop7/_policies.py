@@ -2,7 +2,7 @@
 
 import json
 import os
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core, _inputs
 
 Setting = float | _inputs.Path | None
-_State = tuple[str, dict[str, Setting], str]
+_State = tuple[Any, ...]
+
+
+_Values = NDArray[np.float64]
+_Self = TypeVar("_Self")
 
 
 class Decision(NamedTuple):
@@ -21,17 +25,20 @@ class Decision(NamedTuple):
 
 
 class _Named:
-    """Pickles as its spelling, and is loaded again from the same model."""
+    """It never changes, so a copy is itself. A pickle loads the same model again by name."""
 
+    _kind: type[_core.Policy | _core.Leaf]
     _loaded: _core.Policy | _core.Leaf
 
     def __init__(self, name: str, /, **settings: Setting) -> None:
+        self._open(name, settings)
+
+    def _open(self, name: str, settings: dict[str, Setting], folder: bytes | None = None) -> None:
         self._text = name
         self._settings = {key: value for key, value in settings.items() if value is not None}
-        self._load(os.fsencode(name), {k: os.fsencode(str(v)) for k, v in self._settings.items()})
-
-    def _load(self, text: bytes, settings: dict[str, bytes]) -> None:
-        raise NotImplementedError
+        self._folder = folder or os.getcwdb()
+        words = {key: os.fsencode(str(value)) for key, value in self._settings.items()}
+        self._loaded = self._kind(os.fsencode(name), words, self._folder)
 
     @property
     def name(self) -> str:
@@ -41,11 +48,17 @@ class _Named:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
 
+    def __copy__(self: _Self) -> _Self:
+        return self
+
+    def __deepcopy__(self: _Self, memo: object) -> _Self:
+        return self
+
     def __getstate__(self) -> _State:
-        return self._text, dict(self._settings), self._loaded.sha256()
+        return self._text, dict(self._settings), self._loaded.sha256(), self._folder
 
     def __setstate__(self, state: _State) -> None:
-        _Named.__init__(self, state[0], **state[1])
+        self._open(state[0], state[1], *state[3:])
         if self._loaded.sha256() != state[2]:
             raise _core.Error(f"the model of {self.name} has changed since it was pickled")
 
@@ -53,10 +66,8 @@ class _Named:
 class Policy(_Named):
     """Like `Policy("fair-d3s7")` or `Policy("best", effort="quick", weights="a.d7n", price=3)`."""
 
+    _kind = _core.Policy
     _loaded: _core.Policy
-
-    def _load(self, text: bytes, settings: dict[str, bytes]) -> None:
-        self._loaded = _core.Policy(text, settings)
 
     def decide(
         self,
@@ -100,21 +111,52 @@ class Policy(_Named):
 class Leaf(_Named):
     """An evaluator, like `Leaf("value")`, `Leaf("fair")` or `Leaf("ntuple", weights="a.d7t")`."""
 
+    _kind = _core.Leaf
     _loaded: _core.Leaf
 
-    def _load(self, text: bytes, settings: dict[str, bytes]) -> None:
-        self._loaded = _core.Leaf(text, settings)
+    @property
+    def seeds_read(self) -> list[range]:
+        """What its model was trained or selected on, to pass on to a leaf that is built on it."""
+        return [range(*ends) for ends in self._loaded.seeds_read()]
+
+    @overload
+    def evaluate(
+        self,
+        boards: ArrayLike,
+        moves_until_rise: ArrayLike,
+        next_disc: ArrayLike | None = None,
+        *,
+        errors: Literal[False] = False,
+    ) -> _Values: ...
+
+    @overload
+    def evaluate(
+        self,
+        boards: ArrayLike,
+        moves_until_rise: ArrayLike,
+        next_disc: ArrayLike | None = None,
+        *,
+        errors: Literal[True],
+    ) -> tuple[_Values, _Values]: ...
 
     def evaluate(
-        self, boards: ArrayLike, moves_until_rise: ArrayLike, next_disc: ArrayLike | None = None
-    ) -> NDArray[np.float64]:
+        self,
+        boards: ArrayLike,
+        moves_until_rise: ArrayLike,
+        next_disc: ArrayLike | None = None,
+        *,
+        errors: bool = False,
+    ) -> _Values | tuple[_Values, _Values]:
         """A value in points for each board, and 0 for a finished game.
 
-        Without `next_disc`, a leaf that reads it gives its mean over the seven discs.
+        Without `next_disc`, a leaf that reads it gives its mean over the seven discs. With
+        `errors`, it also gives how far off it expects each value to be, if it predicts that.
         """
         discs = 1 if next_disc is None else next_disc
         positions, shape = _inputs.positions(boards, discs, moves_until_rise)
-        return self._loaded.evaluate(*positions, next_disc is not None).reshape(shape)
+        rows = self._loaded.evaluate(*positions, next_disc is not None, errors)
+        values = rows[0].reshape(shape)
+        return (values, rows[1].reshape(shape)) if errors else values
 
 
 def published_outputs(

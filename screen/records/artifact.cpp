@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "base/files/compression.h"
 #include "base/text/text.h"
@@ -15,6 +16,7 @@ namespace drop7 {
 namespace {
 
 constexpr const char* kArtifactFormat = "drop7-games";
+constexpr std::size_t kMostStoredArms = 1024;
 constexpr int kArtifactVersion = 2;  // 1 has no fitted betas
 
 // Written a game at a time, since a tree of them all would take ten times the memory.
@@ -56,8 +58,9 @@ std::uint64_t surplus(const Node& arm, const char* key, std::uint64_t in_games) 
 }
 
 // Each of its games is an index into `parsed`.
-ArmGames read_arm(const Node& node, const std::deque<ParsedGame>& parsed) {
-  ArmGames arm{node.at("name").text()};
+ArmGames read_arm(const Node& node, const Node& name, const Node& games,
+                  const std::deque<ParsedGame>& parsed) {
+  ArmGames arm{printable(name.text())};
   if (const Node* beta = node.find("beta")) arm.beta = beta->real(0, kMaxBeta);
   if (const Node* rule = node.find("betaRule")) arm.beta_rule = read_beta_rule(*rule);
   const bool fitted = arm.beta_rule != BetaRule::kFixed;
@@ -65,7 +68,7 @@ ArmGames read_arm(const Node& node, const std::deque<ParsedGame>& parsed) {
   const auto game_at = [&](const Node& item) -> const ParsedGame& {
     return parsed[item.integer()];
   };
-  for (const Node& item : node.at("games").items()) {
+  for (const Node& item : games.items()) {
     if (item.kind() != Node::Kind::kInteger ||
         static_cast<std::uint64_t>(item.integer()) >= parsed.size())
       item.fail("a game must be a table of keys and values");
@@ -112,10 +115,14 @@ std::string artifact_json(Node config, std::uint32_t first_seed,
 
 std::vector<ArmGames> parse_artifact(std::string_view json) {
   std::deque<ParsedGame> parsed;
-  const Node root = parse_json(json, "games", [&](const Node& game) {
+  const Node root = parse_json(json, {"games", "gamesDetail"}, [&](const Node& game) {
     parsed.push_back({read_game(game), game.find("luck") != nullptr, game.find("beta") != nullptr});
     return Node(parsed.size() - 1);
   });
+  // The published project's other shape, drop7-lifetime-cohort-v1, has one arm a file.
+  if (const Node* games = root.find("gamesDetail");
+      games != nullptr && root.find("individuals") == nullptr)
+    return {read_arm(root, root.at("policy"), *games, parsed)};
   // The published project's files carry no version, and their config is their own.
   const Node* config = root.find("config");
   const Node* format = config != nullptr ? config->find("format") : nullptr;
@@ -125,11 +132,12 @@ std::vector<ArmGames> parse_artifact(std::string_view json) {
   const Node* block = ours ? config->find("seeds") : nullptr;
   std::vector<ArmGames> arms;
   for (const Node& node : root.at("individuals").items()) {
-    for (const ArmGames& arm : arms) {
-      if (arm.name == node.at("name").text())
-        node.fail("two arms are named " + in_quotes(arm.name));
-    }
-    arms.push_back(read_arm(node, parsed));
+    if (arms.size() == kMostStoredArms)
+      node.fail("a file may hold at most " + with_commas(kMostStoredArms) + " arms");
+    ArmGames arm = read_arm(node, node.at("name"), node.at("games"), parsed);
+    if (std::ranges::count(arms, arm.name, &ArmGames::name) != 0)
+      node.fail("two arms are named " + in_quotes(arm.name));
+    arms.push_back(std::move(arm));
   }
   const bool stopped_early =
       block != nullptr && std::ranges::all_of(arms, [&](const ArmGames& arm) {
@@ -144,6 +152,23 @@ std::vector<ArmGames> read_artifact(const fs::path& path) {
   const std::string text =
       clean_text(open_decompressed(file)->read_rest(kLargestTextFile), file.string());
   return reading(file.string(), [&] { return parse_artifact(text); });
+}
+
+std::vector<ArmGames> read_artifacts(const std::vector<fs::path>& files) {
+  std::vector<ArmGames> arms;
+  std::vector<std::string> in_full;
+  std::multiset<std::string> names;
+  for (const fs::path& file : files) {
+    std::vector<ArmGames> own = read_artifact(file);
+    for (ArmGames& arm : own) {
+      in_full.push_back(own.size() == 1 ? file.string() : file.string() + ':' + arm.name);
+      names.insert(arms.emplace_back(std::move(arm)).name);
+    }
+  }
+  for (std::size_t i = 0; i < arms.size(); ++i) {
+    if (names.count(arms[i].name) > 1) arms[i].name = printable(in_full[i]);
+  }
+  return arms;
 }
 
 BetaRule read_beta_rule(const Node& node) {

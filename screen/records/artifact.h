@@ -37,6 +37,8 @@ std::string artifact_json(Node config, std::uint32_t first_seed, const std::vect
 // over. The file may be compressed with zstd.
 std::vector<ArmGames> parse_artifact(std::string_view json);
 std::vector<ArmGames> read_artifact(const fs::path& file);
+// The arms of all. One whose name another has is called FILE:NAME, or FILE if it is alone there.
+std::vector<ArmGames> read_artifacts(const std::vector<fs::path>& files);
 
 // The index of `typed` among `names`: spelled exactly, or else in another letter case. Throws
 // UserError.

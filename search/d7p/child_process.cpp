@@ -60,7 +60,7 @@ pid_t start_shell(const std::string& command, int input, int output, pid_t group
 }  // namespace
 
 ChildProcess::Member::~Member() {
-  if (id == 0) return;
+  if (id == 0 || parent != ::getpid()) return;
   ::kill(-group, SIGKILL);
   ::kill(id, SIGKILL);  // in case it has left the group
   ::waitpid(id, nullptr, 0);
@@ -113,6 +113,7 @@ std::string ChildProcess::read_line(Deadline& deadline) {
 }
 
 void ChildProcess::part(std::string_view lines, Deadline& deadline) noexcept {
+  if (!is_ours()) return;
   try {
     send(lines);
     input_ = Descriptor();

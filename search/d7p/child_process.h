@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sys/types.h>
+#include <unistd.h>
 
 #include <stdexcept>
 #include <string>
@@ -40,6 +41,9 @@ class ChildProcess {
   void send(std::string_view lines);
   std::string read_line(Deadline& deadline);
 
+  // False in a forked copy of the process that started it, which must leave it alone.
+  bool is_ours() const { return program_.parent == ::getpid(); }
+
   // Ends its input after these lines, and gives it until the deadline to leave.
   void part(std::string_view lines, Deadline& deadline) noexcept;
 
@@ -52,6 +56,7 @@ class ChildProcess {
 
     pid_t id = 0;
     pid_t group = 0;
+    pid_t parent = ::getpid();
   };
 
   Descriptor lifeline_;

@@ -73,11 +73,13 @@ class OutsidePolicy final : public Policy {
   }
 
   std::unique_ptr<ChildProcess> take() const {
-    if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+    std::unique_lock lock(mutex_);
+    while (!idle_.empty()) {
       std::unique_ptr<ChildProcess> child = std::move(idle_.back());
       idle_.pop_back();
-      return child;
+      if (child->is_ours()) return child;
     }
+    lock.unlock();
     return start();
   }
 
@@ -121,10 +123,9 @@ std::shared_ptr<const Policy> make_outside_policy(const PolicySpec& spec) {
   if (command.empty()) throw UserError("`d7p:` needs a command, like 'd7p:python3 engine.py'");
   const auto timeout = spec.parameters.find(kTimeout);
   const std::string sha256 = spec.weights.empty() ? "" : sha256_of_file(spec.weights);
+  // Later copies start there too, wherever our process has gone by then.
   const std::string start =
-      spec.folder.empty()
-          ? ""
-          : fmt::format("cd {} || exit\n", shell_word(fs::absolute(spec.folder).string()));
+      fmt::format("cd {} || exit\n", shell_word(fs::absolute(spec.folder / ".").string()));
   return std::make_shared<OutsidePolicy>(
       PolicyInfo{.name = fmt::format("{}{}", kOutsidePrefix, command),
                  .model_sha256 = sha256,

@@ -6,6 +6,7 @@
 
 #include "base/text/text.h"
 #include "drop7/error.h"
+#include "drop7/typed.h"
 
 namespace drop7 {
 namespace {
@@ -39,16 +40,21 @@ std::string position_line(const Position& position) {
 
 Position read_position(const std::vector<std::string>& words) {
   const bool opening = words.size() == 6 && std::ranges::count(words, "startpos") == 1;
-  const bool given = words.size() == 7 && !word_after(words, "board").empty();
+  // A board may take several words.
+  const auto named = std::ranges::find(words, "board");
+  const std::vector<std::string> board(
+      named + (named != words.end() ? 1 : 0),
+      std::find_if(named, words.end(),
+                   [](const std::string& word) { return word == "next" || word == "rise"; }));
+  const bool given = !board.empty() && words.size() == 6 + board.size();
   const std::string_view next_disc = word_after(words, "next");
   const std::string_view rise = word_after(words, "rise");
   if ((!opening && !given) || next_disc.empty() || rise.empty()) {
     throw UserError(
         "write `position startpos next N rise R` or `position board <49 digits> next N rise R`");
   }
-  return parse_position(
-      opening ? to_text(opening_position().board) : std::string(word_after(words, "board")),
-      next_disc, rise);
+  return typed_position(opening ? to_text(opening_position().board) : join(board, " "), next_disc,
+                        rise);
 }
 
 std::string decision_lines(const Decision& decision) {

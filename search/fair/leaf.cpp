@@ -10,8 +10,6 @@
 namespace drop7 {
 namespace {
 
-constexpr std::size_t kLargestWeightsFile = std::size_t{1} << 20;
-
 class FairLeaf final : public Leaf {
  public:
   explicit FairLeaf(const FairWeights& weights) : weights_(weights) {}
@@ -50,7 +48,7 @@ LoadedLeaf load_fair_leaf(const PolicySpec& spec) {
   FairWeights weights = published_fair_weights();
   if (!spec.weights.empty()) {
     const std::string name = spec.weights.string();
-    const std::string saved = read_file(spec.weights, kLargestWeightsFile);
+    const std::string saved = read_file(spec.weights, kLargestTypedFile);
     const std::string text = clean_text(saved, name);
     weights = parse_fair_weights(text, name);
     info.seeds_read = tuned_seeds_in(text);

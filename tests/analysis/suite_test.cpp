@@ -39,19 +39,44 @@ TEST_CASE("regret is the best label less the chosen one, from a suite as people 
   CHECK(split_losses(regrets.losses).at(1).bands.at(4).share == 1);
   CHECK_THROWS_WITH(regrets_of(AlwaysColumn(7), suite.positions, 1), doctest::Contains("illegal"));
 
-  write_suite(folder / "again.csv.zst", suite.positions);
+  write_suite(folder / "again.csv.zst", suite);
   CHECK(read_suite(folder / "again.csv.zst").sha256 == suite.sha256);
+}
+
+TEST_CASE("a suite is read by its header's names, and keeps a user's columns") {
+  const std::string row = kOpening + ",1,5,0,1.5,2,3,4,5,6\n";
+  const std::string sha256 = parse_suite(kHeader + '\n' + row, "s").sha256;
+  CHECK(parse_suite("My suite\n\n" + kHeader + '\n' + row + kHeader, "s").sha256 == sha256);
+  const testing::TempFolder folder;
+  for (const char separator : {';', '\t'}) {
+    std::string text = "|c6|c5|c4|c3|c2|c1|c0|Note|\"Rise\"|Next|Board|gain\n" +
+                       ("0|6|5|4|3|2|1,5|0|=a, b|5|1|" + kOpening + "|-3\n");
+    std::ranges::replace(text, '|', separator);
+    const Suite suite = parse_suite(text, "s");
+    CHECK(suite.sha256 == sha256);
+    write_suite(folder / "s.csv", suite);
+    CHECK(folder.read("s.csv") == kHeader + ",seed,move,player,labels,index,Note,gain\n" +
+                                      kOpening + ",1,5,0,1.5,2,3,4,5,6,,,,,0,\"'=a, b\",-3\n");
+  }
+  CHECK(parse_suite("board,next,rise\n" + kOpening + ",1,5", "s", Labels::kIgnored)
+            .positions.size() == 1);
 }
 
 TEST_CASE("a faulty suite is refused at its line") {
   const auto refuses = [](const std::string& text, const char* cause) {
     CHECK_THROWS_WITH(parse_suite(text, "s"), doctest::Contains(cause));
   };
-  refuses("board;next;rise", "line 1: the header must begin");
+  refuses("board next rise", "is a header that names");
+  refuses(kOpening + ",1,5\n" + kHeader,
+          "line 1: a header that names board, next and rise must come");
+  refuses(kHeader + ",Next", "two columns are named next");
+  refuses(kHeader + std::string(2000, ','), "at most 1,024 cells");
+  refuses("board;next;rise;c0\n" + kOpening + ";1;5;12,345", "thousands or decimals");
+  refuses(kHeader + "\n" + kOpening + ",1,5,1,2,3,4,5,6,7,8", "11 cells");
   refuses(kHeader, "holds no positions");
-  refuses(kHeader + "\n\n" + kOpening + ",1,5,1,2,3,4,5,6,", "line 3: c6 must be a number");
+  refuses(kHeader + "\n\n" + kOpening + ",1,5,1,2,3,4,5,6,", "line 3: c6 has no value");
   refuses(kHeader + "\n8888888,1,5,1,2,3,4,5,6,7", "keep that column as text");
-  refuses(kHeader + "\n" + kOpening + ",1,5,1", "4 cells");
+  refuses(kHeader + "\n" + kOpening + ",1,5,1", "--relabel");
 }
 
 TEST_CASE("deep values find a cascade that one ply misses, on random numbers of their own") {

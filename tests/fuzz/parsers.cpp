@@ -1,6 +1,7 @@
 #include "tests/fuzz/parsers.h"
 
 #include <algorithm>
+#include <fstream>
 #include <numeric>
 #include <stdexcept>
 
@@ -8,23 +9,31 @@
 #include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/text/text.h"
+#include "drop7/typed.h"
 #include "nnue/network_file.h"
 #include "nnue/survival/to_published.h"
 #include "ntuple/mapped_format.h"
 #include "ntuple/published_format.h"
 #include "play/game.h"
+#include "play/journal.h"
 #include "play/round_file.h"
 #include "screen/experiment.h"
 #include "screen/records/artifact.h"
+#include "screen/records/manifest.h"
+#include "screen/records/opening.h"
+#include "screen/records/plan.h"
 #include "screen/sweep.h"
 #include "search/d7p/engine.h"
 #include "search/d7p/protocol.h"
 #include "search/fair/weights.h"
 #include "search/ntuple/leaf.h"
 #include "search/registry.h"
+#include "search/spelling.h"
 #include "search/survival/leaf.h"
 #include "search/value/leaf.h"
+#include "tests/support/temp_folder.h"
 #include "train/corpus/audit.h"
+#include "train/report.h"
 #include "train/run_state.h"
 
 namespace drop7::testing {
@@ -44,8 +53,11 @@ void play_over(std::shared_ptr<const Leaf> leaf) {
 }
 
 void board(std::string_view input) {
-  const std::vector<std::string> words = split(input);
-  if (words.size() == 3) quick_policy().decide(parse_position(words[0], words[1], words[2]));
+  if (input.size() < kCells) {
+    typed_columns(input, input.size() % 2 == 0);
+  } else {
+    quick_policy().decide(typed_position(input));
+  }
 }
 
 void layout(std::string_view input) {
@@ -58,9 +70,9 @@ void typed_word(std::string_view input) {
   parse_integer(input);
   parse_byte_count(input);
   if (input.starts_with("0")) {
-    parse_seed_range(input);
+    input.find('/') != input.npos ? void(parse_shard(input)) : void(parse_seed_range(input));
   } else {
-    policy_kind(input);
+    policy_kind(parse_policy(input).policy);
   }
 }
 
@@ -74,7 +86,10 @@ void games(std::string_view input) { parse_artifact(clean_text(input, kName)); }
 
 void experiment(std::string_view input) { parse_experiment(clean_text(input, kName), kName); }
 
-void suite(std::string_view input) { parse_suite(clean_text(input, kName), kName); }
+void suite(std::string_view input) {
+  parse_suite(clean_text(input, kName), kName,
+              input.size() % 4 == 0 ? Labels::kIgnored : Labels::kNeeded);
+}
 
 void run_state(std::string_view input) { parse_run_state(clean_text(input, kName), kName); }
 
@@ -222,6 +237,27 @@ std::string corpus_sample() {
       ->read_rest(kLargestWholeFile);
 }
 
+// A screen's plan and opening, and a manifest.
+void records(std::string_view input) {
+  const std::vector<std::string> files = split(input, "\f");
+  if (files.size() != 3) throw UserError("a file is missing");
+  plan_json(parse_plan(files[0]));
+  opening_json(parse_opening(files[1]));
+  parse_manifest(files[2]);
+}
+
+// These two are read only from files.
+void logs(std::string_view input) {
+  static const TempFolder folder;
+  const auto file = folder / "progress.jsonl";
+  std::ofstream(file) << input;
+  if (input.find("drop7-journal") != input.npos) {
+    read_journal(file);
+  } else {
+    training_report(folder.path());
+  }
+}
+
 std::string source_file(const char* name) {
   return read_file(std::filesystem::path(DROP7_SOURCE_DIR) / name);
 }
@@ -230,9 +266,9 @@ std::string source_file(const char* name) {
 
 const std::vector<Parser>& parsers() {
   static const std::vector<Parser> all = {
-      {"board", board, "0000000000000000000000000000000500000293008888888 4 2"},
+      {"board", board, "......./......./7....14/7...1%1/146.7##/%%#3###/8888888 4 2"},
       {"layout", layout, "win32, Rows,phase=cols,fill=occ5"},
-      {"word", typed_word, "fair-d3s7"},
+      {"word", typed_word, "value-d3s7 blend=0.5 weights=\"a b\""},
       {"weights", weights, "# a comment\nroughness -1_0.5\nopen_columns 2e2\n"},
       {"round", round, source_file("tests/formats/round-v1.json")},
       {"games", games, artifact_json(Node::table(), 1, {{"arm", 1.0, {{.seed = 1}, {.seed = 2}}}})},
@@ -253,6 +289,12 @@ const std::vector<Parser>& parsers() {
       {"d7net", published_network, convolutional_sample()},
       {"d7leaf", published_network,
        without_checksum(to_published(SurvivalNetwork(kSurvivalShape)))},
+      {"records", records,
+       join({source_file("tests/formats/screen-v2/preregistration.json"),
+             source_file("tests/formats/screen-v2/opening.json"),
+             source_file("tests/formats/published-v1/manifest.json")},
+            "\f")},
+      {"logs", logs, source_file("tests/formats/training-v1/progress.jsonl")},
       {"sweep", sweep, source_file("experiments/rate-sweep.toml")},
   };
   return all;

@@ -109,3 +109,21 @@ def test_bad_names_files_and_seeds_are_refused():
     ]:
         with pytest.raises(drop7.Error, match=cause):
             make()
+
+
+def test_every_entry_of_a_batch_is_its_own():
+    board, leaf, counters = drop7.Game(1).board, drop7.Leaf("value"), np.arange(1, 6)
+    alone = [float(leaf.evaluate(board, counter)) for counter in counters]
+    assert leaf.evaluate(np.stack([board] * 5), counters).tolist() == alone
+    assert len(set(alone)) == 5
+
+
+def test_a_board_may_be_any_text_that_python_prints():
+    game, policy = drop7.Game(1), drop7.Policy("fair-d1")
+    for column in 3, 3, 1, 6:
+        game.play(column)
+    board = game.board
+    for text in str(game), str(board), repr(board), str(board.tolist()), repr(board.ravel()):
+        assert (policy.decide(text, 2, 3).values == policy.decide(board, 2, 3).values).all()
+    with pytest.raises(drop7.Error, match="would have popped"):
+        policy.decide("0" * 48 + "1", 2, 3)

@@ -1,5 +1,8 @@
+import functools
 import hashlib
 import json
+import runpy
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +32,62 @@ def test_a_wrapped_leaf_plays_the_same_games(search, threads):
         for leaf in ("wrapped", "value")
     )
     assert wrapped == built_in
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_built_in_network_with_its_errors_plays_the_games_of_best(threads):
+    with_errors = functools.partial(VALUE.evaluate, errors=True)
+    drop7.register_leaf("wrapped", with_errors, points_to_come=True, errors=True)
+    wrapped, best = (
+        drop7.Policy(name, effort="quick").play("0x01000000:8", move_cap=25, threads=threads)
+        for name in ("wrapped-tree", "best")
+    )
+    assert wrapped == best
+
+
+def test_errors_must_be_errors():
+    board = drop7.Game(1).board
+    for evaluate, cause in [
+        (VALUE.evaluate, "did not return a pair"),
+        (lambda b, counters: (counters, 0 * counters), "the error 0, not above 0"),
+        (lambda b, counters: (counters, np.nan * counters), "returned NaN"),
+    ]:
+        drop7.register_leaf("bad", evaluate, points_to_come=True, errors=True)
+        with pytest.raises(drop7.Error, match=cause):
+            drop7.Policy("bad-tree").decide(board, 1, 5)
+    with pytest.raises(drop7.Error, match="needs points_to_come"):
+        drop7.register_leaf("bad", VALUE.evaluate, errors=True)
+    with pytest.raises(drop7.Error, match="predicts no errors"):
+        drop7.Leaf("fair").evaluate(board, 5, errors=True)
+
+
+def test_the_example_changes_only_full_columns_and_passes_on_the_seeds(run):
+    runpy.run_path(str(Path(__file__).parents[2] / "examples/python/own_idea.py"))
+    boards = np.zeros((2, 7, 7), np.uint8)
+    boards[:, 6] = boards[1, :, 0] = 8
+    wary = drop7.Leaf("wary")
+    assert (VALUE.evaluate(boards, 2) - wary.evaluate(boards, 2)).round().tolist() == [0, 1000]
+    assert wary.seeds_read == VALUE.seeds_read != []
+    assert "wary-tree" in run("regret --policy wary-tree --effort quick --positions 3").out
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_what_a_model_keeps_on_its_thread_lasts(threads):
+    local, firsts = threading.local(), []
+
+    def evaluate(boards, counters):
+        if not hasattr(local, "session"):
+            local.session = firsts.append(threading.get_native_id())
+        return VALUE.evaluate(boards, counters)
+
+    drop7.register_leaf("keeping", evaluate)
+    policy = drop7.Policy("keeping-d1")
+    policy.play(SEEDS, move_cap=9, threads=threads)
+    assert len(firsts) == len(set(firsts)) <= threads
+    before = len(firsts)
+    for _ in range(3):
+        policy.decide(drop7.Game(1).board, 1, 5)
+    assert len(firsts) <= before + 1
 
 
 def test_a_leaf_may_read_the_next_disc():

@@ -1,11 +1,16 @@
 """The library as a guest of the interpreter. Each script has a process of its own."""
 
+import copy
+import pickle
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import drop7
 
 SLOW_LEAF = """
 import time, numpy, drop7
@@ -58,6 +63,70 @@ for plays in (True, False):
     print(os.waitpid(child, 0)[1], flush=True)
 """
     assert python("-c", SLOW_LEAF + script).stdout == "0\n0\n"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "drop7.Leaf('fair').evaluate(board, 5)",
+        "drop7.afterstates(board, 1, 5, samples=4900)",
+        "drop7.Policy('fair-d8').decide(board, 1, 5)",
+        "drop7.Policy('slow-d2').play('1:9999', threads=3)",
+        "drop7.Policy('stuck-d1').decide(board, 1, 5)",
+        "drop7.Policy('busy-d1').decide(board, 1, 5)",
+        "drop7.main('train value --moves 1e10 --out run'.split())",
+    ],
+)
+def test_the_interpreter_exits_while_a_daemon_thread_is_in_a_call(call):
+    script = f"""
+import threading
+drop7.register_leaf("stuck", lambda *_: time.sleep(1000))
+drop7.register_leaf("busy", lambda *_: any(time.sleep(0) for _ in iter(int, 1)))
+board = drop7.Game(1).board
+def work():
+    while True:
+        {call}
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.3)
+"""
+    outcome = python("-c", SLOW_LEAF + script)
+    assert outcome.returncode == 0, outcome.stderr
+    assert "Traceback" not in outcome.stderr
+
+
+def test_objects_outlast_their_folder_their_file_and_their_name(formats, monkeypatch):
+    shutil.copy(formats / "survival-v1.d7n", "mine.d7n")
+    Path("engine.sh").write_text(f"exec {sys.executable} -m drop7 engine --policy fair-d1")
+    drop7.register_leaf("mine", drop7.Leaf("value").evaluate)
+    names = ["survival-d1 weights=mine.d7n", "d7p:sh engine.sh", "mine-d1"]
+    policies = list(map(drop7.Policy, names))
+
+    def games_of(each):
+        return [policy.play("1:4", move_cap=5, threads=2) for policy in each]
+
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    games = games_of(policies)
+    assert games_of(pickle.loads(pickle.dumps(policies))) == games
+    Path("../mine.d7n").unlink()
+    drop7.register_leaf("mine", drop7.Leaf("fair").evaluate)
+    assert games_of(copy.deepcopy(policies)) == games_of(map(copy.copy, policies)) == games
+
+
+def test_a_forked_child_leaves_its_parent_s_engine_alone():
+    script = """
+import os, sys, drop7
+policy = drop7.Policy(f"d7p:{sys.executable} -m drop7 engine --policy fair-d1")
+play = lambda: policy.play("1:2", move_cap=5, threads=1)
+games = play()
+for plays in (True, False):
+    if (child := os.fork()) == 0:
+        same = not plays or play() == games
+        del policy
+        sys.exit(not same)
+    print(os.waitpid(child, 0)[1], play() == games, flush=True)
+"""
+    assert python("-c", script).stdout == "0 True\n0 True\n"
 
 
 def test_the_command_line_imports_models():

@@ -22,7 +22,7 @@ TEST_CASE("network info shows a file's shape and history, and refuses other file
   CHECK(info.at("moves_trained").integer() == 99);
   CHECK(info.at("sha256").text() == sha256_of_file(home / "a.d7n"));
   CHECK(info.at("runs").items().size() == 2);
-  CHECK(contains(run(home, {"drop7", "network", "info", "a.d7n"}).out, "second?[2J"));
+  CHECK(contains(run(home, {"drop7", "network", "info", "a.d7n"}).out, "second\\u001b[2J"));
   CHECK(info_of(source_path("tests/formats/survival-v1.d7n")).at("kind").text() == "survival");
 
   CHECK(contains(run(home, {"drop7", "network", "info"}).out, load_network({})->sha256));

@@ -55,7 +55,7 @@ TEST_CASE("query_move prints a column, a drawing or JSON, among the given column
 TEST_CASE("query_move refuses bad input in one line") {
   CHECK(query({}, "1" + std::string(48, '0')).refused("impossible board"));
   CHECK(query({}, "123").refused("49 digits"));
-  CHECK(query({"--columns", "2,7"}).refused("not a list of columns"));
+  CHECK(query({"--columns", "2,7"}).refused("a list of columns has digits from 0 to 6"));
   CHECK(query({"--weights", "missing.txt"}).refused("missing.txt"));
   CHECK(query({"--batch"}).refused("--batch"));
   CHECK(run({"query_move", "--arm", "fair-d1", "--board", kBoard}).refused("--next"));

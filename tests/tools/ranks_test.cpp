@@ -5,6 +5,7 @@
 #include "base/files/file.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
+#include "tests/support/golden.h"
 #include "tests/support/program.h"
 #include "train/progress_log.h"
 
@@ -110,6 +111,49 @@ TEST_CASE("a command that cannot spread runs once, and says so") {
       on_ranks(home, 1, "train value --moves 1 --out one", "SLURM_NTASKS=2 SLURM_CPUS_PER_TASK=1")
           .status == 0);
   CHECK(read_progress_log(home / "one/progress.jsonl").pieces.at(0).threads == 1);
+}
+
+TEST_CASE("no launcher makes copies of a job, and a shell is not a rank") {
+  const TempFolder home;
+  const auto plays = [&](const std::string& variables) {
+    const Outcome outcome = on_ranks(home, 1, "play --policy fair-d1 --seeds 1:2", variables);
+    REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+    return !outcome.out.empty();
+  };
+  CHECK(plays("PMI_RANK=0 PMI_SIZE=2"));
+  CHECK_FALSE(plays("PMI_RANK=1 PMI_SIZE=2"));
+  CHECK_FALSE(plays("PMI_RANK=1 PMI_SIZE=2 SLURM_STEP_NUM_TASKS=1 SLURM_PROCID=0"));
+  // MPI finds no launcher here, and takes each for a whole job.
+  CHECK(plays("OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=2"));
+  CHECK_FALSE(plays("OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=2"));
+
+  const std::string shell = "SLURM_PTY_PORT=1 SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 ";
+  CHECK(on_ranks(home, 1, "seeds --reserve 1", shell + "PMIX_RANK=0").err.find("copy") ==
+        std::string::npos);
+  CHECK(contains(on_ranks(home, 1, "seeds --reserve 1", shell + "SLURM_TASK_PID=$$").err,
+                 "first copy"));
+}
+
+TEST_CASE("the job array's shards never touch the ledger, and their merge is fresh") {
+  const TempFolder home;
+  home.write("e.toml", "games = 6\nmove_cap = 5\n[[arm]]\npolicy = 'fair-d1'");
+  // Slurm's stand-ins run each job at once, and a task's ledger cannot be opened.
+  home.write("sbatch", R"(#!/bin/sh
+array=$2; while [ "${1#-}" != "$1" ]; do shift; done
+case $array in
+  --array=*) for i in $(seq "${array#*1-}"); do SLURM_ARRAY_TASK_ID=$i bash "$@" >&2 || exit; done; echo 7;;
+  *) bash "$@";;
+esac)");
+  home.write("srun", "#!/bin/sh\nshift; DROP7_LEDGER=/dev/null/no exec \"$@\"");
+  const Outcome outcome =
+      run(home, {"sh", "-c",
+                 "chmod +x sbatch srun; PATH=$PWD:$PATH SLURM_CPUS_PER_TASK=1 DROP7=" +
+                     shell_word(program_path("drop7")) + " " +
+                     shell_word(source_path("examples/slurm/submit-screen.sh").string()) +
+                     " e.toml s 3"});
+  REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+  CHECK(parse_json(home.read("s/result.json")).at("fresh").boolean());
+  CHECK(split(on_ranks(home, 1, "seeds").out, "\n").size() == 2);
 }
 
 TEST_CASE("a dry run writes nothing, and a merge lists every shard that it lacks") {

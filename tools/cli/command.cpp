@@ -257,7 +257,9 @@ void redirect_print(std::function<void(std::string_view)> write) {
   redirected_print = std::move(write);
 }
 
-void print(std::string_view text) {
+void print(std::string_view text) { print_with_codes(printable(text, "\n\t")); }
+
+void print_with_codes(std::string_view text) {
   if (redirected_print) return redirected_print(text);
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stdout);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

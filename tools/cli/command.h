@@ -31,8 +31,11 @@ class Option;
 
 namespace drop7 {
 
-// Writes results to standard output at once. Throws UserError if that fails.
+// Writes results to standard output at once. Throws UserError if that fails. Control characters
+// other than line ends and tabs are shown as escapes, since a text may be anyone's.
 void print(std::string_view text);
+// For a drawing in colour, with no user's text in it.
+void print_with_codes(std::string_view text);
 
 // Sends the results elsewhere from now on, or with an empty function back to standard output.
 void redirect_print(std::function<void(std::string_view)> write);

@@ -1,6 +1,5 @@
 #include "tools/cli/facts.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "base/text/text.h"
@@ -9,19 +8,12 @@
 namespace drop7 {
 namespace {
 
-// A text can come from a file, and must not drive the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, '?');
-  return text;
-}
-
 std::vector<std::string> lines_of(const Node& value) {
   if (value.kind() == Node::Kind::kBoolean) return {value.boolean() ? "yes" : "no"};
   if (value.kind() == Node::Kind::kInteger) return {with_commas(value.real())};
-  if (value.kind() == Node::Kind::kText) return {printable(value.text())};
+  if (value.kind() == Node::Kind::kText) return {value.text()};
   std::vector<std::string> lines;
-  for (const Node& item : value.items()) lines.push_back(printable(item.text()));
+  for (const Node& item : value.items()) lines.push_back(item.text());
   if (lines.empty()) lines.emplace_back("none recorded");
   return lines;
 }

@@ -1,11 +1,13 @@
 #include "tools/cli/launch.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <thread>
 
+#include "base/files/path.h"
 #include "base/runtime/machine.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
@@ -23,23 +25,50 @@ std::optional<int> number_in_environment(const char* name) {
 
 struct Place {
   int rank = 0;
-  int count = 1;
+  int count = 1;  // or 0 if the launcher does not say
   bool launched = false;
-  bool can_talk = false;
+  bool is_slurm_task = false;
+  const char* obstacle = nullptr;  // to the ranks' talking
 };
 
-// A batch script has SLURM_NTASKS too, but only srun's tasks have the step's count. A program that
-// we are a guest of has its own use for its ranks.
+// A shell under `srun --pty` is the first task of its step, and the others have ended. A step begun
+// from that shell inherits the variable, but not the terminal.
+bool is_in_slurm_shell() {
+  if (std::getenv("SLURM_PTY_PORT") == nullptr || number_in_environment("SLURM_PROCID") > 0)
+    return false;
+  const int task = number_in_environment("SLURM_TASK_PID").value_or(0);
+  std::error_code unknown;
+  const fs::path input = fs::read_symlink(fmt::format("/proc/{}/fd/0", task), unknown);
+  return task != ::getpid() && (unknown || input.string().starts_with("/dev/pts/"));
+}
+
+// An mpirun comes first, since it may run within Slurm. A batch script has SLURM_NTASKS too, but
+// only srun's tasks have the step's count.
+Place launchers_place() {
+  const auto number = number_in_environment;
+  if (const auto rank = number("OMPI_COMM_WORLD_RANK"))
+    return {*rank, number("OMPI_COMM_WORLD_SIZE").value_or(0), true};
+  // srun --mpi=pmi2 sets PMI_RANK as well.
+  const auto tasks = number("SLURM_STEP_NUM_TASKS");
+  const auto pmi_rank = number("PMI_RANK") ? number("PMI_RANK") : number("PMI_ID");
+  if (pmi_rank && (number("MPI_LOCALRANKID") || pmi_rank != number("SLURM_PROCID") ||
+                   number("PMI_SIZE") != tasks)) {
+    return {*pmi_rank, number("PMI_SIZE").value_or(0), true, false,
+            "This mpirun is not Open MPI's, which drop7 needs"};
+  }
+  if (is_in_slurm_shell()) return {};
+  if (tasks) {
+    return {number("SLURM_PROCID").value_or(0), *tasks, true, true,
+            number("PMIX_RANK") ? nullptr : "srun gave the ranks no way to talk (add --mpi=pmix)"};
+  }
+  const auto pmix_rank = number("PMIX_RANK");
+  return pmix_rank ? Place{*pmix_rank, 0, true} : Place{};
+}
+
+// A program that we are a guest of has its own use for its ranks.
 Place own_place() {
-  if (has_outer_host() || number_in_environment("DROP7_RANKS") == 0) return {};
-  if (const auto rank = number_in_environment("OMPI_COMM_WORLD_RANK")) {
-    return {*rank, number_in_environment("OMPI_COMM_WORLD_SIZE").value_or(1), true, true};
-  }
-  if (const auto count = number_in_environment("SLURM_STEP_NUM_TASKS")) {
-    return {number_in_environment("SLURM_PROCID").value_or(0), *count, true,
-            number_in_environment("PMIX_RANK").has_value()};
-  }
-  return {};
+  return has_outer_host() || number_in_environment("DROP7_RANKS") == 0 ? Place{}
+                                                                       : launchers_place();
 }
 
 // Slurm binds a task to what was asked for, and mpirun to one core whatever is free.
@@ -69,31 +98,33 @@ void share_cores(Ranks& ranks, int& threads, bool threads_given) {
 
 }  // namespace
 
-bool is_slurm_task() {
-  return number_in_environment("SLURM_STEP_NUM_TASKS") &&
-         !number_in_environment("OMPI_COMM_WORLD_SIZE");
-}
+bool is_slurm_task() { return launchers_place().is_slurm_task; }
 
 void run_on_first_rank(const std::string& reason, const std::function<void()>& action) {
   const Place place = own_place();
   if (place.rank != 0) return;
-  if (place.count > 1)
-    note(fmt::format("{}, so only the first of the {} works. DROP7_RANKS=0 runs each on its own.",
-                     reason, place.count));
+  if (place.count != 1)
+    note(reason + ", so only the first copy works. DROP7_RANKS=0 runs each on its own.");
   if (place.launched) note_binding(1, 1);
   action();
 }
 
 void spread(int& threads, bool threads_given, const std::function<void(Ranks*)>& action) {
   const Place place = own_place();
-  if (place.count == 1 || !place.can_talk || !Ranks::is_built()) {
-    return run_on_first_rank(Ranks::is_built()
-                                 ? "srun gave the ranks no way to talk (add --mpi=pmix)"
-                                 : "This drop7 was built without MPI (install libopenmpi-dev)",
-                             [&] { action(nullptr); });
-  }
+  const char* obstacle = Ranks::is_built()
+                             ? place.obstacle
+                             : "This drop7 was built without MPI (install libopenmpi-dev)";
+  if (place.count == 1 || obstacle != nullptr)
+    return run_on_first_rank(obstacle != nullptr ? obstacle : "", [&] { action(nullptr); });
   catch_interrupts();
   Ranks ranks({caught_signal, pass_on_signal});
+  // Under a launcher that it does not know, MPI takes each copy for a whole job.
+  if (std::ranges::count(ranks.gather(std::to_string(place.rank)), "0") == 0) return;
+  if (ranks.count() < place.count && place.rank == 0)
+    note(
+        fmt::format("MPI joined only {} of the {} copies, and the others do not work. Use the "
+                    "launcher of the MPI that drop7 was built with.",
+                    ranks.count(), place.count));
   share_cores(ranks, threads, threads_given);
   action(&ranks);
 }

@@ -53,7 +53,7 @@ RunOptions options_of_run(const fs::path& folder, const RunOptions& given) {
 
 RunOptions options_of_file(const fs::path& file, const Words& names) {
   constexpr int kSettingsVersion = 1;
-  const std::string text = read_text_file(file);
+  const std::string text = read_text_file(file, kLargestTypedFile);
   return reading(file.string(), [&] {
     const Node root = parse_toml(text);
     Words keys = names;

@@ -65,7 +65,7 @@ std::vector<Option> JudgeOptions::add_to(Command& command) {
 }
 
 void ComparisonOptions::add_to(Command& command) {
-  command.option("GAMES", file, "A screen's folder, or its games.json").required();
+  command.option("GAMES", files, "A screen's folder or its games.json; or several").required();
   command.option("--candidate", sides.candidate, "An arm; given twice, the first less the second")
       .value_name("ARM")
       .required();

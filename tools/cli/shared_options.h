@@ -67,7 +67,7 @@ struct JudgeOptions {
 
 // GAMES.json, --candidate, --reference and --adjusted.
 struct ComparisonOptions {
-  fs::path file;
+  std::vector<fs::path> files;
   ContrastPlan sides;
   bool adjusted = false;
 

@@ -69,7 +69,8 @@ void TerminalSink::progress_ended() {
 
 // Replaces whatever meter is showing. Work goes on even if nobody can read about it.
 void TerminalSink::overwrite(std::string_view text, bool is_meter) {
-  const std::string output = fmt::format("{}{}", meter_showing_ ? "\r\x1b[K" : "", text);
+  const std::string output =
+      fmt::format("{}{}", meter_showing_ ? "\r\x1b[K" : "", printable(text, "\n"));
   if (!output.empty()) write_(output);
   meter_showing_ = is_meter;
 }

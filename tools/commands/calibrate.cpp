@@ -38,7 +38,7 @@ std::vector<FittedArm> fitted_arms(const std::vector<ArmGames>& arms, const Cont
 
 void calibrate(const Options& options) {
   const ContrastPlan plan = options.comparison.plan();
-  const std::vector<ArmGames> arms = read_artifact(options.comparison.file);
+  const std::vector<ArmGames> arms = read_artifacts(options.comparison.files);
   const auto rates = [&](NoDifference kind, bool real_effect) {
     return pass_rates(
         paired_scores(arms, plan, Scores::kRaw),

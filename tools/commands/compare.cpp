@@ -26,11 +26,12 @@ std::set<std::size_t> arms_of(const ContrastPlan& plan, const std::vector<ArmGam
 
 void compare(const Options& options) {
   const ContrastPlan plan = options.comparison.plan();
-  const std::vector<ArmGames> arms = read_artifact(options.comparison.file);
+  const std::vector<ArmGames> arms = read_artifacts(options.comparison.files);
   const NamedContrast result =
       compare_arms(arms, plan, options.comparison.scores(), options.bootstrap);
   std::string cautions;
   std::uint64_t censored = 0;
+  bool biased = false;
   for (const std::size_t index : arms_of(plan, arms)) {
     const ArmGames& arm = arms[index];
     if (options.comparison.adjusted)
@@ -48,8 +49,9 @@ void compare(const Options& options) {
       cautions += fmt::format("{}: {} censored at the move cap, so its mean is too low\n", arm.name,
                               counted(count, "game"));
     censored += count;
+    biased = biased || arm.stopped_early;
   }
-  const bool biased = arms.front().stopped_early;
+
   if (biased)
     cautions +=
         "Biased: a sequential test stopped these games, so the bounds do not hold. Its own verdict "

@@ -111,8 +111,8 @@ void play_by_hand(const Options& options) {
   Hints hints;
   std::vector<std::pair<Player, Player>> earlier;
   while (true) {
-    print(fmt::format("\nYou {}; {} {}\n{}", person.standing(), name, rival.standing(),
-                      drawn_position(person.game.position())));
+    print(fmt::format("\nYou {}; {} {}\n", person.standing(), name, rival.standing()));
+    print_with_codes(drawn_position(person.game.position()));
     const int column =
         person.can_move() ? ask_for_column(person.game.position(), *policy, hints) : kNoColumn;
     if (column == kNoColumn) break;

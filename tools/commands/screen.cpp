@@ -27,8 +27,12 @@ void define(Command& command) {
   command.option("EXPERIMENT", settings.experiment, "A TOML file of arms and contrasts").required();
   command.option("--out", settings.out, "The run's folder").value_name("DIR").required();
   command
-      .custom("--shard", "Play only this share of the seeds; see drop7 merge",
-              [&settings](const std::string& typed) { settings.shard = parse_shard(typed); })
+      .custom("--shard",
+              "Play only this share of the seeds; see drop7 merge. all/N only opens them",
+              [&settings](const std::string& typed) {
+                settings.opens_only = to_lower(typed).starts_with("all/");
+                settings.shard = parse_shard(settings.opens_only ? "1" + typed.substr(3) : typed);
+              })
       .value_name("I/N");
   command.flag("--dry-run", settings.dry_run,
                "Check the files, players and memory, and estimate the time; write nothing");
@@ -41,6 +45,8 @@ void define(Command& command) {
   command.example("mpirun -n 4 drop7 screen experiments/depth.toml --out runs/depth");
   command.runs_on_every_rank();
   command.run([&settings, &format, threads] {
+    if (settings.opens_only)
+      return run_on_first_rank("Shards are opened once", [&] { screen(settings, format, {}); });
     if (settings.shard && is_slurm_task())
       return screen(settings, format, {});  // a shard for each task
     spread_games(settings.threads, threads.given(),

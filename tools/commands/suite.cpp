@@ -56,12 +56,13 @@ void make(Options& options) {
   FileRun run(options.out, "suite", options.overwrite);
   const LoadedLeaf judge = run.judge(options.judge.spec);
   Memo& labels = run.figures(judge, Node::table({{"draw", options.draw}}));
-  std::vector<SuitePosition> positions =
-      options.relabel ? read_suite(options.from).positions
-                      : played_positions(planned_games(options, run), options);
+  Suite suite = options.relabel
+                    ? read_suite(options.from, Labels::kIgnored)
+                    : Suite{{}, {}, played_positions(planned_games(options, run), options)};
+  std::vector<SuitePosition>& positions = suite.positions;
   positions.resize(std::min(positions.size(), options.positions.value_or(SIZE_MAX)));
   label_positions(positions, judge, options.draw, options.plan.threads, labels);
-  write_suite(options.out, positions);
+  write_suite(options.out, suite);
   run.finish();
   print(fmt::format("{} in {}\n", counted(positions.size(), "model-labelled position"),
                     options.out.string()));
@@ -74,7 +75,8 @@ void define(Command& command) {
       "regret`.");
   const std::vector<Option> block = options.block.add_to(command);
   const Option relabel =
-      command.flag("--relabel", options.relabel, "Take a suite's positions instead")
+      command
+          .flag("--relabel", options.relabel, "Take a suite's positions instead, labelled or not")
           .excludes(block[0])
           .excludes(block[1]);
   command.option("--player", options.players, "As for `corpus make`; may be repeated")

@@ -121,7 +121,7 @@ void hold_to_settings(RunFolder& folder, const Sweep& sweep, const Training& tra
 }
 
 void run_sweep(const Options& options) {
-  const std::string text = read_text_file(options.file);
+  const std::string text = read_text_file(options.file, kLargestTypedFile);
   const Sweep sweep = parse_sweep(text, options.file);
   const bool is_screened = fs::exists(options.out / "screen" / kOpeningFile);
   const std::vector<Training> trainings = reading(options.file.string(), [&] {

@@ -1,6 +1,7 @@
 #include "base/runtime/gather.h"
 
 #include <doctest/doctest.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <array>
@@ -48,6 +49,33 @@ TEST_CASE("gathered work gets its own answers from each service, in few calls") 
     for (int i = 0; i < 640; ++i) REQUIRE(results[i] == i << i % 4);
     if (threads == 1) CHECK(services[0].calls + services[1].calls < 960 / 10);
   }
+}
+
+bool is_on_own_stack() {
+  pthread_attr_t attributes;
+  pthread_getattr_np(pthread_self(), &attributes);
+  void* start = nullptr;
+  std::size_t size = 0;
+  pthread_attr_getstack(&attributes, &start, &size);
+  pthread_attr_destroy(&attributes);
+  return reinterpret_cast<std::uintptr_t>(&size) - reinterpret_cast<std::uintptr_t>(start) < size;
+}
+
+TEST_CASE("work that needs the thread's own stack gets it, from any depth of gathering") {
+  const Doubler doubler;
+  int elsewhere = 0;
+  int at_home = 0;
+  gathering_for(1, 4, [&](std::uint64_t /*outer*/) {
+    doubler(1);
+    gathering_for(1, 4, [&](std::uint64_t /*inner*/) {
+      doubler(1);
+      elsewhere += is_on_own_stack() ? 0 : 1;
+      on_own_stack([&] { at_home += is_on_own_stack() && doubler(2) == 4 ? 1 : 0; });
+      CHECK_THROWS_WITH(on_own_stack([&] { doubler(-1); }), "negative");
+    });
+  });
+  CHECK(elsewhere == 15);
+  CHECK(at_home == 16);
 }
 
 TEST_CASE("a failing call unwinds every piece of work, and none gets past it") {

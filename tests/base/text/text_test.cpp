@@ -53,7 +53,7 @@ TEST_CASE("numbers are read as people type them, and nothing else is") {
 TEST_CASE("CSV keeps every row, or names the line of a stray quotation mark") {
   const auto rows_of = [](std::string_view text) {
     std::string rows;
-    for_each_csv_row(text, [&](const auto& cells) { rows += join(cells, "|") + ';'; });
+    for_each_csv_row(text, ',', 1, [&](const auto& cells) { rows += join(cells, "|") + ';'; });
     return rows;
   };
   CHECK(rows_of("a, b\n\n,\n\"c\n\"\"d\"\"\",\ne") == "a|b;c\n\"d\"|;e;");
@@ -71,7 +71,8 @@ TEST_CASE("only a near name is suggested") {
 }
 
 TEST_CASE("a user's text stays text in messages, spreadsheets and shells") {
-  CHECK(in_quotes("a\nb\x1b") == "'a\\x0ab\\x1b'");
+  CHECK(in_quotes("a\nb\x1b") == "'a\\u000ab\\u001b'");
+  CHECK(printable("é\xc2\x9b\x7f\n\r", "\n") == "é\\u009b\\u007f\n\\u000d");
   CHECK(in_quotes(std::string(79, 'x') + "é") == "'" + std::string(79, 'x') + "…'");
   CHECK(csv_field("deep") == "deep");
   CHECK(csv_field("=cmd") == "'=cmd");

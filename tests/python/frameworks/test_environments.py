@@ -5,6 +5,8 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from stable_baselines3 import PPO
+from stable_baselines3.common.env_util import make_vec_env
 
 import drop7
 
@@ -101,10 +103,52 @@ def test_seeds_stay_in_their_block_and_go_in_the_ledger(run):
         envs.step(np.zeros(8, int))
     assert played == set(range(0x02000000, 0x02000014))
     assert "0x02000000:20" in run("seeds").out
-    for refused in (
-        lambda: gymnasium.make(ID).reset(seed=0xD7000000),
-        lambda: gymnasium.make(ID, seeds="0x7cffffff:2"),
-        lambda: envs.reset(seed=0x7CFFFFFF),
-    ):
-        with pytest.raises(drop7.Error, match="protected"):
-            refused()
+    with pytest.raises(drop7.Error, match="protected"):
+        gymnasium.make(ID, seeds="0x7cffffff:2")
+
+
+def test_any_seed_is_taken_and_none_opens_a_protected_game():
+    env, envs = gymnasium.make(ID), gymnasium.make_vec(ID, num_envs=3)
+    played = []
+    for seed in 0x7CFFFFFF, 0x7D000000, 0xD7000000, 0xD7000001, 2**32 - 1, 2**32, 2**64, 2**200:
+        for _ in range(2):
+            env.reset(seed=seed)
+            envs.reset(seed=seed)
+            played.append((env.unwrapped.game_seed, *envs.game_seeds.tolist()))
+    assert played[::2] == played[1::2]
+    assert len({seeds[0] for seeds in played}) == 8
+    assert not {seed >> 24 for seeds in played for seed in seeds} & {0x7D, 0xD7}
+    allowed = gymnasium.make(ID, allow_protected_seeds=True).unwrapped
+    allowed.reset(seed=0xD7000000)
+    assert allowed.game_seed == 0xD7000000
+
+
+def test_runs_with_different_seeds_go_on_to_different_games():
+    later = []
+    for seed in 1, 2, [1, 5], [2, 5], 1:
+        envs = gymnasium.make_vec(ID, num_envs=2, seeds="0x03000000:10_000_000", move_cap=1)
+        envs.reset(seed=seed)
+        for _ in range(20):
+            envs.step([0, 0])
+        later.append(int(envs.game_seeds[0]))
+    assert later.pop() == later[0]
+    assert np.diff(sorted(later)).min() > 100
+
+
+def test_make_vec_takes_a_step_limit_and_its_hint_works():
+    envs = gymnasium.make_vec(ID, num_envs=2, max_episode_steps=2)
+    envs.reset(seed=SEED)
+    assert [envs.step([0, 1])[3].all() for _ in range(2)] == [False, True]
+    with pytest.raises(drop7.Error) as caught:
+        gymnasium.make_vec(ID, num_envs=2, autoreset_mode="SameStep")
+    hinted = eval("gymnasium." + str(caught.value).split("needs ")[1])
+    assert hinted.metadata["autoreset_mode"] == gymnasium.vector.AutoresetMode.SAME_STEP
+
+
+def test_stable_baselines_trains_in_it_as_it_is_made():
+    for env in gymnasium.make(ID), make_vec_env(ID, n_envs=2, seed=0xD7000000):
+        model = PPO("MultiInputPolicy", env, n_steps=128, n_epochs=1, seed=0, device="cpu")
+        before = model.policy.parameters_to_vector()
+        model.learn(256)
+        assert 7 in model.rollout_buffer.observations["next_disc"]
+        assert (model.policy.parameters_to_vector() != before).any()
