@@ -34,7 +34,7 @@ enum SuiteColumn {
 };
 
 constexpr double kLargestValue = 1e12;
-constexpr std::size_t kMostPositions = 2'000'000;
+constexpr std::size_t kMostSuiteLines = 2'000'000;
 constexpr int kLastHeaderLine = 100;
 
 std::string labelled_cells(const SuitePosition& row) {
@@ -112,8 +112,9 @@ class RowReader {
         throw UserError(
             fmt::format("it has {} cells, and the header names {}", cells.size(), header_.size()));
     }
-    const auto at = [&](std::size_t place) { return place < cells.size() ? cells[place] : ""; };
-    const auto cell = [&](int column) { return at(places_[column]); };
+    const auto cell = [&](int column) {
+      return places_[column] < cells.size() ? cells[places_[column]] : "";
+    };
     if (const std::string board = cell(kBoardCell); board.size() < kCells && real_in(board))
       throw UserError("the board has under 49 digits; a spreadsheet must keep that column as text");
     SuitePosition row{
@@ -123,7 +124,8 @@ class RowReader {
         .labels = cell(kLabelsCell)};
     if (row.position.is_finished()) throw UserError("the board is full");
     if (!cell(kSeedCell).empty()) row.seed = parse_seed(cell(kSeedCell));
-    for (const std::size_t i : own_) row.own_cells += ',' + kept_cell(at(i));
+    for (std::size_t i = 0; i < own_.size() && own_[i] < cells.size(); ++i)
+      row.own_cells += ',' + kept_cell(cells[own_[i]]);
 
     for (int column = 0; column < kColumns && labels_ == Labels::kNeeded; ++column)
       row.values[column] = value_in(cell(kFirstValue + column), column, row.position);
@@ -179,11 +181,11 @@ Suite parse_suite(std::string_view text, const std::string& name, Labels labels)
   Suite suite{name, {}, {}};
   Sha256 digest;
   reading(name, [&] {
+    const std::size_t lines = std::ranges::count(text, '\n');
+    if (lines > kMostSuiteLines)
+      throw UserError("a suite may have at most " + counted(kMostSuiteLines, "line"));
     const HeaderPlace header = find_header(text);
-    // Growing would take thrice the memory.
-    suite.positions.reserve(
-        std::min<std::size_t>({kMostPositions, text.size() / kCells,
-                               static_cast<std::size_t>(std::ranges::count(text, '\n'))}));
+    suite.positions.reserve(std::min(lines, text.size() / kCells));  // growing takes thrice as much
     std::optional<RowReader> reader;
     for_each_csv_row(
         header.text, header.separator, header.line, [&](std::vector<std::string> cells) {
@@ -191,8 +193,6 @@ Suite parse_suite(std::string_view text, const std::string& name, Labels labels)
             suite.own_columns =
                 reader.emplace(std::move(cells), header.separator, labels).own_columns();
           } else if (!reader->is_header(cells)) {
-            if (suite.positions.size() == kMostPositions)
-              throw UserError("a suite may hold at most " + counted(kMostPositions, "position"));
             digest.write_text(labelled_cells(suite.positions.emplace_back(reader->read(cells))) +
                               '\n');
           }

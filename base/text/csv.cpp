@@ -27,11 +27,7 @@ void for_each_csv_row(std::string_view text, char separator, int first_line,
   Rows rows(1);
   for (int line = first_line, first = line; !text.empty(); ++line) {
     const std::size_t size = std::min(text.find('\n'), text.size() - 1) + 1;
-    if (size == 1 && first == line && text.size() > 1) {  // a small file can unpack to millions
-      ++first;
-      text.remove_prefix(1);
-      continue;
-    }
+
     csv_set_blk_size(&parser,
                      std::max(size, csv_get_buffer_size(&parser)));  // linear in a long cell
     reading("line " + std::to_string(first), [&] {

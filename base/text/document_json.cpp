@@ -11,16 +11,21 @@ namespace {
 
 using Json = nlohmann::json;
 constexpr std::size_t kDeepestNesting = 32;
-constexpr std::size_t kMostValues = 3'000'000;  // at a time; each takes over 100 bytes
+constexpr std::ptrdiff_t kLongestValue = 16 << 20;  // with its key and the space before it
+constexpr std::size_t kMostValues = 3'000'000;      // at a time; each takes over 100 bytes
 
 // Hands the parser its text, so as to know the line of each event that it gets back.
 class TreeBuilder : std::streambuf {
  public:
   TreeBuilder(std::string_view text, const std::vector<std::string>& digested_keys,
               const DigestItem& digest)
-      : digested_keys_(digested_keys), digest_(digest), counted_(text.data()) {
+      : digested_keys_(digested_keys),
+        digest_(digest),
+        counted_(text.data()),
+        end_(text.data() + text.size()) {
     char* begin = const_cast<char*>(text.data());
-    setg(begin, begin, begin + text.size());
+    setg(begin, begin, begin);
+    allow_a_value();
   }
 
   Node build() {
@@ -71,6 +76,14 @@ class TreeBuilder : std::streambuf {
   }
 
  private:
+  void allow_a_value() { setg(eback(), gptr(), gptr() + std::min(end_ - gptr(), kLongestValue)); }
+
+  int_type underflow() override {
+    if (gptr() == end_) return traits_type::eof();
+    throw UserError(
+        fmt::format("line {}: no value ends within {}", line_, byte_count_text(kLongestValue)));
+  }
+
   // The line of the last character read. A newline, which may end a number, counts with its line.
   int line() {
     for (; counted_ + 1 < gptr(); ++counted_) line_ += *counted_ == '\n' ? 1 : 0;
@@ -79,6 +92,7 @@ class TreeBuilder : std::streambuf {
 
   bool put(Node value) {
     value.set_line(line());
+    allow_a_value();
     if (open_.size() > kDeepestNesting)
       value.fail(fmt::format("values are nested too deeply: the limit is {}", kDeepestNesting));
     if (++values_ > kMostValues)
@@ -92,6 +106,7 @@ class TreeBuilder : std::streambuf {
   const std::vector<std::string>& digested_keys_;
   const DigestItem& digest_;
   const char* counted_;
+  const char* end_;
   std::size_t values_ = 0;
   int line_ = 1;
   Node root_;

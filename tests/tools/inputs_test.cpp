@@ -120,6 +120,8 @@ TEST_CASE("a small file that unpacks past a limit is refused by name, within 2 G
   CHECK(refusal("board,next,rise\n", ",", 64, regret).refused("small.zst: line 2: a row may have"));
   CHECK(refusal("", "\n", 300, regret).refused("small.zst is too large"));
   CHECK(refusal("[", "0,", 64, compare).refused("small.zst: line 1: there are over 3,000,000"));
+  CHECK(refusal("", "\n", 64, regret).refused("small.zst: a suite may have at most"));
+  CHECK(refusal("", "1", 64, compare).refused("small.zst: line 1: no value ends"));
   CHECK(refusal("", "[", 1, compare).refused("small.zst: line 1: values are nested"));
 }
 
