@@ -117,11 +117,11 @@ class RowReader {
     };
     if (const std::string board = cell(kBoardCell); board.size() < kCells && real_in(board))
       throw UserError("the board has under 49 digits; a spreadsheet must keep that column as text");
-    SuitePosition row{
-        .position = typed_position(cell(kBoardCell), cell(kNextCell), cell(kRiseCell)),
-        .move = cell(kMoveCell),
-        .player = cell(kPlayerCell),
-        .labels = cell(kLabelsCell)};
+    SuitePosition row{.position = typed_position(cell(kBoardCell), whole(cell(kNextCell)),
+                                                 whole(cell(kRiseCell))),
+                      .move = cell(kMoveCell),
+                      .player = cell(kPlayerCell),
+                      .labels = cell(kLabelsCell)};
     if (row.position.is_finished()) throw UserError("the board is full");
     if (!cell(kSeedCell).empty()) row.seed = parse_seed(cell(kSeedCell));
     for (std::size_t i = 0; i < own_.size() && own_[i] < cells.size(); ++i)
@@ -139,6 +139,12 @@ class RowReader {
     return parse_real(cell);
   }
 
+  // Like 5 for 5.0.
+  std::string whole(const std::string& cell) const {
+    const std::optional<double> number = real_in(cell);
+    return number ? fmt::to_string(*number) : cell;
+  }
+
   std::optional<double> value_in(const std::string& cell, int column,
                                  const Position& position) const {
     if (!position.board.is_open(column)) {
@@ -153,9 +159,10 @@ class RowReader {
     if (std::abs(value.value_or(INFINITY)) > kLargestValue)
       throw UserError(
           fmt::format("c{} must be a number of points, not {}", column, in_quotes(cell)));
-    if (cell.size() > 4 && cell[cell.size() - 4] == ',' && std::abs(*value) < 1000)
+    const char mark = cell.size() > 4 && std::abs(*value) < 1000 ? cell[cell.size() - 4] : ' ';
+    if (mark == ',' || (mark == '.' && separator_ == ';'))
       throw UserError(
-          fmt::format("the comma in {} could mark thousands or decimals: save c{} with neither",
+          fmt::format("the mark in {} could be for thousands or decimals: save c{} with neither",
                       in_quotes(cell), column));
     return value;
   }

@@ -17,6 +17,10 @@ set -uo pipefail
 out=${1:?give the folder of the run, and then the options of drop7 train value}
 shift
 
+# The ledger's locks may not hold between machines. A network records its own seeds, and a screen
+# heeds them.
+export DROP7_LEDGER=:memory:
+
 # With --ntasks above 1, the tasks are the ranks of one run.
 srun --mpi="${DROP7_SRUN_MPI:-pmix}" --cpus-per-task="$SLURM_CPUS_PER_TASK" \
   "${DROP7:-drop7}" train value --continue --out "$out" "$@"

@@ -1,5 +1,6 @@
 """`python -m drop7 [--import FILE.py]... COMMAND`: the drop7 program, with Python's models."""
 
+import os
 import runpy
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from ._commands import main
 
 def run() -> int:
     """Runs each file that is named, so that it can register its models, and then the command."""
+    os.environ.setdefault("DROP7_RANKS", "1")  # a launcher's copies of this are one job
     words = sys.argv[1:]
     try:
         while words[:1] == ["--import"]:

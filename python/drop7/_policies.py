@@ -31,12 +31,12 @@ class _Named:
     _loaded: _core.Policy | _core.Leaf
 
     def __init__(self, name: str, /, **settings: Setting) -> None:
-        self._open(name, settings)
+        self._open(name, settings, os.fsencode(os.path.realpath("/proc/self/cwd")))
 
-    def _open(self, name: str, settings: dict[str, Setting], folder: bytes | None = None) -> None:
+    def _open(self, name: str, settings: dict[str, Setting], folder: bytes = b"") -> None:
         self._text = name
         self._settings = {key: value for key, value in settings.items() if value is not None}
-        self._folder = folder or os.getcwdb()
+        self._folder = folder
         words = {key: os.fsencode(str(value)) for key, value in self._settings.items()}
         self._loaded = self._kind(os.fsencode(name), words, self._folder)
 

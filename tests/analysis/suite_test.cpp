@@ -72,6 +72,7 @@ TEST_CASE("a faulty suite is refused at its line") {
   refuses(kHeader + ",Next", "two columns are named next");
   refuses(kHeader + std::string(2000, ','), "at most 1,024 cells");
   refuses("board;next;rise;c0\n" + kOpening + ";1;5;12,345", "thousands or decimals");
+  refuses("board;next;rise;c0\n" + kOpening + ";1.0;5,0;12.345", "thousands or decimals");
   refuses(kHeader + "\n" + kOpening + ",1,5,1,2,3,4,5,6,7,8", "11 cells");
   refuses(kHeader, "holds no positions");
   refuses(kHeader + "\n\n" + kOpening + ",1,5,1,2,3,4,5,6,", "line 3: c6 has no value");

@@ -2,7 +2,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 add_library(test_parsers STATIC parsers.cpp ../support/temp_folder.cpp)
 set_source_files_properties(../support/temp_folder.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(test_parsers PUBLIC drop7_screen drop7_train_survival)
+target_link_libraries(test_parsers PUBLIC drop7_analysis drop7_screen drop7_train_survival)
 target_compile_definitions(test_parsers PRIVATE DROP7_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 drop7_compile(test_parsers 0)

@@ -129,6 +129,12 @@ for plays in (True, False):
     assert python("-c", script).stdout == "0 True\n0 True\n"
 
 
+def test_the_command_line_is_one_job_under_a_launcher_but_a_script_is_not(monkeypatch):
+    monkeypatch.setenv("PMI_RANK", "1")
+    assert python("-m", "drop7", "seeds").stdout == ""
+    assert "lease" in python("-c", "import drop7; drop7.main(['seeds'])").stdout
+
+
 def test_the_command_line_imports_models():
     Path("model.py").write_text(SLOW_LEAF)
     play = ["play", "--policy", "slow-d1", "--seeds", "1:2", "--move-cap", "2"]

@@ -67,8 +67,8 @@ Place launchers_place() {
 
 // A program that we are a guest of has its own use for its ranks.
 Place own_place() {
-  return has_outer_host() || number_in_environment("DROP7_RANKS") == 0 ? Place{}
-                                                                       : launchers_place();
+  const int heeds_ranks = number_in_environment("DROP7_RANKS").value_or(has_outer_host() ? 0 : 1);
+  return heeds_ranks != 0 ? launchers_place() : Place{};
 }
 
 // Slurm binds a task to what was asked for, and mpirun to one core whatever is free.
