@@ -126,7 +126,6 @@ class RowReader {
     if (!cell(kSeedCell).empty()) row.seed = parse_seed(cell(kSeedCell));
     for (std::size_t i = 0; i < own_.size() && own_[i] < cells.size(); ++i)
       row.own_cells += ',' + kept_cell(cells[own_[i]]);
-
     for (int column = 0; column < kColumns && labels_ == Labels::kNeeded; ++column)
       row.values[column] = value_in(cell(kFirstValue + column), column, row.position);
     return row;
