@@ -48,6 +48,8 @@ TEST_CASE("a suite is read by its header's names, and keeps a user's columns") {
   const std::string sha256 = parse_suite(kHeader + '\n' + row, "s").sha256;
   CHECK(parse_suite("My suite\n\n" + kHeader + '\n' + row + kHeader, "s").sha256 == sha256);
   const testing::TempFolder folder;
+  const std::string written = kHeader + ",seed,move,player,labels,index,Note,gain\n" + kOpening +
+                              ",1,5,0,1.5,2,3,4,5,6,,,,,0,\"'=a, b\",-3\n";
   for (const char separator : {';', '\t'}) {
     std::string text = "|c6|c5|c4|c3|c2|c1|c0|Note|\"Rise\"|Next|Board|gain\n" +
                        ("0|6|5|4|3|2|1,5|0|=a, b|5|1|" + kOpening + "|-3\n");
@@ -55,8 +57,7 @@ TEST_CASE("a suite is read by its header's names, and keeps a user's columns") {
     const Suite suite = parse_suite(text, "s");
     CHECK(suite.sha256 == sha256);
     write_suite(folder / "s.csv", suite);
-    CHECK(folder.read("s.csv") == kHeader + ",seed,move,player,labels,index,Note,gain\n" +
-                                      kOpening + ",1,5,0,1.5,2,3,4,5,6,,,,,0,\"'=a, b\",-3\n");
+    CHECK(folder.read("s.csv") == written);
   }
   CHECK(parse_suite("board,next,rise\n" + kOpening + ",1,5", "s", Labels::kIgnored)
             .positions.size() == 1);
