@@ -22,8 +22,8 @@ foreach(folder
     nnue nnue/published nnue/value nnue/survival
     search ${DROP7_EVALUATORS} search/d7p search/reference search/selective search/tree search/named
     stats
-    play play/ledger
-    analysis analysis/pages
+    play play/ledger play/saved
+    analysis analysis/pages analysis/leaderboard
     train train/tables train/network train/value train/corpus train/survival train/tune
     gates/plain gates
     screen/records screen

@@ -27,21 +27,16 @@ struct ReplayMove {
 };
 
 struct Replay {
+  SavedGame game;
   std::string player;
   std::vector<ReplayMove> moves;
   std::string ending;              // like "game over"
   std::optional<Review> review{};  // of this game alone
 };
 
-struct ReplaySettings {
-  std::uint32_t seed = 0;
-  std::optional<ScriptedRound> round{};  // instead of the seed; it has no luck to judge
-  GameSettings game{};
-};
-
-// Any `given` columns are played in place of the policy's choices, and the policy only values
-// them. Throws UserError if one cannot be played.
-Replay replay_of(const Policy& policy, const ReplaySettings& settings, const GameMoves& given = {});
+// If the game has moves, the policy only values them; otherwise it plays. Throws UserError if a
+// move cannot be played.
+Replay replay_of(const Policy& policy, SavedGame game, const GameSettings& settings = {});
 
 // Throws as review_of does.
 void add_review(Replay& replay, const LoadedLeaf& judge, int threads);

@@ -41,7 +41,7 @@ void survey(const Leaf& judge, const ReviewedGame& game, ReviewedMove& move) {
   const int best = best_of(values);
   move.better = values[best] > values[played] && !move.hinted ? best : played;
   move.value = values[best].value_or(0);
-  if (game.seed) move.luck = luck_of(move.played, *game.seed, judge).total();
+  move.luck = luck_of(move.played, game.origin, judge).total();
   for (int column = 0; column < kColumns; ++column) {
     if (column != played && values[column] > move.value - kRivalsMargin) move.rivals |= 1 << column;
   }
@@ -84,9 +84,14 @@ class Suspects {
     const auto judge = [&](std::uint64_t index) {
       ReviewedGame& game = games_[all_[index].game];
       ReviewedMove& move = game.moves[all_[index].move];
-      const std::string key =
-          fmt::format("{} {} {} {} {}", label, game.seed.value_or(0), move.played.number,
+      const Origin& origin = game.origin;
+      std::string key =
+          fmt::format("{} {} {} {} {}", label, origin.seed.value_or(0), move.played.number,
                       to_text(move.played.before), move.played.decision.column);
+      // Only a seed's own game is known by those.
+      if (origin.round || origin.start || move.hinted)
+        key += fmt::format(" {} {} {}", to_text(move.played.after), move.played.result.points,
+                           move.hinted);
       const Memo::Figures kept = memo_.once(key, [&] {
         const double loss = loss_of(move, game);
         return Memo::Figures{loss,
@@ -192,8 +197,13 @@ std::vector<Loss> Review::losses(double ReviewedMove::*figure) const {
 }
 
 ReviewedGame unreviewed(const GameMoves& moves) {
-  ReviewedGame game{moves.seed, {}};
-  for (const PlayedMove& played : played_moves(moves)) game.moves.push_back({played});
+  return unreviewed(SavedGame{{moves.seed}, {}, moves});
+}
+
+ReviewedGame unreviewed(const SavedGame& saved) {
+  ReviewedGame game{saved.origin, {}};
+  for (const PlayedMove& played : saved.played())
+    game.moves.push_back({played, saved.aids.was_hinted(played)});
   return game;
 }
 

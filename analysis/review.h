@@ -12,6 +12,7 @@
 #include "analysis/rolled_loss.h"
 #include "base/runs/memo.h"
 #include "play/luck.h"
+#include "play/saved/saved_game.h"
 #include "search/spec.h"
 
 namespace drop7 {
@@ -23,13 +24,13 @@ struct ReviewedMove {
   double loss = 0;         // never below 0
   double gain = 0;   // of the column that the first draw picked, by the second: it can be below 0
   double value = 0;  // of the position: the judge's points to come
-  double luck = 0;   // 0 without a seed
+  double luck = 0;
   ColumnSet rivals = 0;  // the other columns whose deep values are near the best
   double lead = 0;       // with rollouts: see RolledChoice
 };
 
 struct ReviewedGame {
-  std::optional<std::uint32_t> seed;  // none for a scripted round
+  Origin origin;
   std::vector<ReviewedMove> moves;
 
   // Sums over the last so many moves.
@@ -68,7 +69,9 @@ struct ReviewSettings {
   Memo* memo = nullptr;                // for the same judge and trials
 };
 
+// The first is of a seed's game.
 ReviewedGame unreviewed(const GameMoves& moves);
+ReviewedGame unreviewed(const SavedGame& game);
 
 // Fills in the games' moves. Throws UserError or Interrupted.
 Review review_of(std::vector<ReviewedGame> games, const LoadedLeaf& judge,

@@ -10,11 +10,9 @@ namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-std::string seed_of(const ReviewedGame& game) { return game.seed ? seed_text(*game.seed) : "-"; }
-
 std::vector<std::string> cells_of(const ReviewedGame& game, const ReviewedMove& move) {
   const Position& position = move.played.before;
-  return {seed_of(game),
+  return {game.origin.name(),
           std::to_string(move.played.number + 1),
           to_text(position.board),
           std::to_string(position.next_disc),
@@ -26,15 +24,14 @@ std::vector<std::string> cells_of(const ReviewedGame& game, const ReviewedMove& 
 }  // namespace
 
 std::string review_summary(const Review& review) {
-  Rows games = {{"seed", "moves", "score", "luck", "losses", "last 10: luck", "losses"}};
+  Rows games = {{"game", "moves", "score", "luck", "losses", "last 10: luck", "losses"}};
   for (const ReviewedGame& game : review.games) {
-    games.push_back({seed_of(game), with_commas(game.moves.size()), with_commas(game.score()),
+    games.push_back({game.origin.name(), with_commas(game.moves.size()), with_commas(game.score()),
                      signed_with_commas(game.luck()), signed_with_commas(-game.loss()),
-
                      signed_with_commas(game.luck(kEndgameMoves)),
                      signed_with_commas(-game.loss(kEndgameMoves))});
   }
-  Rows worst = {{"seed", "move", "board", "next", "rise", "played", "better", "loss"}};
+  Rows worst = {{"game", "move", "board", "next", "rise", "played", "better", "loss"}};
   for (const Mistake& mistake : review.worst) {
     const ReviewedMove& move = review.move_of(mistake);
     worst.push_back(cells_of(review.games[mistake.game], move));
@@ -75,7 +72,7 @@ Node review_node(const Review& review) {
   for (const Mistake& mistake : review.worst) {
     const ReviewedMove& move = review.move_of(mistake);
     const Position& position = move.played.before;
-    worst.push(Node::table({{"seed", seed_of(review.games[mistake.game])},
+    worst.push(Node::table({{"seed", review.games[mistake.game].origin.name()},
                             {"move", mistake.move + 1},
                             {"board", to_text(position.board)},
                             {"next", position.next_disc},
@@ -87,7 +84,7 @@ Node review_node(const Review& review) {
   }
   Node& games = node.add("games", Node::list());
   for (const ReviewedGame& game : review.games) {
-    games.push(Node::table({{"seed", seed_of(game)},
+    games.push(Node::table({{"seed", game.origin.name()},
                             {"moves", game.moves.size()},
                             {"score", game.score()},
                             {"luck", game.luck()},

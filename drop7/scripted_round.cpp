@@ -8,20 +8,22 @@ namespace drop7 {
 
 std::string gauntlet_id(int number) { return fmt::format("gauntlet-{:02}", number); }
 
-ScriptedRound gauntlet(int number) {
-  constexpr std::uint32_t kFirstState = 0x5eed0000;
+ScriptedRound round_from_seed(std::uint32_t seed) {
   constexpr int kLatentRows = 420;
-  ScriptedRound round{gauntlet_id(number),
-                      fmt::format("Gauntlet {:02}", number),
-                      kDefaultMoveCap,
-                      std::vector<std::uint8_t>(kDefaultMoveCap),
-                      {}};
+  ScriptedRound round{"", "", kDefaultMoveCap, std::vector<std::uint8_t>(kDefaultMoveCap), {}};
   round.latent_rows.resize(kLatentRows);
-  Mulberry32 random(kFirstState + number);
+  Mulberry32 random(seed);
   for (std::uint8_t& disc : round.discs) disc = disc_from(random.next());
   for (auto& row : round.latent_rows) {
     for (std::uint8_t& hidden : row) hidden = disc_from(random.next());
   }
+  return round;
+}
+
+ScriptedRound gauntlet(int number) {
+  ScriptedRound round = round_from_seed(0x5eed0000 + number);
+  round.id = gauntlet_id(number);
+  round.name = fmt::format("Gauntlet {:02}", number);
   return round;
 }
 

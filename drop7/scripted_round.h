@@ -18,6 +18,9 @@ struct ScriptedRound {
   std::vector<std::array<std::uint8_t, kColumns>> latent_rows;  // the opening row, then one a rise
 };
 
+// As the gauntlets are made, with no id or name. It has nothing to do with that seed's game.
+ScriptedRound round_from_seed(std::uint32_t seed);
+
 constexpr int kGauntlets = 8;
 ScriptedRound gauntlet(int number);  // from 1
 std::string gauntlet_id(int number);
@@ -40,8 +43,10 @@ class ScriptedGame {
     return result;
   }
 
- private:
+  // As a RevealSource, in place of play().
   int take_hidden(Cover cover);
+
+ private:
   void deal();
 
   const ScriptedRound* round_;

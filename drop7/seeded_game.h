@@ -10,6 +10,8 @@ namespace drop7 {
 class SeededGame {
  public:
   constexpr explicit SeededGame(std::uint32_t seed) : seed_(seed) { deal(); }
+  // From that position, with the discs and reveals that the seed's first moves would get.
+  constexpr SeededGame(std::uint32_t seed, const Position& start) : position_(start), seed_(seed) {}
 
   constexpr const Position& position() const { return position_; }
   constexpr int moves() const { return static_cast<int>(moves_); }

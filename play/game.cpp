@@ -93,18 +93,28 @@ std::optional<GameRecord> play_game(const Policy& policy, std::uint32_t seed,
   return record;
 }
 
-std::optional<GameRecord> play_round(const Policy& policy, const ScriptedRound& round,
-                                     const GameSettings& settings) {
-  return play(policy, ScriptedGame(round), std::min(settings.move_cap, round.maximum_moves),
-              settings, nullptr);
+std::optional<GameRecord> play_from(const Policy& policy, const Origin& origin,
+                                    const GameSettings& settings) {
+  if (origin.seed) require_playable({*origin.seed, 1}, settings.allow_protected_seeds);
+  std::vector<PlayedMove> history;
+  std::optional<GameRecord> record =
+      play(policy, AnyGame(origin), std::min(settings.move_cap, origin.most_moves()), settings,
+           settings.judge != nullptr ? &history : nullptr);
+  if (!record) return record;
+  for (const PlayedMove& move : history)
+    record->luck += luck_of(move, origin, *settings.judge, settings.judge_depth).total();
+  return record;
 }
 
-std::vector<PlayedMove> played_moves(const GameMoves& moves) {
+std::vector<PlayedMove> played_moves(const Origin& origin, const GameMoves& moves) {
   std::vector<PlayedMove> played;
-  play_again(moves, [&](std::size_t move, const Position& before, const MoveResult& result,
-                        const Position& after) {
-    played.push_back({static_cast<int>(move), before, {moves.column(move)}, result, after});
-  });
+  played.reserve(moves.columns.size());
+  for (AnyGame game(origin); played.size() < moves.columns.size();) {
+    PlayedMove move{game.moves(), game.position(), {moves.column(played.size())}, {}, {}};
+    move.result = game.play(move.decision.column);
+    move.after = game.position();
+    played.push_back(move);
+  }
   return played;
 }
 

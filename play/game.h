@@ -1,6 +1,6 @@
 #pragma once
 
-// One game of a policy, seeded or scripted, and its record.
+// One game of a policy, and its record.
 
 #include <cstdint>
 #include <functional>
@@ -9,8 +9,8 @@
 
 #include "base/files/sha256.h"
 #include "drop7/move.h"
-#include "drop7/scripted_round.h"
 #include "play/moves.h"
+#include "play/origin.h"
 #include "play/trial.h"
 #include "search/leaf.h"
 #include "search/policy.h"
@@ -31,7 +31,7 @@ struct PlayedMove {
 // The functions may be empty. They are called on the thread that plays the game.
 struct GameSettings {
   int move_cap = kDefaultMoveCap;
-  const Leaf* judge = nullptr;  // of luck, in seeded games
+  const Leaf* judge = nullptr;  // of luck
   bool allow_protected_seeds = false;
   std::function<bool()> should_stop{};  // asked between moves
   std::function<void(const PlayedMove&)> on_move{};
@@ -45,12 +45,12 @@ struct GameSettings {
 // Both return nothing if they are stopped. Throws UserError for a protected seed.
 std::optional<GameRecord> play_game(const Policy& policy, std::uint32_t seed,
                                     const GameSettings& settings = {});
-// Ends at the round's own limit if that is below the move cap.
-std::optional<GameRecord> play_round(const Policy& policy, const ScriptedRound& round,
-                                     const GameSettings& settings = {});
+// Ends where the origin's chance does, if that is before the move cap.
+std::optional<GameRecord> play_from(const Policy& policy, const Origin& origin,
+                                    const GameSettings& settings = {});
 
 // With no values in their decisions. Throws UserError if a move cannot be played.
-std::vector<PlayedMove> played_moves(const GameMoves& moves);
+std::vector<PlayedMove> played_moves(const Origin& origin, const GameMoves& moves);
 
 // One trial of a rollout. Its first move is `column`, and the disc of that move is no part of its
 // luck. The record's seed is the trial's number.

@@ -135,6 +135,14 @@ MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge, 
   return {values[dealt - 1] - over_discs / kDiscs, values[played] - values[expected]};
 }
 
+MoveLuck luck_of(const PlayedMove& move, const Origin& origin, const Leaf& judge, int depth) {
+  MoveLuck luck = luck_of(move, origin.seed.value_or(0), judge, depth);
+  const bool is_set_up =
+      origin.start && (origin.seed || origin.start->board != opening_position().board);
+  if (move.number == 0 && is_set_up) luck.disc = 0;
+  return luck;
+}
+
 double fit_beta(std::span<const GameRecord> games) {
   BetaFit fit;
   for (const GameRecord& game : games) fit.add(static_cast<double>(game.score), game.luck);

@@ -23,6 +23,9 @@ struct MoveLuck {
 // At depth 2 the judge looks a ply further, which takes out more luck at some ten times the cost.
 MoveLuck luck_of(const PlayedMove& move, std::uint32_t seed, const Leaf& judge, int depth = 1);
 
+// Of any game. The first disc of a position that someone set up is no luck.
+MoveLuck luck_of(const PlayedMove& move, const Origin& origin, const Leaf& judge, int depth = 1);
+
 // The beta that leaves these games' adjusted scores with the least variance; 0 if luck never
 // varies.
 double fit_beta(std::span<const GameRecord> games);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <tuple>
+
 #include "base/files/path.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
@@ -17,13 +19,6 @@ std::uint8_t read_disc(const Node& node) {
   return static_cast<std::uint8_t>(node.integer(1, kDiscs));
 }
 
-std::array<std::uint8_t, kColumns> read_row(const Node& node) {
-  if (node.items().size() != kColumns) node.fail("a row of 'latentRows' must hold seven numbers");
-  std::array<std::uint8_t, kColumns> row{};
-  for (int column = 0; column < kColumns; ++column) row[column] = read_disc(node.items()[column]);
-  return row;
-}
-
 const std::vector<Node>& at_least(const Node& list, std::size_t needed, int moves) {
   if (list.items().size() < needed) {
     list.fail(fmt::format("{} holds {}, and {} moves need {}", in_quotes(list.key()),
@@ -34,8 +29,14 @@ const std::vector<Node>& at_least(const Node& list, std::size_t needed, int move
 
 }  // namespace
 
-ScriptedRound parse_round(std::string_view json) {
-  const Node root = parse_json(json);
+std::array<std::uint8_t, kColumns> read_hidden_row(const Node& node) {
+  if (node.items().size() != kColumns) node.fail("a row of hidden numbers must hold seven");
+  std::array<std::uint8_t, kColumns> row{};
+  for (int column = 0; column < kColumns; ++column) row[column] = read_disc(node.items()[column]);
+  return row;
+}
+
+ScriptedRound read_round(const Node& root) {
   const Node& format = root.at("format");
   if (!same_key(trim(format.text()), kRoundFormat)) {
     format.fail(fmt::format("the format is {}, and this program reads '{}'",
@@ -51,14 +52,14 @@ ScriptedRound parse_round(std::string_view json) {
     round.discs.push_back(read_disc(disc));
   }
   for (const Node& row : at_least(root.at("latentRows"), 1 + moves / kMovesPerRise, moves)) {
-    round.latent_rows.push_back(read_row(row));
+    round.latent_rows.push_back(read_hidden_row(row));
   }
   return round;
 }
 
-ScriptedRound load_round(const std::string& name_or_path) {
-  for (int number = 1; number <= kGauntlets; ++number) {
-    if (same_key(name_or_path, gauntlet_id(number))) return gauntlet(number);
+SharedRound load_round(const std::string& name_or_path) {
+  for (const SharedRound& round : gauntlets()) {
+    if (same_key(name_or_path, round->id)) return round;
   }
   std::error_code error;
   if (!fs::exists(name_or_path, error) && !error) {
@@ -66,7 +67,35 @@ ScriptedRound load_round(const std::string& name_or_path) {
                                 in_quotes(name_or_path), gauntlet_id(1), gauntlet_id(kGauntlets)));
   }
   const std::string text = read_text_file(name_or_path, kLargestRoundFile);
-  return reading(name_or_path, [&] { return parse_round(text); });
+  ScriptedRound round = reading(name_or_path, [&] { return read_round(parse_json(text)); });
+  if (round.id.empty()) round.id = slug(fs::path(name_or_path).stem().string(), "round");
+  return std::make_shared<ScriptedRound>(std::move(round));
+}
+
+Node round_node(const ScriptedRound& round, std::optional<std::uint32_t> generator_seed) {
+  Node node =
+      Node::table({{"format", std::string(kRoundFormat)}, {"id", round.id}, {"name", round.name}});
+  if (generator_seed) node.add("generatorSeedHex", seed_text(*generator_seed));
+  node.add("maximumMoves", round.maximum_moves);
+  node.add("discs", Node::list(round.discs));
+  Node& rows = node.add("latentRows", Node::list());
+  for (const auto& row : round.latent_rows) rows.push(Node::list(row));
+  return node;
+}
+
+const std::vector<SharedRound>& gauntlets() {
+  static const std::vector<SharedRound> all = [] {
+    std::vector<SharedRound> rounds;
+    for (int number = 1; number <= kGauntlets; ++number)
+      rounds.push_back(std::make_shared<ScriptedRound>(gauntlet(number)));
+    return rounds;
+  }();
+  return all;
+}
+
+bool same_round(const ScriptedRound& a, const ScriptedRound& b) {
+  return std::tie(a.maximum_moves, a.discs, a.latent_rows) ==
+         std::tie(b.maximum_moves, b.discs, b.latent_rows);
 }
 
 }  // namespace drop7

@@ -93,7 +93,8 @@ Html panel(const Replay& game, std::size_t series, std::size_t index) {
   Html body = tag("h2", keyed(series, game.player));
   if (index >= game.moves.size()) {
     body += tag("p class='note'", outcome(game));
-    const Position last = game.moves.empty() ? opening_position() : game.moves.back().played.after;
+    const Position last =
+        game.moves.empty() ? AnyGame(game.game.origin).position() : game.moves.back().played.after;
     return tag("section", body + tag("div class='play'", large_board(last, kNoColumn)));
   }
   const ReplayMove& move = game.moves[index];

@@ -14,10 +14,6 @@ namespace {
 
 using Rows = std::vector<std::vector<Html>>;
 
-std::string game_name(const ReviewedGame& game) {
-  return game.seed ? seed_text(*game.seed) : "the round";
-}
-
 Html mistake_section(const Review& review) {
   Html figures;
   for (const Mistake& mistake : review.worst) {
@@ -29,7 +25,7 @@ Html mistake_section(const Review& review) {
                 tag("b class='bad'", with_commas(mistake.loss) + " lost") +
                 tag("small", fmt::format("played {}, better {}, rise in {}", played.decision.column,
                                          move.better, played.before.moves_until_rise)) +
-                tag("small", fmt::format("{}, move {}", game_name(review.games[mistake.game]),
+                tag("small", fmt::format("{}, move {}", review.games[mistake.game].origin.name(),
                                          mistake.move + 1)));
   }
   return section("The worst moves",
@@ -75,7 +71,7 @@ Html ending_section(const Review& review) {
     const std::string cause = game.is_over() ? cause_of(game) : "being stopped";
     ++causes[cause];
     if (rows.size() > kMostRows) continue;
-    rows.push_back({tag("code", game_name(game)), with_commas(game.moves.size()),
+    rows.push_back({tag("code", game.origin.name()), with_commas(game.moves.size()),
                     with_commas(game.score()), signed_with_commas(game.luck()),
                     signed_with_commas(-game.loss()),
 

@@ -168,6 +168,14 @@ std::string csv_field(std::string_view text) {
   return fmt::format("\"{}\"", replace_all(field, '"', "\"\""));
 }
 
+std::string slug(std::string_view text, std::string_view fallback) {
+  std::string words = to_lower(text);
+  std::ranges::replace_if(
+      words, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); }, ' ');
+  words = join(split(words), "-");
+  return words.empty() ? std::string(fallback) : words;
+}
+
 std::string shell_word(std::string_view text) {
   const bool plain = std::ranges::all_of(text, [](unsigned char c) {
     return std::isalnum(c) != 0 || std::string_view("_-+=.,:/@").find(c) != std::string_view::npos;

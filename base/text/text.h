@@ -57,6 +57,8 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string>&
 // A text cell: quoted if need be, and after an apostrophe if a spreadsheet would take it for a
 // formula. Not for numbers, which may begin with a minus.
 std::string csv_field(std::string_view text);
+// Lower-case letters and digits, with one hyphen for each run of anything else; or `fallback`.
+std::string slug(std::string_view text, std::string_view fallback);
 // One word of a shell command.
 std::string shell_word(std::string_view text);
 

@@ -31,8 +31,9 @@ void share_like_folder(const fs::path& file) {
 
 }  // namespace
 
-Database::Database(const fs::path& file) : file_(file) {
-  std::error_code ignored;
+Database::Database(const fs::path& file, std::string kind) : file_(file), kind_(std::move(kind)) {
+  std::error_code ignored;  // opening the file reports it
+  fs::create_directories(file.parent_path(), ignored);
   const bool is_new = !fs::exists(file, ignored);
   try {
     sqlite_ = std::make_shared<SQLite::Database>(
@@ -41,6 +42,24 @@ Database::Database(const fs::path& file) : file_(file) {
     fail(error);
   }
   if (is_new && is_on_disk()) share_like_folder(fs::canonical(file));
+}
+
+void Database::require(std::int64_t application_id, int version,
+                       const std::function<void()>& make) {
+  const auto is_blank = [&] { return query_number("SELECT count(*) FROM sqlite_master") == 0; };
+  if (is_blank()) {
+    query("PRAGMA page_size = 1024");  // most tables are tiny
+    transaction([&] {
+      if (!is_blank()) return;  // another process came first
+      query(fmt::format("PRAGMA application_id = {}", application_id));
+      query(fmt::format("PRAGMA user_version = {}", version));
+      make();
+    });
+  }
+  if (query_number("PRAGMA application_id") != application_id)
+    throw UserError(fmt::format("{} is not a {}", file_.string(), kind_));
+  if (query_number("PRAGMA user_version") > version)
+    throw UserError(file_.string() + " is newer than this program reads: upgrade it");
 }
 
 std::vector<Database::Row> Database::query(const std::string& sql,
@@ -72,19 +91,19 @@ std::int64_t Database::query_number(const std::string& sql,
   return std::stoll(query(sql, arguments).at(0).at(0));
 }
 
-void Database::transaction(const std::function<void()>& work) try {
+void Database::transaction(const std::function<void()>& work, bool keep) try {
   if (in_transaction_) return work();
   SQLite::Transaction transaction(*sqlite_, SQLite::TransactionBehavior::IMMEDIATE);
   const std::unique_ptr<bool, void (*)(bool*)> mark(&(in_transaction_ = true),
                                                     [](bool* is_in) { *is_in = false; });
   work();
-  transaction.commit();
+  if (keep) transaction.commit();
 } catch (const SQLite::Exception& error) {
   fail(error);
 }
 
 void Database::fail(const std::exception& error) const {
-  throw UserError(fmt::format("cannot use the ledger {}: {}", file_.string(), error.what()));
+  throw UserError(fmt::format("cannot use the {} {}: {}", kind_, file_.string(), error.what()));
 }
 
 }  // namespace drop7

@@ -1,6 +1,6 @@
 #pragma once
 
-// The ledger's file, which holds the register too. Each failure is a UserError that names it.
+// An SQLite file of ours. Each failure is a UserError that names it.
 
 #include <cstdint>
 #include <functional>
@@ -25,17 +25,21 @@ class Database {
   using Argument = std::variant<std::int64_t, std::string, Blob>;
   using Row = std::vector<std::string>;  // numbers come as their digits, and null as nothing
 
-  // Creates the file if it is missing, writable by whoever may write in its folder.
-  explicit Database(const fs::path& file);
+  // Creates the file and its folder if they are missing, writable by whoever may write in that.
+  // `kind` is like "ledger".
+  Database(const fs::path& file, std::string kind);
+
+  // Runs `make` if the file is blank. Refuses a file of another kind, or a newer version.
+  void require(std::int64_t application_id, int version, const std::function<void()>& make);
 
   // One statement, with an argument for each `?`.
   std::vector<Row> query(const std::string& sql, const std::vector<Argument>& arguments = {});
   // The first cell of the result.
   std::int64_t query_number(const std::string& sql, const std::vector<Argument>& arguments = {});
 
-  // Waits for any other writer, then keeps all of `work`'s changes, or none if it throws. Within
-  // another transaction, it is part of that one.
-  void transaction(const std::function<void()>& work);
+  // Waits for any other writer, then keeps all of `work`'s changes, or none if it throws or `keep`
+  // is false. Within another transaction, it is part of that one.
+  void transaction(const std::function<void()>& work, bool keep = true);
 
   // False for a name like :memory:, which keeps nothing.
   bool is_on_disk() const { return file_ != ":memory:" && fs::exists(file_); }
@@ -45,6 +49,7 @@ class Database {
   [[noreturn]] void fail(const std::exception& error) const;
 
   fs::path file_;
+  std::string kind_;
   std::shared_ptr<SQLite::Database> sqlite_;
   bool in_transaction_ = false;
 };

@@ -28,12 +28,6 @@ fs::path from_environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-fs::path prepared(const fs::path& file) {
-  std::error_code ignored;  // opening the file reports it
-  fs::create_directories(file.parent_path(), ignored);
-  return file;
-}
-
 // The lowest block from `first` on that touches nothing in `taken`, which is sorted, and may be
 // handed out.
 std::optional<SeedRange> first_free_block(std::uint32_t first, std::uint64_t count,
@@ -77,39 +71,29 @@ SeedRange free_block(std::uint64_t count, std::vector<SeedRange> taken) {
 
 fs::path ledger_file(const fs::path& given) {
   if (is_chosen_ledger(given)) return given.empty() ? from_environment("DROP7_LEDGER") : given;
+  return data_file("ledger.sqlite", "set DROP7_LEDGER");
+}
+
+fs::path data_file(const std::string& name, const char* remedy) {
   fs::path data = from_environment("XDG_DATA_HOME");
   if (data.empty()) data = from_environment("HOME") / ".local/share";
-  if (!data.is_absolute()) throw UserError("no home folder holds a ledger: set DROP7_LEDGER");
-  return data / "drop7/ledger.sqlite";
+  if (!data.is_absolute())
+    throw UserError(fmt::format("no home folder holds {}: {}", name, remedy));
+  return data / "drop7" / name;
 }
 
 bool is_chosen_ledger(const fs::path& given) {
   return !given.empty() || !from_environment("DROP7_LEDGER").empty();
 }
 
-Ledger::Ledger(const fs::path& file) : database_(prepared(ledger_file(file))) {
-  const auto is_blank = [&] {
-    return database_.query_number("SELECT count(*) FROM sqlite_master") == 0;
-  };
-  if (is_blank()) {
-    database_.query("PRAGMA page_size = 1024");  // most tables are tiny
-    database_.transaction([&] {
-      if (!is_blank()) return;  // another process came first
-      database_.query(kLeaseTable);
-      database_.query(fmt::format("PRAGMA application_id = {}", kApplicationId));
-      database_.query(fmt::format("PRAGMA user_version = {}", kLedgerVersion));
-      if (is_chosen_ledger(file) && database_.is_on_disk()) {
-        note(fmt::format("Starting a new ledger, {}. It knows of no seeds that were read before.",
-                         database_.file().string()));
-      }
-    });
-  }
-  if (database_.query_number("PRAGMA application_id") != kApplicationId) {
-    throw UserError(database_.file().string() + " is not a seed ledger");
-  }
-  if (database_.query_number("PRAGMA user_version") > kLedgerVersion) {
-    throw UserError(database_.file().string() + " is newer than this program reads: upgrade it");
-  }
+Ledger::Ledger(const fs::path& file) : database_(ledger_file(file), "ledger") {
+  database_.require(kApplicationId, kLedgerVersion, [&] {
+    database_.query(kLeaseTable);
+    if (is_chosen_ledger(file) && database_.is_on_disk()) {
+      note(fmt::format("Starting a new ledger, {}. It knows of no seeds that were read before.",
+                       database_.file().string()));
+    }
+  });
 }
 
 Lease Ledger::reserve(const LeaseRequest& request) {

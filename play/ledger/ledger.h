@@ -37,6 +37,9 @@ struct Lease {
   std::string owner{};
 };
 
+// In our part of the user's data folder. Throws UserError, with the remedy, if there is none.
+fs::path data_file(const std::string& name, const char* remedy);
+
 // The file that an empty path stands for: $DROP7_LEDGER, or else drop7/ledger.sqlite in the user's
 // data folder. Throws UserError if there is none.
 fs::path ledger_file(const fs::path& given);

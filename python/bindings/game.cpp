@@ -3,10 +3,12 @@
 #include <pybind11/stl.h>
 
 #include "analysis/pages/board.h"
+#include "base/files/lock.h"
 #include "drop7/cells.h"
 #include "drop7/error.h"
 #include "drop7/typed.h"
 #include "play/moves.h"
+#include "play/saved/saved_game.h"
 #include "python/bindings/arrays.h"
 #include "python/bindings/gil.h"
 #include "python/bindings/parts.h"
@@ -17,24 +19,39 @@
 namespace drop7::python {
 namespace {
 
+const PlayedBy kScript{"python"};
+
 class Game {
  public:
-  explicit Game(std::uint32_t seed) : game_(seed) {}
-
-  int play(std::int64_t column) {
-    if (position().is_finished()) throw UserError("the game is over");
-    if (column < 0 || column >= kColumns)
-      throw UserError(fmt::format("a column is 0 to 6, not {}", column));
-    if (!can_play(position(), static_cast<int>(column)))
-      throw UserError(fmt::format("column {} is full", column));
-    return game_.play(static_cast<int>(column)).points;
+  explicit Game(SavedGame saved)
+      : saved_(std::make_unique<SavedGame>(std::move(saved))), game_(saved_->origin) {
+    for (std::size_t move = 0; move < saved_->moves.columns.size(); ++move)
+      score_ += game_.play(saved_->moves.column(move)).points;
   }
 
+  int play(int column) {
+    const int points = game_.play(column).points;
+    saved_->moves.add(column);
+    score_ += points;
+    // Whoever played before, it is no longer their game alone.
+    if (saved_->player.name != kScript.name) saved_->player = kScript;
+    return points;
+  }
+
+  const AnyGame& game() const { return game_; }
   const Position& position() const { return game_.position(); }
+  const SavedGame& saved() const { return *saved_; }
+  std::int64_t score() const { return score_; }
 
  private:
-  SeededGame game_;
+  std::unique_ptr<SavedGame> saved_;  // which the game points into
+  AnyGame game_;
+  std::int64_t score_ = 0;
 };
+
+std::vector<SharedRound> rounds_named(const std::string& round) {
+  return round.empty() ? std::vector<SharedRound>() : std::vector{load_round(round)};
+}
 
 Array<std::uint8_t> board_of(const Game& game) {
   Array<std::uint8_t> board(kRows, kColumns);
@@ -80,12 +97,51 @@ py::tuple afterstates(const Array<std::uint8_t>& boards, const Array<std::int64_
 
 void bind_game(py::module_& module) {
   py::class_<Game>(module, "Game")
-      .def(py::init<std::uint32_t>())
+      .def(py::init([](std::uint32_t seed) {
+        return Game({{seed}, kScript});
+      }))
+      .def_static("from_position",
+                  [](std::uint32_t seed, const Array<std::uint8_t>& board,
+                     const Array<std::int64_t>& disc, const Array<std::int64_t>& counter) {
+                    // By way of its text, for the same checks as a typed one.
+                    const Position start =
+                        typed_position(to_text(read_positions(board, disc, counter).at(0)));
+                    if (start.is_finished()) throw UserError("the board is full");
+                    return Game({{.seed = seed, .start = start}, kScript});
+                  })
+      .def_static("from_round",
+                  [](const std::string& round) {
+                    return Game({{.round = load_round(round)}, kScript});
+                  })
+      .def_static("from_file",
+                  [](const std::string& file, const std::string& round) {
+                    return Game(read_saved_game(file, rounds_named(round)));
+                  })
+      .def_static("from_json", [](const std::string& json) { return Game(parse_saved_game(json)); })
+      .def("copy", [](const Game& game) { return Game(game.saved()); })
+      .def("json", [](const Game& game) { return to_json(saved_game_node(game.saved())); })
+      .def("save",
+           [](const Game& game, const std::string& file, const std::string& name, bool overwrite) {
+             SavedGame saved = game.saved();
+             if (!name.empty()) saved.player.name = name;
+             const OutputLock lock = lock_new_file(file, overwrite);
+             write_saved_game(file, saved);
+           })
+      .def("name", [](const Game& game) { return game.saved().origin.name(); })
+      .def("seed", [](const Game& game) { return game.saved().origin.seed; })
+      .def("columns", [](const Game& game) { return game.saved().columns(); })
+      .def("score", &Game::score)
+      .def("moves", [](const Game& game) { return game.game().moves(); })
+      .def("ended",
+           [](const Game& game) {
+             return game.saved().origin.is_seen() ? game.position().is_finished()
+                                                  : !game.game().can_move();
+           })
       .def("play", &Game::play)
       .def("board", board_of)
       .def("next_disc", [](const Game& game) { return game.position().next_disc; })
       .def("moves_until_rise", [](const Game& game) { return game.position().moves_until_rise; })
-      .def("over", [](const Game& game) { return game.position().is_finished(); })
+
       .def("html", [](const Game& game) {
         const int held_over = game.position().is_finished() ? kNoColumn : kColumns / 2;
         return (board_shapes() + large_board(game.position(), held_over)).markup();

@@ -1,32 +1,89 @@
 """The rules: one game, and the moves from any positions."""
 
-import operator
-from typing import NamedTuple, SupportsIndex
+import json
+import os
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _inputs
 
-_PICKLE_VERSION = 1
+# The versions of a pickle. The first is far smaller, but holds only what a seed alone has dealt.
+_SEED_AND_COLUMNS = 1
+_WHOLE_FILE = 2
 
 
 class Game:
-    """The game that a seed deals. It shows itself in a notebook, and can be copied and pickled."""
+    """One game. It shows itself in a notebook, and can be copied, pickled and saved.
 
-    def __init__(self, seed: SupportsIndex, *, allow_protected_seeds: bool = False) -> None:
-        self._seed = _inputs.within("a seed", seed, 0, _inputs.LAST_SEED)
-        _inputs.require_playable(self._seed, 1, allow_protected_seeds)
-        self._game = _core.Game(self._seed)
-        self._columns = bytearray()
-        self._score = 0
+    Args:
+        seed: What deals it.
+        round: Or a scripted round: a gauntlet's name, or a file.
+        position: A board, next disc and rise counter to begin from. The seed deals the rest.
+    """
+
+    _is_plain = False
+
+    def __init__(
+        self,
+        seed: SupportsIndex | None = None,
+        *,
+        round: _inputs.Path | None = None,
+        position: tuple[ArrayLike, int, int] | None = None,
+        allow_protected_seeds: bool = False,
+    ) -> None:
+        if round is not None and seed is None and position is None:
+            self._game = _core.Game.from_round(os.fsencode(round))
+            return
+        if seed is None or round is not None:
+            raise _core.Error("a game needs a seed, with or without a position, or else a round")
+        number = _inputs.within("a seed", seed, 0, _inputs.LAST_SEED)
+        _inputs.require_playable(number, 1, allow_protected_seeds)
+        if position is None:
+            self._game, self._is_plain = _core.Game(number), True
+            return
+        start, shape = _inputs.positions(*position)
+        if shape:
+            raise _core.Error("a game begins from one position")
+        self._game = _core.Game.from_position(number, *start)
+
+    @classmethod
+    def load(
+        cls,
+        file: _inputs.Path,
+        *,
+        round: _inputs.Path | None = None,
+        allow_protected_seeds: bool = False,
+    ) -> "Game":
+        """A game's file, replay or tape, as it stands at its last move.
+
+        `round` is the file of a round that it only names.
+        """
+        game = cls.__new__(cls)
+        game._game = _core.Game.from_file(os.fsencode(file), os.fsencode(round or ""))
+        if (seed := game._game.seed()) is not None:
+            _inputs.require_playable(seed, 1, allow_protected_seeds)
+        return game
+
+    def save(self, file: _inputs.Path, *, name: str = "", overwrite: bool = False) -> None:
+        """Writes its file, for `review`, `replay` or the leaderboard. `name` is the player's."""
+        self._game.save(os.fsencode(file), name, overwrite)
 
     def play(self, column: SupportsIndex) -> int:
         """Drops the next disc in an open column, 0 to 6, and returns the move's points."""
-        points = self._game.play(_inputs.within("a column", column, 0, 6))
-        self._columns.append(operator.index(column))
-        self._score += points
-        return points
+        return self._game.play(_inputs.within("a column", column, 0, 6))
+
+    @property
+    def columns(self) -> list[int]:
+        """Those played so far."""
+        return list(map(int, self._game.columns()))
+
+    @property
+    def frames(self) -> list[dict[str, Any]]:
+        """A record for each move, with the keys that its file has."""
+        frames: list[dict[str, Any]] = json.loads(self._game.json())["frames"]
+        return frames
 
     @property
     def board(self) -> NDArray[np.uint8]:
@@ -46,20 +103,20 @@ class Game:
     @property
     def score(self) -> int:
         """The points so far."""
-        return self._score
+        return self._game.score()
 
     @property
     def moves(self) -> int:
         """How many have been played."""
-        return len(self._columns)
+        return self._game.moves()
 
     @property
     def over(self) -> bool:
-        """Whether a rise or a full board has ended it."""
-        return self._game.over()
+        """Whether a rise or a full board has ended it, or its round has no more moves."""
+        return self._game.ended()
 
     def __repr__(self) -> str:
-        return f"<Game {self._seed:#010x}: {self._standing()}>"
+        return f"<Game {self._game.name()}: {self._standing()}>"
 
     def __str__(self) -> str:
         return _core.drawn(self.board, self.next_disc, self.moves_until_rise) + self._standing()
@@ -72,11 +129,24 @@ class Game:
         ending = "over" if self.over else f"rise in {self.moves_until_rise}"
         return f"{self.score:,} points after move {self.moves}, {ending}"
 
-    def __getstate__(self) -> tuple[int, int, list[int]]:
-        return _PICKLE_VERSION, self._seed, list(self._columns)
+    def __deepcopy__(self, memo: object = None) -> "Game":
+        twin = type(self).__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        twin._game = self._game.copy()
+        return twin
 
-    def __setstate__(self, state: tuple[int, int, list[int]]) -> None:
-        if state[0] != _PICKLE_VERSION:
+    __copy__ = __deepcopy__
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        if self._is_plain:
+            return _SEED_AND_COLUMNS, self._game.seed(), self.columns
+        return _WHOLE_FILE, self._game.json()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] == _WHOLE_FILE:
+            self._game = _core.Game.from_json(state[1])
+            return
+        if state[0] != _SEED_AND_COLUMNS:
             raise _core.Error("this game was pickled by a newer drop7: upgrade it")
         Game.__init__(self, state[1], allow_protected_seeds=True)
         for column in state[2]:

@@ -17,6 +17,7 @@
 #include "play/game.h"
 #include "play/journal.h"
 #include "play/round_file.h"
+#include "play/saved/saved_game.h"
 #include "screen/experiment.h"
 #include "screen/records/artifact.h"
 #include "screen/records/manifest.h"
@@ -79,7 +80,15 @@ void typed_word(std::string_view input) {
 void weights(std::string_view input) { parse_fair_weights(clean_text(input, kName), kName); }
 
 void round(std::string_view input) {
-  play_round(quick_policy(), parse_round(clean_text(input, kName)), {.move_cap = 20});
+  const auto read =
+      std::make_shared<ScriptedRound>(read_round(parse_json(clean_text(input, kName))));
+  play_from(quick_policy(), {.round = read}, {.move_cap = 20});
+}
+
+void saved_game(std::string_view input) {
+  const std::string written = to_json(saved_game_node(parse_saved_game(clean_text(input, kName))));
+  if (to_json(saved_game_node(parse_saved_game(written))) != written)
+    throw std::logic_error("a game's file must read back as itself");
 }
 
 void games(std::string_view input) { parse_artifact(clean_text(input, kName)); }
@@ -271,6 +280,8 @@ const std::vector<Parser>& parsers() {
       {"word", typed_word, "value-d3s7 blend=0.5 weights=\"a b\""},
       {"weights", weights, "# a comment\nroughness -1_0.5\nopen_columns 2e2\n"},
       {"round", round, source_file("tests/formats/round-v1.json")},
+      {"game", saved_game, source_file("tests/formats/game-seen-v1.json")},
+      {"tape", saved_game, source_file("tests/formats/tape-v2.json")},
       {"games", games, artifact_json(Node::table(), 1, {{"arm", 1.0, {{.seed = 1}, {.seed = 2}}}})},
       {"experiment", experiment, source_file("experiments/demo.toml")},
       {"suite", suite,

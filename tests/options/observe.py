@@ -88,7 +88,14 @@ def contents_of(file, folder):
         return label, [
             (event["event"], event.get("moves"), event.get("margin")) for event in events
         ]
+    if file.suffix == ".db":
+        with contextlib.closing(sqlite3.connect(file)) as board:
+            return board.execute("SELECT round, columns, kind, revision FROM entries").fetchall()
     data = file.read_bytes()
+    if b'"drop7-game"' in data[:40]:
+        game = json.loads(data)
+        is_person = game["player"]["kind"] == "person"
+        return game["frames"], game.get("seed"), game.get("start"), is_person and game["policyId"]
     if file.suffix == ".d7n":
         data = weights_of(data)
     elif file.suffix == ".npz":

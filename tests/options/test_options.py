@@ -99,8 +99,9 @@ def test_each_option_takes_effect_or_is_refused(command, observed):
 @pytest.mark.parametrize("command", [c for c in DECLARED if "--overwrite" in DECLARED[c]])
 def test_a_file_is_replaced_only_with_overwrite(command, observed):
     line = uses_of(command)[-1].line
-    name = split(line)[1].get("--out", "o.html")
-    line, there = changed(line, {"--out": name}), ((name, "mine"),)
+    option = "--record" if "--record" in DECLARED[command] else "--out"
+    name = split(line)[1].get(option, "o.html")
+    line, there = changed(line, {option: name}), ((name, "mine"),)
     assert observed(line, "", there)[0].status == 2
     assert name in observed(line + " --overwrite", "", there)[0].files
 

@@ -61,6 +61,9 @@ reference = "centre"
 luck = false
 """
 FILES = {
+    "short.json": '{"format": "drop7-scripted-round-v1", "id": "short", "maximumMoves": 9,'
+    ' "discs": [5, 6, 7, 2, 3, 6, 4, 5, 2],'
+    ' "latentRows": [[1, 2, 3, 4, 5, 6, 7], [7, 6, 5, 4, 3, 2, 1]]}',
     "fair.txt": "roughness -900\n",
     "settings.toml": "experiment_id = 'from a file'\n",
     "sweep.toml": SWEEP,
@@ -78,6 +81,13 @@ PREPARATIONS = [
     "screen e.toml --out run --ledger used.sqlite",
     "screen again.toml --out again --ledger used.sqlite",
     "screen e.toml --out shards --shard 1/1",
+    "play --policy lowest --round short.json --record a.json",
+    "play --policy centre --round short.json --record b.json",
+    "play --policy fair-d1 --round short.json --record c.json",
+    "play --policy lowest --seed 0x01000000 --move-cap 3 --record seeded.json",
+    "human --seed 0x01100000 --record mine.json",
+    "leaderboard add a.json b.json --db board.db",
+    "leaderboard add --policy lowest --round gauntlet-02 --db board.db",
 ]
 
 USES = {
@@ -90,9 +100,28 @@ USES = {
     "corpus audit": ["corpus audit in/a.d7c"],
     "corpus make": [f"corpus make {GAMES} --player lowest --out o.d7c"],
     "engine": ["engine --policy best"],
-    "export": [f"export --policy best {GAMES} --out o.npz", "export --corpus in/a.d7c --out o.npz"],
+    "export": [
+        f"export --policy best {GAMES} --out o.npz",
+        f"export --policy best {POSITION} --move-cap 3 --out o.npz",
+        "export --policy best --round gauntlet-01 --move-cap 3 --out o.npz",
+        "export --game in/seeded.json --out o.npz",
+        "export --corpus in/a.d7c --out o.npz",
+    ],
     "fit-beta": [f"fit-beta --policy value-direct {GAMES}"],
-    "human": ["human --seed 0x01000000"],
+    "human": [
+        "human --seed 0x01000000",
+        "human --round gauntlet-01",
+        "human --game in/mine.json",
+        f"human {POSITION} --follow --record o.json",
+    ],
+    "leaderboard add": [
+        "leaderboard add in/c.json --db in/board.db",
+        "leaderboard add --policy value-direct --round in/short.json --db in/board.db",
+    ],
+    "leaderboard export": ["leaderboard export --db in/board.db --out o"],
+    "leaderboard list": ["leaderboard list --db in/board.db"],
+    "leaderboard remove": ["leaderboard remove 1 --db in/board.db"],
+    "leaderboard round": ["leaderboard round --seed 7 --out o.json"],
     "merge": ["merge in/shards"],
     "network convert": ["network convert in/survival.d7n --out o.d7leaf"],
     "network info": ["network info"],
@@ -104,6 +133,7 @@ USES = {
     "play": [
         f"play --policy value-direct {GAMES} --format csv",
         "play --policy value-direct --round gauntlet-01 --move-cap 40",
+        f"play --policy value-direct {POSITION} --move-cap 20 --record o.json",
     ],
     "pool": ["pool in/run --contrast other"],
     "publish": ["publish in/run --out o"],
@@ -113,6 +143,8 @@ USES = {
     "replay": [
         "replay --policy best --seed 0x01000000 --move-cap 3 --out o.html",
         "replay --policy best --round gauntlet-01 --move-cap 3 --out o.html",
+        f"replay {POSITION} --move-cap 2 --no-luck --out o.html",
+        "replay --game in/seeded.json --out o.html",
         "replay --policy best --seed 0x01000000 --columns 33 --no-luck --versus centre"
         " --out o.html",
     ],
@@ -120,6 +152,9 @@ USES = {
     "review": [
         "review --policy lowest --seeds 0x01000000:1 --move-cap 4",
         "review --seed 0x01000000 --columns 0000 --format csv --trials 7 --horizon 2",
+        f"review {POSITION} --policy lowest --move-cap 4",
+        "review --round gauntlet-01 --columns 0000",
+        "review --game in/seeded.json",
         "review --run in/run --arm centre --games 1 --judge ntuple --judge-weights in/tables",
     ],
     "rollout": [f"rollout {POSITION} --horizon 3 --trials 7 --columns 2,3"],
@@ -169,6 +204,7 @@ SAMPLES = {
     "--contrast": Try("fair - centre"),
     "--contrasts": Try("3"),
     "--corpus": Try("in/b.d7c"),
+    "--db": Try("other.db"),
     "--decay-share": Try("0.1"),
     "--delta-clamp": Try("0.01"),
     "--draw": Try("2"),
@@ -182,7 +218,9 @@ SAMPLES = {
     "--experiment-id": Try("mine"),
     "--experiments": Try("30"),
     "--fill": Try("hgt5"),
+    "--follow": Try(),
     "--format": Try("json"),
+    "--game": Try("in/a.json"),
     "--games": Try("3", instead_of="--seeds"),
     "--hidden-pairs": Try("48"),
     "--horizon": Try("4"),
@@ -191,6 +229,7 @@ SAMPLES = {
     "--judge": Try("fair", "--luck"),
     "--judge-depth": Try("2", "--luck"),
     "--judge-weights": Try("in/net.d7n", "--luck"),
+    "--kind": Try("person"),
     "--lambda": Try("0.9"),
     "--layout": Try("rows"),
     "--learning-rate": Try("0.01"),
@@ -199,6 +238,7 @@ SAMPLES = {
     "--max-memory": Try("1M"),
     "--move-cap": Try("2"),
     "--moves": Try("1024"),
+    "--name": Try("Ada"),
     "--next": Try("6"),
     "--no-checkpoint": Try(),
     "--no-final-checkpoint": Try(None, "--validate-every 300", alone=False),
@@ -222,12 +262,14 @@ SAMPLES = {
     "--quick-every": Try("600"),
     "--random": Try("0.5"),
     "--rate": Try("1"),
+    "--record": Try("game.json"),
     "--reference": Try("lowest"),
     "--relabel": Try(),
     "--resamples": Try("300"),
     "--reserve": Try("7"),
     "--resume": Try(),
     "--reveal-samples": Try("1"),
+    "--revision": Try("abc"),
     "--rise": Try("1"),
     "--role": Try("screen"),
     "--rollout-seed": Try("5"),
@@ -247,6 +289,7 @@ SAMPLES = {
     "--suite": Try("in/suite.csv"),
     "--targets": Try("search", "--policy value-direct"),
     "--to": Try("zstd"),
+    "--top": Try("1"),
     "--train-seed": Try("5", "--epsilon 0.5"),
     "--trials": Try("14"),
     "--validate-depth": Try("2"),
@@ -272,6 +315,7 @@ BY_TABLES = Try("ntuple weights=in/tables")
 OWN_SAMPLES = {
     ("calibrate", "--effect"): Try("0.5"),
     ("calibrate", "--resamples"): Try("900"),
+    ("human", "--game"): Try("in/seeded.json --record mine.json"),
     ("query_move", "--batch"): Try(instead_of="--board --next --rise"),
     ("query_move", "--arm"): Try("value-d1"),
     ("query_move", "--blend"): Try("0.5", "--arm value-d1"),

@@ -98,8 +98,8 @@ TEST_CASE("a file that is not a ledger of this version is refused and left alone
   const testing::TempFolder folder;
   CHECK_THROWS_AS(Ledger(folder.write("text", "my notes")), UserError);
   CHECK(folder.read("text") == "my notes");
-  Database(folder / "other").query("CREATE TABLE mine (x)");
-  CHECK_THROWS_WITH(Ledger(folder / "other"), doctest::Contains("not a seed ledger"));
+  Database(folder / "other", "file").query("CREATE TABLE mine (x)");
+  CHECK_THROWS_WITH(Ledger(folder / "other"), doctest::Contains("is not a ledger"));
   Ledger(folder / "newer").database().query("PRAGMA user_version = 2");
   CHECK_THROWS_WITH(Ledger(folder / "newer"), doctest::Contains("is newer"));
 }

@@ -56,8 +56,8 @@ TEST_CASE("the golden rounds give their scores and checksums") {
   const auto policy = make_policy({"fair-d3s7"});
   for (const auto& row : testing::golden_rows("rounds.csv")) {
     TrajectoryChecksum checksum;
-    const auto game = play_round(*policy, load_round(row.at("round")),
-                                 {.on_move = [&](const PlayedMove& move) { checksum.add(move); }});
+    const auto game = play_from(*policy, {.round = load_round(row.at("round"))},
+                                {.on_move = [&](const PlayedMove& move) { checksum.add(move); }});
     CHECK(std::to_string(game.value_or(GameRecord{}).score) == row.at("score"));
     CHECK(std::to_string(game.value_or(GameRecord{}).moves) == row.at("moves"));
     CHECK(checksum.text() == row.at("checksum"));
@@ -66,17 +66,17 @@ TEST_CASE("the golden rounds give their scores and checksums") {
 
 TEST_CASE("a round's file plays as the gauntlet that it begins") {
   const auto policy = make_policy({"fair-d1"});
-  const ScriptedRound round = load_round(testing::source_path("tests/formats/round-v1.json"));
-  const GameRecord game = play_round(*policy, round).value_or(GameRecord{});
+  const SharedRound round = load_round(testing::source_path("tests/formats/round-v1.json"));
+  const GameRecord game = play_from(*policy, {.round = round}).value_or(GameRecord{});
   CHECK(game.moves == 20);
   CHECK(game.censored);
-  CHECK(rows_of({game}) ==
-        rows_of({play_round(*policy, gauntlet(1), {.move_cap = 20}).value_or(GameRecord{})}));
+  CHECK(rows_of({game}) == rows_of({play_from(*policy, {.round = gauntlets()[0]}, {.move_cap = 20})
+                                        .value_or(GameRecord{})}));
 }
 
 TEST_CASE("a round that could run out, or holds an impossible number, is refused") {
   const auto round = [](const std::string& rest) {
-    return parse_round("{\"format\": \"drop7-scripted-round-v1\",\n" + rest + "}");
+    return read_round(parse_json("{\"format\": \"drop7-scripted-round-v1\",\n" + rest + "}"));
   };
   const std::string row = R"("latentRows": [[1,2,3,4,5,6,7]], )";
   CHECK(round(row + R"("maximumMoves": 4, "discs": [1,2,3,4])").discs.size() == 4);

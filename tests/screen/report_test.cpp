@@ -93,9 +93,8 @@ class DiscJudge final : public Leaf {
 TEST_CASE("a replay is the game that is played, down to its luck") {
   const auto policy = make_policy({.policy = "fair-d1"});
   const DiscJudge judge;
-  const ReplaySettings settings{.seed = 0x01000000, .game = {.judge = &judge}};
-  const GameRecord game = play_game(*policy, settings.seed, settings.game).value();
-  const Replay replay = replay_of(*policy, settings);
+  const GameRecord game = play_game(*policy, 0x01000000, {.judge = &judge}).value();
+  const Replay replay = replay_of(*policy, {{0x01000000}}, {.judge = &judge});
   REQUIRE(std::ssize(replay.moves) == game.moves);
   CHECK(replay.moves.back().score == game.score);
   double luck = 0;
@@ -108,9 +107,9 @@ TEST_CASE("a replay is the game that is played, down to its luck") {
 
 TEST_CASE("two games open at their first difference") {
   const auto policy = make_policy({.policy = "fair-d1"});
-  const ReplaySettings settings{.round = gauntlet(1)};
-  std::vector<Replay> games = {replay_of(*policy, settings, {.columns = {3, 2, 1, 0}}),
-                               replay_of(*policy, settings, {.columns = {3, 2, 5}})};
+  const Origin origin{.round = gauntlets()[0]};
+  std::vector<Replay> games = {replay_of(*policy, {origin, {}, {.columns = {3, 2, 1, 0}}}),
+                               replay_of(*policy, {origin, {}, {.columns = {3, 2, 5}}})};
   games[0].player = kHostileName;
   const std::string page = replay_page(kHostileName, games);
   check_page(page);

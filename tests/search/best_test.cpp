@@ -24,8 +24,8 @@ PolicyInfo info_of(const std::string& text, const char* weights = nullptr) {
 
 std::string moves_of(const PolicySpec& spec) {
   TrajectoryChecksum moves;
-  play_round(*make_policy(spec), gauntlet(4),
-             {.move_cap = 30, .on_move = [&](const PlayedMove& move) { moves.add(move); }});
+  play_from(*make_policy(spec), {.round = std::make_shared<ScriptedRound>(gauntlet(4))},
+            {.move_cap = 30, .on_move = [&](const PlayedMove& move) { moves.add(move); }});
   return moves.text();
 }
 

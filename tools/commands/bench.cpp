@@ -36,6 +36,7 @@ void measure_all(const Options& options, const Report& report) {
   }
   report(table_training_speed(options.settings));
   report(value_training_speed(options.settings));
+  for (const Speed& speed : leaderboard_speeds(options.settings)) report(speed);
 }
 
 void measure_policy(const Options& options, const Report& report) {
@@ -135,7 +136,8 @@ void bench_scaling(const Options& options, int threads) {
 void define(Command& command) {
   auto& options = command.state<Options>();
   command.describe(
-      "Times the simulator, leaves, searches and training on fixed inputs, or one policy and its "
+      "Times the simulator, leaves, searches, training and leaderboard on fixed inputs, or one "
+      "policy and its "
       "leaf. A change that keeps every signature has changed no move and no value.");
   const Option policy = add_policy_options(command, options.policy);
   const Option positions =

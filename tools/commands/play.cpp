@@ -4,11 +4,12 @@
 #include "base/text/text.h"
 #include "play/block.h"
 #include "play/luck.h"
-#include "play/round_file.h"
 #include "play/summary.h"
 #include "search/policies.h"
 #include "search/record.h"
+#include "tools/cli/game_options.h"
 #include "tools/cli/launch.h"
+#include "tools/cli/one_game.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 
@@ -18,7 +19,9 @@ namespace {
 struct Options {
   PolicySpec policy;
   BlockOptions games;
-  std::string round;
+  GameOptions one;
+  fs::path record;
+  bool overwrite = false;
   BlockSettings block;
   bool luck = false;
   JudgeOptions judge;
@@ -28,32 +31,25 @@ struct Options {
   fs::path ledger;
 };
 
-void play_scripted(Options options) {
-  const ScriptedRound round = load_round(options.round);
+void play_one(Options options) {
+  if (options.games.given()) {
+    if (options.games.games.value_or(options.games.seeds.value_or(SeedRange()).count) != 1)
+      throw UserError("--record holds one game; `drop7 export` or `drop7 corpus make` keeps many");
+    options.one.seed = options.games.choose(options.ledger, "play").start;
+  }
+  OneGame game{options.one.only_game().origin,
+               options.block.game,
+               options.beta,
+               options.record,
+               options.overwrite,
+               options.format,
+               options.ledger};
   options.policy.search_threads = options.block.threads;
   const auto policy = make_policy(options.policy);
-  TrajectoryChecksum checksum;
-  options.block.game.on_move = [&](const PlayedMove& move) { checksum.add(move); };
-  options.block.game.should_stop = stop_requested;
-  const std::optional<GameRecord> played = play_round(*policy, round, options.block.game);
-  if (!played) throw Interrupted("interrupted in play");
-  const GameRecord& game = *played;
-
-  if (options.format == "json") {
-    Node node = game_summary_node(game, false);
-    node.add("checksum", checksum.text());
-    node.add("round", round.id);
-    node.add("policy", policy->info().name);
-    print(to_json(node));
-  } else if (options.format == "csv") {
-    print(fmt::format("round,score,moves,checksum\n{},{},{},{}\n", csv_field(round.id), game.score,
-                      game.moves, checksum.text()));
-  } else {
-    print(fmt::format("{} points in {}{}, checksum {}\n", with_commas(game.score),
-                      counted(game.moves, "move"), game.censored ? " (censored)" : "",
-                      checksum.text()));
-  }
-  check_no_forfeits(policy->info().name, {&game, 1});
+  const LoadedLeaf judge =
+      options.luck ? options.judge.load(game.settings.judge_depth) : LoadedLeaf{};
+  game.settings.judge = judge.leaf.get();
+  play_one_game(*policy, game);
 }
 
 std::vector<std::string> reasons_against(const PolicyInfo& policy, const SeedRange& seeds) {
@@ -165,13 +161,16 @@ void define(Command& command) {
   auto& options = command.state<Options>();
   add_policy_options(command, options.policy);
   const std::vector<Option> block = options.games.add_to(command);
-  const Option round =
-      command.option("--round", options.round, "gauntlet-01 to gauntlet-08, or a file")
-          .excludes(block[0])
-          .excludes(block[1]);
+  const GameOptions::Added one = options.one.add_to(command);
+  for (const Option& option : block) one.exclude(option);
+  const Option round = one.round;
+  const Option record = command
+                            .option("--record", options.record,
+                                    "Write one game's file; run again, an unfinished one goes on")
+                            .value_name("FILE");
+  add_overwrite_option(command, options.overwrite).needs(record);
   const Option move_cap = add_move_cap_option(command, options.block.game.move_cap);
-  const Option luck =
-      command.flag("--luck", options.luck, "Add luck-adjusted scores").excludes(round);
+  const Option luck = command.flag("--luck", options.luck, "Add luck-adjusted scores");
   for (const Option& option : options.judge.add_to(command)) option.needs(luck);
   add_judge_depth_option(command, options.block.game.judge_depth).needs(luck);
   command.option("--beta", options.beta, "How much of the luck to take off", 0, kMaxBeta)
@@ -183,21 +182,23 @@ void define(Command& command) {
   add_protected_seeds_option(command, options.block.game.allow_protected_seeds).excludes(round);
   command.example("drop7 play --policy fair-d3s7 --seeds 0xa52f2580:24 --format csv");
   command.example("drop7 play --policy value-direct --seeds 0x02000000:1000 --luck");
-  command.example("drop7 play --policy fair-d3s7 --round gauntlet-01 --format json");
+  command.example("drop7 play --policy fair-d3s7 --round gauntlet-01 --record game.json");
   command.runs_on_every_rank();
   command.run([&options, round, move_cap, threads] {
-    if (options.games.given())
+    if (options.games.given() && options.record.empty())
       return spread_games(options.block.threads, threads.given(),
                           [&](const Cluster& cluster) { play_seeds(options, cluster); });
-    if (!round.given())
-      throw UserError("say what to play: --seeds START:COUNT, --games N or --round NAME");
-    if (!move_cap.given()) options.block.game.move_cap = kMaxMoveCap;  // the round has its own
-    run_on_first_rank("A round is one game", [&] { play_scripted(options); });
+    if (!options.games.given() && !options.one.given())
+      throw UserError(
+          fmt::format("say what to play: --seeds START:COUNT, --games N, {}", kWhichGame));
+    if (round.given() && !move_cap.given())
+      options.block.game.move_cap = kMaxMoveCap;  // it has its own
+    run_on_first_rank("This is one game", [&] { play_one(options); });
   });
 }
 
 const Subcommand kEntry(Activity::kPlay, "play",
-                        "Play a policy on a block of seeds or a scripted round", define);
+                        "Play a policy on a block of seeds, a round or a position", define);
 
 }  // namespace
 }  // namespace drop7::play_command

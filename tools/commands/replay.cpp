@@ -1,24 +1,23 @@
 #include "analysis/replay.h"
 
+#include <fmt/format.h>
+
 #include "analysis/deep_value.h"
 #include "analysis/pages/replay.h"
 #include "base/files/file.h"
 #include "base/files/lock.h"
-#include "play/round_file.h"
 #include "search/policies.h"
+#include "tools/cli/game_options.h"
 #include "tools/cli/policy_options.h"
-#include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7::replay_command {
 namespace {
 
 struct Options {
-  PolicySpec policy;
+  PolicySpec policy{"best"};
   PolicySpec versus;
-  GameMoves given;
-  std::optional<std::uint32_t> seed;
-  std::string round;
+  GameOptions which;
   GameSettings game;
   JudgeOptions judge;
   bool no_luck = false;
@@ -29,30 +28,35 @@ struct Options {
 };
 
 void write_replay(Options options) {
-  if (!options.seed && options.round.empty())
-    throw UserError("say which game: --seed SEED or --round NAME");
-
-  ReplaySettings settings{.seed = options.seed.value_or(0), .game = options.game};
-  if (!options.seed) settings.round = load_round(options.round);
-  require_playable({settings.seed, 1}, options.game.allow_protected_seeds);
+  if (!options.which.given())
+    throw UserError(fmt::format("say which game: {}, or --game FILE", kWhichGame));
+  const SavedGame game = options.which.only_game();
+  const Origin& origin = game.origin;
+  if (!options.which.files.empty() &&
+      (game.moves.columns.empty() || game.moves.columns.size() > kLongestReplay))
+    throw UserError("a replay holds 1 to " + counted(kLongestReplay, "move"));
+  if (origin.is_seen() && !options.versus.policy.empty())
+    throw UserError(
+        "this game has only the chance that its own moves met, so it takes no --versus");
   options.policy.search_threads = options.versus.search_threads = options.threads;
   const auto policy = make_policy(options.policy);
   const auto versus = options.versus.policy.empty() ? nullptr : make_policy(options.versus);
   const LoadedLeaf judge =
       !options.no_luck ? options.judge.load(options.game.judge_depth) : LoadedLeaf{};
-  if (judge.leaf && settings.round) require_deep_judge(judge);  // a round has no luck to judge
-  settings.game.judge = judge.leaf.get();
+  options.game.judge = judge.leaf.get();
   const OutputLock lock = lock_new_file(options.out, options.overwrite);
-  if (options.seed) record_read(options.ledger, {settings.seed, 1}, "play", "replay");
+  record_game_read(origin, options.game.allow_protected_seeds, options.ledger, "play", "replay");
 
-  std::vector<Replay> games = {replay_of(*policy, settings, options.given)};
-  if (versus) games.push_back(replay_of(*versus, settings));
+  std::vector<Replay> games = {replay_of(*policy, game, options.game)};
+  if (versus) games.push_back(replay_of(*versus, {origin}, options.game));
   if (judge.leaf && is_deep_judge(*judge.leaf)) {
     for (Replay& replay : games) add_review(replay, judge, options.threads);
   }
-  const std::string game =
-      settings.round ? settings.round->name : "seed " + seed_text(settings.seed);
-  write_file(options.out, replay_page("Replay of " + game, games));
+  const std::string title = origin.round
+                                ? (origin.round->name.empty() ? origin.name() : origin.round->name)
+                            : origin.start ? "a game from a given position"
+                                           : "seed " + origin.name();
+  write_file(options.out, replay_page("Replay of " + title, games));
   print(options.out.string() + "\n");
 }
 
@@ -60,19 +64,21 @@ void define(Command& command) {
   auto& options = command.state<Options>();
   add_policy_options(command, options.policy);
   add_versus_options(command, options.versus, "A second policy, shown beside the first");
-  const Option seed = add_seed_option(command, "--seed", "The game's seed", options.seed);
-  const Option round =
-      command.option("--round", options.round, "gauntlet-01 to gauntlet-08, or a file")
-          .excludes(seed);
-  const Option given = add_moves_option(command, options.given,
+  const GameOptions::Added which = options.which.add_to(command);
+  const Option round = which.round;
+  const Option given = add_moves_option(command, options.which.columns,
                                         "Play these, like 3324; the policy only values them");
+  const Option file =
+      options.which.add_files(command, which, "Or a game's file, whose moves the policy values")
+          .excludes(given);
   command
       .option("--move-cap", options.game.move_cap, "Stop after this many moves", 1, kLongestReplay)
-      .excludes(given);
+      .excludes(given)
+      .excludes(file);
   const Option no_luck =
       command.flag("--no-luck", options.no_luck, "Leave out the luck and the loss of each move");
   for (const Option& option : options.judge.add_to(command)) option.excludes(no_luck);
-  add_judge_depth_option(command, options.game.judge_depth).excludes(no_luck).excludes(round);
+  add_judge_depth_option(command, options.game.judge_depth).excludes(no_luck);
   command.option("--out", options.out, "The page to write").value_name("FILE").required();
   add_overwrite_option(command, options.overwrite);
   add_threads_option(command, options.threads);
@@ -81,6 +87,7 @@ void define(Command& command) {
   command.example("drop7 replay --policy best --seed 0xa52f2580 --out game.html");
   command.example(
       "drop7 replay --policy best --versus fair-d3s7 --round gauntlet-01 --out two.html");
+  command.example("drop7 replay --game game.json --out game.html");
   command.run([&options] { write_replay(options); });
 }
 

@@ -9,8 +9,8 @@
 #include "screen/records/run_files.h"
 #include "search/named/recorded.h"
 #include "tools/cli/file_run.h"
+#include "tools/cli/game_options.h"
 #include "tools/cli/policy_options.h"
-#include "tools/cli/position_options.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7::review_command {
@@ -25,8 +25,7 @@ struct Options {
   fs::path run;
   std::string arm;
   std::uint64_t games = 16;
-  std::optional<std::uint32_t> seed;
-  GameMoves given;
+  GameOptions one;
   CorpusPlan plan;
   JudgeOptions judge;
   ReviewSettings review;
@@ -82,16 +81,36 @@ Games stored(Options options, FileRun& file) {
   return games;
 }
 
+Games given(const Options& options) {
+  std::vector<SavedGame> saved = options.one.games();
+  const bool has_moves = !options.one.files.empty() || !options.one.columns.columns.empty();
+  if (!has_moves && !options.has_policy)
+    throw UserError("say who plays that game: --policy or --columns");
+  const auto policy = has_moves ? nullptr : make_policy(options.policy);
+  Games all;
+  std::vector<std::string> names;
+  for (SavedGame& game : saved) {
+    const bool allowed = options.plan.allow_protected_seeds;
+    record_game_read(game.origin, allowed, options.ledger, "play", "a review");
+    if (policy)
+      game = game_by(*policy, game.origin,
+                     {.move_cap = options.plan.move_cap, .allow_protected_seeds = allowed});
+    if (game.moves.columns.empty()) throw UserError("a game to review has no moves");
+    if (std::ranges::count(names, game.player.name) == 0) names.push_back(game.player.name);
+    all.games.push_back(unreviewed(game));
+  }
+  all.player.name = printable(join(names, ", "));
+  return all;
+}
+
 Games games_for(const Options& options, FileRun& file) {
   if (!options.run.empty()) return stored(options, file);
   if (options.has_policy && options.block.given())
     return played(options.policy, file.seeds(options.block, options.ledger, "play"), options, file);
-  if (!options.seed)
-    throw UserError(
-        "say which games: --policy and --seeds, --run and --arm, or --seed and --columns");
-  require_playable({*options.seed, 1}, options.plan.allow_protected_seeds);
-  record_read(options.ledger, {*options.seed, 1}, "play", "a review");
-  return {{"the given moves"}, {unreviewed({*options.seed, options.given.columns})}};
+  if (options.one.given()) return given(options);
+  throw UserError(
+      "say which games: --policy and --seeds, --run and --arm, --game FILE, or --seed and "
+      "--columns");
 }
 
 void review(Options& options) {
@@ -137,14 +156,15 @@ void define(Command& command) {
                   "Only the first so many of those; without --run, so many fresh seeds", 1,
                   kMostGames)
           .excludes(seeds);
-  const Option seed =
-      add_seed_option(command, "--seed", "Or take one game, such as a person's", options.seed)
-          .excludes(seeds)
-          .excludes(run)
-          .excludes(games)
-          .excludes(policy);
-  seed.needs(add_moves_option(command, options.given, "Its moves, like 3324").needs(seed));
-  add_move_cap_option(command, options.plan.move_cap).needs(seeds);
+  const GameOptions::Added one = options.one.add_to(command);
+  const Option columns = add_moves_option(command, options.one.columns,
+                                          "That game's moves, like 3324, in place of a policy");
+  const Option files =
+      options.one.add_files(command, one, "Or a game's file; may be repeated").excludes(columns);
+  for (const Option& block : {seeds, run, games})
+    one.exclude(block).excludes(columns).excludes(files);
+  policy.excludes(columns).excludes(files);
+  add_move_cap_option(command, options.plan.move_cap).needs(policy).excludes(run);
   options.judge.add_to(command);
   const Option worst = command.option("--worst", options.review.worst,
                                       "How many moves to confirm and show", 0, 10'000);
@@ -163,10 +183,11 @@ void define(Command& command) {
   add_overwrite_option(command, options.overwrite).needs(out);
   add_threads_option(command, options.plan.threads);
   add_format_option(command, options.format, {"text", "json", "csv"});
-  add_ledger_option(command, options.ledger);
-  add_protected_seeds_option(command, options.plan.allow_protected_seeds);
+  add_ledger_option(command, options.ledger).excludes(one.round);
+  add_protected_seeds_option(command, options.plan.allow_protected_seeds).excludes(one.round);
   command.example("drop7 review --policy fair-d2s7 --seeds 0x01000000:8 --out review.html");
   command.example("drop7 review --run runs/depth --arm shallow");
+  command.example("drop7 review --game game.json");
   command.run([&options, policy, games, worst] {
     if (options.format == "csv" && options.out.empty()) {
       if (worst.given())

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
+#include "analysis/leaderboard/listing.h"
+#include "base/files/file.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "drop7/seeded_game.h"
@@ -127,6 +130,50 @@ std::vector<Position> bench_positions(std::size_t count) {
   }
   positions.resize(count);
   return positions;
+}
+
+std::vector<Speed> leaderboard_speeds(const BenchSettings& settings) {
+  constexpr int kImports = 8;
+  std::string name = (fs::temp_directory_path() / "drop7-bench-XXXXXX").string();
+  if (::mkdtemp(name.data()) == nullptr) throw_file_error("make", name);
+  const fs::path folder = name;
+  const std::unique_ptr<const fs::path, void (*)(const fs::path*)> cleaner(
+      &folder, [](const fs::path* path) {
+        std::error_code ignored;
+        fs::remove_all(*path, ignored);
+      });
+  const fs::path db = folder / "leaderboard.sqlite";
+  Leaderboard(db, Leaderboard::kMake).database().query(R"(
+    WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000)
+    INSERT INTO entries SELECT NULL, 'gauntlet-01', 'player ' || i, 'person', '', '', 0, '',
+      hex(zeroblob(50)), i * 7919 % 1000003, '', '{}', 0, '' FROM n)");
+  const auto file_of = [&](int game) { return folder / fmt::format("{}.json", game); };
+  const auto policy = make_policy({"value-direct"});
+  for (int game = 0; game < kImports * settings.repeats; ++game) {
+    // Each opens in its own way, so that none is there already.
+    SavedGame saved{{.round = gauntlets().front()}, {"bench"}};
+    for (int digits = game, move = 0; move < 5; ++move, digits /= kColumns)
+      saved.moves.add(digits % kColumns);
+    if (!play_on(saved, *policy, {})) throw Interrupted("interrupted in a benchmark");
+    write_saved_game(file_of(game), saved);
+  }
+  int next = 0;
+  std::vector speeds = {
+      timed("import", "game", settings.repeats,
+            [&](Signature& /*signature*/) {
+              for (int i = 0; i < kImports; ++i) {
+                const SavedGame game = read_saved_game(file_of(next++));
+                Leaderboard(db, Leaderboard::kMake).add({{entry_of(game), game.origin.round}});
+              }
+              return kImports;
+            }),
+      timed("top hundred", "listing", settings.repeats, [&](Signature& /*signature*/) {
+        Leaderboard board(db, Leaderboard::kMake);
+        to_json(ranking_node(board.ranking("gauntlet-01", 100)));
+        return 1;
+      })};
+  for (Speed& speed : speeds) speed.signature.clear();
+  return speeds;
 }
 
 Speed simulator_speed(const BenchSettings& settings) {

@@ -53,6 +53,10 @@ Speed policy_speed(PolicySpec spec, std::size_t positions, const BenchSettings& 
 Speed table_training_speed(const BenchSettings& settings);
 Speed value_training_speed(const BenchSettings& settings);
 
+// In a file of 100,000 entries: reading, checking and adding a replay, less its review; and listing
+// the top hundred.
+std::vector<Speed> leaderboard_speeds(const BenchSettings& settings);
+
 // How each kind of long work speeds up with threads.
 struct Scaling {
   std::string name;

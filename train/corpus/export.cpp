@@ -18,8 +18,8 @@ void write_board(ByteSink& sink, const Board& board) {
 
 }  // namespace
 
-void ExportFile::add(const GameMoves& game) {
-  const std::vector<PlayedMove> moves = played_moves(game);
+void ExportFile::add(const Origin& origin, const GameMoves& game) {
+  const std::vector<PlayedMove> moves = played_moves(origin, game);
   std::int64_t to_come = 0;
   for (const PlayedMove& move : moves) to_come += move.result.points;
   for (const PlayedMove& move : moves) {
@@ -30,7 +30,8 @@ void ExportFile::add(const GameMoves& game) {
     points_.write<std::int32_t>(move.result.points);
     points_to_come_.write(to_come);
     to_come -= move.result.points;
-    seed_.write(game.seed);
+    seed_.write(origin.seed.value_or(0));
+    game_.write(games_);
     move_.write<std::int32_t>(move.number + 1);
     for (int column = 0; column < kColumns; ++column)
       values_.write(game.values.empty() ? NAN : game.values.at(move.number * kColumns + column));
@@ -43,13 +44,15 @@ void ExportFile::add(const GameMoves& game) {
     censored_.write(!moves.back().result.over);
   }
   rows_ += moves.size();
+  ++games_;
 }
 
-void ExportFile::commit(const CorpusHeader& source) {
+void ExportFile::commit(const std::string& seeds, const std::string& players) {
+  constexpr std::size_t kLongestList = 8000;  // a zip file's comment is short
   file_.commit(to_json_line(Node::table({{"format", "drop7-export"},
                                          {"version", 1},
-                                         {"seeds", to_text(source.seeds)},
-                                         {"players", source.recipe}})));
+                                         {"seeds", seeds.substr(0, kLongestList)},
+                                         {"players", players.substr(0, kLongestList)}})));
 }
 
 }  // namespace drop7

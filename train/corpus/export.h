@@ -3,6 +3,7 @@
 
 #include "base/files/npz.h"
 #include "base/files/path.h"
+#include "play/origin.h"
 #include "train/corpus/corpus.h"
 
 namespace drop7 {
@@ -12,13 +13,16 @@ class ExportFile {
  public:
   explicit ExportFile(const fs::path& path) : file_(path) {}
 
-  void add(const GameMoves& game);
-  void commit(const CorpusHeader& source);
+  void add(const GameMoves& game) { add({game.seed}, game); }
+  void add(const Origin& origin, const GameMoves& game);
+  void commit(const std::string& seeds, const std::string& players);
   std::uint64_t rows() const { return rows_; }
+  std::uint32_t games() const { return games_; }
 
  private:
   NpzFile file_;
   std::uint64_t rows_ = 0;
+  std::uint32_t games_ = 0;
   ByteSink& board_ = file_.add_array("board", "|u1", {kRows, kColumns});
   ByteSink& next_disc_ = file_.add_array("next_disc", "|u1");
   ByteSink& moves_until_rise_ = file_.add_array("moves_until_rise", "|u1");
@@ -35,6 +39,7 @@ class ExportFile {
   ByteSink& over_ = file_.add_array("over", "|b1");
   ByteSink& random_ = file_.add_array("random", "|b1");
   ByteSink& censored_ = file_.add_array("censored", "|b1");
+  ByteSink& game_ = file_.add_array("game", "<u4");
 };
 
 }  // namespace drop7
