@@ -84,10 +84,11 @@ PREPARATIONS = [
     "play --policy lowest --round short.json --record a.json",
     "play --policy centre --round short.json --record b.json",
     "play --policy fair-d1 --round short.json --record c.json",
-    "play --policy lowest --seed 0x01000000 --move-cap 3 --record seeded.json",
+    "play --policy lowest --seed 0x01000000 --move-cap 6 --record seeded.json",
     "human --seed 0x01100000 --record mine.json",
     "leaderboard add a.json b.json --db board.db",
     "leaderboard add --policy lowest --round gauntlet-02 --db board.db",
+    "leaderboard add b.json --db other.db",
 ]
 
 USES = {
@@ -204,7 +205,7 @@ SAMPLES = {
     "--contrast": Try("fair - centre"),
     "--contrasts": Try("3"),
     "--corpus": Try("in/b.d7c"),
-    "--db": Try("other.db"),
+    "--db": Try("in/other.db"),
     "--decay-share": Try("0.1"),
     "--delta-clamp": Try("0.01"),
     "--draw": Try("2"),

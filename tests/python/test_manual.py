@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+import drop7
+
 ROOT = Path(__file__).parents[2]
 SMALLER = {
     r"--wall-seconds \d+": "--wall-seconds 0.2",
@@ -52,4 +54,5 @@ def test_every_command_line_runs(page):
         assert not re.search(r"(?<![\d,.])1 (games|moves)", outcome.stdout + outcome.stderr), line
         if words == ["human"]:
             assert "a cracked cover" in outcome.stdout
-            assert "--columns 2 " in outcome.stdout
+            saved = outcome.stdout.splitlines()[0].split()[-1]
+            assert drop7.Game.load(saved).columns == [2]

@@ -72,7 +72,8 @@ TEST_CASE("a person can play, ask for a hint and replay the game") {
   const std::size_t ending = game.out.find("Game over. You scored ");
   REQUIRE(ending != std::string::npos);
 
-  REQUIRE(run(home, split(game.out.substr(game.out.find("drop7 replay")) + "--no-luck", " \n"))
+  const std::string offered(trim(game.out.substr(game.out.find("drop7 replay") + 5)));
+  REQUIRE(run(home, {"sh", "-c", shell_word(program_path("drop7")) + ' ' + offered + " --no-luck"})
               .status == 0);
   const std::string score = split(game.out.substr(ending))[4];
   CHECK(contains(home.read("game.html"), "valued by fair-d1s7: " + score + " points"));

@@ -1,12 +1,15 @@
 #include "tools/cli/terminal.h"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "base/files/file.h"
 #include "base/text/text.h"
@@ -25,6 +28,22 @@ bool on_terminal() {
 std::size_t terminal_width() {
   winsize size{};
   return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+// Or EOF. It heeds a host's stop, which unlike a signal ends no wait by itself.
+int next_input_byte() {
+  constexpr int kPollMilliseconds = 50;
+  static std::array<char, 4096> buffer;
+  static std::string_view unread;
+  while (unread.empty()) {
+    if (stop_requested()) throw Interrupted("interrupted");
+    if (pollfd input{STDIN_FILENO, POLLIN, 0}; ::poll(&input, 1, kPollMilliseconds) <= 0) continue;
+    const ssize_t size = ::read(STDIN_FILENO, buffer.data(), buffer.size());
+    if (size < 0) throw_file_error("read", "standard input");
+    if (size == 0) return EOF;
+    unread = {buffer.data(), static_cast<std::size_t>(size)};
+  }
+  return static_cast<unsigned char>(std::exchange(unread, unread.substr(1)).front());
 }
 
 std::string line_of(const Progress& progress) {
@@ -78,10 +97,10 @@ void TerminalSink::overwrite(std::string_view text, bool is_meter) {
 std::optional<std::string> read_input_line(std::size_t longest) {
   std::string line;
   int c = 0;
-  while ((c = std::getchar()) != EOF && c != '\n') {
+  while ((c = next_input_byte()) != EOF && c != '\n') {
     if (line.size() < longest) line += static_cast<char>(c);
   }
-  if (std::ferror(stdin) != 0) throw_file_error("read", "standard input");
+
   if (c == EOF && line.empty()) return std::nullopt;
   return line;
 }

@@ -37,7 +37,7 @@ class TerminalSink final : public ProgressSink {
 };
 
 // The next line of standard input, without its newline and without whatever lies past `longest`
-// bytes. Nothing at the end. Throws UserError if reading fails.
+// bytes. Nothing at the end. Throws UserError if reading fails, or Interrupted.
 std::optional<std::string> read_input_line(std::size_t longest);
 
 }  // namespace drop7
