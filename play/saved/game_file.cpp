@@ -54,8 +54,7 @@ void add_origin(Node& node, const Origin& origin) {
 SharedRound round_named(const Node& root, const std::vector<SharedRound>& rounds) {
   const Node& id = root.at("roundId");
   const Node* held = root.find("format") != nullptr ? root.find("round") : nullptr;
-  const SharedRound own =
-      held != nullptr ? std::make_shared<ScriptedRound>(read_round(*held)) : nullptr;
+  SharedRound own = held != nullptr ? std::make_shared<ScriptedRound>(read_round(*held)) : nullptr;
   if (own && slug(own->id, "round") != id.text()) id.fail("'roundId' is not the id of 'round'");
   for (const SharedRound& round : rounds) {
     if (slug(round->id, "round") == to_lower(id.text()) && (!own || same_round(*own, *round)))

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/pages/review.h"
 #include "base/text/text.h"
 #include "play/trial.h"
