@@ -133,7 +133,9 @@ void check_claims(const Node& root, const SavedGame& game) {
   const auto check = [&](const Node& table, const char* key, const Node& truth,
                          bool is_needed = true) {
     const Node* claim = is_needed && game.origin.round ? &table.at(key) : table.find(key);
-    if (claim != nullptr && first_difference(*claim, truth))
+    if (claim == nullptr) return;
+    const bool is_number = truth.kind() == Node::Kind::kInteger;  // which may be in quotes
+    if (first_difference(is_number ? Node(claim->integer()) : *claim, truth))
       claim->fail(fmt::format(
           "'{}' is {}, but playing the columns again gives {}", key,
           in_quotes(claim->kind() == Node::Kind::kText ? claim->text() : to_json_line(*claim)),

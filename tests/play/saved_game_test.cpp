@@ -99,7 +99,7 @@ TEST_CASE("each stored kind of game opens") {
 TEST_CASE("a game that was seen elsewhere needs only its discs, columns and reveals") {
   const auto typed = [](const std::string& reveals, const std::string& last) {
     return parse_saved_game(
-        R"({"format": "drop7-game", "version": 1, "frames": [{"disc": 2, "column": 3},
+        R"({"format": "drop7-game", "version": 1, "frames": [{"disc": "2", "column": 3},
         {"disc": 1, "column": 3)" +
         reveals + last + "}]}");
   };
