@@ -29,7 +29,7 @@ std::optional<GameMoves> moves_so_far(const SavedGame& game, const OneGame& aske
 void print_game(const SavedGame& game, const GameRecord& record, const OneGame& asked) {
   const bool judged = asked.settings.judge != nullptr;
   const std::string checksum = totals_of(game.played()).checksum;
-  const std::string key = game.origin.round ? "round" : "game";
+  const std::string key = game.origin.round ? "round" : game.origin.start ? "game" : "seed";
   const std::string name = game.origin.round ? game.origin.round->id : game.origin.name();
   if (asked.format == "json") {
     Node node = game_summary_node(record, judged);

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "analysis/review.h"
+#include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "tools/cli/game_options.h"
 #include "tools/cli/hand_play.h"
@@ -54,11 +55,20 @@ std::optional<SavedGame> game_to_play(const Options& options) {
   return disc ? std::optional(game) : std::nullopt;
 }
 
+fs::path games_folder() try {
+  fs::path folder = data_file("games", "give --record FILE");
+  prepare_output_folder(folder);
+  return folder;
+} catch (const UserError& error) {
+  note(fmt::format("The game is saved among temporary files, since {}", error.what()));
+  return fs::temp_directory_path();
+}
+
 fs::path new_file_for(const SavedGame& game) {
+  const fs::path folder = games_folder();
   fs::path file;
   for (int number = 1; file.empty() || fs::exists(file); ++number)
-    file = data_file(fmt::format("games/{}-{}.json", game.origin.name(), number),
-                     "give --record FILE");
+    file = folder / fmt::format("{}-{}.json", game.origin.name(), number);
   return file;
 }
 
