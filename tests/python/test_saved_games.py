@@ -75,7 +75,11 @@ def test_a_policy_s_unfinished_game_goes_on_and_nothing_else_is_replaced(run):
 
 def test_a_person_s_game_outlasts_ctrl_c_with_its_hints_and_undos():
     with subprocess.Popen(
-        [*HUMAN, "--seed", "5"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        [*HUMAN, "--seed", "5"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a CI job may ignore it
     ) as person:
         person.stdin.write("3\n6\nu\nh\n")
         person.stdin.flush()
