@@ -1,7 +1,6 @@
 #include "play/saved/saved_game.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
@@ -64,12 +63,12 @@ std::optional<GameRecord> play_on(SavedGame& game, const Policy& policy, GameSet
   settings.on_move = [&, then = settings.on_move](const PlayedMove& move) {
     if (move.number < std::ssize(earlier.columns)) return;
     game.moves.add(move.decision.column);
-    for (int column = 0; column < kColumns && settings.keep_values; ++column)
-      game.moves.values.push_back(static_cast<float>(move.decision.values[column].value_or(NAN)));
     if (then) then(move);
   };
   std::optional<GameRecord> record = play_from(policy, game.origin, settings);
-  if (record) game.illegal_moves = record->illegal_decisions + record->incomplete_decisions;
+  if (!record) return record;
+  game.illegal_moves = record->illegal_decisions + record->incomplete_decisions;
+  game.moves.values = record->played.values;
   return record;
 }
 
