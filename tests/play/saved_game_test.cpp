@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <cmath>
+
 #include "base/files/file.h"
 #include "play/luck.h"
 #include "search/policies.h"
