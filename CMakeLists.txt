@@ -23,10 +23,11 @@ foreach(folder
     search ${DROP7_EVALUATORS} search/d7p search/reference search/selective search/tree search/named
     stats
     play play/ledger play/saved
-    analysis analysis/pages analysis/leaderboard
+    analysis analysis/leaderboard
     train train/tables train/network train/value train/corpus train/survival train/tune
     gates/plain gates
     screen/records screen
+    web/client web/pages web/server
     embed
     tools/cli tools/commands tools)
   add_subdirectory(${folder})

@@ -14,7 +14,7 @@ std::string ending_of(const GameRecord& record) {
 Replay replay_of(const Policy& policy, SavedGame game, const GameSettings& settings) {
   const bool is_given = !game.moves.columns.empty();
   const std::string name = policy.info().name;
-  Replay replay{{}, is_given ? game.player.name + ", valued by " + name : name, {}, {}};
+  Replay replay{{}, is_given ? game.player.name : name, name, {}, {}};
   GameSettings playing{.move_cap = settings.move_cap,
                        .allow_protected_seeds = settings.allow_protected_seeds,
                        .keep_moves = true};
@@ -24,14 +24,12 @@ Replay replay_of(const Policy& policy, SavedGame game, const GameSettings& setti
       return game.moves.column(number);
     };
   }
-  AnyGame inside(game.origin);
+
   std::int64_t score = 0;
   playing.on_move = [&](const PlayedMove& played) {
     ReplayMove& move =
-        replay.moves.emplace_back(ReplayMove{played, {}, {}, score += played.result.points});
-    inside.play(played.decision.column, [&](const Board& board, const MoveResult& so_far) {
-      move.steps.push_back({board, so_far});
-    });
+        replay.moves.emplace_back(ReplayMove{played, {}, score += played.result.points});
+
     if (is_given) move.played.decision.values = policy.decide(played.before).values;
     if (settings.judge != nullptr)
       move.luck = luck_of(played, game.origin, *settings.judge, settings.judge_depth);

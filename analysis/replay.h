@@ -1,6 +1,6 @@
 #pragma once
 
-// A game taken apart, move by move and wave by wave.
+// A game taken apart, move by move.
 
 #include <cstdint>
 #include <optional>
@@ -13,15 +13,9 @@
 
 namespace drop7 {
 
-// A board within a move: after the drop, a wave or the rise.
-struct ReplayStep {
-  Board board;
-  MoveResult so_far;
-};
-
 struct ReplayMove {
   PlayedMove played;
-  std::vector<ReplayStep> steps;
+
   std::optional<MoveLuck> luck;
   std::int64_t score = 0;  // after it
 };
@@ -29,6 +23,7 @@ struct ReplayMove {
 struct Replay {
   SavedGame game;
   std::string player;
+  std::string valuer;  // the policy whose values the moves hold
   std::vector<ReplayMove> moves;
   std::string ending;              // like "game over"
   std::optional<Review> review{};  // of this game alone

@@ -61,7 +61,7 @@ std::string conclude(Run run, const std::vector<std::string>& owners, const fs::
   }
 
   write_file(folder / kOpeningFile, files.opening);
-  write_file(folder / kReportFile, screen_report(run, result));
+  write_file(folder / kReportFile, page_file(screen_report(run, result)));
   write_file(folder / kResultFile, files.result);  // last, since it marks the run as finished
   return result_text(run, result);
 }

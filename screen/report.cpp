@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text/text.h"
 #include "play/block.h"
@@ -20,6 +21,22 @@ constexpr double kEndlessReveals = 1.4;
 const char* colour_of(Verdict verdict) {
   if (verdict == Verdict::kInconclusive) return "unsure";
   return verdict == Verdict::kSupported ? "good" : "bad";
+}
+
+std::string sentence_on(const ContrastPlan& plan, const ContrastResult& result, Scores scores) {
+  const auto side = [](const std::vector<std::string>& arms) {
+    return arms.size() == 1 ? arms[0] : fmt::format("the lead of {} over {}", arms[0], arms[1]);
+  };
+  const Contrast& contrast = result.of(scores).contrast;
+  if (contrast.verdict() == Verdict::kInconclusive)
+    return fmt::format("These games do not tell {} from {}.", side(plan.candidate),
+                       side(plan.reference));
+  return fmt::format("{} {} {} by {} points a game{}.", side(plan.candidate),
+                     contrast.verdict() == Verdict::kSupported ? "beats" : "loses to",
+                     side(plan.reference), with_commas(std::abs(contrast.mean)),
+                     contrast.verdict() == Verdict::kRefuted ? ""
+                     : result.obstacle.empty()               ? ", and is adopted"
+                                               : ", but is not adopted, as " + result.obstacle);
 }
 
 Html warnings(const Run& run, const Result& result) {
@@ -89,7 +106,7 @@ Html contrast_section(const Run& run, const Result& result, Scores scores) {
       reach.insert(reach.end(), {bounds->bootstrap_lower, bounds->bootstrap_upper});
     }
   }
-  const Strip strip(Axis(reach), 340);
+  const Strip strip(Axis{reach});
   const bool decides = scores == run.plan.design.decide_by;
   Rows rows = {{"Candidate less reference", strip.scale(), "Mean", "Bounds", "Verdict"}};
   for (const ContrastResult& contrast : result.contrasts)
@@ -99,9 +116,17 @@ Html contrast_section(const Run& run, const Result& result, Scores scores) {
     heading += fmt::format(" of {} scores{}", scores == Scores::kRaw ? "raw" : "luck-adjusted",
                            decides ? ", which decide" : "");
   }
-  return section(heading,
-                 "The mean paired difference, between the bootstrap's 5% and 95% quantiles.",
-                 html_table(rows, "llrrl"));
+  return section(
+      heading,
+      fmt::format(
+          "A contrast is one player's score less another's on the same discs. The bar spans its "
+          "bounds, the bootstrap's 5% and 95% quantiles: above zero the candidate is supported, "
+          "below it refuted. A true difference the size of the floor would show half the time. The "
+          "gate also asks for a lead in both halves of the games, and no worse bad games.{}",
+          scores == Scores::kRaw
+              ? ""
+              : " A luck-adjusted score leaves out what a judge puts down to the discs."),
+      html_table(rows, "llrrl"));
 }
 
 Html stage_section(const Result& result) {
@@ -114,7 +139,9 @@ Html stage_section(const Result& result) {
          fmt::format("{:+.3f} and {:+.3f}", test.rule().lower_bound(), test.rule().upper_bound()),
          tag("b", to_text(test.outcome()))});
   }
-  return section("Sequential test", {}, html_table(rows, "llrrl"));
+  return section("Sequential test",
+                 "A stage stops as soon as its ratio, the evidence for a gain, passes a bound.",
+                 html_table(rows, "llrrl"));
 }
 
 Html score_section(const Run& run) {
@@ -122,7 +149,7 @@ Html score_section(const Run& run) {
   for (const ArmGames& arm : run.arms) {
     for (const double score : scores_of(arm.games)) reach.push_back(score);
   }
-  const Strip strip(Axis(reach), 440);
+  const Strip strip(Axis{reach});
   Rows rows = {{"Arm", strip.scale(), "Mean", "Lower quartile", "Median", "Upper quartile"}};
   for (std::size_t i = 0; i < run.arms.size(); ++i) {
     const ArmGames& arm = run.arms[i];
@@ -136,7 +163,8 @@ Html score_section(const Run& run) {
       rows.back().emplace_back(with_commas(quantile_of(scores, p)));
   }
   return section("Scores",
-                 "Each arm's raw scores; the dashed line is its mean, given ± one standard error.",
+                 "An arm is one player. These are its raw scores; the dashed line is its mean, "
+                 "given ± one standard error.",
                  html_table(rows, "llrrrr"));
 }
 
@@ -145,7 +173,7 @@ Html survival_section(const Run& run) {
   for (const ArmGames& arm : run.arms) {
     for (const GameRecord& game : arm.games) lengths.push_back(game.moves);
   }
-  Chart chart(Axis(lengths), Axis({0, 100}), 1040);
+  Chart chart(Axis{lengths}, Axis({0, 100}));
   Html legend;
   for (std::size_t i = 0; i < run.arms.size(); ++i) {
     chart.line(survival_curve(run.arms[i].games), series_colour(i));
@@ -157,8 +185,8 @@ Html survival_section(const Run& run) {
 }
 
 Html rate_section(const Run& run) {
-  const Strip clears(Axis({0, kEndlessClears}), 200);
-  const Strip reveals(Axis({0, kEndlessReveals}), 200);
+  const Strip clears(Axis({0, kEndlessClears}));
+  const Strip reveals(Axis({0, kEndlessReveals}));
   Rows rows = {{"Arm", "Clears", clears.scale(), "Reveals", reveals.scale(), "Moves a game",
                 "ms a move", "Work a move"}};
   for (std::size_t i = 0; i < run.arms.size(); ++i) {
@@ -177,8 +205,10 @@ Html rate_section(const Run& run) {
   }
   return section(
       "Rates and cost",
-      fmt::format("Endless play needs {} clears and {} reveals a move: the dashed lines.",
-                  kEndlessClears, kEndlessReveals),
+      fmt::format(
+          "A clear is a disc that pops, and a reveal a cover that gives way. Endless play needs {} "
+          "and {} a move: the dashed lines. Work counts the moves simulated and the boards valued.",
+          kEndlessClears, kEndlessReveals),
       html_table(rows, "lrlrlrrr"));
 }
 
@@ -228,7 +258,23 @@ std::vector<ChartPoint> survival_curve(std::span<const GameRecord> games) {
   return curve;
 }
 
-std::string screen_report(const Run& run, const Result& result) {
+std::string screen_answer(const Run& run, const Result& result) {
+  const Design& design = run.plan.design;
+  std::vector<std::string> sentences;
+  for (std::size_t i = 0; i < result.contrasts.size(); ++i)
+    sentences.push_back(sentence_on(design.contrasts[i], result.contrasts[i], design.decide_by));
+  for (const TargetResult& target : result.targets) sentences.push_back(to_text(target) + '.');
+  for (const ArmGames& arm : run.arms) {
+    if (result.contrasts.empty() && result.targets.empty())
+      sentences.push_back(fmt::format("{} scores {} points a game.", arm.name,
+                                      mean_and_error_text(scores_of(arm.games))));
+  }
+  if (!run.opening.fresh())
+    sentences.emplace_back("The seeds were used before, so this is not fresh evidence.");
+  return join(sentences, " ");
+}
+
+Page screen_report(const Run& run, const Result& result) {
   const Design& design = run.plan.design;
   Html body = warnings(run, result) + contrast_section(run, result, design.decide_by);
   if (run.plan.judge) {
@@ -244,10 +290,10 @@ std::string screen_report(const Run& run, const Result& result) {
   const bool alike =
       std::ranges::all_of(run.arms, [&](const ArmGames& arm) { return arm.games.size() == most; });
   const std::string games =
-      fmt::format("{}{} an arm, on {} seeds.", alike ? "" : "Up to ", counted(most, "game"),
+      fmt::format("{}{} each, on {} seeds.", alike ? "" : "Up to ", counted(most, "game"),
                   run.opening.fresh() ? "fresh" : "used");
-  return page(design.name.empty() ? "A paired screen" : design.name,
-              trim(design.question + " " + games), body);
+  return {design.name.empty() ? "A paired screen" : design.name,
+          screen_answer(run, result) + tag("small", trim(design.question + " " + games)), body};
 }
 
 }  // namespace drop7

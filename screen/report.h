@@ -10,7 +10,10 @@
 namespace drop7 {
 
 // report.html.
-std::string screen_report(const Run& run, const Result& result);
+Page screen_report(const Run& run, const Result& result);
+
+// Like "deep beats shallow by 41,000 points a game, and is adopted.", for each contrast.
+std::string screen_answer(const Run& run, const Result& result);
 
 // The share of games still going after each number of moves, in per cent, as the corners of a step
 // curve (Kaplan-Meier). A censored or forfeited game leaves the count without ending.

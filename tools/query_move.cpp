@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "analysis/answers.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
 #include "drop7/typed.h"
@@ -29,24 +30,12 @@ std::optional<Position> parse_line(const std::string& line) try {
   throw;
 }
 
-// On one line, so that a batch gives a line for each position.
-std::string json_answer(const Policy& policy, const Position& position, const Decision& decision) {
-  const Node node = Node::table({{"policy", policy.info().name},
-                                 {"board", to_text(position.board)},
-                                 {"next", position.next_disc},
-                                 {"rise", position.moves_until_rise},
-                                 {"column", decision.column},
-                                 {"values", Node::list(decision.values)},
-                                 {"depth", decision.depth},
-                                 {"work", decision.work}});
-  return to_json_line(node) + "\n";
-}
-
 void answer(const Options& options, const Policy& policy, const Position& position) {
   const Decision decision = policy.decide_among(position, options.columns);
   if (!decision.complete) throw CheckFailed("the policy gave no answer");
   if (options.format == "json") {
-    print(json_answer(policy, position, decision));
+    // On one line, so that a batch gives a line for each position.
+    print(to_json_line(decision_node(policy.info().name, position, decision)) + "\n");
   } else if (options.format == "board") {
     print_with_codes(drawn_position(position) + "\n" + drawn_decision(decision) +
                      (options.batch ? "\n" : ""));

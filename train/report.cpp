@@ -1,5 +1,7 @@
 #include "train/report.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <functional>
 
@@ -10,9 +12,10 @@
 namespace drop7 {
 namespace {
 
-constexpr double kWideChart = 1040;
-constexpr double kHalfChart = 490;
 constexpr std::size_t kMostCurvePoints = 400;
+constexpr const char* kLeadNote =
+    "Now and then the model plays the same discs as the fair leaf, a hand-made formula. Its lead "
+    "is the points a game by which it is ahead, ± one standard error.";
 
 std::string margin_text(const ValidationPoint& point) {
   return signed_with_commas(point.margin) + " ± " + with_commas(point.standard_error);
@@ -38,7 +41,7 @@ Html margin_chart(std::span<const RunHistory> runs) {
                    {point.margin - point.standard_error, point.margin + point.standard_error});
     }
   }
-  Chart chart(Axis(across), Axis(reach), kWideChart);
+  Chart chart(Axis{across}, Axis{reach});
   chart.level(0, "the fair leaf");
   for (std::size_t i = 0; i < runs.size(); ++i) {
     std::vector<ChartPoint> curve;
@@ -64,8 +67,9 @@ Html validation_section(const RunHistory& run) {
                     margin_text(point)});
   }
   return section("Validation",
-                 "The paired lead over the fair leaf, ± one standard error. The frozen point was "
-                 "chosen on these seeds, so its lead flatters it: screen it on fresh ones.",
+                 std::string(kLeadNote) +
+                     " The model with the greatest lead is frozen, that is, kept. It was chosen on "
+                     "these seeds, so its lead flatters it: screen it on fresh ones.",
                  margin_chart({&run, 1}) +
                      tag("details", tag("summary", "Every point") + html_table(rows, "lrrrrr")));
 }
@@ -102,7 +106,7 @@ Html curve_section(std::span<const RunHistory> runs, std::string_view heading,
     }
   }
   if (reach.size() == 1) return {};
-  Chart chart(Axis(across), Axis(reach), kHalfChart);
+  Chart chart(Axis{across}, Axis{reach});
   for (std::size_t i = 0; i < curves.size(); ++i) chart.line(curves[i], series_colour(i));
   return section(heading, explanation, chart.svg(heading, by_time ? "seconds" : "training moves"));
 }
@@ -112,13 +116,13 @@ Html curves(std::span<const RunHistory> runs) {
   const Figure score = [](Record chunk) { return chunk.mean_score; };
   return tag(
       "div class='pair'",
-      curve_section(runs, "Score in training", "The mean of each chunk's games, played one ply.",
-                    score) +
+      curve_section(runs, "Score in training",
+                    "The mean of recent games, played without looking ahead.", score) +
           curve_section(runs, "Score by time", "The same, against the clock.", score, true) +
           curve_section(runs, "Error",
                         "The mean distance from value to target, in bonuses of 17,000 points.",
                         [](Record chunk) { return chunk.mean_error; }) +
-          curve_section(runs, "Learning rate", "At the end of each chunk.",
+          curve_section(runs, "Learning rate", "The size of the steps by which the weights change.",
                         [](Record chunk) { return chunk.learning_rate; }) +
           curve_section(runs, "Speed", "Moves a second, on all threads.",
                         [](Record chunk) { return chunk.moves_per_second; }) +
@@ -153,6 +157,20 @@ RunOptions settings_of(const RunHistory& run) {
   return options;
 }
 
+std::string comparison_answer(const std::vector<fs::path>& folders,
+                              const std::vector<RunHistory>& runs, bool validated) {
+  const auto figure = [&](const RunHistory& run) -> std::optional<double> {
+    if (!validated) return run.chunks.empty() ? std::nullopt : run.chunks.back().mean_score;
+    return run.points.empty() ? std::nullopt
+                              : std::optional(run.points[best_point(run.points)].margin);
+  };
+  const auto leader = std::ranges::max_element(runs, {}, figure);
+  if (!figure(*leader)) return "None of these runs has a score yet.";
+  return fmt::format("{} has the {}, but only a screen on fresh seeds can say that it is better.",
+                     folders[leader - runs.begin()].string(),
+                     validated ? "greatest lead in validation" : "highest last score in training");
+}
+
 Html differences_section(const std::vector<fs::path>& folders,
                          const std::vector<RunHistory>& runs) {
   RunOptions shared = settings_of(runs.front());
@@ -185,29 +203,46 @@ Html differences_section(const std::vector<fs::path>& folders,
 
 }  // namespace
 
-std::string training_report(const fs::path& folder) {
-  const RunHistory run = read_progress_log(folder / kProgressLogName);
-  const std::string ending = run.stop_reason.empty()
-                                 ? "The run is still going, or was killed."
-                                 : "It stopped because " + run.stop_reason + ".";
-  return page("Training " + run.subject, ending,
-              headline(run) + validation_section(run) + curves({&run, 1}) + record_section(run));
+std::string model_to_use(const RunHistory& run) {
+  const char* extension = run.subject.starts_with("tables") ? ".d7t" : ".d7n";
+  if (!run.best_sha256.empty()) return std::string("best") + extension;
+  return run.final_sha256.empty() ? "" : std::string("final") + extension;
 }
 
-std::string training_comparison(const std::vector<fs::path>& folders) {
+std::string training_answer(const RunHistory& run) {
+  const std::string model = model_to_use(run);
+  std::string answer =
+      model.empty() ? "There is no model to use yet." : "Use " + model + ", in the run's folder.";
+  if (!run.points.empty())
+    answer += fmt::format(
+        " Against the fair leaf it scored {} points a game, on the seeds that chose it.",
+        margin_text(run.points[best_point(run.points)]));
+  else if (!run.chunks.empty() && run.chunks.back().mean_score)
+    answer += fmt::format(" Its latest training games averaged {} points.",
+                          with_commas(run.chunks.back().mean_score.value_or(0)));
+  return answer + (run.stop_reason.empty() ? " The run is still going, or was killed."
+                                           : " It stopped because " + run.stop_reason + '.');
+}
+
+Page training_report(const fs::path& folder) {
+  const RunHistory run = read_progress_log(folder / kProgressLogName);
+  return {"Training " + run.subject, training_answer(run),
+          headline(run) + validation_section(run) + curves({&run, 1}) + record_section(run)};
+}
+
+Page training_comparison(const std::vector<fs::path>& folders) {
   std::vector<RunHistory> runs;
   runs.reserve(folders.size());
   for (const fs::path& folder : folders)
     runs.push_back(read_progress_log(folder / kProgressLogName));
   const bool validated =
       std::ranges::any_of(runs, [](const RunHistory& run) { return !run.points.empty(); });
-  return page("Training runs compared", "Each run keeps its colour in every chart.",
-              differences_section(folders, runs) +
-                  (validated ? section("Validation",
-                                       "The paired lead over the fair leaf, ± one standard error.",
-                                       margin_chart(runs))
-                             : Html()) +
-                  curves(runs));
+  return {"Training runs compared",
+          comparison_answer(folders, runs, validated) +
+              tag("small", "Each run keeps its colour in every chart."),
+          differences_section(folders, runs) +
+              (validated ? section("Validation", kLeadNote, margin_chart(runs)) : Html()) +
+              curves(runs)};
 }
 
 }  // namespace drop7

@@ -1,16 +1,23 @@
-// Pages of training runs, from their logs alone. Both throw UserError.
+// Pages of training runs, from their logs alone. Those that read one throw UserError.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "base/files/path.h"
+#include "base/pages/page.h"
+#include "train/progress_log.h"
 
 namespace drop7 {
 
-std::string training_report(const fs::path& folder);
+// The name of the model to use, in the run's folder; empty until there is one.
+std::string model_to_use(const RunHistory& run);
+// What came of it, in a plain sentence or two.
+std::string training_answer(const RunHistory& run);
+
+Page training_report(const fs::path& folder);
 
 // Their curves together, labelled by the settings that differ.
-std::string training_comparison(const std::vector<fs::path>& folders);
+Page training_comparison(const std::vector<fs::path>& folders);
 
 }  // namespace drop7

@@ -349,7 +349,7 @@ RunResult run_training(const RunSettings& settings, const MakeLearner& make_lear
   }
   RunResult result = Run(settings, *learner, validator, std::move(state)).go();
   result.report = folder / kReportName;
-  write_file(result.report, training_report(settings.folder));
+  write_file(result.report, page_file(training_report(settings.folder)));
   return result;
 }
 

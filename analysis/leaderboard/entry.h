@@ -22,6 +22,7 @@ struct RoundEntry {
   Aids aids{};
   std::optional<std::int64_t> loss_per_move{};  // by review
   std::string judge_sha256{};
+  bool first_attempt = false;  // the server saw its player neither play nor watch the round before
 
   friend bool operator==(const RoundEntry&, const RoundEntry&) = default;
 };

@@ -16,7 +16,7 @@ constexpr std::array kSchema = {"CREATE TABLE rounds (id TEXT PRIMARY KEY, json 
   id INTEGER PRIMARY KEY AUTOINCREMENT, round TEXT NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL,
   policy_sha256 TEXT NOT NULL, revision TEXT NOT NULL, observed INTEGER NOT NULL, time TEXT NOT NULL,
   columns TEXT NOT NULL, score INTEGER NOT NULL, checksum TEXT NOT NULL, aids TEXT NOT NULL,
-  loss_per_move INTEGER, judge_sha256 TEXT NOT NULL))",
+  loss_per_move INTEGER, judge_sha256 TEXT NOT NULL, first_attempt INTEGER NOT NULL))",
                                 "CREATE INDEX ranking ON entries (round, score DESC, id)"};
 
 fs::path opened_file(const fs::path& file, Leaderboard::Missing missing) {
@@ -57,11 +57,11 @@ std::vector<Leaderboard::Receipt> Leaderboard::add(const std::vector<Submission>
           const PlayedBy& by = entry.player;
           database_.query(
               "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1), "
-              "?)",
+              "?, ?)",
               {entry.round, by.name, by.is_person ? "person" : "policy", by.policy_sha256,
                by.revision, std::int64_t{entry.observed}, entry.time, entry.columns, entry.score,
                entry.checksum, to_json_line(aids), entry.loss_per_move.value_or(-1),
-               entry.judge_sha256});
+               entry.judge_sha256, std::int64_t{entry.first_attempt}});
           receipts.back().entry.id = database_.query_number("SELECT last_insert_rowid()");
         }
         for (Receipt& receipt : receipts) {
@@ -84,6 +84,14 @@ void Leaderboard::require_same_round(const ScriptedRound& round) {
       known && !same_round(*known, round))
     throw UserError(fmt::format("another round is called {} already: give this one a new id",
                                 in_quotes(known->id)));
+}
+
+void Leaderboard::set_loss(std::int64_t id, std::int64_t loss_per_move,
+                           const std::string& judge_sha256) {
+  database_.query(
+      "UPDATE entries SET loss_per_move = ?, judge_sha256 = ? WHERE id = ? AND loss_per_move IS "
+      "NULL",
+      {loss_per_move, judge_sha256, id});
 }
 
 void Leaderboard::remove(const std::vector<std::int64_t>& ids) {
@@ -150,7 +158,8 @@ std::vector<RoundEntry> Leaderboard::select(const std::string& clauses,
                      row[10],
                      Aids::read(parse_json(row[11])),
                      parse_integer(row[12]),
-                     row[13]});
+                     row[13],
+                     row[14] == "1"});
   }
   return found;
 }

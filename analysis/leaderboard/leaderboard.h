@@ -36,6 +36,8 @@ class Leaderboard {
   std::vector<Receipt> add(const std::vector<Submission>& submissions, bool dry_run = false);
   // Refuses a round whose id stands for another here.
   void require_same_round(const ScriptedRound& round);
+  // For an entry that was added before its review.
+  void set_loss(std::int64_t id, std::int64_t loss_per_move, const std::string& judge_sha256);
   // All or none.
   void remove(const std::vector<std::int64_t>& ids);
 

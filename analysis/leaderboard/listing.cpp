@@ -31,11 +31,13 @@ Node entry_node(const Ranking& ranking, const RoundEntry& entry) {
                       {"policy_sha256", entry.player.policy_sha256},
                       {"revision", entry.player.revision},
                       {"observed", entry.observed},
+                      {"first_attempt", entry.first_attempt},
                       {"time", entry.time}});
 }
 
 std::string remarks_on(const RoundEntry& entry) {
   std::vector<std::string> remarks;
+  if (entry.first_attempt) remarks.emplace_back("first attempt");
   if (!entry.aids.hints.empty()) remarks.push_back(counted(entry.aids.hints.size(), "hint"));
   if (!entry.aids.undos.empty()) remarks.push_back(counted(entry.aids.undos.size(), "undo"));
   if (!entry.player.revision.empty())

@@ -12,29 +12,29 @@ namespace {
 constexpr std::size_t kSeriesColours = 8;
 constexpr double kMostTicks = 6;
 
-constexpr double kLeftMargin = 48;
-constexpr double kRightMargin = 16;
+// Across, places are in per cent of the width; downward, in pixels.
 constexpr double kTopMargin = 14;
 constexpr double kPlotBottom = 236;
 constexpr double kChartHeight = 276;
-constexpr double kStripMargin = 16;
 
 std::string segment(std::string_view style, double x1, double y1, double x2, double y2) {
-  return fmt::format("<path class='{}' d='M{:.1f} {:.1f}L{:.1f} {:.1f}'/>", style, x1, y1, x2, y2);
+  return fmt::format("<line class='{}' x1='{:.2f}%' y1='{:.1f}' x2='{:.2f}%' y2='{:.1f}'/>", style,
+                     x1, y1, x2, y2);
 }
 
-std::string label_at(double x, double y, std::string_view anchor, std::string_view text) {
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' text-anchor='{}'>{}</text>", x, y, anchor,
-                     Html(text).markup());
+std::string label_at(double x, double y, std::string_view anchor, std::string_view text,
+                     double nudge = 0) {
+  return fmt::format("<text x='{:.2f}%' dx='{}' y='{:.1f}' text-anchor='{}'>{}</text>", x, nudge, y,
+                     anchor, Html(text).markup());
 }
 
 std::string disc_at(double x, double y, double radius, std::string_view style = {}) {
-  return fmt::format("<circle class='{}' cx='{:.1f}' cy='{:.1f}' r='{}'/>", style, x, y, radius);
+  return fmt::format("<circle class='{}' cx='{:.2f}%' cy='{:.1f}' r='{}'/>", style, x, y, radius);
 }
 
 std::string box(double x, double y, double width, double height) {
-  return fmt::format("<rect x='{:.1f}' y='{:.1f}' width='{:.1f}' height='{:.1f}' opacity='.8'/>", x,
-                     y, width, height);
+  return fmt::format("<rect x='{:.2f}%' y='{:.1f}' width='{:.2f}%' height='{:.1f}' opacity='.8'/>",
+                     x, y, width, height);
 }
 
 }  // namespace
@@ -73,28 +73,28 @@ std::vector<double> Axis::ticks() const {
   return ticks;
 }
 
-Chart::Chart(const Axis& x, const Axis& y, double width) : x_(x), y_(y), width_(width) {
+Chart::Chart(const Axis& x, const Axis& y) : x_(x), y_(y) {
   for (const double tick : y_.ticks()) {
-    marks_ += segment("grid", kLeftMargin, down(tick), width_ - kRightMargin, down(tick));
-    marks_ += label_at(kLeftMargin - 8, down(tick) + 4, "end", short_number(tick));
+    marks_ += segment("grid", 0, down(tick), 100, down(tick));
+    marks_ += label_at(0, down(tick) + 4, "end", short_number(tick), -8);
   }
   for (const double tick : x_.ticks()) {
     marks_ += label_at(across(tick), kPlotBottom + 18, "middle", short_number(tick));
   }
 }
 
-double Chart::across(double x) const {
-  return std::lerp(kLeftMargin, width_ - kRightMargin, x_.share(x));
-}
+double Chart::across(double x) const { return 100 * x_.share(x); }
 double Chart::down(double y) const { return std::lerp(kPlotBottom, kTopMargin, y_.share(y)); }
 
 void Chart::line(std::span<const ChartPoint> points, std::string_view colour) {
   if (points.size() == 1) return dot(points.front(), 0, colour);
-  marks_ += fmt::format("<polyline class='line {}' points='", colour);
+  marks_ += fmt::format(
+      "<svg viewBox='0 0 100 {}' preserveAspectRatio='none'><polyline class='line {}' points='",
+      kChartHeight, colour);
   for (const ChartPoint& point : points) {
-    marks_ += fmt::format("{:.1f},{:.1f} ", across(point.x), down(point.y));
+    marks_ += fmt::format("{:.2f},{:.1f} ", across(point.x), down(point.y));
   }
-  marks_ += "'/>";
+  marks_ += "'/></svg>";
 }
 
 void Chart::dot(const ChartPoint& point, double error, std::string_view colour) {
@@ -107,41 +107,41 @@ void Chart::dot(const ChartPoint& point, double error, std::string_view colour) 
 void Chart::ring(const ChartPoint& point, std::string_view label) {
   const bool on_the_left = x_.share(point.x) > 0.5;
   marks_ += disc_at(across(point.x), down(point.y), 9, "line good");
-  marks_ += label_at(across(point.x) + (on_the_left ? -12 : 12), down(point.y) - 10,
-                     on_the_left ? "end" : "start", label);
+  marks_ += label_at(across(point.x), down(point.y) - 10, on_the_left ? "end" : "start", label,
+                     on_the_left ? -12 : 12);
 }
 
 void Chart::level(double y, std::string_view label) {
-  marks_ += segment("mark", kLeftMargin, down(y), width_ - kRightMargin, down(y));
-  marks_ += label_at(kLeftMargin + 4, down(y) - 5, "start", label);
+  marks_ += segment("mark", 0, down(y), 100, down(y));
+  marks_ += label_at(0, down(y) - 5, "start", label, 4);
 }
 
 Html Chart::svg(std::string_view description, std::string_view x_label) const {
-  return tag(fmt::format("svg class='chart' role='img' aria-label='{}' viewBox='0 0 {} {}'",
-                         Html(description).markup(), width_, kChartHeight),
-             Html::raw(marks_ + label_at((kLeftMargin + width_ - kRightMargin) / 2,
-                                         kChartHeight - 3, "middle", x_label)));
+  return tag(fmt::format("svg class='chart' role='img' aria-label='{}' height='{}'",
+                         Html(description).markup(), kChartHeight),
+             Html::raw(marks_ + label_at(50, kChartHeight - 3, "middle", x_label)));
 }
 
-double Strip::across(double value) const {
-  return std::lerp(kStripMargin, width_ - kStripMargin, axis_.share(value));
-}
+double Strip::across(double value) const { return 100 * axis_.share(value); }
 
-Html Strip::scale() const {
-  std::string labels;
+std::string Strip::labels(double y) const {
+  std::string all;
   for (const double tick : axis_.ticks())
-    labels += label_at(across(tick), 13, "middle", short_number(tick));
-  return tag(fmt::format("svg width='{}' height='16'", width_), Html::raw(labels));
+    all += label_at(across(tick), y, "middle", short_number(tick));
+  return all;
 }
+
+Html Strip::scale() const { return tag("svg class='strip' height='16'", Html::raw(labels(13))); }
 
 Html Strip::cell(const std::string& marks, double height, double mark,
                  std::string_view colour) const {
   std::string grid;
   for (const double tick : axis_.ticks())
     grid += segment("grid", across(tick), 0, across(tick), height);
-  return tag(fmt::format("svg class='{}' width='{}' height='{}' aria-hidden='true'", colour, width_,
-                         height),
-             Html::raw(grid + marks + segment("mark", across(mark), -4, across(mark), height + 4)));
+  // The labels are for a phone, which shows no heading.
+  return tag(fmt::format("svg class='strip {}' height='{}' aria-hidden='true'", colour, height),
+             Html::raw(grid + marks + segment("mark", across(mark), -4, across(mark), height + 4)) +
+                 tag("g class='ticks'", Html::raw(labels(height + 16))));
 }
 
 Html Strip::interval(double lower, double middle, double upper, double mark,
@@ -165,12 +165,12 @@ Html Strip::histogram(std::span<const double> values, std::string_view colour) c
     ++counts[std::clamp(static_cast<int>(axis_.share(value) * bins), 0, bins - 1)];
   }
   const double tallest = std::max(std::ranges::max(counts), 1.0);
-  const double bin_width = (width_ - 2 * kStripMargin) / bins;
+  const double bin_width = 100.0 / bins;
   std::string bars;
   for (int bin = 0; bin < bins; ++bin) {
     if (counts[bin] == 0) continue;
     const double height = std::max(kHeight * counts[bin] / tallest, 1.0);
-    bars += box(kStripMargin + bin * bin_width, kHeight - height, bin_width - 1, height);
+    bars += box(bin * bin_width, kHeight - height, 0.9 * bin_width, height);
   }
   const double sum = std::accumulate(values.begin(), values.end(), 0.0);
   return cell(bars, kHeight, sum / static_cast<double>(values.size()), colour);

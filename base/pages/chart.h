@@ -1,6 +1,7 @@
 #pragma once
 
-// Charts as inline SVG. A `colour` is a class of the page's style, like "good" or series_colour(2).
+// Charts as inline SVG, which fill any width while their text keeps its size. A `colour` is a class
+// of the page's style, like "good" or series_colour(2).
 
 #include <span>
 #include <string>
@@ -40,8 +41,7 @@ struct ChartPoint {
 
 class Chart {
  public:
-  // `width` is about that at which it is shown, so that its text has the usual size.
-  Chart(const Axis& x, const Axis& y, double width);
+  Chart(const Axis& x, const Axis& y);
 
   void line(std::span<const ChartPoint> points, std::string_view colour);
   // A dot, with a bar that reaches `error` above and below it.
@@ -57,14 +57,13 @@ class Chart {
 
   Axis x_;
   Axis y_;
-  double width_;
   std::string marks_;
 };
 
 // Small charts for the cells of a table's column, on one scale.
 class Strip {
  public:
-  Strip(const Axis& axis, double width) : axis_(axis), width_(width) {}
+  explicit Strip(const Axis& axis) : axis_(axis) {}
 
   Html scale() const;  // for the heading
   // Both also draw a dashed line at `mark`.
@@ -76,10 +75,10 @@ class Strip {
 
  private:
   double across(double value) const;
+  std::string labels(double y) const;
   Html cell(const std::string& marks, double height, double mark, std::string_view colour) const;
 
   Axis axis_;
-  double width_;
 };
 
 }  // namespace drop7

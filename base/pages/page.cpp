@@ -1,12 +1,14 @@
 #include "base/pages/page.h"
 
 #include <fmt/format.h>
+#include <openssl/evp.h>
 
 #include "base/files/embedded.h"
+#include "base/files/sha256.h"
 
 namespace drop7 {
 
-DROP7_EMBED(page_style)
+DROP7_EMBED(page_css)
 
 namespace {
 
@@ -17,6 +19,24 @@ Html definitions(const std::vector<Fact>& facts, bool boxed) {
     list += boxed ? tag("div", entry) : entry;
   }
   return list;
+}
+
+// In the form that a content security policy takes.
+std::string script_hash(std::string_view script) {
+  Sha256 sha256;
+  sha256.write_bytes(bytes_of(script));
+  const Digest digest = sha256.digest();
+  std::array<unsigned char, 64> text{};
+  const int length = EVP_EncodeBlock(
+      text.data(), reinterpret_cast<const unsigned char*>(digest.data()), digest.size());
+  return "'sha256-" + std::string(text.begin(), text.begin() + length) + "'";
+}
+
+// No text in it can end the element.
+Html json_element(std::string_view json) {
+  std::string safe;
+  for (const char c : json) safe += c == '<' ? "\\u003c" : std::string(1, c);
+  return tag("script type='application/json' id='data'", Html::raw(safe));
 }
 
 }  // namespace
@@ -56,16 +76,23 @@ Html section(std::string_view heading, std::string_view explanation, const Html&
 }
 
 Html html_table(const std::vector<std::vector<Html>>& rows, std::string_view alignment) {
+  constexpr std::size_t kMostOnPhone = 3;
   Html body;
   for (const std::vector<Html>& row : rows) {
-    const char* kind = &row == &rows.front() ? "th" : "td";
+    const bool is_heading = &row == &rows.front();
     Html cells;
     for (std::size_t i = 0; i < row.size(); ++i) {
-      cells += tag(fmt::format("{} class='{}'", kind, alignment.at(i)), row[i]);
+      // A heading that is only text is fit for an attribute.
+      const std::string& heading = rows.front().at(i).markup();
+      const bool is_label = !is_heading && i != 0 && heading.find('<') == std::string::npos;
+      cells += tag(fmt::format("{} class='{}'{}", is_heading ? "th" : "td", alignment.at(i),
+                               is_label ? " data-label='" + heading + "'" : ""),
+                   row[i]);
     }
     body += tag("tr", cells) + "\n";
   }
-  return tag("div class='scroll'", tag("table", body));
+  return tag("div class='scroll'",
+             tag(alignment.size() > kMostOnPhone ? "table class='cards'" : "table", body));
 }
 
 Html tiles(const std::vector<Fact>& facts) {
@@ -76,18 +103,24 @@ Html fact_list(const std::vector<Fact>& facts) {
   return tag("dl class='facts'", definitions(facts, false));
 }
 
-std::string page(std::string_view title, const Html& subtitle, const Html& body,
-                 std::string_view more_style) {
+std::string page_file(const Page& page, const PageCode& code) {
+  const bool has_script = !code.script.empty();
+  const Html scripts =
+      has_script ? json_element(code.json) + tag("script", Html::raw(std::string(code.script)))
+                 : Html();
   return fmt::format(R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width,initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src {5}">
 <title>{0}</title><style>{1}{2}</style></head>
-<body><header><h1>{0}</h1><p>{3}</p></header>
-<main>{4}</main></body></html>
+<body><header><h1>{0}</h1><p class="answer">{3}</p></header>
+<main>{4}</main>{6}</body></html>
 )",
-                     Html(title).markup(), text_of(page_style()), more_style, subtitle.markup(),
-                     body.markup());
+                     Html(page.title).markup(), page_style(), code.style, page.answer.markup(),
+                     page.body.markup(), has_script ? script_hash(code.script) : "'none'",
+                     scripts.markup());
 }
+
+std::string_view page_style() { return text_of(page_css()); }
 
 }  // namespace drop7

@@ -1,6 +1,6 @@
 #pragma once
 
-// The parts of a page: one file, with no script and nothing to fetch.
+// The parts of a page, and the page as one file with nothing to fetch.
 
 #include <string>
 #include <string_view>
@@ -32,7 +32,8 @@ inline Html operator+(Html first, const Html& second) { return first += second; 
 Html tag(std::string_view opening, const Html& content = {});
 
 Html section(std::string_view heading, std::string_view explanation, const Html& body);
-// The first row holds the headings. `alignment` has an l or an r for each column.
+// The first row holds the headings. `alignment` has an l or an r for each column. On a phone each
+// row of a wide table becomes a card.
 Html html_table(const std::vector<std::vector<Html>>& rows, std::string_view alignment);
 
 using Fact = std::pair<std::string, Html>;
@@ -40,8 +41,22 @@ using Fact = std::pair<std::string, Html>;
 Html tiles(const std::vector<Fact>& facts);
 Html fact_list(const std::vector<Fact>& facts);
 
-// `more_style` is CSS for this page alone.
-std::string page(std::string_view title, const Html& subtitle, const Html& body,
-                 std::string_view more_style = {});
+struct Page {
+  std::string title;
+  Html answer;  // what the reader came for, in a plain sentence
+  Html body;
+};
+
+// Our own CSS and script for one page, and the JSON that the script finds in the element `data`.
+struct PageCode {
+  std::string_view style{};
+  std::string_view script{};
+  std::string json{};
+};
+
+std::string page_file(const Page& page, const PageCode& code = {});
+
+// The CSS of every page.
+std::string_view page_style();
 
 }  // namespace drop7

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <pybind11/stl.h>
 
-#include "analysis/pages/board.h"
 #include "base/files/lock.h"
 #include "drop7/cells.h"
 #include "drop7/error.h"
@@ -140,12 +139,7 @@ void bind_game(py::module_& module) {
       .def("play", &Game::play)
       .def("board", board_of)
       .def("next_disc", [](const Game& game) { return game.position().next_disc; })
-      .def("moves_until_rise", [](const Game& game) { return game.position().moves_until_rise; })
-
-      .def("html", [](const Game& game) {
-        const int held_over = game.position().is_finished() ? kNoColumn : kColumns / 2;
-        return (board_shapes() + large_board(game.position(), held_over)).markup();
-      });
+      .def("moves_until_rise", [](const Game& game) { return game.position().moves_until_rise; });
   module.def("drawn", [](const Array<std::uint8_t>& board, int disc, int counter) {
     return drawn_position(lone_position(board, disc, counter), false);
   });

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core, _inputs
+from . import _core, _inputs, _pictures
 
 # The versions of a pickle. The first is far smaller, but holds only what a seed alone has dealt.
 _SEED_AND_COLUMNS = 1
@@ -122,8 +122,8 @@ class Game:
         return _core.drawn(self.board, self.next_disc, self.moves_until_rise) + self._standing()
 
     def _repr_html_(self) -> str:
-        style = "<style>.drop7 { width: 15em} .drop7 .column { font-size: 4px; fill: gray }</style>"
-        return f"{style}<div class='drop7'>{self._game.html()}{self._standing()}</div>"
+        picture = _pictures.svg(self.board, 0 if self.over else self.next_disc)
+        return f"<div>{picture}<br>{self._standing()}</div>"
 
     def _standing(self) -> str:
         ending = "over" if self.over else f"rise in {self.moves_until_rise}"

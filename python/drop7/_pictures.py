@@ -1,4 +1,4 @@
-"""Positions as pixels."""
+"""Positions as pictures that need no script."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,3 +37,18 @@ def pictures(
     cells = np.concatenate([heading[:, None], boards], axis=1)
     pixels: NDArray[np.uint8] = _TILES[cells].transpose(0, 1, 3, 2, 4, 5)
     return pixels.reshape(-1, 8 * _SIZE, 7 * _SIZE, 3)
+
+
+def svg(board: NDArray[np.uint8], next_disc: int) -> str:
+    """With the next disc above the board, unless it is 0."""
+    cells = [(3, -1, next_disc)] + [(x, y, int(board[y, x])) for y, x in np.ndindex(7, 7)]
+    discs = "".join(
+        f"<circle cx='{x}' cy='{y}' r='.44' fill='#{_COLOURS[content - 1]}'/>"
+        f"<text x='{x}' y='{y + 0.2}' fill='#fff'>{'1234567 ×'[content - 1]}</text>"
+        for x, y, content in cells
+        if content
+    )
+    return (
+        "<svg width='210' viewBox='-.5 -1.5 7 8' font-size='.6' text-anchor='middle'>"
+        f"<rect x='-.5' y='-.5' width='7' height='7' fill='rgb{_GROUND}'/>{discs}</svg>"
+    )

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/pages/review.h"
 #include "search/policies.h"
 #include "tests/support/temp_folder.h"
+#include "web/pages/review.h"
 
 namespace drop7::review_test {
 namespace {

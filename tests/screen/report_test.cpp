@@ -2,13 +2,13 @@
 
 #include <doctest/doctest.h>
 
-#include "analysis/pages/replay.h"
 #include "analysis/replay.h"
 #include "base/text/text.h"
 #include "search/policies.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 #include "train/report.h"
+#include "web/pages/replay.h"
 
 namespace drop7::testing::report_test {
 namespace {

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "analysis/deep_value.h"
-#include "analysis/pages/replay.h"
 #include "base/files/file.h"
 #include "base/files/lock.h"
 #include "search/policies.h"
 #include "tools/cli/game_options.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
+#include "web/pages/replay.h"
 
 namespace drop7::replay_command {
 namespace {
@@ -56,7 +56,7 @@ void write_replay(Options options) {
                                 ? (origin.round->name.empty() ? origin.name() : origin.round->name)
                             : origin.start ? "a game from a given position"
                                            : "seed " + origin.name();
-  write_file(options.out, replay_page("Replay of " + title, games));
+  write_file(options.out, replay_page("Replay of " + title, games, judge.info.name));
   print(options.out.string() + "\n");
 }
 

@@ -17,7 +17,7 @@ struct Options {
   bool overwrite = false;
 };
 
-std::string report_of(const fs::path& folder) {
+Page report_of(const fs::path& folder) {
   if (fs::exists(folder / kProgressLogName)) return training_report(folder);
   if (!holds_finished_screen(folder))
     throw UserError(folder.string() + " holds neither a training run nor a finished screen");
@@ -28,11 +28,11 @@ std::string report_of(const fs::path& folder) {
 void write_report(const Options& options) {
   const bool several = options.folders.size() > 1;
   if (several && options.out.empty()) throw UserError("several runs need --out FILE.html");
-  const std::string page =
+  const Page page =
       several ? training_comparison(options.folders) : report_of(options.folders.front());
   const fs::path file = options.out.empty() ? options.folders.front() / kReportFile : options.out;
   const OutputLock lock = lock_new_file(file, options.overwrite || options.out.empty());
-  write_file(file, page);
+  write_file(file, page_file(page));
   print(file.string() + "\n");
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/pages/review.h"
 #include "base/text/text.h"
 #include "play/trial.h"
 #include "screen/open_screen.h"
@@ -14,6 +13,7 @@
 #include "tools/cli/game_options.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
+#include "web/pages/review.h"
 
 namespace drop7::review_command {
 namespace {
@@ -131,7 +131,7 @@ void review(Options& options) {
   Games games = games_for(options, file);
   const std::string& player = games.player.name;
   const Review result = review_of(std::move(games.games), judge, options.review);
-  if (!options.out.empty()) write_file(options.out, review_page(player, result));
+  if (!options.out.empty()) write_file(options.out, review_page(player, result, judge.info.name));
   file.finish();
   Node node = review_node(result);
   node.add("policy", player);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/answers.h"
 #include "base/text/text.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/policy_options.h"
@@ -23,28 +24,6 @@ struct Options {
   std::optional<std::uint32_t> seed;
   std::string format;
 };
-
-Node rollout_node(const Rollout& rollout, const std::string& policy,
-                  const RolloutSettings& settings) {
-  const RolloutFigures& figures = rollout.figures;
-  Node node = Node::table({{"policy", policy},
-                           {"horizon", settings.horizon},
-                           {"leader", figures.leader},
-                           {"ending", rollout.ending},
-                           {"beta", figures.beta},
-                           {"plain_trials", figures.plain_trials}});
-  Node& columns = node.add("columns", Node::list());
-  for (const ColumnFigures& each : figures.columns) {
-    columns.push(Node::table({{"column", each.column},
-                              {"mean", each.value.mean},
-                              {"standard_error", each.value.standard_error},
-                              {"trials", each.trials},
-                              {"behind", each.behind.mean},
-                              {"behind_standard_error", each.behind.standard_error},
-                              {"chance_best", each.chance_best}}));
-  }
-  return node;
-}
 
 std::string rollout_text(const Rollout& rollout, const std::string& policy,
                          const RolloutSettings& settings) {
@@ -82,7 +61,7 @@ void roll(Options& options, const Cluster& cluster) {
   const std::optional<Rollout> rollout = roll_out(*policy, judge, settings, cluster);
   if (!rollout) return;
   const std::string name = rollout->player;
-  print(options.format == "json" ? to_json(rollout_node(*rollout, name, settings))
+  print(options.format == "json" ? to_json(rollout_node(*rollout, settings))
                                  : rollout_text(*rollout, name, settings));
 }
 

@@ -146,7 +146,7 @@ std::vector<Speed> leaderboard_speeds(const BenchSettings& settings) {
   Leaderboard(db, Leaderboard::kMake).database().query(R"(
     WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000)
     INSERT INTO entries SELECT NULL, 'gauntlet-01', 'player ' || i, 'person', '', '', 0, '',
-      hex(zeroblob(50)), i * 7919 % 1000003, '', '{}', 0, '' FROM n)");
+      hex(zeroblob(50)), i * 7919 % 1000003, '', '{}', 0, '', 0 FROM n)");
   const auto file_of = [&](int game) { return folder / fmt::format("{}.json", game); };
   const auto policy = make_policy({"value-direct"});
   for (int game = 0; game < kImports * settings.repeats; ++game) {

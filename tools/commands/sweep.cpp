@@ -155,7 +155,7 @@ void run_sweep(const Options& options) {
     run_subcommand(command);
   }
   std::ranges::sort(folders);
-  write_file(options.out / "curves.html", training_comparison(folders));
+  write_file(options.out / "curves.html", page_file(training_comparison(folders)));
 
   const ScreenSettings screen{.experiment = options.out / "swept-screen.toml",
                               .out = options.out / "screen",

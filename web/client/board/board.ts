@@ -1,0 +1,192 @@
+// The one board. It is handed positions and frames, reports clicks, and knows no rule.
+
+import { button, commas, fill, h, set } from "../dom";
+import { COLUMNS, type Frame, type Move, type Position, positionAfter, stackOf } from "./film";
+import { Motion } from "./motion";
+import "./board.css";
+
+const NAMES: Record<string, string> = { 8: "cover", 9: "cracked cover" };
+const LANE = -1; // the row over the board
+
+export interface Marks {
+  held?: number; // the column that the next disc is over
+  better?: number;
+  cell?: number;
+}
+
+export interface Handlers {
+  onColumn?: (column: number, row: number) => void;
+}
+
+function place<E extends HTMLElement>(element: E, x: number, y: number, width = 1, height = 1): E {
+  for (const [name, value] of Object.entries({ x, y, width, height }))
+    element.style.setProperty(`--${name}`, String(value));
+  return element;
+}
+
+function paint(disc: HTMLElement, content: string): HTMLElement {
+  disc.dataset.content = content;
+  fill(disc, h("i", "", !NAMES[content] && content));
+  return disc;
+}
+
+/** Alone, as in a palette. */
+export function discOf(content: string): HTMLElement {
+  return paint(h("span", "disc"), content);
+}
+
+export class Board {
+  readonly element = h("div", "board");
+  private readonly well = set(h("div", "well"), { role: "img" });
+  private readonly counter = h("div", "counter");
+  private readonly buttons: HTMLElement[];
+  private stacks: HTMLElement[][] = [];
+  private next: HTMLElement | undefined;
+  private motion = new Motion();
+  private aimed = 3;
+
+  constructor({ onColumn }: Handlers = {}) {
+    this.buttons = COLUMNS.map((column) => {
+      if (!onColumn) return h("div", "", String(column));
+      const element = button(String(column), () => undefined);
+      element.addEventListener("pointerenter", () => this.aim(column));
+      element.addEventListener("focus", () => this.aim(column));
+      // So that the keys go on to the page after a click.
+      element.addEventListener("mousedown", (event) => event.preventDefault());
+      element.addEventListener("click", ({ clientY }) => {
+        const { top, height } = this.well.getBoundingClientRect();
+        onColumn(column, Math.floor((7 * (clientY - top)) / height));
+      });
+      return set(element, { "aria-label": `Column ${column}` });
+    });
+    const field = h("div", "field", this.well, h("div", "columns", ...this.buttons));
+    this.element.append(field, this.counter);
+    this.element.classList.toggle("playable", Boolean(onColumn));
+  }
+
+  get column(): number {
+    return this.aimed;
+  }
+
+  aim(column: number): void {
+    this.aimed = Math.max(0, Math.min(6, column));
+    if (this.next) place(this.next, this.aimed, LANE);
+    for (const each of COLUMNS) this.buttons[each].classList.toggle("aimed", each === this.aimed);
+  }
+
+  /** Ends any move that is being shown. */
+  show({ board, next, rise }: Position, { held, better, cell }: Marks = {}): void {
+    this.motion.cancel();
+    const stacks = COLUMNS.map((column) => stackOf(board, column));
+    this.stacks = stacks.map((stack, x) =>
+      stack.map((it, level) => place(discOf(it), x, 6 - level)),
+    );
+    this.next = next ? discOf(String(next)) : undefined;
+    this.next?.classList.add("next");
+    fill(
+      this.well,
+      ...this.stacks.flat(),
+      this.next,
+      better !== undefined && place(h("span", "better"), better, LANE),
+      cell !== undefined && place(h("span", "asked", "?"), cell % 7, Math.floor(cell / 7)),
+    );
+    this.aim(held ?? this.aimed);
+    const pips = [0, 1, 2, 3, 4].map((pip) => h("i", pip < rise ? "left" : ""));
+    fill(this.counter, ...pips, rise ? `rise in ${rise}` : "no room to rise");
+    this.counter.classList.toggle("soon", rise <= 1);
+    const words = stacks.map(
+      (stack, x) => `${x}: ${stack.map((it) => NAMES[it] ?? it).join(", ")}`,
+    );
+    set(this.well, {
+      "aria-label": `Next ${next || "none"}. From the floor up, ${words.join("; ")}`,
+    });
+    this.element.dataset.board = board;
+  }
+
+  /** From the position that it shows. False if another was shown meanwhile. */
+  async play(move: Move, onPoints?: (points: number) => void): Promise<boolean> {
+    const motion = new Motion();
+    this.motion.cancel();
+    this.motion = motion;
+    this.aim(move.column);
+    for (const mark of this.well.querySelectorAll(".better,.asked")) mark.remove();
+    if (this.next) this.stacks[move.column].push(this.next);
+    this.next?.classList.remove("next");
+    this.next = undefined;
+    let wave = 0;
+    for (const frame of move.frames) {
+      if (frame.pops) await this.pop(frame, ++wave, motion);
+      else if (frame.points) this.rise(frame, motion);
+      if (motion.isCancelled) return false;
+      onPoints?.(frame.points ?? 0);
+      await this.settle(frame.board, motion);
+      if (motion.isCancelled) return false;
+    }
+    this.show(positionAfter(move));
+    return true;
+  }
+
+  /** Skips to the end of the move that is being shown. */
+  hurry(): void {
+    this.motion.hurry();
+  }
+
+  private async pop({ pops = [], points = 0 }: Frame, wave: number, motion: Motion): Promise<void> {
+    const discs = new Set(pops.map(([cell]) => this.stacks[cell % 7][6 - Math.floor(cell / 7)]));
+    const marks = pops.map(([cell, first, last]) => {
+      const [top, bottom] = [first, last].map((end) => Math.floor(end / 7));
+      const run = place(
+        h("span", "run"),
+        first % 7,
+        top,
+        ((last - first) % 7) + 1,
+        bottom - top + 1,
+      );
+      run.dataset.content = this.stacks[cell % 7][6 - Math.floor(cell / 7)].dataset.content;
+      return run;
+    });
+    marks.push(h("span", "gain", wave > 1 && `wave ${wave} `, h("b", "", `+${commas(points)}`)));
+    this.well.append(...marks);
+    for (const disc of discs) disc.classList.add("popping");
+    await motion.pause(wave === 1 ? 380 : 320);
+    const burst = [{ scale: 1 }, { scale: 1.25, offset: 0.3 }, { scale: 0.1, opacity: 0 }];
+    await Promise.all([...discs].map((disc) => motion.animate(disc.children[0], burst, 170)));
+    if (motion.isCancelled) return;
+    for (const gone of [...discs, ...marks]) gone.remove();
+    this.stacks = this.stacks.map((stack) => stack.filter((disc) => !discs.has(disc)));
+  }
+
+  private rise({ board, points = 0 }: Frame, motion: Motion): void {
+    for (const column of COLUMNS) {
+      this.stacks[column].unshift(place(discOf(board[42 + column]), column, 7));
+      this.well.append(this.stacks[column][0]);
+    }
+    const gain = h("span", "gain", "rise ", h("b", "", `+${commas(points)}`));
+    this.well.append(gain);
+    motion.pause(340).then(() => gain.remove());
+  }
+
+  /** Each column's discs keep their order, so they move to the new board's cells in turn. */
+  private async settle(board: string, motion: Motion): Promise<void> {
+    const moving = this.stacks.flatMap((discs, x) => {
+      const contents = stackOf(board, x);
+      return discs.map((disc, level) => {
+        const from = Number(disc.style.getPropertyValue("--y"));
+        const to = 6 - level;
+        place(disc, x, to);
+        if (disc.dataset.content !== contents[level])
+          motion.animate(
+            paint(disc, contents[level]).children[0],
+            [{ scale: 0.4 }, { scale: 1 }],
+            200,
+          );
+        if (from === to) return undefined;
+        const path = [from, to].map((y) => ({ translate: `${x * 100}% ${y * 100}%` }));
+        return to < from
+          ? motion.animate(disc, path, 340, "ease-in-out")
+          : motion.animate(disc, path, 95 * Math.sqrt(to - from) + 30, "cubic-bezier(.4,0,1,1)");
+      });
+    });
+    await Promise.all(moving);
+  }
+}

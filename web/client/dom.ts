@@ -1,0 +1,86 @@
+// Elements and numbers. A string that goes through these stays text.
+
+export type Child = Node | string | false | null | undefined;
+
+function present(children: Child[]): (Node | string)[] {
+  return children.filter((child): child is Node | string => Boolean(child));
+}
+
+/** An element with those classes. */
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  classes = "",
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  if (classes) element.className = classes;
+  element.append(...present(children));
+  return element;
+}
+
+export function fill(element: Element, ...children: Child[]): void {
+  element.replaceChildren(...present(children));
+}
+
+export function set<E extends Element>(element: E, attributes: Record<string, string | number>): E {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return element;
+}
+
+export function button(label: string, act: () => unknown, classes = ""): HTMLButtonElement {
+  const element = h("button", classes, label);
+  element.addEventListener("click", act);
+  return element;
+}
+
+export function link(label: Child, href: string, classes = ""): HTMLAnchorElement {
+  return set(h("a", classes, label), { href });
+}
+
+/** Each option is its value and its label. */
+export function choice(label: string, options: [string, string][]): [Node, HTMLSelectElement] {
+  const select = h("select", "", ...options.map(([value, text]) => new Option(text, value)));
+  return [h("label", "", label, select), select];
+}
+
+export function section(heading: string, note: string, ...body: Child[]): HTMLElement {
+  return h("section", "", h("h2", "", heading), note && h("p", "note", note), ...body);
+}
+
+export function tiles(...facts: [string, string][]): HTMLElement {
+  const tile = ([name, value]: [string, string]) =>
+    h("div", "", h("dt", "", name), h("dd", "", value));
+  return h("dl", "tiles", ...facts.map(tile));
+}
+
+/** The first row holds the headings. `alignment` has an l or an r for each column. */
+export function table(alignment: string, rows: Child[][]): HTMLElement {
+  const row = (cells: Child[], index: number) =>
+    h("tr", "", ...cells.map((cell, i) => h(index === 0 ? "th" : "td", alignment[i], cell)));
+  return h("div", "scroll", h("table", "", ...rows.map(row)));
+}
+
+/** Keys that are typed into a field, or that press what has the focus, are left alone. */
+export function onKeys(act: (key: string) => boolean): void {
+  document.addEventListener("keydown", (event) => {
+    const target = event.target as Element;
+    const presses = [" ", "Enter"].includes(event.key) && target.closest("a,button,summary");
+    const isTyped = target.closest("input:not([type=range]),select");
+    if (event.ctrlKey || event.metaKey || event.altKey || presses || isTyped) return;
+    if (act(event.key)) event.preventDefault();
+  });
+}
+
+export const commas = (number: number): string => (Math.round(number) || 0).toLocaleString("en-US");
+export const signed = (number: number): string =>
+  (Math.round(number) < 0 ? "−" : "+") + commas(Math.abs(number));
+export const counted = (count: number, noun: string): string =>
+  `${commas(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
+export const runningSums = (numbers: number[]): number[] => {
+  let total = 0;
+  return numbers.map((number) => {
+    total += number;
+    return total;
+  });
+};

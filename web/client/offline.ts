@@ -1,0 +1,99 @@
+// The script of the pages that `replay` and `review` write.
+
+import type { Film } from "./board/film";
+import { button, counted, fill, h } from "./dom";
+import { type Entry, mistakeSection } from "./view/mistakes";
+import { addressedMove, onAddressedMove, Viewer } from "./view/viewer";
+
+interface Data {
+  films: Film[];
+  difference?: number | null;
+  mistakes?: number;
+}
+
+function entriesOf(film: Film, label: string, address: string): Entry[] {
+  return (film.review?.mistakes ?? []).map((mistake) => ({
+    film,
+    mistake,
+    label: `${label} ${mistake.move + 1}`,
+    href: `#${address}m${mistake.move + 1}`,
+  }));
+}
+
+function showReplay(root: Element, { films, difference }: Data): void {
+  const viewer = new Viewer(films, {
+    onMove: (at) => history.replaceState(null, "", `#m${at + 1}`),
+  });
+  if (typeof difference === "number")
+    viewer.stepper.element.append(
+      button("First difference", () => viewer.open(difference), "wide"),
+    );
+  const entries = films.flatMap((film) =>
+    entriesOf(film, films.length > 1 ? `${film.player}, move` : "Move", ""),
+  );
+  fill(
+    root,
+    h("section", "", viewer.element),
+    ...films.map((film) => film.review && viewer.reviewSection(film, film.review)),
+    films[0].review && mistakeSection(entries),
+  );
+  viewer.stepper.go(addressedMove()?.at ?? difference ?? 0, false);
+  viewer.stepper.takeKeys();
+  onAddressedMove((_, at) => viewer.open(at));
+}
+
+function showReview(root: Element, { films, mistakes = 0 }: Data): void {
+  const prefix = (game: number) => (films.length > 1 ? `g${game + 1}` : "");
+  const entries = films.flatMap((film, game) =>
+    entriesOf(film, `${film.player}, move`, prefix(game)),
+  );
+  const stage = h("div");
+  const left = mistakes - entries.length;
+  fill(
+    root,
+    mistakeSection(entries),
+    left > 0 &&
+      h(
+        "p",
+        "note",
+        `The page leaves out ${counted(left, "mistake")} of further games: see --format json.`,
+      ),
+    stage,
+  );
+  const staged = new Map<number, [Viewer, Node]>();
+  const stageGame = (game: number): Viewer => {
+    const film = films[game];
+    let parts = staged.get(game);
+    if (!parts) {
+      const onMove = (at: number) => {
+        if (viewer.element.isConnected)
+          history.replaceState(null, "", `#${prefix(game)}m${at + 1}`);
+      };
+      const viewer: Viewer = new Viewer([film], { onMove });
+      viewer.stepper.go(0, false);
+      viewer.stepper.takeKeys(() => viewer.element.isConnected);
+      parts = [
+        viewer,
+        h(
+          "div",
+          "",
+          h("section", "", viewer.element),
+          film.review && viewer.reviewSection(film, film.review),
+        ),
+      ];
+      staged.set(game, parts);
+    }
+    for (const [viewer] of staged.values()) viewer.stepper.pause();
+    fill(stage, parts[1]);
+    return parts[0];
+  };
+  const open = (game: number, at: number) => films[game] && stageGame(game).open(at);
+  const move = addressedMove();
+  if (films.length > 0) stageGame(0);
+  if (move) open(move.game, move.at);
+  onAddressedMove(open);
+}
+
+const data: Data = JSON.parse(document.getElementById("data")?.textContent ?? "");
+const root = document.querySelector("#replay,#review");
+if (root) (root.id === "replay" ? showReplay : showReview)(root, data);

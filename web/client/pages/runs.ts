@@ -1,0 +1,87 @@
+// The training runs and screens below --runs, kept up to date.
+
+import { address, ask, guarded, parameter } from "../api";
+import { fill, h, link, section, set } from "../dom";
+import { type Curve, Graph } from "../view/graph";
+
+interface Summary {
+  id: string;
+  name: string;
+  kind: string;
+  state: "open" | "stopped" | "finished" | "unreadable";
+  silent_seconds: number;
+  answer: string;
+  progress?: string;
+  share?: number | null;
+  caption?: string;
+  curves: Curve[];
+  players: string[];
+  html?: string; // the body of its report, in which the server has escaped all text
+}
+
+function stateText({ state, silent_seconds }: Summary): string {
+  if (state !== "open") return state;
+  const minutes = Math.floor(silent_seconds / 60);
+  if (minutes < 2) return "running";
+  return `silent for ${minutes < 120 ? `${minutes} minutes` : `${Math.floor(minutes / 60)} hours`}`;
+}
+
+function card(run: Summary, isAlone: boolean): HTMLElement {
+  const name = isAlone ? run.name : link(run.name, address("runs", { id: run.id }));
+  const hasCurve = run.curves.some(({ points }) => points.length > 1) && !run.html;
+  const worst = (player: string, arm: number) =>
+    link(`Worst moves of ${player}`, address("game", { run: run.id, arm }), "button");
+  const which =
+    run.kind === "Screen"
+      ? "Each is from that player's lowest-scoring game."
+      : "They are from one game, played without looking ahead.";
+  return h(
+    "section",
+    "summary",
+    h("h2", "", name, h("span", `badge ${run.state}`, stateText(run))),
+    h("p", "note", [run.kind, run.progress].filter(Boolean).join(" · ")),
+    run.state !== "finished" &&
+      typeof run.share === "number" &&
+      set(h("progress"), { value: run.share, "aria-label": "Progress" }),
+    h("p", isAlone ? "answer" : "", run.answer),
+    hasCurve && new Graph(run.caption ?? "", run.curves, isAlone ? 260 : 130).element,
+    isAlone &&
+      run.players.length > 0 &&
+      h("div", "actions", ...run.players.map(worst), h("small", "", which)),
+  );
+}
+
+function showRun(main: HTMLElement, run: Summary): void {
+  const isOpen = [...main.querySelectorAll("details")].map((details) => details.open);
+  const report = new DOMParser().parseFromString(run.html ?? "", "text/html").body;
+  fill(main, card(run, true), ...report.children);
+  for (const [i, details] of [...main.querySelectorAll("details")].entries())
+    details.open = isOpen[i];
+}
+
+function showRuns(main: HTMLElement, runs: Summary[]): void {
+  if (runs.length > 0) fill(main, h("div", "pair", ...runs.map((run) => card(run, false))));
+  else
+    fill(
+      main,
+      section("No runs yet", "Training runs and screens appear here as soon as they begin."),
+    );
+}
+
+export async function runsPage(main: HTMLElement): Promise<void> {
+  const id = parameter("id");
+  let shown = "";
+  const update = async () => {
+    const runs = id
+      ? [{ ...(await ask<Summary>(`runs/${encodeURIComponent(id)}`)), id }]
+      : await ask<Summary[]>("runs");
+    const now = JSON.stringify(runs.map((run) => ({ ...run, silent_seconds: stateText(run) })));
+    if (now !== shown) id ? showRun(main, runs[0]) : showRuns(main, runs);
+    shown = now;
+    return !id || runs[0].state !== "finished";
+  };
+  const keepUp = async () => {
+    if (document.hidden || (await guarded(update)()) !== false) setTimeout(keepUp, 2000);
+  };
+  if (await update()) setTimeout(keepUp, 2000);
+}

@@ -1,0 +1,51 @@
+// Mistakes by size, each with what both columns lead to.
+
+import { Board } from "../board/board";
+import { type Film, type Mistake, type Move, type Position, positionAt } from "../board/film";
+import { button, type Child, commas, h, link, section } from "../dom";
+
+export interface Entry {
+  film: Film;
+  mistake: Mistake;
+  label: string; // like "Move 42"
+  href: string; // of that move in its game
+  more?: Child;
+}
+
+function outcome(position: Position, move: Move, caption: Child) {
+  const board = new Board();
+  const reset = () => board.show(position, { held: move.column });
+  reset();
+  return { reset, play: () => board.play(move), element: h("figure", "", caption, board.element) };
+}
+
+function card({ film, mistake, label, href, more }: Entry): HTMLElement {
+  const position = positionAt(film, mistake.move);
+  const played = film.moves[mistake.move];
+  const both = [
+    outcome(position, played, h("figcaption", "bad", `Played ${played.column}`)),
+    outcome(position, mistake.better, h("figcaption", "good", `Better ${mistake.better.column}`)),
+  ];
+  let isShown = false;
+  const toggle = button("Show what follows", () => {
+    isShown = !isShown;
+    toggle.textContent = isShown ? "Take them back" : "Show what follows";
+    for (const each of both) isShown ? each.play() : each.reset();
+  });
+  return h(
+    "article",
+    "mistake",
+    h("h3", "", link(label, href), h("span", "bad", `${commas(mistake.loss)} lost`)),
+    h("div", "both", ...both.map((each) => each.element)),
+    h("div", "actions", toggle, more),
+  );
+}
+
+export function mistakeSection(entries: Entry[]): HTMLElement {
+  entries.sort((a, b) => b.mistake.loss - a.mistake.loss);
+  const note =
+    "By the judge, the greatest first, each confirmed on fresh samples. After the better column, hidden numbers and the next disc are drawn at random.";
+  return entries.length === 0
+    ? section("The worst moves", "No mistake was confirmed.")
+    : section("The worst moves", note, h("div", "mistakes", ...entries.map(card)));
+}

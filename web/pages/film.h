@@ -1,0 +1,25 @@
+// Games as frames for the browser's board, which knows no rule. web/client/board/film.ts has their
+// types. A film holds only what a player saw.
+#pragma once
+
+#include "analysis/review.h"
+
+namespace drop7 {
+
+Node position_node(const Position& position);
+
+// Plays the column, and gives the frames of that move.
+Node play_filmed(AnyGame& game, int column);
+Node film_of(const SavedGame& game);
+
+// A game from the position, with that column played. Every column gets the same discs from a
+// `draw`.
+SavedGame line_from(const Position& position, int column, std::uint16_t draw = 0);
+
+// Of one of the review's games: its film, with what the judge makes of it.
+Node reviewed_film(const Review& review, std::size_t game, const std::string& player,
+                   const std::string& judge);
+// That last part alone.
+Node verdicts_node(const Review& review, std::size_t game, const std::string& judge);
+
+}  // namespace drop7

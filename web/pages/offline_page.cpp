@@ -1,0 +1,14 @@
+#include "web/pages/offline_page.h"
+
+#include "base/files/embedded.h"
+
+namespace drop7 {
+
+DROP7_EMBED_FILE(offline_script, DROP7_BUNDLE ".js")
+DROP7_EMBED_FILE(offline_style, DROP7_BUNDLE ".css")
+
+std::string offline_page(const Page& page, const Node& data) {
+  return page_file(page, {text_of(offline_style()), text_of(offline_script()), to_json_line(data)});
+}
+
+}  // namespace drop7

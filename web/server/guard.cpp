@@ -1,0 +1,87 @@
+#include "web/server/guard.h"
+
+#include <fmt/format.h>
+
+#include <random>
+
+namespace drop7::web {
+namespace {
+
+constexpr const char* kKeyCookie = "drop7-player";
+
+bool is_key(std::string_view text) {
+  return text.size() == 32 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+// On any port, since a tunnel may change that.
+bool is_loopback(std::string_view host) {
+  if (const std::size_t last = host.find_last_not_of("0123456789");
+      last != std::string_view::npos && host[last] == ':')
+    host = host.substr(0, last);
+  return host == "127.0.0.1" || host == "localhost" || host == "[::1]";
+}
+
+}  // namespace
+
+std::string new_secret() {
+  std::random_device random("/dev/urandom");
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+}
+
+std::string key_in(const Request& request) {
+  const auto found = request.cookies.find(kKeyCookie);
+  return found != request.cookies.end() && is_key(found->second) ? found->second : "";
+}
+
+void give_key(const std::string& key, const Request& request, Response& response) {
+  constexpr int kLongestThatBrowsersKeep = 400 * 24 * 3600;
+  if (!is_key(key)) throw UserError("a key is 32 digits and letters from a to f");
+  response.headers.emplace_back(
+      "Set-Cookie", fmt::format("{}={}; Max-Age={}; HttpOnly; SameSite=Strict{}", kKeyCookie, key,
+                                kLongestThatBrowsersKeep,
+                                request.header("x-forwarded-proto") == "https" ? "; Secure" : ""));
+}
+
+void Guard::require_own_site(const Request& request) const {
+  std::string host = to_lower(request.header("host"));
+  if (!is_public_ && !is_loopback(host))
+    throw Refusal(
+        Refusal::kForbidden,
+        fmt::format("the Host {} is not this machine; behind a proxy, serve with --public",
+                    in_quotes(host)));
+  if (is_public_ && !request.header("x-forwarded-host").empty())
+    host = to_lower(request.header("x-forwarded-host"));
+  const std::string origin = to_lower(request.header("origin"));
+  if (!origin.empty() && origin != "http://" + host && origin != "https://" + host)
+    throw Refusal(Refusal::kForbidden, fmt::format("the Origin {} is not the Host {}",
+                                                   in_quotes(origin), in_quotes(host)));
+  // A picture or a link on another site sends no Origin.
+  if (request.path.starts_with("/api/") && request.header("sec-fetch-site").ends_with("-site"))
+    throw Refusal(Refusal::kForbidden, "only this server's own pages may ask that");
+}
+
+std::string Guard::client_of(const Request& request) const {
+  if (!is_public_) return key_in(request);
+  // The client may have written all but the last.
+  const std::vector<std::string> addresses = split(request.header("x-forwarded-for"), ", ");
+  return addresses.empty() ? "" : addresses.back();
+}
+
+void Guard::charge(const std::string& client, int requests) {
+  constexpr double kBurstSeconds = 5;
+  const int a_second = is_public_ ? 20 : 100;
+  const std::lock_guard lock(mutex_);
+  const double now = clock_.seconds();
+  if (now > swept_ + kBurstSeconds) {
+    std::erase_if(paid_until_, [&](const auto& entry) { return entry.second < now; });
+    swept_ = now;
+  }
+  double& paid_until = paid_until_[client];
+  const double after = std::max(paid_until, now) + static_cast<double>(requests) / a_second;
+  if (after > now + kBurstSeconds)
+    throw Refusal(Refusal::kTooFast,
+                  fmt::format("too many requests: a client may make {} a second", a_second));
+  paid_until = after;
+}
+
+}  // namespace drop7::web

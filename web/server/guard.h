@@ -1,0 +1,39 @@
+// Who may ask, and how often.
+#pragma once
+
+#include <mutex>
+
+#include "base/runtime/progress.h"
+#include "web/server/http.h"
+
+namespace drop7::web {
+
+// 32 hexadecimal digits that nobody can guess.
+std::string new_secret();
+
+// A player is whoever has a *key*, which the browser keeps in a cookie. Empty if it has none.
+std::string key_in(const Request& request);
+// Throws UserError unless it has the form of one.
+void give_key(const std::string& key, const Request& request, Response& response);
+
+// Thread-safe.
+class Guard {
+ public:
+  explicit Guard(bool is_public) : is_public_(is_public) {}
+
+  // Throws Refusal if a page of another site sent it, or under another site's name.
+  void require_own_site(const Request& request) const;
+  // Behind a proxy, the address that it saw. Otherwise all have one address, so the player.
+  std::string client_of(const Request& request) const;
+  // Throws Refusal if the client has asked too much of late.
+  void charge(const std::string& client, int requests = 1);
+
+ private:
+  const bool is_public_;
+  const Stopwatch clock_;
+  std::mutex mutex_;
+  std::map<std::string, double> paid_until_;
+  double swept_ = 0;
+};
+
+}  // namespace drop7::web

@@ -1,0 +1,79 @@
+// HTTP on the loopback address, by libmicrohttpd.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/text/document.h"
+
+struct MHD_Daemon;
+
+namespace drop7::web {
+
+constexpr std::size_t kLargestBody = 1 << 20;
+constexpr int kMostConnections = 512;
+
+struct Request {
+  std::string method;
+  std::string path;
+  std::map<std::string, std::string> query{};
+  std::map<std::string, std::string> headers{};  // by lower-case names
+  std::map<std::string, std::string> cookies{};
+  std::string body{};
+
+  // Empty if there is none.
+  std::string header(const std::string& name) const;
+  // Both throw UserError if it is missing.
+  const std::string& parameter(const std::string& name) const;
+  std::int64_t number(const std::string& name, std::int64_t least, std::int64_t most) const;
+};
+
+struct Response {
+  std::string body;
+  std::string type = "application/json";
+  int status = 200;
+  std::vector<std::pair<std::string, std::string>> headers{};
+};
+
+inline Response json(const Node& node) { return {to_json_line(node) + '\n'}; }
+
+// Any other UserError has the status 400.
+class Refusal : public UserError {
+ public:
+  enum Status : std::uint16_t {
+    kForbidden = 403,
+    kNotFound = 404,
+    kConflict = 409,
+    kTooLarge = 413,
+    kTooFast = 429,
+    kBusy = 503,
+  };
+  Refusal(Status why, const std::string& message) : UserError(message), status(why) {}
+
+  Status status;
+};
+
+// Answers for as long as it lives, with a thread for each connection.
+class HttpServer {
+ public:
+  using Handler = std::function<Response(const Request&)>;
+
+  // Port 0 takes any free one. Throws UserError.
+  HttpServer(int port, Handler handler);
+  HttpServer(HttpServer&&) = delete;
+  ~HttpServer();
+
+  int port() const;
+
+ private:
+  friend struct Callbacks;
+
+  Handler handler_;
+  std::atomic<int> connections_ = 0;
+  MHD_Daemon* daemon_;
+};
+
+}  // namespace drop7::web
