@@ -18,6 +18,12 @@ using Rows = std::vector<std::vector<Html>>;
 constexpr double kEndlessClears = 2.4;
 constexpr double kEndlessReveals = 1.4;
 
+constexpr const char* kContrastNote =
+    "A contrast is one player's score less another's on the same discs. The bar spans its bounds, "
+    "the bootstrap's 5% and 95% quantiles: above zero the candidate is supported, and below it "
+    "refuted. A true difference the size of the floor would show half the time. The gate also asks "
+    "for a lead in both halves of the games, and no worse bad games.";
+
 const char* colour_of(Verdict verdict) {
   if (verdict == Verdict::kInconclusive) return "unsure";
   return verdict == Verdict::kSupported ? "good" : "bad";
@@ -118,14 +124,10 @@ Html contrast_section(const Run& run, const Result& result, Scores scores) {
   }
   return section(
       heading,
-      fmt::format(
-          "A contrast is one player's score less another's on the same discs. The bar spans its "
-          "bounds, the bootstrap's 5% and 95% quantiles: above zero the candidate is supported, "
-          "below it refuted. A true difference the size of the floor would show half the time. The "
-          "gate also asks for a lead in both halves of the games, and no worse bad games.{}",
-          scores == Scores::kRaw
-              ? ""
-              : " A luck-adjusted score leaves out what a judge puts down to the discs."),
+      trim(std::string(decides ? kContrastNote : "") +
+           (scores == Scores::kRaw
+                ? ""
+                : " A luck-adjusted score leaves out what a judge puts down to the discs.")),
       html_table(rows, "llrrl"));
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "base/pages/chart.h"
@@ -213,13 +214,16 @@ std::string training_answer(const RunHistory& run) {
   const std::string model = model_to_use(run);
   std::string answer =
       model.empty() ? "There is no model to use yet." : "Use " + model + ", in the run's folder.";
-  if (!run.points.empty())
-    answer += fmt::format(
-        " Against the fair leaf it scored {} points a game, on the seeds that chose it.",
-        margin_text(run.points[best_point(run.points)]));
-  else if (!run.chunks.empty() && run.chunks.back().mean_score)
+  if (!run.points.empty()) {
+    const ValidationPoint& best = run.points[best_point(run.points)];
+    answer +=
+        fmt::format(" It {} the fair leaf by {} ± {} points a game, on the seeds that chose it.",
+                    best.margin < 0 ? "trails" : "leads", with_commas(std::abs(best.margin)),
+                    with_commas(best.standard_error));
+  } else if (!run.chunks.empty() && run.chunks.back().mean_score) {
     answer += fmt::format(" Its latest training games averaged {} points.",
                           with_commas(run.chunks.back().mean_score.value_or(0)));
+  }
   return answer + (run.stop_reason.empty() ? " The run is still going, or was killed."
                                            : " It stopped because " + run.stop_reason + '.');
 }

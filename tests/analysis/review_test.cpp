@@ -34,7 +34,7 @@ TEST_CASE("a review finds a planted blunder, and charges a strong player little"
   CHECK(review.games[0].luck() == doctest::Approx(game.luck));
   CHECK(review_csv(review_of({unreviewed(game.played)}, judge, {.worst = 0})) ==
         review_csv(review));
-  CHECK(testing::contains(review_page("<b>", review), "Review of &lt;b&gt;"));
+  CHECK(testing::contains(review_page("<b>", review, "judge"), "Review of &lt;b&gt;"));
 }
 
 TEST_CASE("a review of a hint's own moves confirms no mistake, and makes up no figure") {

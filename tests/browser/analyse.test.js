@@ -11,14 +11,11 @@ before(async () => {
 });
 
 inEveryGuise("policies value a position side by side", async (page, { see, press, look }) => {
-  const answer = JSON.parse(
-    drop7(`rollout --board ${BOARD} --next 3 --rise 5 --trials 7 --horizon 1 --format json`),
-  );
   await page.goto(`${server.url}analyse?board=${BOARD}&next=3&rise=5`);
   await page.getByRole("columnheader", { name: "fair-d2s7" }).waitFor();
-  assert.equal(await page.locator(".value").count(), 2 * answer.columns.length);
+  assert.equal(await page.locator(".value").count(), 14);
   await press("Roll out");
-  await see("Rollout by value-direct");
+  await see("Rollout by best (quick)");
   await page.locator("button.value.first").first().click();
   await see("One way that it could go: best");
   await see("Move 2 of 6");
@@ -27,7 +24,7 @@ inEveryGuise("policies value a position side by side", async (page, { see, press
   await see("After move 1");
   assert.match(page.url(), /&moves=3\d+$/);
   await page.goBack();
-  await see("After move 0");
+  await see("No moves yet");
 });
 
 inEveryGuise(

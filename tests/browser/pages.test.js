@@ -15,7 +15,7 @@ before(async () => {
   drop7(`${TABLES} --moves 100000 --chunk-moves 10000 --alpha 0.5 --out runs/more/half`);
   drop7("report runs/tables runs/more/half --out both.html");
   drop7("replay --policy fair-d2s7 --versus fair-d1 --seed 0x01000000 --out two.html");
-  drop7("replay --policy fair-d2s7 --seed 0x01000000 --out one.html");
+  drop7("replay --policy value-direct --seed 0x01000000 --move-cap 60 --out one.html");
   [worst] = JSON.parse(
     drop7("review --policy fair-d1 --seeds 0x01000000:2 --worst 4 --out review.html --format json"),
   ).worst;
@@ -25,7 +25,7 @@ before(async () => {
 inEveryGuise("a replay works with no server", async (page, { see, press, board, look }) => {
   await page.goto(`file://${folder}/one.html#m42`);
   await see("Move 42 of");
-  await see("By fair-d2s7");
+  await see("By value-direct");
   const at42 = await board();
   const top = await page.evaluate(() => scrollY);
   await page.keyboard.press("ArrowRight");

@@ -29,7 +29,7 @@ inEveryGuise(
     }
     await look("play");
     await press("Hint");
-    await see(/★ \d/);
+    await see("★ is its choice");
     await look("hint");
 
     const kept = await board();
@@ -57,7 +57,7 @@ inEveryGuise(
     await see("a mistake: column");
     assert.equal(await board(), position);
     await press("Show what follows");
-    await worst.locator(`.board:not([data-board="${position}"])`).nth(1).waitFor();
+    await worst.locator(`.board:not([data-board="${position}"])`).first().waitFor();
     await look("review");
 
     await press("Learn", "link");
@@ -115,6 +115,7 @@ inEveryGuise(
     await press("Keep it");
     await see("You play as");
     await press("Play: The featured round");
+    await see("after 0 moves");
     await see("first attempt");
     assert.equal(await page.getByRole("button", { name: /Hint|Undo/ }).count(), 0);
     // The same columns would be one entry.

@@ -70,6 +70,7 @@ export function inEveryGuise(name, steps) {
     test(`${name}, ${guise}`, async () => {
       const context = await browser.newContext(settings);
       const page = await context.newPage();
+      page.setDefaultTimeout(Number(process.env.DROP7_PATIENCE_MS ?? 30000));
       const errors = [];
       page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
       page.on("pageerror", (error) => errors.push(error.message));
@@ -102,7 +103,7 @@ export function inEveryGuise(name, steps) {
               path: `${process.env.DROP7_PICTURES}/${picture}-${guise}.png`,
               fullPage: true,
             });
-          assert.deepEqual(outside, [], picture);
+          assert.equal(outside[0], undefined, picture);
         },
       };
       try {
@@ -115,10 +116,14 @@ export function inEveryGuise(name, steps) {
   }
 }
 
-/** Drops discs at the side, by keys, until the review opens. */
+/** Drops discs at the left, by keys, until the review opens. */
 export async function loseQuickly(page) {
-  for (let column = 0; !page.url().includes("/game?"); column = 1 - column) {
-    await page.keyboard.press(String(column));
+  for (let tries = 0; !page.url().includes("/game?"); tries++) {
+    assert.ok(tries < 2000, "the game does not end");
+    const board = await page
+      .evaluate(() => document.querySelector(".board")?.dataset.board)
+      .catch(() => "");
+    await page.keyboard.press(String(Math.max(board?.indexOf("0") ?? 0, 0) % 7));
     await page.waitForTimeout(30);
   }
 }

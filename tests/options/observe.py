@@ -6,6 +6,7 @@ so are times. Two observations therefore differ only if the work did.
 
 import contextlib
 import hashlib
+import http.client
 import json
 import os
 import re
@@ -36,7 +37,7 @@ INFO = {".d7t": "tables info", ".d7n": "network info"}
 ONLY_REPEAT = re.compile(
     r"(report|curves)\.html|\.lock$|(screened|swept)\.toml$|\.journal$|reference\.json"
     r"|(preregistration|opening|sources|games|result|rollout|tuning|sweep|fit|manifest)\.json"
-    r"|SHA256SUMS"
+    r"|SHA256SUMS|-games$"
 )
 
 
@@ -52,8 +53,27 @@ def words_of(line):
     return [BIN / words[0], *words[1:]] if words[0] == "query_move" else [BIN / "drop7", *words]
 
 
+def visit(words, **options):
+    """Starts a server, and stops it. Its output is what it answered."""
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
+    ) as server:
+        port = server.stdout.readline().strip("/\n").split(":")[-1]
+        answers = [port in words]
+        for path, host in ("player", "localhost"), ("leaderboard", "localhost"), ("games", "other"):
+            if port:
+                connection = http.client.HTTPConnection("127.0.0.1", int(port))
+                connection.request("GET", "/api/" + path, headers={"Host": host})
+                answers.append(re.sub(rb"\w{32}|[\d-]{10}", b"", connection.getresponse().read()))
+        if port:
+            server.terminate()
+        return subprocess.CompletedProcess(words, server.wait(), str(answers), server.stderr.read())
+
+
 def run(line, folder, typed=TYPED):
     environment = {"HOME": str(folder), "PATH": os.environ["PATH"]}
+    if line.startswith("serve") and "--help" not in line:
+        return visit(words_of(line), cwd=folder, env=environment, text=True)
     return subprocess.run(
         words_of(line),
         cwd=folder,

@@ -161,6 +161,7 @@ USES = {
     "rollout": [f"rollout {POSITION} --horizon 3 --trials 7 --columns 2,3"],
     "screen": ["screen in/e.toml --out o"],
     "seeds": ["seeds --ledger in/used.sqlite", Use("seeds --reserve 5", r"0x\w+")],
+    "serve": ["serve --port 0 --db in/board.db --policy lowest"],
     "suite": [
         "suite --seeds 0x01000000:1 --player lowest --one-in 2 --positions 2 --out o.csv",
         "suite --relabel --suite in/suite.csv --positions 2 --out o.csv",
@@ -256,6 +257,7 @@ SAMPLES = {
     "--plays-on": Try("lowest"),
     "--policy": Try("greedy"),
     "--pool": Try("512"),
+    "--port": Try("17077"),
     "--positions": Try("9"),
     "--precision": Try("9000", instead_of="--trials"),
     "--price": Try("0.5", instead_of="--edit"),
@@ -274,7 +276,9 @@ SAMPLES = {
     "--rise": Try("1"),
     "--role": Try("screen"),
     "--rollout-seed": Try("5"),
+    "--public": Try(),
     "--round": Try("gauntlet-02"),
+    "--runs": Try("in"),
     "--run": Try("in/again"),
     "--sd": Try("9000"),
     "--seconds": Try("0.01", instead_of="--trials"),
@@ -314,6 +318,7 @@ SAMPLES = {
 # Where a command needs another value, or other company.
 BY_TABLES = Try("ntuple weights=in/tables")
 OWN_SAMPLES = {
+    ("serve", "--round"): Try("gauntlet-03"),
     ("calibrate", "--effect"): Try("0.5"),
     ("calibrate", "--resamples"): Try("900"),
     ("human", "--game"): Try("in/seeded.json --record mine.json"),

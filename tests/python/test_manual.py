@@ -44,8 +44,15 @@ def test_every_command_line_runs(page):
         if program in ("./run", "export"):  # CI's own steps run the first
             continue
         assert program in ("drop7", "build/bin/drop7"), line
+        command = [sys.executable, "-m", "drop7", *words]
+        if words[0] == "serve":
+            with subprocess.Popen([*command, "--port", "0"], stdout=subprocess.PIPE) as server:
+                address = server.stdout.readline()
+                server.terminate()
+            assert address.startswith(b"http://127.0.0.1:"), line
+            continue
         outcome = subprocess.run(
-            [sys.executable, "-m", "drop7", *words],
+            command,
             input="?\nu\n3\nu\n2\nq\n",
             capture_output=True,
             text=True,

@@ -55,7 +55,7 @@ def test_every_command_takes_the_origin_and_the_file_alike(origin, run):
         run(f"export {words} --out {name}.npz")
         run(f"replay {words} --versus centre --out {name}.html")
         assert np.load(f"{name}.npz")["column"].tolist() == game.columns
-        assert "from the reveals" in Path(f"{name}.html").read_text()
+        assert '"luck": {"judge"' in Path(f"{name}.html").read_text()
 
     human(f"{origin} --record mine.json", "\n".join(played["columns"]))
     assert stored("mine.json")["frames"] == game.frames

@@ -2,13 +2,10 @@
 
 #include <doctest/doctest.h>
 
-#include "analysis/replay.h"
 #include "base/text/text.h"
-#include "search/policies.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 #include "train/report.h"
-#include "web/pages/replay.h"
 
 namespace drop7::testing::report_test {
 namespace {
@@ -37,7 +34,7 @@ std::string report_on(std::uint32_t games) {
     }
     run.arms.push_back(arm);
   }
-  return screen_report(run, analyse(run));
+  return page_file(screen_report(run, analyse(run)));
 }
 
 TEST_CASE("a screen's report gives the verdict, and keeps names as text") {
@@ -46,6 +43,7 @@ TEST_CASE("a screen's report gives the verdict, and keeps names as text") {
   CHECK(contains(page, "&lt;/script&gt;&lt;img src=x onerror=&#39;a&#39;&gt;"));
   CHECK(contains(page, ">supported<"));
   CHECK(contains(page, "+4,005"));
+  CHECK(contains(page, "beats plain by 4,005 points a game, but is not adopted"));
   CHECK(contains(page, "Not fresh evidence"));
   CHECK(contains(page, "0123abcd"));
 }
@@ -75,47 +73,10 @@ TEST_CASE("an axis has round ticks that span its values") {
 TEST_CASE("a training report marks the frozen point") {
   const TempFolder folder;
   std::filesystem::copy(source_path("tests/formats/training-v1"), folder.path());
-  const std::string page = training_report(folder.path());
+  const std::string page = page_file(training_report(folder.path()));
   check_page(page);
   CHECK(contains(page, "2<b class='good'> frozen</b>"));
   CHECK(contains(page, "+150,000 ± 2,500"));
-}
-
-class DiscJudge final : public Leaf {
- public:
-  void evaluate(std::span<const Position> positions, std::span<double> values) const override {
-    for (std::size_t i = 0; i < positions.size(); ++i)
-      values[i] = 1e5 - 1e3 * positions[i].board.disc_count();
-  }
-  bool reads_next_disc() const override { return false; }
-};
-
-TEST_CASE("a replay is the game that is played, down to its luck") {
-  const auto policy = make_policy({.policy = "fair-d1"});
-  const DiscJudge judge;
-  const GameRecord game = play_game(*policy, 0x01000000, {.judge = &judge}).value();
-  const Replay replay = replay_of(*policy, {{0x01000000}}, {.judge = &judge});
-  REQUIRE(std::ssize(replay.moves) == game.moves);
-  CHECK(replay.moves.back().score == game.score);
-  double luck = 0;
-  for (const ReplayMove& move : replay.moves) {
-    CHECK(move.steps.back().board == move.played.after.board);
-    luck += move.luck.value().total();
-  }
-  CHECK(luck == game.luck);
-}
-
-TEST_CASE("two games open at their first difference") {
-  const auto policy = make_policy({.policy = "fair-d1"});
-  const Origin origin{.round = gauntlets()[0]};
-  std::vector<Replay> games = {replay_of(*policy, {origin, {}, {.columns = {3, 2, 1, 0}}}),
-                               replay_of(*policy, {origin, {}, {.columns = {3, 2, 5}}})};
-  games[0].player = kHostileName;
-  const std::string page = replay_page(kHostileName, games);
-  check_page(page);
-  CHECK(contains(page, "id='m3' class='move opening'"));
-  CHECK(contains(page, "id='m5'"));
-  CHECK_FALSE(first_different_move(games[0], games[0]));
 }
 
 }  // namespace

@@ -30,6 +30,8 @@ export function set<E extends Element>(element: E, attributes: Record<string, st
 export function button(label: string, act: () => unknown, classes = ""): HTMLButtonElement {
   const element = h("button", classes, label);
   element.addEventListener("click", act);
+  // After a click the keys go on to the page, so Space does not press it again.
+  element.addEventListener("mousedown", (event) => event.preventDefault());
   return element;
 }
 

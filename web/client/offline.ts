@@ -76,7 +76,7 @@ function showReview(root: Element, { films, mistakes = 0 }: Data): void {
         viewer,
         h(
           "div",
-          "",
+          "beside",
           h("section", "", viewer.element),
           film.review && viewer.reviewSection(film, film.review),
         ),

@@ -32,7 +32,7 @@ std::vector<Served> served_policies(const std::vector<PolicySpec>& specs) {
 Engine::Engine(const std::vector<PolicySpec>& policies, int threads, bool is_public)
     : policies_(served_policies(policies)),
       judge_(load_leaf({"value"})),
-      judges_player_(make_policy({"value-direct"})),
+      usual_roller_(make_policy({.policy = "best", .effort = "quick"})),
       long_threads_(std::max(threads / kLongJobsAtOnce, 1)),
       short_lane_({threads, 256, is_public ? 4U : 64U}),
       long_lane_({kLongJobsAtOnce, 16, is_public ? 2U : 4U}) {}
@@ -69,7 +69,7 @@ Node Engine::rollout(const std::string& client, const Served* served, const Posi
   Node node;
   think_long(client, [&] {
     node = rollout_node(
-        roll_out(served != nullptr ? *served->policy : *judges_player_, judge_, settings).value(),
+        roll_out(served != nullptr ? *served->policy : *usual_roller_, judge_, settings).value(),
         settings);
   });
   return node;

@@ -26,7 +26,7 @@ class Engine {
   Decision decide(const std::string& client, const Served& served, const Position& position);
   // Up to so many moves in all.
   void play_on(const std::string& client, const Served& served, SavedGame& game, int moves);
-  // With no policy, the judge's network plays on.
+  // With no policy, `best` plays on at quick effort.
   Node rollout(const std::string& client, const Served* served, const Position& position);
 
   // For a decision or so; and for whole games and reviews.
@@ -40,7 +40,7 @@ class Engine {
  private:
   std::vector<Served> policies_;
   LoadedLeaf judge_;
-  std::shared_ptr<const Policy> judges_player_;
+  std::shared_ptr<const Policy> usual_roller_;
   int long_threads_;
   Lane short_lane_;
   Lane long_lane_;

@@ -51,8 +51,7 @@ export class Board {
       const element = button(String(column), () => undefined);
       element.addEventListener("pointerenter", () => this.aim(column));
       element.addEventListener("focus", () => this.aim(column));
-      // So that the keys go on to the page after a click.
-      element.addEventListener("mousedown", (event) => event.preventDefault());
+
       element.addEventListener("click", ({ clientY }) => {
         const { top, height } = this.well.getBoundingClientRect();
         onColumn(column, Math.floor((7 * (clientY - top)) / height));

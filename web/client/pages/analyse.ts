@@ -27,7 +27,7 @@ interface Followed {
 }
 
 const QUESTIONS: Record<string, string> = {
-  reveal: "Which number was under the cover marked ?",
+  reveal: "Which number was under that cover?",
   disc: "Which disc came next?",
 };
 

@@ -137,7 +137,7 @@ export async function gamePage(main: HTMLElement): Promise<void> {
       h("p", "answer", h("bdi", "", film.player), ` ${answer}`, source.remark),
       h("div", "actions", ...(source.actions ?? [downloadLink("file", query)])),
     ),
-    ...(source.review ? [graphs, stage] : [stage, graphs]),
+    h("div", "beside", stage, graphs),
     mistakes,
   );
   viewer.stepper.go(addressedMove()?.at ?? (source.opensAtEnd ? film.moves.length : 0), false);

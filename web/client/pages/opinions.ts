@@ -46,7 +46,7 @@ export class Opinions {
 
   constructor(private readonly policies: string[]) {
     const options = policies.map((name): [string, string] => [name, name]);
-    const [label, roller] = choice("played on by", [["", "value-direct (fast)"], ...options]);
+    const [label, roller] = choice("played on by", [["", "best (quick)"], ...options]);
     this.roller = roller;
     const actions = h("div", "actions", this.rollButton, label);
     const values = section(

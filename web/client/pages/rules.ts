@@ -25,10 +25,10 @@ const EXAMPLES: [
   [
     "Reveal",
     "A pop cracks each grey cover beside it, and a second shows its hidden number. Discs fall, and may pop in turn. Each such wave pays more than the last.",
-    "0004000 0006000 0059000 8888888",
+    "0007000 0006000 0059000 8888888",
     3,
     3,
-    "462",
+    "442",
   ],
   [
     "Rise",

@@ -39,7 +39,11 @@ export class Stepper {
     this.slider.max = String(last);
     this.slider.value = String(this.at);
     this.label.textContent =
-      this.at === last ? `After move ${last}` : `Move ${this.at + 1} of ${last}`;
+      last === 0
+        ? "No moves yet"
+        : this.at === last
+          ? `After move ${last}`
+          : `Move ${this.at + 1} of ${last}`;
   }
 
   go(to: number, animate = to === this.at + 1): void {

@@ -16,11 +16,10 @@ function cell({ policy, values, column: chosen, errors, onPick }: Opinion, colum
   if (value === null) return column === chosen ? h("b", "", "its choice") : "–";
   const best = Math.max(...values.map((each) => each ?? Number.NEGATIVE_INFINITY));
   const isFirst = column === (chosen ?? values.indexOf(best));
-  const error = errors?.[column] ? ` ± ${commas(errors[column])}` : "";
-  const text = isFirst
-    ? `★ ${commas(value)}`
-    : `${value > best - 0.5 ? "" : "−"}${commas(best - value)}${error}`;
+  const error = errors?.[column] ? ` ±${commas(errors[column])}` : "";
+  const text = commas(value);
   const element = onPick ? button(text, () => onPick(column), "value") : h("span", "value", text);
+  element.append(h("small", "", isFirst ? "★" : `−${commas(best - value)}${error}`));
   element.classList.toggle("first", isFirst);
   // A loss of one rise's points leaves half of the bar.
   element.style.setProperty("--share", String(17_000 / (17_000 + best - value)));
@@ -40,4 +39,4 @@ export function valueTable(opinions: Opinion[], played?: number): HTMLElement {
 }
 
 export const VALUES_NOTE =
-  "★ is the policy's own choice, in its own points. The rest are so far behind that.";
+  "Each policy counts in its own points. ★ is its choice, and a small number is how far behind that a column is.";
