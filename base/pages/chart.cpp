@@ -173,7 +173,7 @@ Html Strip::histogram(std::span<const double> values, std::string_view colour) c
     bars += box(bin * bin_width, kHeight - height, 0.9 * bin_width, height);
   }
   const double sum = std::accumulate(values.begin(), values.end(), 0.0);
-  return cell(bars, kHeight, sum / static_cast<double>(values.size()), colour);
+  return cell(bars, kHeight, sum / std::max(static_cast<double>(values.size()), 1.0), colour);
 }
 
 }  // namespace drop7

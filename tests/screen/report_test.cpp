@@ -13,7 +13,7 @@ namespace {
 constexpr const char* kHostileName = "</script><img src=x onerror='a'>";
 
 void check_page(const std::string& page) {
-  for (const char* unwanted : {"<script", "<img", "nan", "inf,", "inf'", "http:", "https:"}) {
+  for (const std::string unwanted : {"<script", "<img", "nan", "inf,", "inf'", "http:", "https:"}) {
     CAPTURE(unwanted);
     CHECK_FALSE(contains(page, unwanted));
   }

@@ -65,7 +65,7 @@ void Engine::play_on(const std::string& client, const Served& served, SavedGame&
 
 Node Engine::rollout(const std::string& client, const Served* served, const Position& position) {
   const RolloutSettings settings{
-      .position = position, .horizon = 5, .seconds = 5, .threads = long_threads_};
+      .position = position, .horizon = 5, .seconds = 10, .threads = long_threads_};
   Node node;
   think_long(client, [&] {
     node = rollout_node(

@@ -233,7 +233,7 @@ void PlayRoom::keep_review(KeptGame& kept) {
           "VALUES (?, ?, ?, ?, ?, ?, ?)",
           {kept.player, kept.id, std::int64_t{move.played.number + 1}, to_text(move.played.before),
            std::int64_t{move.played.decision.column}, std::int64_t{move.better},
-           static_cast<std::int64_t>(mistake.loss)});
+           std::int64_t{std::llround(mistake.loss)}});
     }
   });
 }

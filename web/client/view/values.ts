@@ -1,7 +1,7 @@
 // What some policies think of each column, side by side.
 
 import { COLUMNS, type Values } from "../board/film";
-import { button, type Child, commas, h, set, table } from "../dom";
+import { button, type Child, commas, h, set, signed, table } from "../dom";
 
 export interface Opinion {
   policy: string;
@@ -11,15 +11,24 @@ export interface Opinion {
   onPick?: (column: number) => void;
 }
 
-function cell({ policy, values, column: chosen, errors, onPick }: Opinion, column: number): Child {
+function cell(opinion: Opinion, column: number, played?: number): Child {
+  const { policy, values, column: chosen, errors, onPick } = opinion;
   const value = values[column];
   if (value === null) return column === chosen ? h("b", "", "its choice") : "–";
   const best = Math.max(...values.map((each) => each ?? Number.NEGATIVE_INFINITY));
-  const isFirst = column === (chosen ?? values.indexOf(best));
+  const isFirst =
+    column ===
+    (chosen ?? (played !== undefined && values[played] === best ? played : values.indexOf(best)));
   const error = errors?.[column] ? ` ±${commas(errors[column])}` : "";
   const text = commas(value);
   const element = onPick ? button(text, () => onPick(column), "value") : h("span", "value", text);
-  element.append(h("small", "", isFirst ? "★" : `−${commas(best - value)}${error}`));
+  element.append(
+    h(
+      "small",
+      "",
+      isFirst ? "★" : `${best - value < 0.5 ? "level" : signed(value - best)}${error}`,
+    ),
+  );
   element.classList.toggle("first", isFirst);
   // A loss of one rise's points leaves half of the bar.
   element.style.setProperty("--share", String(17_000 / (17_000 + best - value)));
@@ -31,10 +40,11 @@ export function valueTable(opinions: Opinion[], played?: number): HTMLElement {
     ["Column", ...opinions.map(({ policy }) => policy)],
     ...COLUMNS.map((column) => [
       column === played ? h("b", "", `${column} played`) : String(column),
-      ...opinions.map((opinion) => cell(opinion, column)),
+      ...opinions.map((opinion) => cell(opinion, column, played)),
     ]),
   ]);
   element.classList.add("values");
+  element.classList.toggle("stacked", opinions.length > 2);
   return element;
 }
 
