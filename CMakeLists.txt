@@ -24,7 +24,8 @@ foreach(folder
     stats
     play play/ledger play/saved
     analysis analysis/leaderboard
-    train train/tables train/network train/value train/corpus train/survival train/tune
+    train train/tables train/network train/value train/labels train/corpus train/survival
+    train/tune
     gates/plain gates
     screen/records screen
     web/client web/pages web/server

@@ -40,6 +40,7 @@ class CellArray {
     std::memcpy(&lanes, &numbers_[8 + cell], sizeof lanes);
     return lanes;
   }
+  HWY_INLINE int at(int cell) const { return numbers_[8 + cell]; }
   template <class Lanes>
   HWY_INLINE void store(int cell, Lanes lanes) {
     std::memcpy(&numbers_[8 + cell], &lanes, sizeof lanes);

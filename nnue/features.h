@@ -36,7 +36,7 @@ struct FeatureKind {
 
 // A position's features, each always in the same slot, so that two positions are compared slot by
 // slot. Unused slots hold 0.
-constexpr int kSlots = 448;
+constexpr int kSlots = 960;
 using FeatureSlots = std::array<Feature, kSlots>;
 
 constexpr int kCellSlots = 8 * kColumns;

@@ -66,10 +66,9 @@ HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weigh
 #if HWY_TARGET == HWY_SCALAR
   for (int n = 0; n < Count; ++n) {
     for (int j = first_pair; j < first_pair + Pairs; ++j) {
-      products[n][j] = 0;
-      for (int i = 0; i < width; ++i) {
-        products[n][j] += inputs(n)[i] * weights[network.hidden_index(j, i)];
-      }
+      std::uint32_t sum = 0;  // unsigned, to wrap as vectors do
+      for (int i = 0; i < width; ++i) sum += inputs(n)[i] * weights[network.hidden_index(j, i)];
+      products[n][j] = static_cast<std::int32_t>(sum);
     }
   }
 #else

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <functional>
+#include <numeric>
 
 #include "drop7/error.h"
 
@@ -17,16 +19,21 @@ const NetworkShape& require_valid(const NetworkShape& shape) {
   };
   require("width", shape.width, kWidthStep, kMostWidth);
   require("hidden pairs", shape.pairs, kPairStep, kMostPairs);
+  if (shape.hidden_limit < 0 || shape.hidden_limit > NetworkShape{kWidthStep}.most_hidden_weight())
+    throw UserError("a network's limit on its hidden weights is out of range");
   return shape;
 }
 
-Network::Network(NetworkKind kind, int features, const HeadLayout& layout)
-    : rows(std::size_t{1} * features * layout.shape.width),
+Network::Network(NetworkKind kind, std::vector<FeatureGroup> groups, const HeadLayout& layout)
+    : rows(std::transform_reduce(groups.begin(), groups.end(), std::size_t{0}, std::plus(),
+                                 std::mem_fn(&FeatureGroup::rows)) *
+           layout.shape.width),
       sum_weights(layout.shape.pairs * layout.shape.width),
       hidden_bias(layout.shape.pairs),
       output_weights(layout.outputs * layout.output_inputs),
       output_bias(layout.outputs),
       kind_(kind),
+      groups_(std::move(groups)),
       layout_(layout) {
   revise();
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -43,8 +44,13 @@ struct NetworkShape {
   int pairs = 32;   // of hidden units, in a value network; single units in a survival network
   bool predicts_error = false;  // a value network then has one more output
 
-  // The greatest hidden weight with which a 32-bit sum cannot overflow.
-  int most_hidden_weight() const { return INT32_MAX / (2 * kMostActivation * width); }
+  // Of a network that was widened, and keeps the limit that it had; else 0.
+  int hidden_limit = 0;
+
+  // Usually the greatest with which a 32-bit sum cannot overflow. One that does wraps.
+  int most_hidden_weight() const {
+    return hidden_limit != 0 ? hidden_limit : INT32_MAX / (2 * kMostActivation * width);
+  }
 
   friend bool operator==(const NetworkShape&, const NetworkShape&) = default;
 };
@@ -72,6 +78,17 @@ struct HeadLayout {
   int size() const { return mix_weights(mix_inputs); }
 };
 
+// Features that a file names. Their rows follow one another, from row 0.
+struct FeatureGroup {
+  std::string name;
+  int rows;
+
+  friend bool operator==(const FeatureGroup&, const FeatureGroup&) = default;
+};
+
+// The first group of every network.
+constexpr const char* kBasicFeatures = "basic";
+
 // One of the head's arrays.
 struct HeadPart {
   enum Role : std::uint8_t { kPlain, kHidden, kMixing };  // hidden weights lie by hidden_index()
@@ -89,6 +106,7 @@ class Network {
   NetworkKind kind() const { return kind_; }
   const NetworkShape& shape() const { return layout_.shape; }
   const HeadLayout& layout() const { return layout_; }
+  const std::vector<FeatureGroup>& groups() const { return groups_; }
   int features() const { return static_cast<int>(rows.span().size()) / shape().width; }
 
   // In the order of HeadLayout, and of a file.
@@ -118,12 +136,13 @@ class Network {
 
  protected:
   // All weights are 0.
-  Network(NetworkKind kind, int features, const HeadLayout& layout);
+  Network(NetworkKind kind, std::vector<FeatureGroup> groups, const HeadLayout& layout);
   Network(Network&&) = default;
   Network& operator=(Network&&) = default;
 
  private:
   NetworkKind kind_;
+  std::vector<FeatureGroup> groups_;
   HeadLayout layout_;
   std::uint64_t revision_ = 0;
 };

@@ -8,6 +8,7 @@
 #include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/files/sha256.h"
+#include "base/text/document.h"
 #include "drop7/error.h"
 
 namespace drop7 {
@@ -17,6 +18,10 @@ constexpr std::string_view kMagic = "D7NETWRK";
 constexpr std::uint32_t kVersion = 1;
 // The kind that a file names for a value network with the error output.
 constexpr std::uint32_t kValueWithError = 4;
+// And for one that needs more said of it: its limit on hidden weights, and its features by name.
+constexpr std::uint32_t kDescribedValue = 5;
+constexpr std::size_t kMostGroups = 64;
+constexpr std::size_t kLongestGroupName = 64;
 
 constexpr std::array<std::int32_t, 3> kScales = {kActivationScale, kHiddenScale,
                                                  kOutputWeightScale};
@@ -69,10 +74,31 @@ Bytes checked_contents(Bytes bytes, const std::string& name) {
   return in.rest().first(in.rest().size() - kDigestSize);
 }
 
-NetworkShape read_shape(ByteSource& in, NetworkKind wanted) {
+void write_design(ByteSink& out, const Network& network) {
+  const NetworkShape& shape = network.shape();
+  const bool is_described = network.groups().size() > 1 || shape.hidden_limit != 0;
+  out.write(is_described           ? kDescribedValue
+            : shape.predicts_error ? kValueWithError
+                                   : static_cast<std::uint32_t>(network.kind()));
+  out.write<std::int32_t>(shape.width);
+  out.write<std::int32_t>(shape.pairs);
+  for (const std::int32_t scale : kScales) out.write(scale);
+  if (!is_described) return;
+  out.write<std::uint32_t>(shape.predicts_error ? 1 : 0);
+  out.write<std::int32_t>(shape.hidden_limit);
+  out.write(static_cast<std::uint32_t>(network.groups().size()));
+  for (const FeatureGroup& group : network.groups()) {
+    out.write_string(group.name);
+    out.write<std::int32_t>(group.rows);
+  }
+}
+
+// Returns a network of that design, whose weights are 0.
+Network& read_design(ByteSource& in, NetworkKind wanted, const MakeNetwork& make) {
   const auto named = in.read<std::uint32_t>();
-  const auto kind =
-      named == kValueWithError ? NetworkKind::kValue : static_cast<NetworkKind>(named);
+  const auto kind = named == kValueWithError || named == kDescribedValue
+                        ? NetworkKind::kValue
+                        : static_cast<NetworkKind>(named);
   bool known = kind == NetworkKind::kValue || kind == NetworkKind::kSurvival;
   NetworkShape shape{.predicts_error = named == kValueWithError};
   shape.width = in.read<std::int32_t>();
@@ -84,12 +110,20 @@ NetworkShape read_shape(ByteSource& in, NetworkKind wanted) {
                                      ? " is a survival network, not a value network"
                                      : " is a value network, not a survival network"));
   }
-  try {
-    require_valid(shape);
-  } catch (const UserError& error) {
-    throw UserError(in.name() + ": " + error.what());
+  if (named != kDescribedValue) return *reading(in.name(), [&] { return &make(shape, {}); });
+
+  shape.predicts_error = in.read<std::uint32_t>() != 0;
+  shape.hidden_limit = in.read<std::int32_t>();
+  std::vector<FeatureGroup> groups(std::min<std::size_t>(in.read<std::uint32_t>(), kMostGroups));
+  std::vector<std::string> inputs;
+  for (FeatureGroup& group : groups) {
+    group = {in.read_string(kLongestGroupName), in.read<std::int32_t>()};
+    if (group.name != kBasicFeatures) inputs.push_back(group.name);
   }
-  return shape;
+  Network& network = *reading(in.name(), [&] { return &make(shape, inputs); });
+  if (network.groups() != groups)
+    throw UserError(in.name() + " has features of other sizes than this program's");
+  return network;
 }
 
 }  // namespace
@@ -131,7 +165,7 @@ bool is_network_file(const fs::path& path, NetworkKind kind) {
 NetworkRecord parse_network_into(Bytes bytes, const std::string& name, NetworkKind kind,
                                  const MakeNetwork& make) {
   auto in = std::make_unique<MemorySource>(checked_contents(bytes, name), name);
-  Network& network = make(read_shape(*in, kind));
+  Network& network = read_design(*in, kind, make);
   NetworkRecord file{read_history(*in), {}, sha256_of(bytes)};
   const auto body = decompress(std::move(in));
   read_weights(*body, network);
@@ -151,11 +185,7 @@ std::string network_bytes(const Network& network, const NetworkHistory& history,
   Sha256 out(&file);
   out.write_text(kMagic);
   out.write(kVersion);
-  out.write(network.shape().predicts_error ? kValueWithError
-                                           : static_cast<std::uint32_t>(network.kind()));
-  out.write<std::int32_t>(network.shape().width);
-  out.write<std::int32_t>(network.shape().pairs);
-  for (const std::int32_t scale : kScales) out.write(scale);
+  write_design(out, network);
   write_history(out, history);
   ZstdSink body(out, 1);
   write_weights(body, network);

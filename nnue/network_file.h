@@ -40,7 +40,8 @@ struct NetworkFile : NetworkRecord {
 bool is_network_file(const fs::path& path, NetworkKind kind);
 
 // For the two readers below.
-using MakeNetwork = std::function<Network&(const NetworkShape&)>;
+using MakeNetwork =
+    std::function<Network&(const NetworkShape&, const std::vector<std::string>& inputs)>;
 NetworkRecord parse_network_into(Bytes bytes, const std::string& name, NetworkKind kind,
                                  const MakeNetwork& make);
 std::string read_network_bytes(const fs::path& path);
@@ -49,10 +50,16 @@ std::string read_network_bytes(const fs::path& path);
 template <class Net>
 NetworkFile<Net> parse_network(Bytes bytes, const std::string& name) {
   std::unique_ptr<Net> network;
-  NetworkRecord record =
-      parse_network_into(bytes, name, Net::kKind, [&](const NetworkShape& shape) -> Network& {
-        return *(network = std::make_unique<Net>(shape));
-      });
+  const auto make = [&](const NetworkShape& shape,
+                        const std::vector<std::string>& inputs) -> Network& {
+    if constexpr (Net::kKind == NetworkKind::kValue) {
+      network = std::make_unique<Net>(shape, inputs);
+    } else {
+      network = std::make_unique<Net>(shape);
+    }
+    return *network;
+  };
+  NetworkRecord record = parse_network_into(bytes, name, Net::kKind, make);
   return {std::move(record), std::move(*network)};
 }
 template <class Net>

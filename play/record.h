@@ -47,6 +47,8 @@ struct GameRecord {
 
   // If the settings ask to keep them.
   GameMoves played{};
+  // Whatever else a GamePlayer has to hand over, from any rank. No journal keeps it.
+  std::string attached{};
 
   bool forfeited() const { return illegal_decisions + incomplete_decisions != 0; }
   double adjusted_score() const { return static_cast<double>(score) - beta * luck; }

@@ -95,7 +95,7 @@ RunOptions Sweep::options_of(std::size_t recipe, std::size_t replicate) const {
                                            given("seeds-count", std::to_string(usual.count)));
   const std::uint64_t share = seeds.count / replicates;
   options["seeds-start"] = {seed_text(seeds[share * replicate])};
-  options["seeds-count"] = {std::to_string(share)};
+  if (!options.contains("labels")) options["seeds-count"] = {std::to_string(share)};
   return options;
 }
 

@@ -56,6 +56,9 @@ class Learner {
   // The model as it stands, for validation. Valid until train() is next called.
   virtual std::shared_ptr<const Leaf> leaf() const = 0;
 
+  // In points, for a learner that holds labels out. It may take a second.
+  virtual std::optional<double> held_out_error(int /*threads*/) const { return std::nullopt; }
+
   // For the log: the options whose values it has settled, as a starting model does the shape.
   virtual RunOptions settled_options() const { return {}; }
   virtual std::optional<double> learning_rate() const { return std::nullopt; }

@@ -27,6 +27,7 @@ ChunkRecord read_chunk(const Node& line) {
   record.moves_per_second = line.at("moves_per_second").real();
   record.memory_bytes = line.at("memory_bytes").integer(0);
   if (const Node* rate = line.find("learning_rate")) record.learning_rate = rate->real();
+  if (const Node* error = line.find("held_out_error")) record.held_out_error = error->real();
   return record;
 }
 
@@ -97,14 +98,16 @@ void ProgressLog::start(const RunSettings& settings, const RunOptions& settled,
 }
 
 Node to_node(const ChunkRecord& record) {
-  return Node::table({{"moves", record.moves},
-                      {"games", record.games},
-                      {"seconds", record.seconds},
-                      {"mean_score", record.mean_score},
-                      {"mean_error", record.mean_error},
-                      {"moves_per_second", record.moves_per_second},
-                      {"memory_bytes", record.memory_bytes},
-                      {"learning_rate", record.learning_rate}});
+  Node node = Node::table({{"moves", record.moves},
+                           {"games", record.games},
+                           {"seconds", record.seconds},
+                           {"mean_score", record.mean_score},
+                           {"mean_error", record.mean_error},
+                           {"moves_per_second", record.moves_per_second},
+                           {"memory_bytes", record.memory_bytes},
+                           {"learning_rate", record.learning_rate}});
+  if (record.held_out_error) node.add("held_out_error", record.held_out_error);
+  return node;
 }
 
 void ProgressLog::chunk(const ChunkRecord& record) {

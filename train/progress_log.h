@@ -28,7 +28,8 @@ struct ChunkRecord {
   double mean_error = 0;             // in rises
   double moves_per_second = 0;
   std::uint64_t memory_bytes = 0;
-  std::optional<double> learning_rate{};  // at its end
+  std::optional<double> learning_rate{};   // at its end
+  std::optional<double> held_out_error{};  // likewise, in points, in some chunks
 };
 
 Node to_node(const ChunkRecord& record);

@@ -27,6 +27,8 @@ Html headline(const RunHistory& run) {
   std::vector<Fact> facts = {{"Moves", with_commas(last.moves)},
                              {"Games", with_commas(last.games)},
                              {"Time", duration_text(last.seconds)}};
+  if (!run.chunks.empty() && run.chunks.back().held_out_error)
+    facts.emplace_back("Held-out error", with_commas(run.chunks.back().held_out_error.value_or(0)));
   if (!run.points.empty())
     facts.emplace_back("Greatest lead", margin_text(run.points[best_point(run.points)]));
   return tiles(facts);
@@ -123,6 +125,9 @@ Html curves(std::span<const RunHistory> runs) {
           curve_section(runs, "Error",
                         "The mean distance from value to target, in bonuses of 17,000 points.",
                         [](Record chunk) { return chunk.mean_error; }) +
+          curve_section(runs, "Held-out error",
+                        "The same in points, on games whose labels are never learned.",
+                        [](Record chunk) { return chunk.held_out_error; }) +
           curve_section(runs, "Learning rate", "The size of the steps by which the weights change.",
                         [](Record chunk) { return chunk.learning_rate; }) +
           curve_section(runs, "Speed", "Moves a second, on all threads.",

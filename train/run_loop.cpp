@@ -24,6 +24,7 @@ namespace drop7 {
 namespace {
 
 constexpr double kCheckpointSeconds = 600;
+constexpr std::uint64_t kMovesPerHeldOutError = 1 << 22;
 constexpr double kMeterSteps = 1e6;
 constexpr const char* kReportName = "report.html";
 
@@ -146,6 +147,10 @@ class Run {
     ChunkRecord record = chunk_between(before, learner_.totals(), stopwatch.seconds());
     record.seconds = seconds();
     record.learning_rate = learner_.learning_rate();
+    if (record.moves >= next_multiple(before.moves, kMovesPerHeldOutError) ||
+        budget_.goal_reached(learner_.totals(), seconds()))
+      record.held_out_error = learner_.held_out_error(settings_.threads);
+    held_out_error_ = record.held_out_error;
     log_.chunk(record);
     if (const std::uint64_t every = settings_.validation.quick_every;
         every != 0 && record.moves >= next_multiple(before.moves, every)) {
@@ -276,7 +281,9 @@ class Run {
             .state = state_,
             .final_model = file("final"),
             .final_sha256 = sha256,
-            .best_model = state_.points.empty() ? fs::path() : file("best")};
+            .best_model = state_.points.empty() ? fs::path() : file("best"),
+            .held_out_error =
+                held_out_error_ ? held_out_error_ : learner_.held_out_error(settings_.threads)};
   }
 
   const RunSettings& settings_;
@@ -289,6 +296,7 @@ class Run {
   ProgressLog log_{settings_.folder, state_.log_bytes};
   bool finished_ = false;
   bool has_trained_ = false;
+  std::optional<double> held_out_error_;  // if it was measured after the last chunk
 
   // The watcher's thread reads these, so they change only under the mutex.
   std::mutex shown_mutex_;

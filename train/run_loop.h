@@ -42,7 +42,8 @@ struct RunResult {
   fs::path report{};
   fs::path final_model;
   std::string final_sha256;
-  fs::path best_model;  // empty without a validation point
+  fs::path best_model;                     // empty without a validation point
+  std::optional<double> held_out_error{};  // of the final model
 };
 
 bool holds_checkpoint(const fs::path& folder);

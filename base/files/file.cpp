@@ -223,6 +223,12 @@ AppendFile::AppendFile(const fs::path& path)
   sync_folder_of(path);
 }
 
+void AppendFile::move_to(const fs::path& path) {
+  sync();
+  if (::rename(path_.c_str(), path.c_str()) != 0) throw_file_error("write", path);
+  sync_folder_of(path_ = path);
+}
+
 void AppendFile::append(std::string_view record) {
   try {
     write_all(descriptor_, size_, bytes_of(record), path_);

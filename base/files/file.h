@@ -117,6 +117,8 @@ class AppendFile {
   void sync();
   // Keeps only the first `size` bytes.
   void truncate(std::uint64_t size);
+  // Syncs it, and gives it another name on the same file system.
+  void move_to(const fs::path& path);
   std::uint64_t size() const { return size_; }
 
  private:

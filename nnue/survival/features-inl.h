@@ -19,7 +19,6 @@ HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
 // Three for each cell, and three more. The slots past these hold 0.
-constexpr int kSurvivalSlots = 3 * kCellSlots + 3;
 
 HWY_INLINE void read_survival_features(const Position& position, FeatureSlots& slots) {
   using namespace survival_feature;

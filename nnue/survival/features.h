@@ -21,4 +21,6 @@ static_assert(kUpward.end() - kBias.end() == 8902);
 
 }  // namespace survival_feature
 
+constexpr int kSurvivalSlots = 3 * kCellSlots + 3;
+
 }  // namespace drop7

@@ -28,7 +28,7 @@ class SurvivalNetwork final : public Network {
 
   // All weights are 0. Throws UserError for a shape that is not valid.
   explicit SurvivalNetwork(const NetworkShape& shape)
-      : Network(kKind, survival_feature::kUpward.end(),
+      : Network(kKind, {{kBasicFeatures, survival_feature::kUpward.end()}},
                 {.shape = require_valid(shape),
                  .sides = 1,
                  .outputs = kSurvivalOutputs,

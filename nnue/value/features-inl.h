@@ -1,4 +1,4 @@
-// Reads the value network's features, a cell to a vector lane. Compiled once a target.
+// Reads the value network's basic features, a cell to a vector lane. Compiled once a target.
 
 #if defined(DROP7_NNUE_VALUE_FEATURES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef DROP7_NNUE_VALUE_FEATURES_INL_H
@@ -175,17 +175,6 @@ HWY_INLINE void read_board_features(const Position& position, const Probes& prob
       feature::kFill(board.disc_count(), phase),
       feature::kMix(count(board.numbered(), 31), count(board.covers(), 31))};
   store_slots(slots, kBoardSlots, features);
-}
-
-// The rise counter must be 1 to 5.
-HWY_INLINE void read_value_features(const Position& position, FeatureSlots& slots) {
-  // The probes come between the survey's stores and the shifted loads that would stall on them.
-  CellSurvey survey;
-  survey_cells(position.board, survey);
-  const Probes probes = run_probes(position.board);
-  read_cell_features(position, survey, probes, slots);
-  read_column_features(position, probes, slots);
-  read_board_features(position, probes, slots);
 }
 
 }  // namespace drop7::HWY_NAMESPACE

@@ -22,7 +22,7 @@ void mirror_kind(std::vector<Feature>& table, const FeatureKind<Digits>& kind, M
 }
 
 std::vector<Feature> make_mirror_table() {
-  std::vector<Feature> table(kFeatureCount);
+  std::vector<Feature> table(kMostFeatures);
   std::iota(table.begin(), table.end(), Feature{0});
   const auto flip_column = [](auto& digits) { digits[0] = kColumns - 1 - digits[0]; };
   const auto swap_sides = [](auto& digits) { std::swap(digits[0], digits[1]); };
@@ -41,9 +41,9 @@ std::vector<Feature> make_mirror_table() {
 
 }  // namespace
 
-std::span<const Feature, kFeatureCount> mirror_features() {
+std::span<const Feature> mirror_features() {
   static const std::vector<Feature> table = make_mirror_table();
-  return std::span<const Feature, kFeatureCount>(table);
+  return table;
 }
 
 }  // namespace drop7

@@ -1,4 +1,4 @@
-// The value network's features. None reads the next disc.
+// The value network's basic features. None reads the next disc.
 //
 // A *probe* is the cascade that an inert disc would start in a column, or that the next rise would
 // start, with the covers that it reveals left inert. A probe *reaches* the discs that it pops or
@@ -57,8 +57,9 @@ constexpr FeatureKind<2> kMix{kFill.end(), {32, 32}};
 
 }  // namespace feature
 
-constexpr int kFeatureCount = feature::kMix.end();
-static_assert(kFeatureCount <= 1 << 16);
+constexpr int kBasicFeatureCount = feature::kMix.end();
+constexpr int kMostFeatures = 1 << 16;
+static_assert(kBasicFeatureCount <= kMostFeatures);
 
 // Where each group of the value network's slots begins. A cell's slot is 8 × column + level further
 // on.
@@ -75,7 +76,10 @@ constexpr int kReachSlots = kStackSlots + kCellSlots;
 constexpr int kDropYieldSlots = kReachSlots + kCellSlots;
 constexpr int kBoardSlots = kDropYieldSlots + 8;
 
-// For each of the value network's features, what it becomes on the mirror image.
-std::span<const Feature, kFeatureCount> mirror_features();
+// Those of a network's inputs follow (see inputs.h).
+constexpr int kBasicSlots = kBoardSlots + 16;
+
+// For each of a value network's features, what it becomes on the mirror image.
+std::span<const Feature> mirror_features();
 
 }  // namespace drop7

@@ -11,7 +11,7 @@
 
 #include <type_traits>
 
-#include "nnue/value/features-inl.h"
+#include "nnue/value/inputs-inl.h"
 #include "nnue/value/network.h"
 #include "nnue/value/recent_boards-inl.h"
 
@@ -26,11 +26,10 @@ struct alignas(8) LineChange {
 
 // Returns their number. The centre's slots change two pairs of lines each.
 HWY_INLINE int list_line_changes(const FeatureSlots& now, const FeatureSlots& before,
-                                 const Feature* mirror, LineChange* changes) {
+                                 int slot_count, const Feature* mirror, LineChange* changes) {
   std::array<std::uint16_t, kSlots + 8> slots;
   int listed = 0;
-#pragma GCC unroll 7
-  for (int first = 0; first < kSlots; first += 64) {
+  for (int first = 0; first < slot_count; first += 64) {
     listed = for_differing_slots(now, before, first, listed,
                                  [&](int index, int slot) { slots[index] = slot; });
   }
@@ -87,6 +86,7 @@ HWY_INLINE void change_lines(const ValueNetwork& network, std::span<const LineCh
                              LineNumbers& numbers) {
   switch (network.shape().width) {
     case 128: return change_lines<Removes, 128>(network, changes, numbers);
+    case 192: return change_lines<Removes, 192>(network, changes, numbers);
     case 256: return change_lines<Removes, 256>(network, changes, numbers);
     default: return change_lines<Removes, 0>(network, changes, numbers);
   }
@@ -98,9 +98,10 @@ inline const SummedLines& sum_lines(const ValueNetwork& network, Position positi
   position.moves_until_rise = std::clamp<std::uint8_t>(position.moves_until_rise, 1, kMovesPerRise);
   const SummedLines& before = recent.nearest(position.board);
   SummedLines& after = recent.add(position.board);
-  read_value_features(position, after.slots);
+  read_value_features(position, network.inputs(), after.slots);
   std::array<LineChange, 2 * kSlots> changes;
-  const int count = list_line_changes(after.slots, before.slots, recent.mirror, changes.data());
+  const int count = list_line_changes(after.slots, before.slots, network.slot_count(),
+                                      recent.mirror, changes.data());
   std::copy_n(before.lines.begin(), LineLayout(network.shape().width).size(), after.lines.begin());
   if (recent.is_nothing(before)) {
     change_lines<false>(network, std::span(changes).first(count), after.lines);
@@ -217,6 +218,7 @@ template <class Out>
 HWY_INLINE void pool_lines(const ValueNetwork& network, const LineNumbers& lines, Out& out) {
   switch (network.shape().width) {
     case 128: return pool_lines<128>(network, lines, out);
+    case 192: return pool_lines<192>(network, lines, out);
     case 256: return pool_lines<256>(network, lines, out);
     default: return pool_lines<0>(network, lines, out);
   }

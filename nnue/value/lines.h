@@ -15,7 +15,7 @@
 #include <array>
 #include <cstdint>
 
-#include "nnue/value/features.h"
+#include "nnue/value/inputs.h"
 
 namespace drop7 {
 
@@ -110,6 +110,10 @@ inline constexpr auto kSlotLines = [] {
   for (int column = 0; column < kColumns; ++column) {
     for (const int first : {kColumnSlots, kDropSlots, kRisenSlots, kDropYieldSlots}) {
       table[first + column] = place(column, -1);
+    }
+    for (int first = kBasicSlots; first < kSlots; first += kInputSlots) {
+      for (int level = 0; level <= kRows; ++level)
+        table[first + 8 * column + level] = place(column, level < kRows ? level : -1);
     }
     for (int level = 0; level < kRows; ++level) {
       for (const int first :

@@ -88,7 +88,9 @@ void evaluate_batch(const ValueNetwork& network, std::span<const Position> posit
 void trace_value_pass(const ValueNetwork& network, const Position& position,
                       ValueActivations& activations) {
   const SummedLines& board = sum_lines(network, position, RecentBoards::of(network));
-  activations.slots = board.slots;
+  const auto end =
+      std::copy_n(board.slots.begin(), network.slot_count(), activations.slots.begin());
+  std::fill(end, activations.slots.end(), 0);
   std::copy_n(board.lines.begin(), LineLayout(network.shape().width).size(),
               activations.lines.begin());
   pool_lines(network, board.lines, activations);
@@ -105,15 +107,33 @@ namespace drop7 {
 HWY_EXPORT(evaluate_batch);
 HWY_EXPORT(trace_value_pass);
 
-ValueNetwork::ValueNetwork(const NetworkShape& shape)
-    : Network(kKind, kFeatureCount,
+const std::vector<FeatureGroup>& known_inputs() {
+  static const std::vector<FeatureGroup> known = [] {
+    std::vector<FeatureGroup> groups;
+    groups.reserve(HWY_NAMESPACE::kInputReaders.size());
+    for (const auto& reader : HWY_NAMESPACE::kInputReaders)
+      groups.push_back({reader.name, reader.features});
+    return groups;
+  }();
+  return known;
+}
+
+ValueNetwork::ValueNetwork(const NetworkShape& shape, const std::vector<std::string>& inputs)
+    : Network(kKind, groups_with(inputs),
               {.shape = require_valid(shape),
                .sides = 2,
                .outputs = kValueOutputs + (shape.predicts_error ? 1 : 0),
                .output_inputs = shape.width + shape.pairs,
                .mix_inputs = kMixInputs}),
       difference_weights(sum_weights.size()),
-      mix_weights(kMixInputs * shape.width) {}
+      mix_weights(kMixInputs * shape.width),
+      inputs_(placed_inputs(groups())) {}
+
+std::vector<std::string> ValueNetwork::input_names() const {
+  std::vector<std::string> names(inputs_.size());
+  std::ranges::transform(std::span(groups()).subspan(1), names.begin(), &FeatureGroup::name);
+  return names;
+}
 
 std::vector<HeadPart> ValueNetwork::head_parts() {
   std::vector<HeadPart> parts = Network::head_parts();
@@ -121,24 +141,6 @@ std::vector<HeadPart> ValueNetwork::head_parts() {
                                    shape().most_hidden_weight(), HeadPart::kHidden});
   parts.push_back({std::span(mix_weights), kMixScale, kMostMixWeight, HeadPart::kMixing});
   return parts;
-}
-
-ValueNetwork with_error_output(ValueNetwork network) {
-  NetworkShape shape = network.shape();
-  if (std::exchange(shape.predicts_error, true)) return network;
-  ValueNetwork other(shape);
-  std::ranges::copy(network.rows.span(), other.rows.span().begin());
-  // The error output is the last in each part that has it.
-  const std::vector<HeadPart> from = network.head_parts();
-  const std::vector<HeadPart> to = other.head_parts();
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    const auto copy = [&]<class Weights>(Weights weights) {
-      std::ranges::copy(weights, std::get<Weights>(to[i].weights).begin());
-    };
-    std::visit(copy, from[i].weights);
-  }
-  other.revise();
-  return other;
 }
 
 void evaluate(const ValueNetwork& network, std::span<const Position> positions,

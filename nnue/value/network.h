@@ -48,13 +48,19 @@ class ValueNetwork final : public Network {
   static constexpr NetworkKind kKind = NetworkKind::kValue;
   using Pass = ValueActivations;
 
-  // All weights are 0. Throws UserError for a shape that is not valid.
-  explicit ValueNetwork(const NetworkShape& shape);
+  // All weights are 0. Throws UserError for a shape or inputs that are not valid.
+  explicit ValueNetwork(const NetworkShape& shape, const std::vector<std::string>& inputs = {});
 
   std::vector<HeadPart> head_parts() override;
+  std::span<const PlacedInput> inputs() const { return inputs_; }
+  std::vector<std::string> input_names() const;
+  int slot_count() const { return kBasicSlots + kInputSlots * static_cast<int>(inputs_.size()); }
 
   AlignedVector<std::int16_t> difference_weights;
   AlignedVector<std::int16_t> mix_weights;  // MixInput by MixInput
+
+ private:
+  std::vector<PlacedInput> inputs_;
 };
 
 // The points to come from each position. Fastest when similar boards are neighbours, within a call
@@ -64,9 +70,6 @@ void evaluate(const ValueNetwork& network, std::span<const Position> positions,
               std::span<double> points, std::span<double> errors = {});
 void trace_value(const ValueNetwork& network, const Position& position,
                  ValueActivations& activations);
-
-// The same values. If it lacks the error output, it gets one with weights of 0.
-ValueNetwork with_error_output(ValueNetwork network);
 
 // A copy of its own.
 NetworkFile<ValueNetwork> read_builtin_network();

@@ -124,6 +124,7 @@ void bind_all(py::module_& module) {
   bind_environments(module);
   bind_policies(module);
   bind_models(module);
+  bind_labels(module);
 }
 
 }  // namespace

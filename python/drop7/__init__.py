@@ -10,6 +10,7 @@ from ._commands import main, run_folder
 from ._core import Error
 from ._core import version as __version__
 from ._game import Afterstates, Game, afterstates, legal_columns
+from ._labels import Labels
 from ._models import register_leaf, register_policy
 from ._policies import Decision, Leaf, Policy, published_outputs
 from ._records import read_contrasts, read_games, read_training_log
@@ -19,6 +20,7 @@ __all__ = [
     "Decision",
     "Error",
     "Game",
+    "Labels",
     "Leaf",
     "Policy",
     "__version__",

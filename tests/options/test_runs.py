@@ -109,11 +109,19 @@ KINDS = {
         ["o"],
     ),
     "export": Kind(
-        "export --policy fair-d2s{setting} " + SEEDS + "{size}",
+        "export --policy fair-d2s{setting} --set roughness=-900 " + SEEDS + "{size}",
         150,
         160,
         "o.unfinished",
         ("games.journal", b"0x01000000"),
+        ["o"],
+    ),
+    "labels": Kind(
+        "label --move-cap 20 --set optimism={setting}e-1 " + SEEDS + "{size}",
+        40,
+        44,
+        "o.unfinished",
+        ("games.journal", b"\2\0\0\1"),  # the third seed
         ["o"],
     ),
 }

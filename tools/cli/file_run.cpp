@@ -62,8 +62,9 @@ MixedGames FileRun::games(CorpusPlan plan) {
   if (const Node* was = setup_of("games")) {
     const std::vector<Node>& players = was->at("players").items();
     for (std::size_t i = 0; i < std::min(players.size(), plan.players.size()); ++i) {
-      PolicySpec& spec = plan.players[i].policy;
-      spec = as_recorded(spec, read_policy_node(players[i].at("policy")));
+      CorpusPlayer& player = plan.players[i];
+      player.policy = as_recorded(player.policy,
+                                  player.record.emplace(read_policy_node(players[i].at("policy"))));
     }
   }
   MixedGames games(std::move(plan));
@@ -71,10 +72,19 @@ MixedGames FileRun::games(CorpusPlan plan) {
   return games;
 }
 
+Labeller FileRun::labeller(LabelPlan plan) const {
+  if (const Node* was = setup_of("games"))
+    plan.policy =
+        as_recorded(plan.policy, plan.record.emplace(read_policy_node(was->at("labeller"))));
+  return Labeller(std::move(plan));
+}
+
 LoadedLeaf FileRun::judge(const PolicySpec& typed) const {
   const Node* was = setup_of("figures");
-  LoadedLeaf judge = load_judge(
-      was != nullptr ? judge_as_recorded(typed, read_policy_node(was->at("judge"))) : typed, 1);
+  const auto record =
+      was != nullptr ? std::optional(read_policy_node(was->at("judge"))) : std::nullopt;
+  LoadedLeaf judge = load_judge(record ? judge_as_recorded(typed, *record) : typed, 1);
+  if (record) judge.info = worded_as(*record, judge.info);
   require_deep_judge(judge);
   return judge;
 }

@@ -1,11 +1,12 @@
-// Long work that ends in one file: a suite, review, export or corpus. Until the file is written,
-// what is done lies in a run folder beside it, FILE.unfinished.
+// Long work that ends in one file: a suite, review, export, corpus or labels. Until the file is
+// written, what is done lies in a run folder beside it, FILE.unfinished.
 #pragma once
 
 #include "base/runs/memo.h"
 #include "base/runs/run_folder.h"
 #include "tools/cli/shared_options.h"
 #include "train/corpus/maker.h"
+#include "train/labels/labeller.h"
 
 namespace drop7 {
 
@@ -21,6 +22,11 @@ class FileRun {
   // A fresh block is the same one at each start.
   SeedRange seeds(const BlockOptions& block, const fs::path& ledger, const char* role);
   MixedGames games(CorpusPlan plan);
+  Labeller labeller(LabelPlan plan) const;
+  // Where that labeller's file grows.
+  fs::path partial_labels(const Labeller& labeller) {
+    return begin("games", labeller.source().to_node());
+  }
 
   LoadedLeaf judge(const PolicySpec& typed) const;
   // For the figures of that judge. `setup` holds all else that decides them.

@@ -20,7 +20,7 @@ const Words kUnrecorded = {"out",     "resume", "continue",  "settings",
 
 // A line that gives one of a group replaces all of the recorded ones. So a run that paused at
 // --wall-seconds goes on to its end if only --moves is given.
-const std::vector<Words> kGroups = {{"moves", "games", "wall-seconds", "plateau-window",
+const std::vector<Words> kGroups = {{"moves", "games", "epochs", "wall-seconds", "plateau-window",
                                      "plateau-min-points", "no-final-checkpoint", "no-checkpoint"},
                                     {"policy", "weights", "blend", "effort", "set"},
                                     {"corpus", "share"}};
@@ -121,8 +121,9 @@ RunOptions with_paths_from(const fs::path& folder, RunOptions options) {
         if (spec.weights.empty()) continue;
         spec.weights = folder / spec.weights;
         value = policy_text(spec);
-      } else if (std::ranges::count(Words{"weights", "init-from", "corpus", "ledger", "out"},
-                                    name) != 0 &&
+      } else if (std::ranges::count(
+                     Words{"weights", "init-from", "corpus", "labels", "ledger", "out"}, name) !=
+                     0 &&
                  value != ":memory:" && !(name == "init-from" && value == kBest)) {
         value = fs::absolute(folder / value).lexically_normal().string();
       }

@@ -160,6 +160,7 @@ std::string summary_json(const RunResult& result) {
                            {"report", result.report.string()}});
   root.add("final",
            Node::table({{"file", result.final_model.string()}, {"sha256", result.final_sha256}}));
+  if (result.held_out_error) root.add("held_out_error", result.held_out_error);
   if (!result.state.points.empty()) {
     Node& best = root.add("best", to_node(result.state.points[best_point(result.state.points)]));
     best.add("file", result.best_model.string());
@@ -174,6 +175,8 @@ std::string summary_text(const RunResult& result) {
                   result.finished ? "Finished" : "Stopped", counted(result.totals.moves, "move"),
                   counted(result.totals.games, "game"), duration_text(result.state.seconds),
                   to_text(result.reason), result.final_model.string(), result.final_sha256);
+  if (result.held_out_error)
+    text += fmt::format("        held-out error {:.1f} points\n", *result.held_out_error);
   if (const auto& points = result.state.points; !points.empty()) {
     const std::size_t best = best_point(points);
     text += fmt::format("frozen  {}\n        SHA-256 {}\n", result.best_model.string(),

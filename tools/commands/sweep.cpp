@@ -53,6 +53,7 @@ bool is_finished(const fs::path& folder) {
 RunOptions with_hashes(RunOptions options) {
   const auto hash = [](const fs::path& file) { return sha256_of_file(model_file(file)); };
   for (auto& [name, values] : options) {
+    if (name == "labels") std::ranges::transform(values, values.begin(), sha256_of_file);
     std::string& value = values.front();
     if (name == "weights" || (name == "init-from" && value != kBest)) value = hash(value);
     if (name != "policy") continue;

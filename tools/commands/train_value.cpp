@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
+#include "base/text/text.h"
 #include "drop7/error.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/train_options.h"
+#include "train/labels/learner.h"
 #include "train/value/learner.h"
+#include "train/value/timed_plan.h"
 
 namespace drop7::train_value_command {
 namespace {
@@ -15,9 +18,23 @@ struct Options {
   std::optional<double> lambda;
   SearchTraining search{.policy = {"none"}};
   std::string targets = "played";
+  std::vector<fs::path> labels;
+  std::optional<int> epochs;
+  std::map<std::string, Option> chosen;  // those whose defaults depend on the kind of run
+
+  // Gives such an option that default, in the run's record too.
+  template <class Value>
+  void choose(const std::string& name, Value& target, Value usual) {
+    if (chosen.at(name).given()) return;
+    target = usual;
+    train.run.options[name] = {fmt::to_string(usual)};
+  }
 };
 
-void add_learner_options(Command& command, ValueSettings& value) {
+constexpr int kLabelBatch = 8192;
+constexpr int kLabelPool = 1 << 20;
+
+void add_design_options(Command& command, ValueSettings& value) {
   const NetworkShape usual;
   command
       .option("--width", value.width, "Each accumulator's size, a multiple of 64", kWidthStep,
@@ -27,13 +44,37 @@ void add_learner_options(Command& command, ValueSettings& value) {
       .option("--hidden-pairs", value.pairs, "Pairs of hidden units, a multiple of 16", kPairStep,
               kMostPairs)
       .default_text(fmt::format("that of --init-from, or {}", usual.pairs));
-  command.option("--batch", value.batch, "Moves played and learned in a step, a multiple of 128",
-                 kBatchLanes, kMostBatch);
-  command.option("--pool", value.pool,
-                 "The shuffle buffer: samples that wait before any is learned", 0, 1 << 22);
+  command
+      .custom("--inputs", "Features to add to the basic ones, of " + join(input_names(), ", "),
+              [&value](const std::string& text) { value.inputs = split(to_lower(text), ", "); })
+      .value_name("NAME,...");
+}
+
+void add_learner_options(Command& command, Options& options) {
+  ValueSettings& value = options.value;
+  options.chosen.emplace(
+      "batch",
+      command.option(
+          "--batch", value.batch,
+          fmt::format("Moves learned in a step, a multiple of 128; {} with --labels", kLabelBatch),
+          kBatchLanes, kMostBatch));
+  options.chosen.emplace(
+      "pool",
+      command.option(
+          "--pool", value.pool,
+          fmt::format(
+              "The shuffle buffer: samples that wait before any is learned; {} with --labels",
+              kLabelPool),
+          0, 1 << 22));
   command.option("--learning-rate", value.learning_rate, "Adam's rate, before it falls", 0.0, 0.1);
   command.option("--decay-share", value.decay_share,
                  "The last share of the budget, over which the rate falls", 0.001, 1.0);
+  command.option("--labels", options.labels,
+                 "Learn from this file of labels, and play no games; may be repeated");
+  command
+      .option("--epochs", options.epochs, "With --labels: stop after this many passes over them", 1,
+              10'000)
+      .default_text("1, without another budget");
 }
 
 // Returns the option that names the policy.
@@ -46,11 +87,33 @@ Option add_search_options(Command& command, Options& options) {
   command.option("--visited", options.search.visited,
                  "With --policy: also learn this many of the boards that each search values", 0,
                  1000);
+  options.chosen.emplace(
+      "search-share",
+      command
+          .option(
+              "--search-share", options.value.search_share,
+              "The last share of the budget, in which the tree search teaches; without --policy",
+              0.0, 1.0)
+          .default_text("0, or chosen for --wall-seconds"));
   command
       .option("--lambda", options.lambda,
               "How far the targets look ahead; 0 by default with --targets search", 0.0, 1.0)
       .default_text("0.5");
   return policy;
+}
+
+// A new network with only a time to train in.
+void choose_for_time(Options& options, int threads) {
+  const RunSettings& run = options.train.run;
+  if (!run.wall_seconds || run.moves || run.games || run.resume || !options.train.init_from.empty())
+    return;
+  const ValueSettings plan = settings_for_time(*run.wall_seconds, threads);
+  ValueSettings& value = options.value;
+  if (!value.width) value.width = plan.width;
+  if (!value.pairs) value.pairs = plan.pairs;
+  options.choose("batch", value.batch, plan.batch);
+  options.choose("pool", value.pool, plan.pool);
+  options.choose("search-share", value.search_share, plan.search_share);
 }
 
 ValueSettings settings_of(const Options& options, bool with_search) {
@@ -66,6 +129,8 @@ ValueSettings settings_of(const Options& options, bool with_search) {
   settings.lambda = options.lambda.value_or(own_values ? 0 : settings.lambda);
   if (search.targets == Targets::kExpanded && settings.lambda != 0)
     throw UserError("--targets expanded takes no --lambda");
+  if (with_search && settings.search_share != 0)
+    throw UserError("--search-share is for a run without --policy: leave one out, or set it to 0");
   if (with_search) {
     settings.search = search;
   } else if (has_settings(search.policy) || own_values || search.visited != 0) {
@@ -76,59 +141,109 @@ ValueSettings settings_of(const Options& options, bool with_search) {
 
 void require_effects(const TrainOptions& train, const ValueSettings& settings) {
   const RunSettings& run = train.run;
-  if (settings.learning_rate == 0)
-    train.refuse("learning-rate", "at 0 the run would learn nothing");
+
   if (run.moves && *run.moves <= static_cast<std::uint64_t>(settings.pool))
     train.refuse("pool", "nothing is learned until it is full, and the budget would not fill it");
-  if (!run.moves && !run.games && !run.wall_seconds)
-    train.refuse("decay-share", "it is a share of --moves, --games or --wall-seconds");
+  if (run.moves || run.games || run.wall_seconds) return;
+  for (const char* share : {"decay-share", "search-share"})
+    train.refuse(share, "it is a share of --moves, --games or --wall-seconds");
 }
 
 // A checkpoint has the shape, and knows the player.
-fs::path starting_network(const TrainOptions& train) {
+fs::path start_of(const TrainOptions& train) {
   return train.run.resume ? train.run.folder / "checkpoint.d7n" : train.init_from;
 }
 
-void train(TrainOptions& options, const ValueSettings& settings, const fs::path& start,
-           Ranks* ranks) {
+int threads_of_all(int threads, Ranks* ranks) {
+  if (ranks == nullptr) return threads;
+  int all = 0;
+  for (const std::string& count : ranks->gather(std::to_string(threads))) all += std::stoi(count);
+  return all;
+}
+
+void train_by_play(Options& options, bool with_search, Ranks* ranks) {
+  TrainOptions& train = options.train;
+  if (!with_search) choose_for_time(options, threads_of_all(train.run.threads, ranks));
+  const ValueSettings settings = settings_of(options, with_search);
+  const fs::path start = start_of(train);
   if (ranks == nullptr)
-    return train_and_report(options,
-                            [&] { return std::make_unique<ValueLearner>(settings, start); });
-  if (ranks->rank() != 0) return follow_value_training(*ranks, settings, options.run.threads);
+    return train_and_report(train, [&] { return std::make_unique<ValueLearner>(settings, start); });
+  if (ranks->rank() != 0) return follow_value_training(*ranks, settings, train.run.threads);
   const std::unique_ptr<Ranks, void (*)(Ranks*)> at_the_end(
       ranks, [](Ranks* all) { dismiss_followers(*all); });
-  options.run.ranks = ranks->count();
-  train_and_report(options, [&] { return lead_value_training(*ranks, settings, start); });
+  train.run.ranks = ranks->count();
+  train_and_report(train, [&] { return lead_value_training(*ranks, settings, start); });
+}
+
+void train_on_labels(Options& options) {
+  TrainOptions& train = options.train;
+  RunSettings& run = train.run;
+  for (const char* name : {"policy", "weights", "blend", "effort", "set", "targets", "visited",
+                           "lambda", "search-share", "seeds-count"})
+    train.refuse(name, "a run on --labels plays no games");
+  if (run.games) throw UserError("--games: a run on --labels plays none; give --epochs");
+  if (run.validation.seeds.count == 0)
+    train.refuse("move-cap", "with --labels it is for validation alone");
+  if (run.moves && options.epochs) throw UserError("give --epochs or --moves, not both");
+  options.choose("batch", options.value.batch, kLabelBatch);
+  options.choose("pool", options.value.pool, kLabelPool);
+  ValueSettings settings = options.value;
+  settings.seeds = run.seeds;
+  settings.resumes = run.resume;
+
+  const LabelSet set(options.labels);
+  for (const LabelSummary& file : set.summaries()) {
+    if (file.seeds().overlaps(run.validation.seeds))
+      throw UserError("the validation seeds overlap the labels' seeds " + to_text(file.seeds()) +
+                      ": choose another --validate-start");
+  }
+  run.seeds = set.summaries().front().seeds();
+  if (options.epochs || (!run.moves && !run.wall_seconds))
+    run.moves = std::max<std::uint64_t>(options.epochs.value_or(1) * set.to_learn(), 1);
+  const fs::path start = start_of(train);
+  train_and_report(train, [&] { return make_label_learner(set, settings, start); });
 }
 
 void define(Command& command) {
   auto& options = command.state<Options>();
   options.train.run.seeds = options.value.seeds;
   add_train_options(command, options.train);
-  add_learner_options(command, options.value);
+  add_design_options(command, options.value);
+  add_learner_options(command, options);
   const Option policy = add_search_options(command, options);
   command.describe(
       "The network plays itself one ply deep, or with the search that --policy names, and learns "
-      "the points still to come. With a budget in moves, every thread count and processor trains "
-      "the same network. `--init-from best` starts from the built-in network.");
+      "the points still to come; or it learns from stored --labels. Given --wall-seconds as its "
+      "only "
+      "budget, a new network chooses its own shape, batch and stages. With a budget in moves, "
+      "every "
+      "thread count and processor trains the same network. `--init-from best` starts from the "
+      "built-in network, and a start of another shape is widened or narrowed to the one asked "
+      "for.");
   command.example("drop7 train value --wall-seconds 600 --out runs/value");
   command.example("drop7 play --policy best --weights runs/value/final.d7n --seeds 0x01000000:64");
+  command.example(
+      "drop7 train value --labels runs/first.d7l --init-from best --width 320 --out runs/wide");
   command.example(
       "mpirun -n 4 --bind-to none drop7 train value --moves 1e9 --continue --out runs/long");
   command.runs_on_every_rank();
   run_trainer(command, options.train, [&options, policy] {
     options.train.run.subject = "value network";
-    const ValueSettings settings = settings_of(options, policy.given());
-    const fs::path start = starting_network(options.train);
-    require_effects(options.train, settings);
-    if (is_only_checking()) return train(options.train, settings, start, nullptr);
+    if (options.value.learning_rate == 0)
+      options.train.refuse("learning-rate", "at 0 the run would learn nothing");
+    if (!options.labels.empty())
+      return run_on_first_rank("a run on --labels does not spread over ranks",
+                               [&] { train_on_labels(options); });
+    if (options.epochs) throw UserError("--epochs needs --labels");
+    require_effects(options.train, settings_of(options, policy.given()));
+    if (is_only_checking()) return train_by_play(options, policy.given(), nullptr);
     spread(options.train.run.threads, options.train.threads_option->given(),
-           [&](Ranks* ranks) { train(options.train, settings, start, ranks); });
+           [&](Ranks* ranks) { train_by_play(options, policy.given(), ranks); });
   });
 }
 
-const Subcommand kEntry(Activity::kTrain, "train value", "Train a value network by self-play",
-                        define);
+const Subcommand kEntry(Activity::kTrain, "train value",
+                        "Train a value network, by self-play or on labels", define);
 
 }  // namespace
 }  // namespace drop7::train_value_command

@@ -79,7 +79,8 @@ std::vector<CorpusPlayer> published_players() {
 MixedGames::MixedGames(CorpusPlan plan) : plan_(std::move(plan)) {
   require_playable_block(plan_.seeds, plan_.allow_protected_seeds);
   for (const CorpusPlayer& player : plan_.players) {
-    infos_.push_back(policies_.emplace_back(make_policy(player.policy))->info());
+    const PolicyInfo info = policies_.emplace_back(make_policy(player.policy))->info();
+    infos_.push_back(player.record ? worded_as(*player.record, info) : info);
     total_share_ += player.share;
   }
   if (total_share_ == 0) throw UserError("there must be a player whose share is above 0");

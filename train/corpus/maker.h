@@ -12,8 +12,9 @@ namespace drop7 {
 
 struct CorpusPlayer {
   PolicySpec policy;
-  double random = 0;  // the share of its moves that go to an open column at random
-  double share = 1;   // of the games, relative to the other players'
+  double random = 0;                   // the share of its moves that go to an open column at random
+  double share = 1;                    // of the games, relative to the other players'
+  std::optional<PolicyInfo> record{};  // of a run that goes on, whose words for it stay
 };
 
 // A policy's text (see search/spelling.h) with two more settings, like "fair-d2s5 random=0.08

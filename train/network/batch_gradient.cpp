@@ -91,10 +91,10 @@ void BatchGradient::apply(NetworkWeights& weights, const Rates& rates, std::uint
 }
 
 // Packed without branches: which slots are used cannot be predicted.
-std::span<const std::uint16_t> BatchGradient::used_slots(const FeatureSlots& slots,
+std::span<const std::uint16_t> BatchGradient::used_slots(std::span<const Feature> slots,
                                                          std::array<std::uint16_t, kSlots>& room) {
   int count = 0;
-  for (int slot = 0; slot < kSlots; ++slot) {
+  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
     room[count] = static_cast<std::uint16_t>(slot);
     count += static_cast<int>(slots[slot] != 0);
   }

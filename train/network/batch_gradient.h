@@ -81,7 +81,7 @@ class BatchGradient {
   // The number in the batch of the lane's next sample.
   int next_sample(int lane) { return lane * lane_size_ + lanes_[lane].samples++; }
   // The slots that hold a feature.
-  static std::span<const std::uint16_t> used_slots(const FeatureSlots& slots,
+  static std::span<const std::uint16_t> used_slots(std::span<const Feature> slots,
                                                    std::array<std::uint16_t, kSlots>& room);
   // A row's gradient, from the uses that were noted for it, in their order.
   virtual void sum_uses(std::span<const std::uint32_t> uses, float* gradient) const = 0;

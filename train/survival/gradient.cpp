@@ -68,7 +68,7 @@ void SurvivalGradient::add(int lane, const NetworkWeights& weights, const Activa
                          &row_slopes_.span()[sample * layout_.shape.width]);
   std::array<std::uint16_t, kSlots> room;
   NotedReads& noted = noted_reads();
-  for (const int slot : used_slots(activations.slots, room))
+  for (const int slot : used_slots(std::span(activations.slots).first(kSurvivalSlots), room))
     noted.add(activations.slots[slot], sample);
 }
 

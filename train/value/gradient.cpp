@@ -85,7 +85,7 @@ ValueGradient::ValueGradient(const HeadLayout& layout, int batch)
     : BatchGradient(layout, batch),
       line_slopes_(batch * LineLayout(layout.shape.width).size() / 2) {}
 
-void ValueGradient::add(int lane, const NetworkWeights& weights,
+void ValueGradient::add(int lane, const WeightsOf<ValueNetwork>& weights,
                         const ValueActivations& activations, const Outputs& slopes) {
   const int sample = next_sample(lane);
   Lane& own = lane_at(lane);
@@ -97,12 +97,24 @@ void ValueGradient::add(int lane, const NetworkWeights& weights,
   const auto mirror = mirror_features();
   NotedReads& noted = noted_reads();
   std::array<std::uint16_t, kSlots> room;
-  for (const int slot : used_slots(activations.slots, room)) {
+  for (const int slot :
+       used_slots(std::span(activations.slots).first(weights.network().slot_count()), room)) {
     const Feature feature = activations.slots[slot];
     const SlotLines& place = kSlotLines[slot];
     noted.add(feature, line_use(sample, place.as_it_is), place.in_left_half);
     noted.add(mirror[feature], line_use(sample, place.mirrored), place.in_right_half);
   }
+}
+
+float ValueGradient::learn(int lane, const WeightsOf<ValueNetwork>& weights,
+                           const ValueSample& sample, double lambda) {
+  ValueActivations activations;
+  trace_value(weights.network(), sample.position, activations);
+  Outputs slopes = loss_slopes(sample, activations.outputs);
+  if (layout_.shape.predicts_error)
+    slopes[kErrorOutput] = error_slope(sample, activations.outputs, lambda);
+  add(lane, weights, activations, slopes);
+  return slopes[0];
 }
 
 void ValueGradient::sum_uses(std::span<const std::uint32_t> uses, float* gradient) const {

@@ -7,6 +7,7 @@
 #include "base/files/sha256.h"
 #include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
+#include "base/runtime/progress.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
@@ -15,6 +16,7 @@
 #include "search/record.h"
 #include "search/spelling.h"
 #include "search/value/leaf.h"
+#include "train/value/start.h"
 
 namespace drop7 {
 namespace {
@@ -49,33 +51,10 @@ StateStart read_state_start(MemorySource& state) {
   return start;
 }
 
-NetworkFile<ValueNetwork> starting_network(const ValueSettings& settings,
-                                           const fs::path& init_from) {
-  if (settings.seeds.count == 0) throw UserError("training needs at least one seed");
-  if (init_from.empty()) {
-    const NetworkShape usual;
-    return {{},
-            initial_value_network(
-                {settings.width.value_or(usual.width), settings.pairs.value_or(usual.pairs)},
-                settings.seeds.start)};
-  }
-  NetworkFile<ValueNetwork> start =
-      init_from == kBest ? read_builtin_network() : read_network<ValueNetwork>(init_from);
-  const auto require = [&](const char* option, std::optional<int> asked, int has) {
-    if (asked.value_or(has) == has) return;
-    throw UserError(fmt::format("{} has {} {}, and cannot be trained at {}: leave that option out",
-                                init_from.string(), option, has, asked.value_or(has)));
-  };
-  require("--width", settings.width, start.network.shape().width);
-  require("--hidden-pairs", settings.pairs, start.network.shape().pairs);
-  return start;
-}
-
 // The tree search needs the errors of the network that it plays with.
-ValueNetwork fit_to_train(ValueNetwork network, const ValueSettings& settings) {
-  if (settings.resumes || !settings.search || !plays_tree_over_trained(settings.search->policy))
-    return network;
-  return with_error_output(std::move(network));
+bool needs_error(const ValueSettings& settings) {
+  return settings.search ? plays_tree_over_trained(settings.search->policy)
+                         : settings.search_share != 0;
 }
 
 std::string search_flags(const SearchTraining& search) {
@@ -85,43 +64,59 @@ std::string search_flags(const SearchTraining& search) {
                      target_names()[static_cast<int>(search.targets)], search.visited);
 }
 
-std::string to_flags(const ValueSettings& settings, const NetworkShape& shape) {
-  return fmt::format(
-      "--width {} --hidden-pairs {} --seeds-start {} --seeds-count {} --move-cap {} --batch {} "
-      "--pool {} "
-      "--learning-rate {} --decay-share {} --lambda {}{}",
-      shape.width, shape.pairs, seed_text(settings.seeds.start), settings.seeds.count,
+std::string to_flags(const ValueSettings& settings, const ValueNetwork& network) {
+  std::string flags = fmt::format(
+      "{} --seeds-start {} --seeds-count {} --move-cap {} --batch {} --pool {} "
+      "--learning-rate {} --decay-share {} --lambda {}",
+      design_flags(network), seed_text(settings.seeds.start), settings.seeds.count,
       settings.move_cap, settings.batch, settings.pool, settings.learning_rate,
-      settings.decay_share, settings.lambda, settings.search ? search_flags(*settings.search) : "");
+      settings.decay_share, settings.lambda);
+  if (settings.search_share != 0)
+    return fmt::format("{} --search-share {}", flags, settings.search_share);
+  return settings.search ? flags + search_flags(*settings.search) : flags;
 }
+
+SearchTraining teaching() { return {as_teacher({std::string(kBest)}), Targets::kExpanded}; }
 
 }  // namespace
 
-std::vector<std::string> target_names() { return {"played", "search", "expanded"}; }
-
 ValueLearner::ValueLearner(const ValueSettings& settings, const fs::path& init_from)
-    : ValueLearner(settings, starting_network(settings, init_from)) {}
+    : ValueLearner(settings, starting_network(settings, init_from, needs_error(settings))) {}
 
 ValueLearner::ValueLearner(const ValueSettings& settings, NetworkFile<ValueNetwork> start)
     : settings_(settings),
       before_(std::move(start.history)),
-      weights_(fit_to_train(std::move(start.network), settings)),
+      weights_(std::move(start.network)),
       gradient_(weights_.layout(), settings.batch) {
-  for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.emplace_back(settings_, lane);
-  if (!settings.search) return;
-  PolicySpec spec = settings.search->policy;
+  if (settings.seeds.count == 0) throw UserError("training needs at least one seed");
+  std::optional<PolicyInfo> record;
   if (settings.resumes) {
     MemorySource state(bytes_of(start.training_state), "the checkpoint");
-    const std::optional<PolicyInfo> record = read_state_start(state).player;
-    spec = record ? as_recorded(spec, *record) : as_in_first_checkpoints(spec);
+    record = read_state_start(state).player;
   }
-  player_.emplace(*settings.search, spec, weights_.layout().shape.predicts_error);
+  if (record && settings.search_share != 0) settings_.search = teaching();
+  for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.emplace_back(settings_, lane);
+  if (!settings_.search) return;
+  PolicySpec spec = settings_.search->policy;
+  if (settings.resumes) spec = record ? as_recorded(spec, *record) : as_in_first_checkpoints(spec);
+  player_.emplace(*settings_.search, spec, weights_.layout().shape.predicts_error);
+}
+
+void ValueLearner::begin_search() {
+  settings_.search = teaching();
+  for (SelfPlay& lane : lanes_) lane.go_on_with(*settings_.search);
+  player_.emplace(*settings_.search, settings_.search->policy, true);
+  note(fmt::format("From {} moves on, the tree search teaches", with_commas(moves_stepped())));
 }
 
 void ValueLearner::train(const Chunk& chunk) {
   while (moves_stepped() < chunk.until_moves && totals().games < chunk.until_games &&
          !chunk.should_stop()) {
-    rate_ = rate_at(chunk.share_spent(moves_stepped()));
+    const double spent = chunk.share_spent(moves_stepped());
+    if (!player_ && settings_.search_share != 0 && spent >= 1 - settings_.search_share)
+      begin_search();
+    const double filling_steps = static_cast<double>(settings_.pool) / settings_.batch;
+    rate_ = settings_.rate_at(spent, static_cast<double>(steps_) - filling_steps);
     if (!step(chunk.threads, chunk.should_stop)) return;
   }
 }
@@ -153,22 +148,8 @@ void ValueLearner::conclude(int threads) {
     gradient_.gather(
         threads, [](int /*lane*/) {},
         [&](int lane) { learn(lane, std::min(size, lanes_[lane].pooled())); });
-    gradient_.apply(weights_, rates(), step, threads);
+    gradient_.apply(weights_, value_rates(rate_), step, threads);
   }
-}
-
-// Level, then falling in a straight line to 2%. It rises over the first steps after the pool has
-// filled, in which Adam's estimates are too rough to trust with a trained network.
-float ValueLearner::rate_at(double share_spent) const {
-  const double left = std::clamp((1 - share_spent) / settings_.decay_share, 0.0, 1.0);
-  const double filling_steps = static_cast<double>(settings_.pool) / settings_.batch;
-  const double warmth = std::clamp((static_cast<double>(steps_) - filling_steps) / 100, 0.0, 1.0);
-  return static_cast<float>(settings_.learning_rate * warmth * (0.02 + 0.98 * left));
-}
-
-// A line sums a seventh of a board's rows, and counts half, so its rows can take longer steps.
-Rates ValueLearner::rates() const {
-  return {.rows = 4 * rate_, .head = rate_ / 2, .mix = 2 * rate_};
 }
 
 bool ValueLearner::step(int threads, const std::function<bool()>& should_stop) {
@@ -176,7 +157,7 @@ bool ValueLearner::step(int threads, const std::function<bool()>& should_stop) {
   ++steps_;
   gradient_.gather(
       threads, [&](int lane) { play_until(steps_, lane); }, [&](int lane) { learn(lane); });
-  gradient_.apply(weights_, rates(), steps_, threads);
+  gradient_.apply(weights_, value_rates(rate_), steps_, threads);
   return true;
 }
 
@@ -215,16 +196,8 @@ void ValueLearner::learn(int lane) {
 }
 
 void ValueLearner::learn(int lane, int samples) {
-  const bool has_error = weights_.layout().shape.predicts_error;
-  for (int i = 0; i < samples; ++i) {
-    const ValueSample sample = lanes_[lane].draw();
-    ValueActivations activations;
-    trace_value(weights_.network(), sample.position, activations);
-    Outputs slopes = loss_slopes(sample, activations.outputs);
-    if (has_error)
-      slopes[kErrorOutput] = error_slope(sample, activations.outputs, settings_.lambda);
-    gradient_.add(lane, weights_, activations, slopes);
-  }
+  for (int i = 0; i < samples; ++i)
+    gradient_.learn(lane, weights_, lanes_[lane].draw(), settings_.lambda);
 }
 
 TrainingTotals ValueLearner::totals() const {
@@ -242,13 +215,13 @@ std::shared_ptr<const Leaf> ValueLearner::leaf() const {
 }
 
 RunOptions ValueLearner::settled_options() const {
-  return {{"width", {fmt::to_string(weights_.layout().shape.width)}},
-          {"hidden-pairs", {fmt::to_string(weights_.layout().shape.pairs)}},
-          {"lambda", {fmt::to_string(settings_.lambda)}}};
+  RunOptions options = design_options(weights_.network());
+  options["lambda"] = {fmt::to_string(settings_.lambda)};
+  return options;
 }
 
 std::string ValueLearner::identity() const {
-  return to_flags(settings_, weights_.layout().shape) +
+  return to_flags(settings_, weights_.network()) +
          (player_ ? " " + player_->info().model_sha256 : "");
 }
 
@@ -256,7 +229,7 @@ NetworkHistory ValueLearner::history(const Provenance& provenance) const {
   NetworkHistory all = before_;
   const std::uint64_t moves = totals().moves;
   all.moves += moves;
-  all.recipe += fmt::format("{} --moves {}\n", to_flags(settings_, weights_.layout().shape), moves);
+  all.recipe += fmt::format("{} --moves {}\n", to_flags(settings_, weights_.network()), moves);
   std::uint64_t rounds = 0;
   for (const SelfPlay& lane : lanes_) rounds = std::max(rounds, lane.totals().games + 1);
   all.seeds_read.push_back(
@@ -296,7 +269,8 @@ std::string ValueLearner::take_up(NetworkFile<ValueNetwork> saved, const std::st
   MemorySource state(bytes_of(saved.training_state), name);
   require_same_run(name, parse_identity(read_state_start(state).identity),
                    parse_identity(identity()));
-  if (saved.network.shape() != weights_.layout().shape)
+  if (saved.network.shape() != weights_.layout().shape ||
+      saved.network.groups() != weights_.network().groups())
     throw UserError(name + " does not have the shape that its settings say");
   std::string run_state = state.read_string(kLongestText);
   before_ = read_history(state);

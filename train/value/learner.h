@@ -18,8 +18,7 @@ namespace drop7 {
 
 class ValueLearner : public Learner {
  public:
-  // Starts from the network in `init_from`, from the built-in one if that is `best`, or afresh if
-  // it is empty. Throws UserError for bad settings or a bad file.
+  // See starting_network(). Throws UserError for bad settings or a bad file.
   explicit ValueLearner(const ValueSettings& settings, const fs::path& init_from = {});
 
   void train(const Chunk& chunk) override;
@@ -39,6 +38,9 @@ class ValueLearner : public Learner {
   // At rate_. False if it was stopped before any weight changed.
   virtual bool step(int threads, const std::function<bool()>& should_stop);
 
+  // Ends the one-ply stage of a run that has a `search_share`.
+  virtual void begin_search();
+
   // Plays the next step's moves in those lanes, which can take too long to wait for. False if it
   // was stopped; the lanes can go on from where they are.
   bool play_searched_moves(int threads, const std::function<bool()>& should_stop, int first,
@@ -47,7 +49,6 @@ class ValueLearner : public Learner {
   void learn(int lane);
   // Whether so much still waits in the lanes that the run has learned next to nothing.
   bool is_mostly_waiting() const;
-  Rates rates() const;
 
   std::string training_state(const std::string& run_state) const;
   std::string take_up(NetworkFile<ValueNetwork> saved, const std::string& name);
@@ -65,7 +66,7 @@ class ValueLearner : public Learner {
   // What a resumed run must share with its checkpoint.
   std::string identity() const;
   void learn(int lane, int samples);
-  float rate_at(double share_spent) const;
+
   // A lane can be ahead of this.
   std::uint64_t moves_stepped() const { return steps_ * settings_.batch; }
   NetworkHistory history(const Provenance& provenance) const;

@@ -1,5 +1,9 @@
 #include "train/value/line_kernels.h"
 
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
 #include "base/runtime/vector_target.h"
 #include "train/network/kernels.h"
 
@@ -178,21 +182,29 @@ HWY_INLINE void add_slopes(const std::array<const PackedSlopes*, Count>& lines, 
 void sum_slopes_of_uses(const PackedSlopes* batch_slopes, int width,
                         std::span<const std::uint32_t> uses, float* sum) {
   const LineLayout layout(width);
-  const auto add = [&]<int Count>(const std::uint32_t* use) HWY_ATTR {
+  const auto slopes_of = [&](std::uint32_t use) HWY_ATTR {
+    const PackedSlopes* sample = batch_slopes + (use >> 8) * (layout.size() / 2);
+    return std::pair(sample + layout.columns.at(use >> 4 & 15) / 2,
+                     sample + layout.rows.at(use & 15) / 2);
+  };
+  std::size_t fetched = 0;
+  const auto add = [&]<int Count>(std::size_t first) HWY_ATTR {
+    constexpr std::size_t kAhead = 12;
+    for (; fetched < std::min(first + kAhead, uses.size()); ++fetched) {
+      const auto [column, row] = slopes_of(uses[fetched]);
+      for (int i = 0; i < layout.columns.channels / 2; i += 16) __builtin_prefetch(column + i);
+      for (int i = 0; i < layout.rows.channels / 2; i += 16) __builtin_prefetch(row + i);
+    }
     std::array<const PackedSlopes*, Count> columns;
     std::array<const PackedSlopes*, Count> rows;
-    for (int i = 0; i < Count; ++i) {
-      const PackedSlopes* sample = batch_slopes + (use[i] >> 8) * (layout.size() / 2);
-      columns[i] = sample + layout.columns.at(use[i] >> 4 & 15) / 2;
-      rows[i] = sample + layout.rows.at(use[i] & 15) / 2;
-    }
+    for (int i = 0; i < Count; ++i) std::tie(columns[i], rows[i]) = slopes_of(uses[first + i]);
     add_slopes<Count>(columns, layout.columns.channels / 2, sum);
     add_slopes<Count>(rows, layout.rows.channels / 2, sum + layout.rows.first_channel);
   };
   std::fill_n(sum, width, 0.0F);
   std::size_t i = 0;
-  for (; i + 4 <= uses.size(); i += 4) add.template operator()<4>(&uses[i]);
-  for (; i < uses.size(); ++i) add.template operator()<1>(&uses[i]);
+  for (; i + 4 <= uses.size(); i += 4) add.template operator()<4>(i);
+  for (; i < uses.size(); ++i) add.template operator()<1>(i);
 }
 
 }  // namespace drop7::HWY_NAMESPACE

@@ -67,6 +67,12 @@ class RankLearner final : public ValueLearner {
     collect_state();
   }
 
+  void begin_search() override {
+    catch_up();
+    shared_ = false;
+    ValueLearner::begin_search();
+  }
+
   bool step(int threads, const std::function<bool()>& should_stop) override {
     if (!shared_) {
       ranks_.gather(static_cast<char>(kTakeUp) +
@@ -100,7 +106,7 @@ class RankLearner final : public ValueLearner {
         play_until(steps_ + 1, first + 2 * static_cast<int>(i) + half);
       });
     };
-    exchange_.apply(gradient_, weights_, rates(), steps_, threads, play_on);
+    exchange_.apply(gradient_, weights_, value_rates(rate_), steps_, threads, play_on);
     take_news(ranks_.gather(own_news(true)));
     return true;
   } catch (const std::exception& error) {

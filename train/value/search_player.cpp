@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/runtime/progress.h"
+#include "base/text/text.h"
 #include "drop7/error.h"
 #include "drop7/random.h"
 #include "play/forfeit.h"
@@ -65,6 +66,15 @@ class SearchPlayer::SamplingLeaf final : public Leaf {
 bool plays_tree_over_trained(const PolicySpec& spec) {
   const std::string name = usual_spelling(spec.policy);
   return spec.weights.empty() && (name == kBest || name == "value-tree");
+}
+
+PolicySpec as_teacher(PolicySpec spec) {
+  spec = in_usual_spelling(spec);
+  if (spec.policy != kBest && spec.policy != "value-tree")
+    throw UserError("only best or value-tree can label, not " + in_quotes(spec.policy));
+  if (spec.effort.empty()) spec.parameters.emplace("price", 100);
+  spec.parameters.emplace("optimism", 1.5);
+  return spec;
 }
 
 // `best` was the tree search only over a file that predicts its errors, and with no parameter of

@@ -93,6 +93,11 @@ void SelfPlay::play_expanding(const Leaf& leaf, const TreeSettings& settings) {
   }
 }
 
+void SelfPlay::go_on_with(const SearchTraining& search) {
+  pool_game_so_far();
+  settings_.search = search;
+}
+
 void SelfPlay::take(const Step& step) {
   steps_.push_back(step);
   const MoveResult move = game_.play(step.column);

@@ -25,6 +25,9 @@ class alignas(64) SelfPlay {
   // The same with a search. Each visited board that it pools counts as a move too.
   void play_move(const ValueNetwork& network, OnePly& one_ply, const SearchPlayer& player);
 
+  // From one-ply play to expanded boards, in the middle of a game.
+  void go_on_with(const SearchTraining& search);
+
   // Whether the pool is full enough to give `count` samples that are well shuffled.
   bool can_draw(int count) const;
   ValueSample draw();

@@ -28,6 +28,7 @@ struct ValueSettings {
   // Of the starting network, or the usual ones, unless they are set.
   std::optional<int> width{};
   std::optional<int> pairs{};
+  std::vector<std::string> inputs{};  // to add, if the starting network lacks them
   SeedRange seeds{0x40000000, 0x08000000};
   int move_cap = kDefaultMoveCap;
   int batch = 2048;  // moves played, and samples learned, in a step; a multiple of kBatchLanes
@@ -36,7 +37,13 @@ struct ValueSettings {
   double decay_share = 0.7;  // the rate falls over this last share of the budget
   double lambda = 0.5;
   std::optional<SearchTraining> search{};  // else the games are played one ply deep
-  bool resumes = false;                    // the starting network is this run's checkpoint
+  // Without `search`: the last share of the budget, in which the tree search takes over to teach.
+  double search_share = 0;
+  bool resumes = false;  // the starting network is this run's checkpoint
+
+  // Level, then falling in a straight line to 2%. It rises over the first steps that learn, in
+  // which Adam's estimates are too rough to trust with a trained network.
+  float rate_at(double share_spent, double steps_learned) const;
 
   bool learns_expanded() const { return search && search->targets == Targets::kExpanded; }
 };

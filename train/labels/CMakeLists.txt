@@ -1,0 +1,1 @@
+drop7_library(USES train/value)

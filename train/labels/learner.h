@@ -1,0 +1,18 @@
+// Fits a value network to stored labels. With a budget in moves, of which each label is one, any
+// number of threads on any processor trains the same network.
+#pragma once
+
+#include <memory>
+
+#include "train/labels/label_set.h"
+#include "train/learner.h"
+#include "train/value/settings.h"
+
+namespace drop7 {
+
+// The set must outlive it. The settings' `pool` is the window that is shuffled, and their first
+// seed picks the order. Throws UserError.
+std::unique_ptr<Learner> make_label_learner(const LabelSet& set, const ValueSettings& settings,
+                                            const fs::path& init_from);
+
+}  // namespace drop7
