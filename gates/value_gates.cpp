@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "drop7/random.h"
 #include "gates/leaf_gates.h"
+#include "gates/plain/network.h"
 #include "gates/policy_gates.h"
 #include "gates/samples.h"
 #include "search/value/leaf.h"
@@ -24,6 +27,8 @@ Gates built_in_gates() {
   Gates gates = {ValueGates::features(trace_value, 2000),
                  ValueGates::gradient(initial_value_network, trace_value, backpropagate_value),
                  line_gradient_gate(backpropagate_lines), network_training_gate(train_briefly)};
+  for (const std::string& input : input_names())
+    gates.push_back(input_gate(input, trace_value, 500));
   append(gates, model_only_gates({}, Thoroughness::kFull));
   append(gates, model_gates(load_leaf({"value"}), Thoroughness::kFull));
   const auto extreme =
@@ -56,6 +61,39 @@ Gate network_mirror_gate(const std::shared_ptr<const ValueNetwork>& network,
           }};
 }
 
+Gate input_gate(const std::string& input, const ValueGates::Trace& run, std::size_t count) {
+  return {"value: the input " + input + " against a plain reference", [=] {
+            const ValueNetwork network(kSmallShape, {input});
+            ValueActivations pass;
+            const auto check = [&](const Position& position) {
+              run(network, position, pass);
+              std::vector<InputFeature> found;
+              for (int slot = 0; slot < kInputSlots; ++slot) {
+                const int feature = pass.slots[kBasicSlots + slot];
+                if (feature == 0) continue;
+                require_at(feature >= kBasicFeatureCount && feature < network.features(),
+                           "a feature is out of range", position);
+                const bool has_column = slot < kCellSlots;
+                found.push_back({feature - kBasicFeatureCount, has_column ? slot / 8 : kNowhere,
+                                 has_column && slot % 8 < kRows ? slot % 8 : kNowhere});
+              }
+              std::sort(found.begin(), found.end());
+              require_at(found == plain_input(input, position), "the features differ", position);
+              for (InputFeature& each : found) {
+                if (each.column != kNowhere) each.column = kColumns - 1 - each.column;
+              }
+              std::sort(found.begin(), found.end());
+              require_at(found == plain_input(input, mirrored(position)),
+                         "the mirror image has other features", position);
+            };
+            const std::vector<Position> positions = sample_positions(count);
+            return fmt::format("{} positions; ", count) +
+                   for_each_vector_target([&](const std::string& /*target*/) {
+                     std::ranges::for_each(positions, check);
+                   });
+          }};
+}
+
 Gate network_training_gate(const TrainBriefly& train) {
   return {"value: the same training on any threads and vector target", [=] {
             const std::string expected = train(1);
@@ -81,8 +119,9 @@ std::string train_briefly(int threads) {
   return std::string(text_of(std::as_bytes(std::span(values))));
 }
 
-ValueNetwork extreme_network(const NetworkShape& shape, bool mixed) {
-  ValueNetwork network(shape);
+ValueNetwork extreme_network(const NetworkShape& shape, bool mixed,
+                             const std::vector<std::string>& inputs) {
+  ValueNetwork network(shape, inputs);
   Mulberry32 random(1);
   const auto push = [&](auto&& weights, int most) {
     for (auto& weight : weights) weight = mixed && random.next() % 2 == 0 ? -most : most;

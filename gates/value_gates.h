@@ -17,6 +17,10 @@ using ValueGates = NetworkGates<ValueNetwork>;
 Gate network_mirror_gate(const std::shared_ptr<const ValueNetwork>& network,
                          const ValueGates::Trace& run, std::size_t count);
 
+// On every vector target an input's features are those of its plain reference, and a mirror image
+// has the same.
+Gate input_gate(const std::string& input, const ValueGates::Trace& run, std::size_t count);
+
 // What a short run on this many threads has learned, as bytes.
 using TrainBriefly = std::function<std::string(int threads)>;
 
@@ -26,7 +30,8 @@ std::string train_briefly(int threads);
 
 // Every weight is at one of its two limits, so that accumulators wrap and sums are at their
 // largest. With `mixed` false they are all at the upper one.
-ValueNetwork extreme_network(const NetworkShape& shape, bool mixed);
+ValueNetwork extreme_network(const NetworkShape& shape, bool mixed,
+                             const std::vector<std::string>& inputs = {});
 
 GateSuite value_suite();
 

@@ -77,7 +77,7 @@ std::vector<double> plain_lines(const ValueNetwork& network, const Position& pos
   };
   for (int half = 0; half < 2; ++half) {
     for (const auto& [feature, column, level] :
-         placed_value_features(half == 0 ? position : mirrored(position))) {
+         placed_value_features(network, half == 0 ? position : mirrored(position))) {
       const bool is_pair = feature >= feature::kPair.first && feature < feature::kPair.end();
       if (column > kCentre || (is_pair && column == kCentre)) continue;
       if (column == kNowhere && half == 1) continue;

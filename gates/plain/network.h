@@ -3,8 +3,10 @@
 // The networks as they are described, slowly: features from a grid, and arithmetic in doubles.
 
 #include <array>
+#include <compare>
 #include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "drop7/position.h"
@@ -23,10 +25,23 @@ struct PlacedFeature {
   int level = kNowhere;
 };
 
-std::vector<PlacedFeature> placed_value_features(const Position& position);
+std::vector<PlacedFeature> placed_value_features(const ValueNetwork& network,
+                                                 const Position& position);
+
+// Numbered from 0 within its input.
+struct InputFeature {
+  int number;
+  int column = kNowhere;
+  int level = kNowhere;
+
+  friend auto operator<=>(const InputFeature&, const InputFeature&) = default;
+};
+
+// In ascending order. Throws UserError for an input that has no plain reference.
+std::vector<InputFeature> plain_input(const std::string& name, const Position& position);
 
 // In ascending order, a feature as often as it occurs.
-std::vector<Feature> plain_features(const ValueNetwork& kind, const Position& position);
+std::vector<Feature> plain_features(const ValueNetwork& network, const Position& position);
 std::vector<Feature> plain_features(const SurvivalNetwork& kind, const Position& position);
 
 struct PlainPass {

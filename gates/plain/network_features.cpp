@@ -1,97 +1,15 @@
 #include <algorithm>
 #include <set>
 
+#include "gates/plain/grid.h"
 #include "gates/plain/network.h"
 
 namespace drop7 {
 namespace {
 
 using namespace feature;
+using namespace plain;
 using std::min;
-
-constexpr int kInert = 10;
-
-struct Disc {
-  int content = kEmpty;
-  int origin = -1;  // 8 × column + level on the board that is being read; -1 for a newcomer
-  bool newly_cracked = false;
-};
-
-// Each column from the floor up.
-struct Grid {
-  std::array<std::vector<Disc>, kColumns> columns;
-
-  int height(int column) const { return static_cast<int>(columns[column].size()); }
-  int at(int column, int level) const {
-    const bool inside = column >= 0 && column < kColumns && level >= 0 && level < height(column);
-    return inside ? columns[column][level].content : kEmpty;
-  }
-  // The unbroken discs beside a cell, in the direction `step`.
-  int beside(int column, int level, int step) const {
-    return at(column + step, level) == kEmpty ? 0 : 1 + beside(column + step, level, step);
-  }
-  int run(int column, int level) const {
-    return 1 + beside(column, level, -1) + beside(column, level, 1);
-  }
-  template <class Test>
-  int neighbours(int column, int level, Test test) const {
-    return test(column - 1, level) + test(column + 1, level) + test(column, level - 1) +
-           test(column, level + 1);
-  }
-};
-
-bool is_numbered(int content) { return content >= 1 && content <= kDiscs; }
-bool is_cover(int content) { return content == kSolid || content == kCracked; }
-
-struct Probe {
-  std::set<int> reached;  // by origin
-  std::array<int, kColumns> popped_in{};
-  int popped = 0;
-  int cracked = 0;
-  int revealed = 0;
-};
-
-bool play_inert_wave(Grid& grid, Probe& probe) {
-  const Grid before = grid;
-  const auto pops = [&](int column, int level) {
-    const int number = before.at(column, level);
-    return is_numbered(number) &&
-           (number == before.height(column) || number == before.run(column, level));
-  };
-  const int popped_before = probe.popped;
-  for (int column = 0; column < kColumns; ++column) {
-    grid.columns[column].clear();
-    for (int level = 0; level < before.height(column); ++level) {
-      Disc disc = before.columns[column][level];
-      const int hits = is_cover(disc.content) ? before.neighbours(column, level, pops) : 0;
-      if (pops(column, level)) {
-        ++probe.popped;
-        ++probe.popped_in[column];
-        probe.reached.insert(disc.origin);
-        continue;
-      }
-      if (hits == 1 && disc.content == kSolid) {
-        disc = {kCracked, disc.origin, true};
-      } else if (hits > 0) {
-        ++probe.revealed;
-        probe.reached.insert(disc.origin);
-        disc = {kInert, disc.origin, false};
-      }
-      grid.columns[column].push_back(disc);
-    }
-  }
-  return probe.popped > popped_before;
-}
-
-Probe run_probe(Grid grid) {
-  Probe probe;
-  while (play_inert_wave(grid, probe)) {
-  }
-  for (const auto& column : grid.columns) {
-    probe.cracked += static_cast<int>(std::ranges::count(column, true, &Disc::newly_cracked));
-  }
-  return probe;
-}
 
 int gap_code(const Grid& grid, int column, int level, int step) {
   const int gap = column + step * (1 + grid.beside(column, level, step));
@@ -149,9 +67,7 @@ void add_probes(const Grid& grid, int counter, std::vector<PlacedFeature>& out) 
   std::multiset<int> reached;
   for (int column = 0; column < kColumns; ++column) {
     const int height = grid.height(column);
-    Grid dropped = grid;
-    if (height < kRows) dropped.columns[column].push_back({kInert});
-    const Probe probe = run_probe(dropped);
+    const Probe probe = drop_probe(grid, column, kInert);
     reached.insert(probe.reached.begin(), probe.reached.end());
     if (probe.popped > 0 && height < kRows) {
       const int popped = min(probe.popped, 7);
@@ -194,15 +110,14 @@ std::vector<Feature> survival_features(const Position& position) {
 
 }  // namespace
 
-std::vector<PlacedFeature> placed_value_features(const Position& position) {
-  Grid grid;
+std::vector<PlacedFeature> placed_value_features(const ValueNetwork& network,
+                                                 const Position& position) {
+  const Grid grid(position.board);
   int discs = 0;
   int covers = 0;
-  for (int column = 0; column < kColumns; ++column) {
-    for (int level = 0; level < position.board.height(column); ++level, ++discs) {
-      grid.columns[column].push_back({position.board.at(column, level), 8 * column + level});
-      covers += static_cast<int>(is_cover(grid.at(column, level)));
-    }
+  for (const auto& column : grid.columns) {
+    discs += static_cast<int>(column.size());
+    covers += static_cast<int>(std::ranges::count_if(column, is_cover, &Disc::content));
   }
   const int counter = position.moves_until_rise;
   std::vector<PlacedFeature> out = {{feature::kBias(0)},
@@ -215,12 +130,18 @@ std::vector<PlacedFeature> placed_value_features(const Position& position) {
     }
   }
   add_probes(grid, counter, out);
+  int first = kBasicFeatureCount;
+  for (const FeatureGroup& input : std::span(network.groups()).subspan(1)) {
+    for (const InputFeature& each : plain_input(input.name, position))
+      out.push_back({static_cast<Feature>(first + each.number), each.column, each.level});
+    first += input.rows;
+  }
   return out;
 }
 
-std::vector<Feature> plain_features(const ValueNetwork& /*kind*/, const Position& position) {
+std::vector<Feature> plain_features(const ValueNetwork& network, const Position& position) {
   std::vector<Feature> features;
-  for (const PlacedFeature& placed : placed_value_features(position))
+  for (const PlacedFeature& placed : placed_value_features(network, position))
     features.push_back(placed.feature);
   std::ranges::sort(features);
   return features;

@@ -94,6 +94,24 @@ HWY_INLINE Probes run_probes(const Board& board) {
   return probes;
 }
 
+// The columns' probes by a disc whose number is the height that it lands at. There is none for the
+// rise.
+HWY_INLINE Probes run_popping_probes(const Board& board) {
+  const CellSet landings = board.occupied() + kFloorCells;
+  // The levels at which each bit of that number is set.
+  constexpr std::array<CellSet, 4> kLevels = {0x55, 0x66, 0x78, 0};
+  Probes probes;
+  for (int first = 0; first < kProbes; first += kProbeLanes) {
+    ProbeCells dropped{};
+    for (int lane = 0; lane < kProbeLanes; ++lane) dropped[lane] = column_cells(first + lane);
+    std::array<ProbeCells, 4> planes;
+    for (int k = 0; k < 4; ++k)
+      planes[k] = board.planes[k] | (dropped & (landings & kFloorCells * kLevels[k]));
+    cascade_inert(planes, &probes.reached[first], &probes.cracked[first]);
+  }
+  return probes;
+}
+
 }  // namespace drop7::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

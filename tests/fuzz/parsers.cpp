@@ -34,6 +34,7 @@
 #include "search/value/leaf.h"
 #include "tests/support/temp_folder.h"
 #include "train/corpus/audit.h"
+#include "train/labels/label_file.h"
 #include "train/report.h"
 #include "train/run_state.h"
 
@@ -183,9 +184,8 @@ void network(std::string_view input) {
 }
 
 template <class Net>
-std::string network_sample() {
-  std::string file =
-      network_bytes(Net({kWidthStep, kPairStep}), {100, {{0x01000000, 5}}, "recipe"});
+std::string network_sample(const Net& network = Net({kWidthStep, kPairStep})) {
+  std::string file = network_bytes(network, {100, {{0x01000000, 5}}, "recipe"});
   file.resize(file.size() - sizeof(Digest));
   const std::size_t body = file.find("\x28\xb5\x2f\xfd");
   const auto packed = bytes_of(file).subspan(body);
@@ -239,6 +239,12 @@ void corpus(std::string_view input) {
   CorpusAudit audit;
   read_corpus(source, [&](const GameMoves& game) { audit.add(game); });
   audit.text();
+}
+
+void labels(std::string_view input) {
+  MemorySource source(bytes_of(input), kName);
+  read_labels(source,
+              [](std::span<const Label> some) { std::ranges::for_each(some, position_of); });
 }
 
 std::string corpus_sample() {
@@ -295,6 +301,9 @@ const std::vector<Parser>& parsers() {
       {"tables", tables, tables_sample()},
       {"published-tables", published_tables, published_sample(), false},
       {"network", network<ValueNetwork>, network_sample<ValueNetwork>()},
+      {"network-inputs", network<ValueNetwork>,
+       network_sample(ValueNetwork({kWidthStep, kPairStep}, input_names()))},
+      {"labels", labels, source_file("tests/formats/labels-v1.d7l")},
       {"survival", network<SurvivalNetwork>, network_sample<SurvivalNetwork>()},
       {"corpus", corpus, corpus_sample()},
       {"d7net", published_network, convolutional_sample()},

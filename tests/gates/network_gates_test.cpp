@@ -6,6 +6,8 @@
 #include "gates/samples.h"
 #include "gates/value_gates.h"
 #include "search/value/leaf.h"
+#include "train/network/scatter.h"
+#include "train/value/redesign.h"
 
 namespace drop7::network_gates_test {
 namespace {
@@ -66,10 +68,30 @@ TEST_CASE("each network gate passes, and fails on a planted fault") {
   CHECK_FALSE(passes(network_training_gate([](int threads) { return std::to_string(threads); })));
 }
 
+TEST_CASE("each input matches its plain reference, and counts in the lines of its place") {
+  const ValueGates::Trace misplaces = trace_then([](const Position&,
+                                                    ValueActivations& activations) {
+    std::swap(activations.slots[kBasicSlots], activations.slots[kBasicSlots + 8]);
+    std::swap(activations.slots[kBasicSlots + kRows], activations.slots[kBasicSlots + kCellSlots]);
+  });
+  for (const std::string& input : input_names()) {
+    CAPTURE(input);
+    CHECK(passes(input_gate(input, trace_value, 100)));
+    CHECK_FALSE(passes(input_gate(input, misplaces, 100)));
+  }
+  const auto network = std::make_shared<ValueNetwork>(
+      redesigned(initial_value_network({128, 16}, 7), {128, 16}, input_names()));
+  Scatter(*network, 1)
+      .within(network->rows.span().subspan(std::size_t{128} * kBasicFeatureCount), 200);
+  network->revise();
+  CHECK(passes(ValueGates::rounding(network, trace_value, sample_positions(100))));
+  CHECK(passes(network_mirror_gate(network, trace_value, 100)));
+}
+
 TEST_CASE("weights at their limits give the same values on every target, in any batch") {
   for (const bool mixed : {false, true}) {
-    const auto network =
-        std::make_shared<ValueNetwork>(extreme_network({kMostWidth, kMostPairs}, mixed));
+    const auto network = std::make_shared<ValueNetwork>(
+        extreme_network({kMostWidth, kMostPairs}, mixed, input_names()));
     for (const Gate& gate : leaf_gates({std::make_shared<ValueLeaf>(network), {"extreme"}}, 20)) {
       CHECK(passes(gate));
     }

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <ostream>
 
 #include "base/files/file.h"
@@ -104,6 +105,19 @@ TEST_CASE("a version 1 network with the error output keeps its value and its err
   evaluate(file.network, {&position, 1}, {&points, 1}, {&error, 1});
   CHECK(points == doctest::Approx(297'510).epsilon(1e-5));
   CHECK(error == doctest::Approx(3031.73).epsilon(1e-5));
+}
+
+TEST_CASE("a version 1 network with inputs keeps its value, and one that cannot be read says why") {
+  const std::string bytes = read_file(testing::source_path("tests/formats/value-inputs-v1.d7n"));
+  auto file = parse_network<ValueNetwork>(bytes_of(bytes), "model");
+  CHECK(file.network.input_names() == std::vector<std::string>{"numbers", "popping"});
+  CHECK(opening_value(file.network) == doctest::Approx(374'913).epsilon(1e-5));
+  std::ranges::fill(file.network.rows.span().subspan(std::size_t{128} * kBasicFeatureCount), 0);
+  file.network.revise();
+  CHECK(opening_value(file.network) != doctest::Approx(374'913).epsilon(1e-5));
+  const std::size_t name = bytes.find("numbers");
+  CHECK(testing::contains(refusal(altered(bytes, name, 'l')), "no input"));
+  CHECK(testing::contains(refusal(altered(bytes, name + 7, 1)), "other sizes"));
 }
 
 TEST_CASE("the built-in network is the one that its page describes") {

@@ -93,8 +93,14 @@ def scrubbed(text, folder):
 
 
 def weights_of(network):
-    (ranges,) = struct.unpack_from("<I", network, 44)
-    recipe = 48 + 12 * ranges
+    history = 36
+    if network[12] == 5:  # the features are named
+        (groups,) = struct.unpack_from("<I", network, 44)
+        history = 48
+        for _ in range(groups):
+            history += 8 + struct.unpack_from("<I", network, history)[0]
+    (ranges,) = struct.unpack_from("<I", network, history + 8)
+    recipe = history + 12 + 12 * ranges
     (length,) = struct.unpack_from("<I", network, recipe)
     return network[recipe + 4 + length : -32]
 
@@ -118,6 +124,8 @@ def contents_of(file, folder):
         return game["frames"], game.get("seed"), game.get("start"), is_person and game["policyId"]
     if file.suffix == ".d7n":
         data = weights_of(data)
+    elif file.suffix == ".d7l":
+        data = data[16 + struct.unpack_from("<I", data, 12)[0] : -32]
     elif file.suffix == ".npz":
         data = data[: data.rindex(b"PK\5\6")]
     elif file.suffix in (".html", ".csv", ".txt"):

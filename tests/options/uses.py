@@ -89,6 +89,8 @@ PREPARATIONS = [
     "leaderboard add a.json b.json --db board.db",
     "leaderboard add --policy lowest --round gauntlet-02 --db board.db",
     "leaderboard add b.json --db other.db",
+    "label --seeds 0x01000000:40 --move-cap 3 --out a.d7l",
+    "label --seeds 0x01001000:60 --move-cap 2 --out b.d7l",
 ]
 
 USES = {
@@ -115,6 +117,7 @@ USES = {
         "human --game in/mine.json",
         f"human {POSITION} --follow --record o.json",
     ],
+    "label": [f"label {GAMES} --out o.d7l"],
     "leaderboard add": [
         "leaderboard add in/c.json --db in/board.db",
         "leaderboard add --policy value-direct --round in/short.json --db in/board.db",
@@ -181,6 +184,7 @@ USES = {
     "train value": [
         f"{VALUE} {BRIEF} --width 64 --hidden-pairs 16 --moves 2048 --out o",
         f"{VALUE} {BRIEF} --init-from in/value --moves 2048 --out o",
+        f"train value --labels in/a.d7l --batch 128 --width 64 --epochs 4 {BRIEF} --out o",
     ],
     "tune": [
         f"{TUNE} --games 8 --seeds 0x01000000:99",
@@ -227,11 +231,13 @@ SAMPLES = {
     "--hidden-pairs": Try("48"),
     "--horizon": Try("4"),
     "--init-from": Try("in/other"),
+    "--inputs": Try("numbers"),
     "--iterations": Try("3"),
     "--judge": Try("fair", "--luck"),
     "--judge-depth": Try("2", "--luck"),
     "--judge-weights": Try("in/net.d7n", "--luck"),
     "--kind": Try("person"),
+    "--labels": Try("in/b.d7l"),
     "--lambda": Try("0.9"),
     "--layout": Try("rows"),
     "--learning-rate": Try("0.01"),
@@ -281,6 +287,7 @@ SAMPLES = {
     "--runs": Try("in"),
     "--run": Try("in/again"),
     "--sd": Try("9000"),
+    "--search-share": Try("0.1"),
     "--seconds": Try("0.01", instead_of="--trials"),
     "--seed": Try("0x01100000"),
     "--seeds": Try("0x01100000:3"),
@@ -333,6 +340,8 @@ OWN_SAMPLES = {
     ("rollout", "--judge"): BY_TABLES,
     ("suite", "--judge"): BY_TABLES,
     ("train survival", "--resume"): Try(None, "--out in/stopped"),
+    ("label", "--blend"): Try("0.5"),
+    ("label", "--policy"): Try("best price=1e4"),
     ("train value", "--resume"): Try(None, "--out in/value"),
     ("train survival", "--corpus"): Try("in/b.d7c"),
     ("train survival", "--init-from"): Try("in/survival.d7n"),

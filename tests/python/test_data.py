@@ -83,3 +83,24 @@ def test_a_script_s_folder_keeps_its_setup_and_spares_other_files(tmp_path):
             drop7.run_folder(tmp_path, files, {"rate": rate}),
         ):
             pass
+
+
+def test_labels_load_in_slices_and_are_what_the_search_found():
+    labels = drop7.Labels(Path(__file__).parents[1] / "formats/labels-v1.d7l")
+    assert (labels.seeds, labels.labeller["plays"]) == ("0x01000000:40", "value-tree")
+    whole = labels[:]
+    assert whole["boards"].shape == (len(labels), 7, 7)
+    assert whole["luck"].shape == (len(labels), 7)
+    assert np.array_equal(np.unique(whole["seeds"]), 0x01000000 + np.arange(40))
+    assert 0 < whole["held_out"].mean() < 0.2
+    for name, last in labels[-5:].items():
+        assert np.array_equal(last, whole[name][-5:])
+    assert len(labels[9:3]["values"]) == 0
+
+    own = drop7.Leaf("value").evaluate(whole["boards"], whole["moves_until_rise"])
+    assert 0 < np.abs(own - whole["values"]).mean() < 0.01 * own.mean()
+    assert np.abs(whole["luck"].mean(axis=1)).max() < 0.05 * np.abs(whole["luck"]).max()
+    with pytest.raises(drop7.Error, match="slice"):
+        labels[::2]
+    with pytest.raises(drop7.Error, match="not a file of labels"):
+        drop7.Labels(__file__)

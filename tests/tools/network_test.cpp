@@ -2,9 +2,12 @@
 
 #include <doctest/doctest.h>
 
+#include <cmath>
+
 #include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/text/document.h"
+#include "base/text/text.h"
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
 
@@ -46,6 +49,47 @@ TEST_CASE("a run that took its shape from a file resumes by the same command, wi
   const NetworkFile<ValueNetwork> trained = read_network<ValueNetwork>(home / "run/final.d7n");
   CHECK(trained.network.shape().width == 64);
   CHECK(trained.history.moves == 256);
+}
+
+TEST_CASE("a run with only a time chooses its stages, and keeps what it is given") {
+  const TempFolder home;
+  const auto recipe_of = [&](const std::string& line) {
+    REQUIRE(run(home, split("drop7 train value --wall-seconds 0.2 " + line)).status == 0);
+    const auto file = read_network<ValueNetwork>(home / split(line).back() / "final.d7n");
+    CHECK(file.network.shape().predicts_error == contains(file.history.recipe, "--search-share"));
+    return file.history.recipe;
+  };
+  CHECK(contains(recipe_of("--out alone"), "--search-share"));
+  CHECK(contains(recipe_of("--resume --out alone"), "--search-share"));
+  const std::string given = recipe_of("--width 64 --batch 256 --search-share 0.125 --out given");
+  for (const char* setting : {"--width 64 ", "--batch 256 ", "--search-share 0.125 "})
+    CHECK(contains(given, setting));
+  for (const char* line : {"--search-share 0 --out none", "--moves 1e9 --out paused"})
+    CHECK_FALSE(contains(recipe_of(line), "--search-share"));
+}
+
+TEST_CASE("a stored run on labels goes on, and its held-out error is the one that info shows") {
+  const TempFolder home;
+  const std::string labels = source_path("tests/formats/labels-v1.d7l");
+  const auto train = [&](const std::string& more) {
+    std::vector<std::string> words = split(
+        "drop7 train value --format json --batch 128 --decay-share "
+        "0.001 --epochs 2 " +
+        more);
+    words.insert(words.end(),
+                 {"--labels", labels, "--init-from", source_path("tests/formats/value-v1.d7n")});
+    return parse_json(run(home, words).out);
+  };
+  std::filesystem::create_directory(home / "stored");
+  std::filesystem::copy(source_path("tests/formats/labels-checkpoint-v1.d7n"),
+                        home / "stored/checkpoint.d7n");
+  const Node whole = train("--out whole");
+  CHECK(train("--resume --out stored").at("final").at("sha256").text() ==
+        whole.at("final").at("sha256").text());
+  const Node info = parse_json(
+      run(home, {"drop7", "network", "info", "whole", "--labels", labels, "--format", "json"}).out);
+  CHECK(std::abs(info.at("held_out_error").real() - whole.at("held_out_error").real()) <= 0.5);
+  CHECK(contains(home.read("whole/report.html"), "Held-out error"));
 }
 
 }  // namespace drop7::testing::network_test

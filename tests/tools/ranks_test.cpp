@@ -20,18 +20,20 @@ Outcome on_ranks(const TempFolder& home, int ranks, const std::string& line,
   return run(home, words);
 }
 
-TEST_CASE("games, corpora and tuning are the same on ranks") {
+TEST_CASE("games, corpora, labels and tuning are the same on ranks") {
   const TempFolder alone;
   const TempFolder spread;
   for (const char* line :
        {"play --policy fair-d1 --seeds 0x01000000:300 --luck --format csv",
         "corpus make --seeds 0x01000000:300 --player 'fair-d1 random=0.2' --out c.d7c",
+        "label --seeds 0x01000000:30 --move-cap 8 --out l.d7l",
         "tune --policy fair-d1 --parameter solid_cells --seeds 0x02000000:48 --games 16 "
         "--iterations 3 --out t"}) {
     const Outcome outcome = on_ranks(spread, 3, line);
     REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
     CHECK(outcome.out == on_ranks(alone, 1, line).out);
   }
+  CHECK(spread.read("l.d7l") == alone.read("l.d7l"));
   CHECK(spread.read("c.d7c") == alone.read("c.d7c"));
   CHECK(contains(
       on_ranks(spread, 2, "play --seeds 1:9 --policy fair-d1s$((OMPI_COMM_WORLD_RANK + 1))").err,
@@ -72,6 +74,7 @@ TEST_CASE("ranks train one network, which resumes on any number of them") {
   CHECK(score_of("halves") > 0.85 * score_of("alone"));
   CHECK(read_progress_log(home / "halves/progress.jsonl").pieces.at(2).ranks == 3);
   train(2, "--moves 1024 --policy value-d1s2 --visited 8 --out searched");
+  train(2, "--moves 2048 --search-share 0.5 --inputs numbers --out staged");
 }
 
 TEST_CASE("a signal to a rank that follows stops the work as it would one process") {

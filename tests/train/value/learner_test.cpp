@@ -124,6 +124,33 @@ TEST_CASE("each way of training on a search gives its own network, resumed or no
   }
 }
 
+TEST_CASE("the tree search takes over for its share, in a run that is resumed on either side") {
+  const testing::TempFolder folder;
+  ValueSettings staged = kSmall;
+  staged.search_share = 0.25;
+  const auto train = [](Learner& learner, std::uint64_t moves) {
+    learner.train({moves, UINT64_MAX, 2, [] { return false; },
+                   [](std::uint64_t done) { return static_cast<double>(done) / 2048; }});
+  };
+  const auto unbroken = std::make_unique<ValueLearner>(staged);
+  train(*unbroken, 2048);
+  CHECK(unbroken->leaf()->predicts_errors());
+  const std::string whole = unbroken->save_model(folder / "whole.d7n", {});
+  for (const std::uint64_t pause : {1024, 1792}) {
+    const auto stopped = std::make_unique<ValueLearner>(staged);
+    train(*stopped, pause);
+    stopped->save_checkpoint(folder / "checkpoint.d7n", {});
+    const std::string state = read_network<ValueNetwork>(folder / "checkpoint.d7n").training_state;
+    CHECK(testing::contains(state, "value-tree") == (pause > 1536));
+    ValueSettings again = staged;
+    again.resumes = true;
+    const auto resumed = std::make_unique<ValueLearner>(again, folder / "checkpoint.d7n");
+    resumed->resume(folder / "checkpoint.d7n");
+    train(*resumed, 2048);
+    CHECK(resumed->save_model(folder / "resumed.d7n", {}) == whole);
+  }
+}
+
 TEST_CASE("the error output is added for the tree search's targets, and a warm start keeps it") {
   const testing::TempFolder folder;
   const auto plain = std::make_unique<ValueLearner>(kSmall);
@@ -154,11 +181,15 @@ TEST_CASE("the error output is added for the tree search's targets, and a warm s
   CHECK(again->leaf()->predicts_errors());
 }
 
-TEST_CASE("a warm start has the shape that was asked for, or is refused") {
+TEST_CASE("a warm start has the shape that was asked for") {
   const std::filesystem::path start = testing::source_path("tests/formats/value-v1.d7n");
   CHECK(ValueLearner({}, start).settled_options().at("width").front() == "64");
-  CHECK_THROWS_WITH(ValueLearner({.width = 128}, start), doctest::Contains("has --width 64"));
-  CHECK_THROWS_WITH(ValueLearner({.pairs = 64}, start), doctest::Contains("--hidden-pairs"));
+  const ValueLearner grown({.width = 128, .pairs = 48, .inputs = {"basic", "numbers"}}, start);
+  CHECK(grown.settled_options() == RunOptions{{"width", {"128"}},
+                                              {"hidden-pairs", {"48"}},
+                                              {"inputs", {"numbers"}},
+                                              {"lambda", {"0.5"}}});
+  CHECK_THROWS_WITH(ValueLearner({.inputs = {"colour"}}, start), doctest::Contains("no input"));
   CHECK(ValueLearner({}, "best").leaf()->value_of(opening_position()) ==
         load_leaf({"value"}).leaf->value_of(opening_position()));
 }

@@ -1,0 +1,165 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+
+#include "drop7/error.h"
+#include "gates/samples.h"
+#include "tests/support/golden.h"
+#include "tests/support/temp_folder.h"
+#include "train/labels/label_order.h"
+#include "train/labels/labeller.h"
+#include "train/labels/learner.h"
+#include "train/value/search_player.h"
+
+namespace drop7::labels_test {
+namespace {
+
+const fs::path kStored = testing::source_path("tests/formats/labels-v1.d7l");
+const ValueSettings kSmall{.width = 64,
+                           .pairs = 16,
+                           .inputs = {"numbers"},
+                           .batch = 128,
+                           .pool = 256,
+                           .learning_rate = 3e-3};
+
+std::string label_into(const testing::TempFolder& folder, const char* name, SeedRange seeds,
+                       int threads = 1) {
+  const Labeller labeller(
+      {.policy = as_teacher({"best"}), .seeds = seeds, .move_cap = 6, .threads = threads});
+  labeller.write(folder / "partial", folder / name);
+  return folder.read(name);
+}
+
+std::vector<Label> labels_in(const std::string& bytes) {
+  std::vector<Label> all;
+  MemorySource in(bytes_of(bytes), "labels");
+  read_labels(in, [&](std::span<const Label> labels) {
+    all.insert(all.end(), labels.begin(), labels.end());
+  });
+  return all;
+}
+
+std::vector<std::string> in_order(std::span<const Label> labels) {
+  std::vector<std::string> texts;
+  for (const Label& label : labels)
+    texts.emplace_back(text_of(std::as_bytes(std::span(&label, 1))));
+  std::ranges::sort(texts);
+  return texts;
+}
+
+void train_until(Learner& learner, std::uint64_t moves, int threads = 1) {
+  learner.train(
+      {moves, UINT64_MAX, threads, [] { return false; }, [](std::uint64_t) { return 0.0; }});
+}
+
+}  // namespace
+
+TEST_CASE("a label keeps its board and value, and each disc's luck closely") {
+  for (const Position& position : sample_positions(300)) {
+    const DiscValues values = {5e5, 500'100, 499'000, 520'000, 480'900, 650'000, 350'000};
+    const Label label = make_label({position, 0, values}, 7);
+    CHECK(position_of(label).board == position.board);
+    CHECK(position_of(label).moves_until_rise == position.moves_until_rise);
+    for (int disc = 1; disc <= kDiscs; ++disc) {
+      const double luck = values[disc - 1] - 5e5;
+      CHECK(std::abs(label.value + label.luck(disc) - values[disc - 1]) <=
+            4 * std::sqrt(std::abs(luck)) + 4);
+    }
+  }
+  Label floating = make_label({opening_position(), 0, {}}, 7);
+  floating.halves[0] = 3;
+  CHECK_THROWS_WITH(position_of(floating), doctest::Contains("cannot be"));
+}
+
+TEST_CASE("labelling gives the same file on any threads, and from wherever it was cut off") {
+  const testing::TempFolder folder;
+  const std::string whole = label_into(folder, "whole", {0x01000000, 5});
+  CHECK(label_into(folder, "threads", {0x01000000, 5}, 3) == whole);
+  for (const std::size_t cut :
+       {std::size_t{9}, whole.size() - 2001, whole.size() - 40, whole.size()}) {
+    for (const std::string& after : {std::string(), std::string(200, 0)}) {
+      write_file(folder / "partial", whole.substr(0, cut) + after);
+      CHECK(label_into(folder, "again", {0x01000000, 5}) == whole);
+    }
+  }
+  const std::string fewer = label_into(folder, "fewer", {0x01000000, 2});
+  write_file(folder / "partial", whole);
+  CHECK(label_into(folder, "again", {0x01000000, 2}) == fewer);
+
+  const LabelSource source =
+      Labeller({.policy = as_teacher({"best"}), .seeds = {0x01000000, 5}, .move_cap = 6}).source();
+  write_file(folder / "partial", whole.substr(0, whole.size() - 40));
+  CHECK(LabelWriter(folder / "partial", source, 5).summary().games == 4);
+}
+
+TEST_CASE("version 1 labels open, and damaged, short or newer ones do not") {
+  const std::string bytes = read_file(kStored);
+  const LabelSet set({kStored});
+  CHECK(to_text(set.summaries().front().seeds()) == "0x01000000:40");
+  CHECK(set.summaries().front().source.labeller.parameters.at("price") == 100);
+  CHECK(set.held_out() > 0);
+  CHECK(set.to_learn() + set.held_out() == labels_in(bytes).size());
+  CHECK(position_of(labels_in(bytes).front()).moves_until_rise > 0);
+  for (std::size_t at = 0; at < bytes.size(); at += 97) {
+    std::string flipped = bytes;
+    flipped[at] ^= 1;
+    CHECK_THROWS_AS(labels_in(flipped), UserError);
+    CHECK_THROWS_AS(labels_in(bytes.substr(0, at)), UserError);
+  }
+  CHECK_THROWS_WITH(labels_in(std::string(bytes).replace(8, 1, 1, 2)),
+                    doctest::Contains("version 2"));
+  CHECK_THROWS_WITH(LabelSet({kStored, kStored}), doctest::Contains("the same labels"));
+}
+
+TEST_CASE("each epoch has every label once, in another order, and none that is held out") {
+  const testing::TempFolder folder;
+  std::vector<Label> expected = labels_in(label_into(folder, "more", {0x01100000, 3}));
+  for (const Label& label : labels_in(read_file(kStored))) expected.push_back(label);
+  CHECK(std::erase_if(expected, [](const Label& label) { return is_held_out(label.seed); }) > 0);
+  const LabelSet set({kStored, folder / "more"});
+  for (const int window : {0, 200, 1 << 20}) {
+    LabelOrder order(set, window, 1);
+    std::array<std::vector<Label>, 2> epochs;
+    for (std::vector<Label>& epoch : epochs) {
+      epoch.resize(set.to_learn());
+      order.draw(epoch, 2);
+      CHECK(in_order(epoch) == in_order(expected));
+    }
+    CHECK_FALSE(std::ranges::equal(epochs[0], epochs[1], {}, &Label::value, &Label::value));
+  }
+}
+
+TEST_CASE("learning lowers the held-out error, to the same bytes on any threads and resumed") {
+  const testing::TempFolder folder;
+  const LabelSet set({kStored});
+  const auto unbroken = make_label_learner(set, kSmall, {});
+  const double untrained = unbroken->held_out_error(1).value_or(0);
+  train_until(*unbroken, 2560);
+  unbroken->save_checkpoint(folder / "checkpoint.d7n", {{}, "the loop's own"});
+  train_until(*unbroken, 12800);
+  CHECK(unbroken->held_out_error(3).value_or(untrained) < untrained / 4);
+
+  ValueSettings again = kSmall;
+  again.resumes = true;
+  const auto resumed = make_label_learner(set, again, folder / "checkpoint.d7n");
+  CHECK(resumed->resume(folder / "checkpoint.d7n") == "the loop's own");
+  train_until(*resumed, 12800, 3);
+  CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
+
+  const auto trained = read_network<ValueNetwork>(folder / "a.d7n");
+  CHECK(trained.network.shape().predicts_error);
+  CHECK(trained.history.seeds_read.front() == SeedRange{0x01000000, 40});
+  CHECK(std::ranges::count(trained.history.seeds_read, SeedRange{0x4e000000, 54016}) == 1);
+  const auto input_rows = trained.network.rows.span().subspan(std::size_t{64} * kBasicFeatureCount);
+  CHECK(std::ranges::any_of(input_rows, [](int weight) { return weight != 0; }));
+
+  label_into(folder, "other", {0x01100000, 3});
+  const LabelSet other({folder / "other"});
+  CHECK_THROWS_WITH(make_label_learner(other, again, folder / "checkpoint.d7n")
+                        ->resume(folder / "checkpoint.d7n"),
+                    doctest::Contains("--labels"));
+}
+
+}  // namespace drop7::labels_test
