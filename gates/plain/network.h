@@ -3,10 +3,10 @@
 // The networks as they are described, slowly: features from a grid, and arithmetic in doubles.
 
 #include <array>
-#include <compare>
 #include <functional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "drop7/position.h"
@@ -34,7 +34,10 @@ struct InputFeature {
   int column = kNowhere;
   int level = kNowhere;
 
-  friend auto operator<=>(const InputFeature&, const InputFeature&) = default;
+  friend bool operator==(const InputFeature&, const InputFeature&) = default;
+  friend bool operator<(const InputFeature& a, const InputFeature& b) {
+    return std::tie(a.number, a.column, a.level) < std::tie(b.number, b.column, b.level);
+  }
 };
 
 // In ascending order. Throws UserError for an input that has no plain reference.

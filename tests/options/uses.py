@@ -184,7 +184,7 @@ USES = {
     "train value": [
         f"{VALUE} {BRIEF} --width 64 --hidden-pairs 16 --moves 2048 --out o",
         f"{VALUE} {BRIEF} --init-from in/value --moves 2048 --out o",
-        f"train value --labels in/a.d7l --batch 128 --width 64 --epochs 4 {BRIEF} --out o",
+        f"train value --labels in/a.d7l --batch 128 --pool 128 --epochs 4 {BRIEF} --out o",
     ],
     "tune": [
         f"{TUNE} --games 8 --seeds 0x01000000:99",
@@ -340,8 +340,7 @@ OWN_SAMPLES = {
     ("rollout", "--judge"): BY_TABLES,
     ("suite", "--judge"): BY_TABLES,
     ("train survival", "--resume"): Try(None, "--out in/stopped"),
-    ("label", "--blend"): Try("0.5"),
-    ("label", "--policy"): Try("best price=1e4"),
+    ("label", "--effort"): Try("quick"),
     ("train value", "--resume"): Try(None, "--out in/value"),
     ("train survival", "--corpus"): Try("in/b.d7c"),
     ("train survival", "--init-from"): Try("in/survival.d7n"),

@@ -11,28 +11,39 @@
 namespace drop7 {
 namespace {
 
+Option add_setting(Command& command, PolicySpec& spec, const std::string& prefix,
+                   const std::string& key, const std::string& value, const std::string& help) {
+  return command
+      .custom(prefix + key, help,
+              [&spec, key](const std::string& text) {
+                set_setting(spec, key, key == "weights" ? model_file(text).string() : text);
+              })
+      .value_name(value);
+}
+
 std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
                                         const std::string& prefix) {
-  const auto add = [&](const std::string& key, const std::string& value, const std::string& help) {
-    return command
-        .custom(prefix + key, help,
-                [&spec, key](const std::string& text) {
-                  set_setting(spec, key, key == "weights" ? model_file(text).string() : text);
-                })
-        .value_name(value);
-  };
-  return {add("weights", "FILE", "The policy's model or weights file"),
-          add("blend", "X", "The model's share of a leaf mixed with the fair one"),
-          add("effort", "quick|normal|deep", "How hard a tree or selective search thinks")
-              .default_text("normal"),
-          command
-              .custom(prefix + "set", "Override one of the policy's parameters; may be repeated",
-                      [&spec](const std::string& setting) { set_parameter(spec, setting); })
-              .value_name("NAME=NUMBER")
-              .repeatable()};
+  std::vector<Option> options = add_tree_options(command, spec, prefix);
+  options.push_back(add_setting(command, spec, prefix, "blend", "X",
+                                "The model's share of a leaf mixed with the fair one"));
+  return options;
 }
 
 }  // namespace
+
+std::vector<Option> add_tree_options(Command& command, PolicySpec& spec,
+                                     const std::string& prefix) {
+  return {
+      add_setting(command, spec, prefix, "weights", "FILE", "The policy's model or weights file"),
+      add_setting(command, spec, prefix, "effort", "quick|normal|deep",
+                  "How hard a tree or selective search thinks")
+          .default_text("normal"),
+      command
+          .custom(prefix + "set", "Override one of the policy's parameters; may be repeated",
+                  [&spec](const std::string& setting) { set_parameter(spec, setting); })
+          .value_name("NAME=NUMBER")
+          .repeatable()};
+}
 
 // Each parameter stands once, under all the policies that have it.
 std::string policy_help() {

@@ -13,6 +13,10 @@ namespace drop7 {
 // Returns the first, which is required unless `spec` already names a policy.
 Option add_policy_options(Command& command, PolicySpec& spec, const std::string& name = "--policy");
 
+// Only --weights, --effort and --set, for a policy that is fixed.
+std::vector<Option> add_tree_options(Command& command, PolicySpec& spec,
+                                     const std::string& prefix = "--");
+
 // One option, which takes a name and any settings after it.
 Option add_policy_name_option(Command& command, PolicySpec& spec, const std::string& name,
                               const std::string& help);

@@ -39,10 +39,10 @@ void define(Command& command) {
   auto& options = command.state<Options>();
   command.describe(
       "The tree search plays the games, and every board that it expands is kept with its value and "
-      "each next disc's luck, for `train value --labels`. Unless they are set, its optimism is 1.5 "
-      "and its price 100. To end early, stop it and ask for fewer games.");
+      "each next disc's luck, for `train value --labels`. Unless they are set, its optimism is "
+      "1.5, and without --effort its price is 100. To end early, stop it and ask for fewer games.");
   options.block.add_to(command);
-  add_policy_options(command, options.plan.policy);
+  add_tree_options(command, options.plan.policy).at(1).default_text("far less than quick");
   command.option("--out", options.out, "The new file of labels (.d7l)").required();
   add_overwrite_option(command, options.overwrite);
   add_move_cap_option(command, options.plan.move_cap);

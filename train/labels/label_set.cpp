@@ -60,7 +60,8 @@ std::size_t LabelSet::read_block(std::uint64_t block, std::span<Label, kBlock> r
   const std::span<Label> labels =
       room.first(std::min<std::uint64_t>(kBlock, file.summary().labels - first));
   file.read(first, labels);
-  return std::ranges::remove_if(labels, is_held_out, &Label::seed).begin() - labels.begin();
+  const auto is_kept_out = [](const Label& label) { return is_held_out(label.seed); };
+  return std::remove_if(labels.begin(), labels.end(), is_kept_out) - labels.begin();
 }
 
 std::optional<double> LabelSet::held_out_error(const ValueNetwork& network, int threads) const {

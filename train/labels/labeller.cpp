@@ -45,7 +45,7 @@ Labeller::Labeller(LabelPlan plan) : plan_(std::move(plan)) {
 
   if (!info.repeatable) throw UserError("a labeller takes no limit in time: set max_work instead");
   settings_ = tree_table().applied(info.parameters);
-  leaf_ = load_leaf({"value", plan_.policy.weights, plan_.policy.blend}).leaf;
+  leaf_ = load_leaf({"value", plan_.policy.weights}).leaf;
   if (!leaf_->predicts_errors()) leaf_ = with_flat_error(leaf_, info.parameters.at("leaf_error"));
 }
 

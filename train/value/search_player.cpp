@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/runtime/progress.h"
-#include "base/text/text.h"
 #include "drop7/error.h"
 #include "drop7/random.h"
 #include "play/forfeit.h"
@@ -69,9 +68,6 @@ bool plays_tree_over_trained(const PolicySpec& spec) {
 }
 
 PolicySpec as_teacher(PolicySpec spec) {
-  spec = in_usual_spelling(spec);
-  if (spec.policy != kBest && spec.policy != "value-tree")
-    throw UserError("only best or value-tree can label, not " + in_quotes(spec.policy));
   if (spec.effort.empty()) spec.parameters.emplace("price", 100);
   spec.parameters.emplace("optimism", 1.5);
   return spec;

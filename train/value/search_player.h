@@ -21,8 +21,7 @@ struct SearchedMove {
 bool plays_tree_over_trained(const PolicySpec& spec);
 
 // The tree search as it teaches best: cheap, since many rough targets beat a few fine ones, and
-// with an allowance for a deeper search. What the spec sets stays. Throws UserError for another
-// search.
+// with an allowance for a deeper search. What the spec sets stays.
 PolicySpec as_teacher(PolicySpec spec);
 
 // The player that a spec stood for in a checkpoint of version 1, which does not record it.

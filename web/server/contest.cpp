@@ -32,7 +32,7 @@ SharedRound secret_round(const std::string& id, const std::string& name) {
 Contest::Contest(const fs::path& leaderboard, KeptGames& kept, const Engine& engine,
                  const std::string& featured, bool is_public)
     : board_(leaderboard, Leaderboard::kMake), kept_(kept), engine_(engine), is_public_(is_public) {
-  const SharedRound round = round_for(board_, featured);
+  SharedRound round = round_for(board_, featured);
   board_.require_same_round(*round);
   featured_ = kept_.round(slug(round->id, "round"), [&] { return round; });
   if (!same_round(*featured_, *round))
