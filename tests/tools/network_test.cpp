@@ -59,11 +59,14 @@ TEST_CASE("a run with only a time chooses its stages, and keeps what it is given
     CHECK(file.network.shape().predicts_error == contains(file.history.recipe, "--search-share"));
     return file.history.recipe;
   };
-  CHECK(contains(recipe_of("--out alone"), "--search-share"));
+  const std::string alone = recipe_of("--out alone");
+  CHECK((contains(alone, "--search-share") && contains(alone, "--inputs")));
   CHECK(contains(recipe_of("--resume --out alone"), "--search-share"));
-  const std::string given = recipe_of("--width 64 --batch 256 --search-share 0.125 --out given");
+  const std::string given =
+      recipe_of("--width 64 --inputs basic --batch 256 --search-share 0.125 --out given");
   for (const char* setting : {"--width 64 ", "--batch 256 ", "--search-share 0.125 "})
     CHECK(contains(given, setting));
+  CHECK_FALSE(contains(given, "--inputs"));
   for (const char* line : {"--search-share 0 --out none", "--moves 1e9 --out paused"})
     CHECK_FALSE(contains(recipe_of(line), "--search-share"));
 }

@@ -45,7 +45,7 @@ void add_design_options(Command& command, ValueSettings& value) {
               kMostPairs)
       .default_text(fmt::format("that of --init-from, or {}", usual.pairs));
   command
-      .custom("--inputs", "Features to add to the basic ones, of " + join(input_names(), ", "),
+      .custom("--inputs", "Features to add, or basic for none; of " + join(input_names(), ", "),
               [&value](const std::string& text) { value.inputs = split(to_lower(text), ", "); })
       .value_name("NAME,...");
 }
@@ -111,6 +111,7 @@ void choose_for_time(Options& options, int threads) {
   ValueSettings& value = options.value;
   if (!value.width) value.width = plan.width;
   if (!value.pairs) value.pairs = plan.pairs;
+  if (value.inputs.empty()) value.inputs = plan.inputs;
   options.choose("batch", value.batch, plan.batch);
   options.choose("pool", value.pool, plan.pool);
   options.choose("search-share", value.search_share, plan.search_share);
@@ -215,7 +216,8 @@ void define(Command& command) {
       "The network plays itself one ply deep, or with the search that --policy names, and learns "
       "the points still to come; or it learns from stored --labels. Given --wall-seconds as its "
       "only "
-      "budget, a new network chooses its own shape, batch and stages. With a budget in moves, "
+      "budget, a new network chooses its own shape, inputs, batch and stages. With a budget in "
+      "moves, "
       "every "
       "thread count and processor trains the same network. `--init-from best` starts from the "
       "built-in network, and a start of another shape is widened or narrowed to the one asked "

@@ -4,7 +4,7 @@
 
 namespace drop7 {
 
-// The shape, batch and stages that make the best network for the tree search in so much time.
+// The design, batch, pool and stages of a network for the tree search, given so much time.
 ValueSettings settings_for_time(double seconds, int threads);
 
 }  // namespace drop7
