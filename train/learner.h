@@ -24,7 +24,7 @@ struct TrainingTotals {
 
 // A stretch of training between two turns of the run loop.
 struct Chunk {
-  std::uint64_t until_moves = 0;  // return at the first clean point with this many moves in total
+  std::uint64_t until_moves = 0;  // return by the first clean point with this many moves in total
   std::uint64_t until_games = 0;  // or with this many games
   int threads = 1;
   std::function<bool()> should_stop;  // cheap and thread-safe; if true, return at a clean point

@@ -1,12 +1,14 @@
 """Runs each command line of the README and of the walk, in order and at small sizes."""
 
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import drop7
@@ -63,3 +65,13 @@ def test_every_command_line_runs(page):
             assert "a cracked cover" in outcome.stdout
             saved = outcome.stdout.splitlines()[0].split()[-1]
             assert drop7.Game.load(saved).columns == [2]
+
+
+def test_the_ceiling_s_lines_are_drawn_through_the_networks_figures():
+    ceiling = runpy.run_path(str(ROOT / "examples/python/ceiling.py"))
+    figures = np.array([[3, 100, 400], [2, 300, 500], [1, 500, 600]], dtype=float)
+    found = ceiling["estimates"](figures, np.array([0.5, 400, 0]))
+    assert found == pytest.approx(np.array([[700, 650], [700, 550]]))
+    network = ROOT / "tests/formats/value-v1.d7n"
+    assert ceiling["error"](Path("a.d7l"), network, 2)[0] > 0
+    assert ceiling["score"](Path("a.json"), network, "value-direct", 4)[1] > 0

@@ -180,8 +180,10 @@ void train_on_labels(Options& options) {
   TrainOptions& train = options.train;
   RunSettings& run = train.run;
   for (const char* name : {"policy", "weights", "blend", "effort", "set", "targets", "visited",
-                           "lambda", "search-share", "seeds-count"})
-    train.refuse(name, "a run on --labels plays no games");
+                           "lambda", "search-share", "seeds-count"}) {
+    if (train.sources.asked.contains(name))
+      throw UserError(fmt::format("--{}: a run on --labels plays no games", name));
+  }
   if (run.games) throw UserError("--games: a run on --labels plays none; give --epochs");
   if (run.validation.seeds.count == 0)
     train.refuse("move-cap", "with --labels it is for validation alone");
@@ -198,6 +200,7 @@ void train_on_labels(Options& options) {
       throw UserError("the validation seeds overlap the labels' seeds " + to_text(file.seeds()) +
                       ": choose another --validate-start");
   }
+  if (set.held_out() == 0) note("These labels have too few games for any to be held out.");
   run.seeds = set.summaries().front().seeds();
   if (options.epochs || (!run.moves && !run.wall_seconds))
     run.moves = std::max<std::uint64_t>(options.epochs.value_or(1) * set.to_learn(), 1);
@@ -225,7 +228,7 @@ void define(Command& command) {
   command.example("drop7 train value --wall-seconds 600 --out runs/value");
   command.example("drop7 play --policy best --weights runs/value/final.d7n --seeds 0x01000000:64");
   command.example(
-      "drop7 train value --labels runs/first.d7l --init-from best --width 320 --out runs/wide");
+      "drop7 train value --labels runs/first.d7l --epochs 2 --inputs popping --out runs/fitted");
   command.example(
       "mpirun -n 4 --bind-to none drop7 train value --moves 1e9 --continue --out runs/long");
   command.runs_on_every_rank();

@@ -40,7 +40,9 @@ class LabelLearner final : public Learner {
 
   void train(const Chunk& chunk) override {
     while (totals().moves < chunk.until_moves && !chunk.should_stop()) {
-      rate_ = settings_.rate_at(chunk.share_spent(totals().moves), static_cast<double>(steps_ + 1));
+      // A short run reaches its full rate after a fifth of its budget.
+      const double spent = chunk.share_spent(totals().moves);
+      rate_ = settings_.rate_at(spent, std::max(static_cast<double>(steps_ + 1), 500 * spent));
       step(chunk.threads);
     }
   }

@@ -22,6 +22,7 @@ namespace drop7 {
 namespace {
 
 constexpr std::uint32_t kStateVersion = 2;  // 1 has no record of the player
+constexpr std::uint64_t kTaughtChunk = 1 << 18;
 constexpr std::size_t kLongestText = std::size_t{1} << 28;
 
 // The flags, and after them the SHA-256 of any model that a search plays with.
@@ -118,6 +119,10 @@ void ValueLearner::train(const Chunk& chunk) {
     const double filling_steps = static_cast<double>(settings_.pool) / settings_.batch;
     rate_ = settings_.rate_at(spent, static_cast<double>(steps_) - filling_steps);
     if (!step(chunk.threads, chunk.should_stop)) return;
+    // The chunks grew long in the fast stage, and would now hold up the log and the checkpoints.
+    if (player_ && settings_.search_share != 0 &&
+        moves_stepped() % kTaughtChunk < static_cast<std::uint64_t>(settings_.batch))
+      return;
   }
 }
 
