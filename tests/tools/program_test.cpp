@@ -76,7 +76,7 @@ TEST_CASE("a person can play, ask for a hint and replay the game") {
   REQUIRE(run(home, {"sh", "-c", shell_word(program_path("drop7")) + ' ' + offered + " --no-luck"})
               .status == 0);
   const std::string score = split(game.out.substr(ending))[4];
-  CHECK(contains(home.read("game.html"), "given columns scored " + score + " points"));
+  CHECK(contains(home.read("game.html"), "person scored " + score + " points"));
 }
 
 TEST_CASE("a replay refuses an impossible game, and does not replace a file unasked") {

@@ -105,8 +105,7 @@ Words amended(Words words, const Words& names, const Words& flags, SettingsSourc
 
 void add_settings_option(Command& command, SettingsSources& sources) {
   command
-      .custom("--settings",
-              "Take the options not given here from a TOML file, or another run's folder",
+      .custom("--settings", "Take further options from a TOML file, or another run's folder",
               [](const std::string& /*read already*/) {})
       .value_name("PATH");
   command.amend([names = command.option_names(), flags = command.option_names(true), &sources](

@@ -36,13 +36,9 @@ constexpr int kLabelPool = 1 << 20;
 
 void add_design_options(Command& command, ValueSettings& value) {
   const NetworkShape usual;
-  command
-      .option("--width", value.width, "Each accumulator's size, a multiple of 64", kWidthStep,
-              kMostWidth)
+  command.option("--width", value.width, "Channels, a multiple of 64", kWidthStep, kMostWidth)
       .default_text(fmt::format("that of --init-from, or {}", usual.width));
-  command
-      .option("--hidden-pairs", value.pairs, "Pairs of hidden units, a multiple of 16", kPairStep,
-              kMostPairs)
+  command.option("--hidden-pairs", value.pairs, "A multiple of 16", kPairStep, kMostPairs)
       .default_text(fmt::format("that of --init-from, or {}", usual.pairs));
   command
       .custom("--inputs", "Features to add, or basic for none; of " + join(input_names(), ", "),
@@ -54,10 +50,9 @@ void add_learner_options(Command& command, Options& options) {
   ValueSettings& value = options.value;
   options.chosen.emplace(
       "batch",
-      command.option(
-          "--batch", value.batch,
-          fmt::format("Moves learned in a step, a multiple of 128; {} with --labels", kLabelBatch),
-          kBatchLanes, kMostBatch));
+      command.option("--batch", value.batch,
+                     fmt::format("Moves a step, a multiple of 128; {} with --labels", kLabelBatch),
+                     kBatchLanes, kMostBatch));
   options.chosen.emplace(
       "pool",
       command.option(
@@ -71,9 +66,7 @@ void add_learner_options(Command& command, Options& options) {
                  "The last share of the budget, over which the rate falls", 0.001, 1.0);
   command.option("--labels", options.labels,
                  "Learn from this file of labels, and play no games; may be repeated");
-  command
-      .option("--epochs", options.epochs, "With --labels: stop after this many passes over them", 1,
-              10'000)
+  command.option("--epochs", options.epochs, "Passes over the --labels", 1, 10'000)
       .default_text("1, without another budget");
 }
 
@@ -85,8 +78,7 @@ Option add_search_options(Command& command, Options& options) {
                  "tree search's for each board that it expands",
                  target_names());
   command.option("--visited", options.search.visited,
-                 "With --policy: also learn this many of the boards that each search values", 0,
-                 1000);
+                 "With --policy: also learn this many boards of each search", 0, 1000);
   options.chosen.emplace(
       "search-share",
       command
@@ -96,8 +88,8 @@ Option add_search_options(Command& command, Options& options) {
               0.0, 1.0)
           .default_text("0, or chosen for --wall-seconds"));
   command
-      .option("--lambda", options.lambda,
-              "How far the targets look ahead; 0 by default with --targets search", 0.0, 1.0)
+      .option("--lambda", options.lambda, "How far targets look ahead; 0 with --targets search",
+              0.0, 1.0)
       .default_text("0.5");
   return policy;
 }
@@ -216,15 +208,9 @@ void define(Command& command) {
   add_learner_options(command, options);
   const Option policy = add_search_options(command, options);
   command.describe(
-      "The network plays itself one ply deep, or with the search that --policy names, and learns "
-      "the points still to come; or it learns from stored --labels. Given --wall-seconds as its "
-      "only "
-      "budget, a new network chooses its own shape, inputs, batch and stages. With a budget in "
-      "moves, "
-      "every "
-      "thread count and processor trains the same network. `--init-from best` starts from the "
-      "built-in network, and a start of another shape is widened or narrowed to the one asked "
-      "for.");
+      "It learns the points still to come: from one-ply play, the search that --policy names, or "
+      "--labels. With only --wall-seconds, a new network chooses its own design and stages. "
+      "--init-from (`best` for the built-in one) is widened or narrowed to the design asked for.");
   command.example("drop7 train value --wall-seconds 600 --out runs/value");
   command.example("drop7 play --policy best --weights runs/value/final.d7n --seeds 0x01000000:64");
   command.example(
