@@ -2,6 +2,7 @@
 
 // Sparse features. Each kind is a tuple of small numbers, its digits; a count that outgrows its
 // digit is capped.
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -32,6 +33,31 @@ struct FeatureKind {
     ((offset = offset * radix[place++] + digits), ...);
     return static_cast<Feature>(first + offset);
   }
+};
+
+constexpr int kMostDigits = 6;
+
+// A kind with any number of digits, for lists of them. By default it has no features.
+struct AnyFeatureKind {
+  constexpr AnyFeatureKind() = default;
+  template <std::size_t Digits>
+  constexpr AnyFeatureKind(const FeatureKind<Digits>& kind)  // NOLINT(google-explicit-constructor)
+      : first(kind.first), count(kind.count()), digits(Digits) {
+    static_assert(Digits <= kMostDigits);
+    std::copy(kind.radix.begin(), kind.radix.end(), radix.begin());
+  }
+
+  constexpr int end() const { return first + count; }
+  constexpr int digit(int feature, int place) const {
+    int rest = feature - first;
+    for (int lower = place + 1; lower < digits; ++lower) rest /= radix[lower];
+    return rest % radix[place];
+  }
+
+  int first = 0;
+  int count = 0;
+  int digits = 0;
+  std::array<std::int16_t, kMostDigits> radix{};
 };
 
 // A position's features, each always in the same slot, so that two positions are compared slot by

@@ -55,6 +55,10 @@ constexpr FeatureKind<2> kFill{kRiseYield.end(), {50, 5}};
 // Numbered discs, covers.
 constexpr FeatureKind<2> kMix{kFill.end(), {32, 32}};
 
+constexpr auto kAll = std::to_array<AnyFeatureKind>({kDisc, kRun, kGaps, kPair, kColumn, kDrop,
+                                                     kRisen, kBias, kSetting, kCover, kStack,
+                                                     kReach, kDropYield, kRiseYield, kFill, kMix});
+
 }  // namespace feature
 
 constexpr int kBasicFeatureCount = feature::kMix.end();

@@ -93,13 +93,13 @@ inline void read_popping(const BoardFacts& facts, InputSlots& out) {
 
 struct InputReader {
   const char* name;
-  int features;
+  std::array<AnyFeatureKind, 4> kinds;
   void (*read)(const BoardFacts&, InputSlots&);
 };
 
 constexpr std::array kInputReaders = {
-    InputReader{"numbers", kRunNumbers.end(), read_numbers},
-    InputReader{"popping", kPoppingReach.end(), read_popping},
+    InputReader{"numbers", {kColumnNumbers, kRunNumbers}, read_numbers},
+    InputReader{"popping", {kPoppingDrop, kPoppingReach}, read_popping},
 };
 
 // Fills the basic slots, and those of the inputs. The rise counter must be 1 to 5.

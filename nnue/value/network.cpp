@@ -112,7 +112,8 @@ const std::vector<FeatureGroup>& known_inputs() {
     std::vector<FeatureGroup> groups;
     groups.reserve(HWY_NAMESPACE::kInputReaders.size());
     for (const auto& reader : HWY_NAMESPACE::kInputReaders)
-      groups.push_back({reader.name, reader.features});
+      groups.push_back(
+          {reader.name, std::ranges::max(reader.kinds, {}, &AnyFeatureKind::end).end()});
     return groups;
   }();
   return known;
@@ -133,6 +134,17 @@ std::vector<std::string> ValueNetwork::input_names() const {
   std::vector<std::string> names(inputs_.size());
   std::ranges::transform(std::span(groups()).subspan(1), names.begin(), &FeatureGroup::name);
   return names;
+}
+
+std::vector<AnyFeatureKind> ValueNetwork::feature_kinds() const {
+  std::vector<AnyFeatureKind> kinds(feature::kAll.begin(), feature::kAll.end());
+  for (const PlacedInput& input : inputs_) {
+    for (AnyFeatureKind kind : HWY_NAMESPACE::kInputReaders[input.index].kinds) {
+      kind.first += input.first_feature;
+      if (kind.count != 0) kinds.push_back(kind);
+    }
+  }
+  return kinds;
 }
 
 std::vector<HeadPart> ValueNetwork::head_parts() {

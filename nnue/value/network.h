@@ -54,6 +54,8 @@ class ValueNetwork final : public Network {
   std::vector<HeadPart> head_parts() override;
   std::span<const PlacedInput> inputs() const { return inputs_; }
   std::vector<std::string> input_names() const;
+  // The basic ones and the inputs', numbered as this network's rows are.
+  std::vector<AnyFeatureKind> feature_kinds() const;
   int slot_count() const { return kBasicSlots + kInputSlots * static_cast<int>(inputs_.size()); }
 
   AlignedVector<std::int16_t> difference_weights;

@@ -84,7 +84,7 @@ TEST_CASE("a stored run on labels goes on, and its held-out error is the one tha
     return parse_json(run(home, words).out);
   };
   std::filesystem::create_directory(home / "stored");
-  std::filesystem::copy(source_path("tests/formats/labels-checkpoint-v1.d7n"),
+  std::filesystem::copy(source_path("tests/formats/labels-checkpoint-v2.d7n"),
                         home / "stored/checkpoint.d7n");
   const Node whole = train("--out whole");
   CHECK(train("--resume --out stored").at("final").at("sha256").text() ==

@@ -17,7 +17,7 @@ namespace {
 
 // Its first bytes are no version of a self-play run's state.
 constexpr std::string_view kLabelStateMagic = "D7FROMLB";
-constexpr std::uint32_t kLabelStateVersion = 1;
+constexpr std::uint32_t kLabelStateVersion = 2;
 
 ValueSample sample_of(const Label& label) {
   ValueSample sample{position_of(label), static_cast<float>(label.value / kPointsPerUnit)};
@@ -33,7 +33,7 @@ class LabelLearner final : public Learner {
       : set_(set),
         settings_(settings),
         before_(std::move(start.history)),
-        weights_(std::move(start.network)),
+        weights_(weights_to_train(std::move(start.network))),
         gradient_(weights_.layout(), settings.batch),
         order_(set, settings.pool, settings.seeds.start),
         batch_(settings.batch) {}
@@ -107,7 +107,7 @@ class LabelLearner final : public Learner {
       errors[lane] = error;
     });
     for (const double error : errors) error_ += error * kRisesPerUnit;
-    gradient_.apply(weights_, value_rates(rate_), ++steps_, threads);
+    gradient_.apply(weights_, value_rates(weights_, rate_), ++steps_, threads);
   }
 
   std::string flags() const {

@@ -13,6 +13,8 @@
 namespace drop7 {
 namespace {
 
+constexpr int kHeadPartSize = 256;
+
 int lane_size_of(int batch) {
   if (batch <= 0 || batch > kMostBatch || batch % kBatchLanes != 0) {
     throw UserError(fmt::format("the batch must be a multiple of {} up to {}, not {}", kBatchLanes,
@@ -68,6 +70,18 @@ void BatchGradient::sort_reads(Lane& lane) const {
 
 void BatchGradient::apply(NetworkWeights& weights, const Rates& rates, std::uint64_t step,
                           int threads) {
+  sum(
+      weights, threads,
+      [&](int row, const float* gradient) { weights.update_row(row, gradient, rates); },
+      [&](int first, std::span<const float> gradient) {
+        weights.update_head(first, gradient, rates, step);
+      });
+  weights.add_in_traits(threads);
+}
+
+void BatchGradient::sum(const NetworkWeights& weights, int threads, const VisitRow& visit_row,
+                        const VisitHead& visit_head) {
+  if (!of_traits_ && weights.traits().count() != 0) of_traits_.emplace(weights);
   // The commonest features make some parts several times the size of others, and those go first.
   std::array<int, kRowParts> order;
   std::iota(order.begin(), order.end(), 0);
@@ -76,18 +90,18 @@ void BatchGradient::apply(NetworkWeights& weights, const Rates& rates, std::uint
   parallel_for(threads, kRowParts + head_parts, [&](std::uint64_t index) {
     const int part = index < kRowParts ? order[index] : static_cast<int>(index);
     if (part < kRowParts) {
-      last_uses_[part] = sum_rows(part, &weights, [&](int feature, const float* gradient) {
-        weights.update_row(feature, gradient, rates);
-      });
+      last_uses_[part] = sum_features(part, weights, visit_row);
       return;
     }
     const int first = (part - kRowParts) * kHeadPartSize;
     std::array<float, kHeadPartSize> room;
     const auto gradient = std::span(room).first(std::min(kHeadPartSize, layout_.size() - first));
     sum_head(first, gradient);
-    weights.update_head(first, gradient, rates, step);
+    visit_head(first, gradient);
   });
-  weights.revise();
+  if (!of_traits_) return;
+  parallel_for(threads, kRowParts,
+               [&](std::uint64_t part) { sum_traits(static_cast<int>(part), weights, visit_row); });
 }
 
 // Packed without branches: which slots are used cannot be predicted.
@@ -101,8 +115,8 @@ std::span<const std::uint16_t> BatchGradient::used_slots(std::span<const Feature
   return std::span(room).first(count);
 }
 
-std::size_t BatchGradient::sum_rows(int part, const NetworkWeights* to_prefetch,
-                                    const VisitRow& visit) const {
+std::size_t BatchGradient::sum_features(int part, const NetworkWeights& weights,
+                                        const VisitRow& visit) {
   // Other threads wrote the lanes, so each is read once, and all are asked for at the start.
   thread_local std::vector<RowRead> reads;
   reads.clear();
@@ -125,15 +139,28 @@ std::size_t BatchGradient::sum_rows(int part, const NetworkWeights* to_prefetch,
   auto ends = starts;
   for (const RowRead read : reads) uses[ends[read.row]++] = read.use;
 
-  alignas(64) std::array<float, kMostWidth> gradient;
+  alignas(64) std::array<float, kMostWidth> room;
+  if (of_traits_) of_traits_->forget(part);
   for (int i = 0; i < count; ++i) {
     const int row = rows[i];
-    if (to_prefetch != nullptr && i + 1 < count)
-      to_prefetch->prefetch_row(rows[i + 1] * kRowParts + part);
-    sum_uses(std::span(uses).subspan(starts[row], ends[row] - starts[row]), gradient.data());
-    visit(row * kRowParts + part, gradient.data());
+    const int feature = row * kRowParts + part;
+    if (i + 1 < count) weights.prefetch_row(rows[i + 1] * kRowParts + part);
+    float* gradient = of_traits_ ? of_traits_->room_for(feature) : room.data();
+    sum_uses(std::span(uses).subspan(starts[row], ends[row] - starts[row]), gradient);
+    visit(feature, gradient);
   }
   return reads.size();
+}
+
+void BatchGradient::sum_traits(int part, const NetworkWeights& weights,
+                               const VisitRow& visit) const {
+  alignas(64) std::array<float, kMostWidth> gradient;
+  for (int row = part; row < weights.rows(); row += kRowParts) {
+    if (row < weights.features()) continue;
+    weights.prefetch_row(row);
+    if (of_traits_->sum(weights.traits().holders(row - weights.features()), gradient.data()))
+      visit(row, gradient.data());
+  }
 }
 
 void BatchGradient::sum_head(int first, std::span<float> gradient) const {

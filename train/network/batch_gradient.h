@@ -8,9 +8,11 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "nnue/activations.h"
+#include "train/network/trait_gradient.h"
 #include "train/network/weights.h"
 
 namespace drop7 {
@@ -38,13 +40,12 @@ class BatchGradient {
   // `step` counts from 1.
   void apply(NetworkWeights& weights, const Rates& rates, std::uint64_t step, int threads);
 
-  // What apply() is made of. Rows come by rising feature.
-  using VisitRow = std::function<void(int feature, const float* gradient)>;
-  // Returns the number of uses that it summed.
-  std::size_t sum_rows(int part, const NetworkWeights* to_prefetch, const VisitRow& visit) const;
-  void sum_head(int first, std::span<float> gradient) const;
-
-  static constexpr int kHeadPartSize = 256;
+  // What apply() is made of: it visits each row that has a gradient, and the head in pieces. A
+  // part's rows come in rising order on one thread at a time.
+  using VisitRow = std::function<void(int row, const float* gradient)>;
+  using VisitHead = std::function<void(int first, std::span<const float> gradient)>;
+  void sum(const NetworkWeights& weights, int threads, const VisitRow& visit_row,
+           const VisitHead& visit_head);
 
  protected:
   struct RowRead {
@@ -90,11 +91,16 @@ class BatchGradient {
 
  private:
   void sort_reads(Lane& lane) const;
+  // Returns the number of uses that it summed.
+  std::size_t sum_features(int part, const NetworkWeights& weights, const VisitRow& visit);
+  void sum_traits(int part, const NetworkWeights& weights, const VisitRow& visit) const;
+  void sum_head(int first, std::span<float> gradient) const;
 
   int lane_size_;
   std::span<Lane> gathered_;
   std::array<std::size_t, kRowParts> last_uses_{};
   std::vector<Lane> lanes_;
+  std::optional<TraitGradient> of_traits_;
 };
 
 }  // namespace drop7

@@ -64,6 +64,25 @@ void round_weights(float* weights, std::span<std::int16_t> row) {
   }
 }
 
+void add_chosen_rows(const std::int16_t* first, const std::int16_t* rows,
+                     std::span<const std::uint16_t> chosen, std::span<std::int16_t> sum) {
+  constexpr hn::CappedTag<std::int16_t, kWidthStep> d;
+  constexpr int kStep = hn::MaxLanes(d);
+  constexpr int kVectors = std::min(8, kWidthStep / kStep);
+  const auto most = hn::Set(d, kMostRowWeight);
+  for (std::size_t at = 0; at < sum.size(); at += std::size_t{kVectors} * kStep) {
+    hn::Vec<decltype(d)> sums[kVectors];
+    for (int v = 0; v < kVectors; ++v) sums[v] = hn::Load(d, first + at + v * kStep);
+    for (const std::size_t index : chosen) {
+      const std::int16_t* from = rows + index * sum.size() + at;
+      for (int v = 0; v < kVectors; ++v)
+        sums[v] = hn::SaturatedAdd(sums[v], hn::Load(d, from + v * kStep));
+    }
+    for (int v = 0; v < kVectors; ++v)
+      hn::Store(hn::Min(hn::Max(sums[v], hn::Neg(most)), most), d, sum.data() + at + v * kStep);
+  }
+}
+
 }  // namespace drop7::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -73,6 +92,7 @@ namespace drop7 {
 HWY_EXPORT(sum_chosen);
 HWY_EXPORT(step_weights);
 HWY_EXPORT(round_weights);
+HWY_EXPORT(add_chosen_rows);
 
 void sum_vectors(const float* vectors, int width, std::span<const std::uint32_t> chosen,
                  float* sum) {
@@ -86,6 +106,11 @@ void adam_step(const AdamState& state, const float* gradient, int count, float s
 
 void round_row(float* weights, std::span<std::int16_t> row) {
   DROP7_DISPATCH(round_weights)(weights, row);
+}
+
+void add_rows(const std::int16_t* first, const std::int16_t* rows,
+              std::span<const std::uint16_t> chosen, std::span<std::int16_t> sum) {
+  DROP7_DISPATCH(add_chosen_rows)(first, rows, chosen, sum);
 }
 
 }  // namespace drop7

@@ -35,4 +35,8 @@ void adam_step(const AdamState& state, const float* gradient, int count, float s
 // Holds a row's weights within their limit, and rounds them into `row`.
 void round_row(float* weights, std::span<std::int16_t> row);
 
+// Adds the chosen of `rows` to `first`, and holds the sum within a row's limit.
+void add_rows(const std::int16_t* first, const std::int16_t* rows,
+              std::span<const std::uint16_t> chosen, std::span<std::int16_t> sum);
+
 }  // namespace drop7

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/runtime/parallel.h"
@@ -53,13 +54,13 @@ RankGradient::RankGradient(Ranks& ranks) : ranks_(ranks), exchange_(ranks), part
     throw UserError(fmt::format("a network trains on at most {} ranks", kBatchLanes));
 }
 
-void RankGradient::apply(const BatchGradient& gradient, NetworkWeights& weights, const Rates& rates,
+void RankGradient::apply(BatchGradient& gradient, NetworkWeights& weights, const Rates& rates,
                          std::uint64_t step, int threads, const Meanwhile& meanwhile) {
   const auto overlap = [&](int half) {
     meanwhile(half, [&] { exchange_.poll(); });
     exchange_.finish();
   };
-  send_gradients(gradient, weights.layout(), threads);
+  send_gradients(gradient, weights, threads);
   overlap(0);
   update(weights, rates, step, threads);
 
@@ -70,23 +71,21 @@ void RankGradient::apply(const BatchGradient& gradient, NetworkWeights& weights,
   exchange_.begin_to_all(sent_);
   overlap(1);
   take_rows(weights);
+  weights.add_in_traits(threads);
 }
 
 // Each rank gets the head's gradient, and then each of its parts after its length.
-void RankGradient::send_gradients(const BatchGradient& gradient, const HeadLayout& layout,
+void RankGradient::send_gradients(BatchGradient& gradient, const NetworkWeights& weights,
                                   int threads) {
-  head_.resize(layout.size());
-  parallel_for(threads, kRowParts, [&](std::uint64_t part) {
-    parts_[part].clear();
-    gradient.sum_rows(static_cast<int>(part), nullptr, [&](int feature, const float* row) {
-      append(parts_[part], feature);
-      append(parts_[part], std::span(row, layout.shape.width));
-    });
-    const std::size_t first = head_.size() * part / kRowParts;
-    gradient.sum_head(
-        static_cast<int>(first),
-        std::span(head_).subspan(first, head_.size() * (part + 1) / kRowParts - first));
-  });
+  head_.resize(weights.layout().size());
+  for (std::string& part : parts_) part.clear();
+  gradient.sum(
+      weights, threads,
+      [&](int row, const float* sum) {
+        append(parts_[row % kRowParts], row);
+        append(parts_[row % kRowParts], std::span(sum, weights.layout().shape.width));
+      },
+      [&](int first, std::span<const float> sum) { std::ranges::copy(sum, &head_[first]); });
   sent_.clear();
   std::vector<int> sizes;
   for (int rank = 0; rank < ranks_.count(); ++rank) {
@@ -118,10 +117,10 @@ void RankGradient::update(NetworkWeights& weights, const Rates& rates, std::uint
   weights.revise();
 }
 
-// Merges the ranks' rows by feature, adding in rank order, and leaves the new weights in parts_.
+// Merges the ranks' rows by number, adding in rank order, and leaves the new weights in parts_.
 void RankGradient::update_part(int part, std::vector<std::string_view> arrived,
                                NetworkWeights& weights, const Rates& rates) {
-  const auto least_feature = [&] {
+  const auto least_row = [&] {
     std::int32_t least = INT32_MAX;
     for (const std::string_view rows : arrived)
       least = rows.empty() ? least : std::min(least, number_at(rows));
@@ -129,18 +128,18 @@ void RankGradient::update_part(int part, std::vector<std::string_view> arrived,
   };
   std::vector<float> sum(weights.layout().shape.width);
   parts_[part].clear();
-  for (std::int32_t feature = least_feature(), next = 0; feature != INT32_MAX; feature = next) {
+  for (std::int32_t row = least_row(), next = 0; row != INT32_MAX; row = next) {
     std::ranges::fill(sum, 0.0F);
     for (std::string_view& rows : arrived) {
-      if (rows.empty() || number_at(rows) != feature) continue;
-      take(rows, sizeof feature);
+      if (rows.empty() || number_at(rows) != row) continue;
+      take(rows, sizeof row);
       add_floats(take(rows, sum.size() * sizeof(float)), sum);
     }
-    next = least_feature();
+    next = least_row();
     if (next != INT32_MAX) weights.prefetch_row(next);
-    weights.update_row(feature, sum.data(), rates);
-    append(parts_[part], feature);
-    append<std::int16_t>(parts_[part], weights.integer_row(feature));
+    weights.update_row(row, sum.data(), rates);
+    append(parts_[part], row);
+    append<std::int16_t>(parts_[part], weights.rounded_row(row));
   }
 }
 
@@ -149,25 +148,21 @@ void RankGradient::take_rows(NetworkWeights& weights) {
     std::string_view bytes = exchange_.from(rank);
 
     while (rank != ranks_.rank() && !bytes.empty()) {
-      const std::span<std::int16_t> row =
-          weights.integer_row(number_at(take(bytes, sizeof(std::int32_t))));
-      std::memcpy(row.data(), take(bytes, row.size_bytes()).data(), row.size_bytes());
+      const int row = number_at(take(bytes, sizeof(std::int32_t)));
+      weights.take_rounded_row(row, bytes_of(take(bytes, weights.rounded_row(row).size_bytes())));
     }
   }
-  weights.revise();
 }
 
 void RankGradient::write_state(const NetworkWeights& weights, ByteSink& out) const {
   for (int part = first_of(ranks_.rank()); part < first_of(ranks_.rank() + 1); ++part) {
-    for (int feature = part; feature < weights.features(); feature += kRowParts)
-      weights.write_row_state(feature, out);
+    for (int row = part; row < weights.rows(); row += kRowParts) weights.write_row_state(row, out);
   }
 }
 
 void RankGradient::read_state(int rank, NetworkWeights& weights, ByteSource& in) const {
   for (int part = first_of(rank); part < first_of(rank + 1); ++part) {
-    for (int feature = part; feature < weights.features(); feature += kRowParts)
-      weights.read_row_state(feature, in);
+    for (int row = part; row < weights.rows(); row += kRowParts) weights.read_row_state(row, in);
   }
 }
 

@@ -25,7 +25,7 @@ class RankGradient {
   using Meanwhile = std::function<void(int half, const std::function<void()>& poll)>;
 
   // In place of gradient.apply(), on every rank.
-  void apply(const BatchGradient& gradient, NetworkWeights& weights, const Rates& rates,
+  void apply(BatchGradient& gradient, NetworkWeights& weights, const Rates& rates,
              std::uint64_t step, int threads, const Meanwhile& meanwhile);
 
   // The optimiser's state for a rank's rows.
@@ -33,7 +33,7 @@ class RankGradient {
   void read_state(int rank, NetworkWeights& weights, ByteSource& in) const;
 
  private:
-  void send_gradients(const BatchGradient& gradient, const HeadLayout& layout, int threads);
+  void send_gradients(BatchGradient& gradient, const NetworkWeights& weights, int threads);
   void update(NetworkWeights& weights, const Rates& rates, std::uint64_t step, int threads);
   void update_part(int part, std::vector<std::string_view> arrived, NetworkWeights& weights,
                    const Rates& rates);
@@ -41,7 +41,7 @@ class RankGradient {
 
   Ranks& ranks_;
   Exchange exchange_;
-  std::vector<std::string> parts_;  // a feature's number and its row, again and again
+  std::vector<std::string> parts_;  // a row's number and the row, again and again
   std::vector<float> head_;
   std::string sent_;
 };

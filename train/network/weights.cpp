@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/runtime/parallel.h"
 #include "drop7/error.h"
 #include "train/network/kernels.h"
 
@@ -59,12 +60,15 @@ void read_finite(ByteSource& in, std::span<float> numbers) {
 
 }  // namespace
 
-NetworkWeights::NetworkWeights(std::shared_ptr<Network> network)
+NetworkWeights::NetworkWeights(std::shared_ptr<Network> network, Traits traits)
     : network_(std::move(network)),
+      traits_(std::move(traits)),
+      features_(network_->features()),
       layout_(network_->layout()),
       parts_(network_->head_parts()),
-      rows_(std::size_t{3} * network_->features() * layout_.shape.width),
-      row_steps_(kRowParts * kRowsInPart),
+      rows_(std::size_t{3} * rows() * layout_.shape.width),
+      terms_(traits_.count() == 0 ? 0 : std::size_t{1} * rows() * layout_.shape.width),
+      row_steps_(kRowParts * (kRowsInPart + traits_.count() / kRowParts + 1)),
       head_(layout_.size()),
       head_moments_{head_, head_} {
   for (int feature = 0; feature < network_->features(); ++feature) {
@@ -78,28 +82,55 @@ NetworkWeights::NetworkWeights(std::shared_ptr<Network> network)
              });
 }
 
-std::span<float> NetworkWeights::row_state(int feature) {
+std::span<float> NetworkWeights::row_state(int row) {
   const std::size_t size = std::size_t{3} * layout_.shape.width;
-  return rows_.span().subspan(feature * size, size);
+  return rows_.span().subspan(row * size, size);
 }
 
-std::span<const float> NetworkWeights::row_state(int feature) const {
-  return const_cast<NetworkWeights*>(this)->row_state(feature);
+std::span<const float> NetworkWeights::row_state(int row) const {
+  return const_cast<NetworkWeights*>(this)->row_state(row);
 }
 
-void NetworkWeights::prefetch_row(int feature) const {
-  const auto state = row_state(feature);
+void NetworkWeights::prefetch_row(int row) const {
+  const auto state = row_state(row);
   for (std::size_t i = 0; i < state.size(); i += 16) __builtin_prefetch(&state[i], 1);
 }
 
-void NetworkWeights::update_row(int feature, const float* gradient, const Rates& rates) {
+void NetworkWeights::update_row(int row, const float* gradient, const Rates& rates) {
   const int width = layout_.shape.width;
-  float* weights = row_state(feature).data();
-  std::uint32_t& steps = row_steps_[steps_index(feature)];
+  float* weights = row_state(row).data();
+  std::uint32_t& steps = row_steps_[steps_index(row)];
   steps = std::min(steps + 1, kWarmSteps);
+  const float rate = row < features_ ? rates.rows : rates.traits;
   adam_step({weights, weights + width, weights + 2 * width}, gradient, width,
-            rates.rows * bias_correction(steps), 1 - rates.rows * rates.decay);
-  round_row(weights, network_->row(feature));
+            rate * bias_correction(steps), 1 - rate * rates.decay);
+  round_row(weights, rounded_row(row));
+}
+
+std::span<std::int16_t> NetworkWeights::rounded_row(int row) {
+  if (traits_.count() == 0) return network_->row(row);
+  return terms_.span().subspan(std::size_t{1} * row * layout_.shape.width, layout_.shape.width);
+}
+
+void NetworkWeights::take_rounded_row(int row, Bytes weights) {
+  std::ranges::copy(weights, std::as_writable_bytes(rounded_row(row)).begin());
+  std::uint32_t& steps = row_steps_[steps_index(row)];
+  steps = std::max(steps, 1U);
+}
+
+// A feature that has never been seen keeps its row, so that those which cannot occur stay empty.
+void NetworkWeights::add_in_traits(int threads) {
+  constexpr int kBlock = 256;
+  const int blocks = traits_.count() == 0 ? 0 : features_ / kBlock + 1;
+  parallel_for(threads, blocks, [&](std::uint64_t block) {
+    const int first = static_cast<int>(block) * kBlock;
+    for (int row = first; row < std::min(first + kBlock, features_); ++row) {
+      if (row_steps_[steps_index(row)] == 0) continue;
+      add_rows(rounded_row(row).data(), rounded_row(features_).data(), traits_.of(row),
+               network_->row(row));
+    }
+  });
+  revise();
 }
 
 void NetworkWeights::update_head(int first, std::span<const float> gradient, const Rates& rates,
@@ -121,26 +152,28 @@ void NetworkWeights::update_head(int first, std::span<const float> gradient, con
              });
 }
 
-void NetworkWeights::write_row_state(int feature, ByteSink& out) const {
-  const std::uint32_t steps = row_steps_[steps_index(feature)];
+void NetworkWeights::write_row_state(int row, ByteSink& out) const {
+  const std::uint32_t steps = row_steps_[steps_index(row)];
   out.write(steps);
-  if (steps != 0) out.write_bytes(std::as_bytes(row_state(feature)));
+  if (steps != 0) out.write_bytes(std::as_bytes(row_state(row)));
 }
 
-void NetworkWeights::read_row_state(int feature, ByteSource& in) {
+void NetworkWeights::read_row_state(int row, ByteSource& in) {
   const std::uint32_t steps = std::min(in.read<std::uint32_t>(), kWarmSteps);
-  row_steps_[steps_index(feature)] = steps;
-  if (steps != 0) read_finite(in, row_state(feature));
+  row_steps_[steps_index(row)] = steps;
+  if (steps == 0) return;
+  read_finite(in, row_state(row));
+  if (traits_.count() != 0) round_row(row_state(row).data(), rounded_row(row));
 }
 
 void NetworkWeights::write_state(ByteSink& out) const {
-  for (int feature = 1; feature < network_->features(); ++feature) write_row_state(feature, out);
+  for (int row = 1; row < rows(); ++row) write_row_state(row, out);
   out.write_bytes(std::as_bytes(std::span(head_)));
   for (const auto& moments : head_moments_) out.write_bytes(std::as_bytes(std::span(moments)));
 }
 
 void NetworkWeights::read_state(ByteSource& in) {
-  for (int feature = 1; feature < network_->features(); ++feature) read_row_state(feature, in);
+  for (int row = 1; row < rows(); ++row) read_row_state(row, in);
   read_finite(in, head_);
   for (auto& moments : head_moments_) read_finite(in, moments);
 }

@@ -12,6 +12,7 @@
 #include "base/files/stream.h"
 #include "nnue/large_array.h"
 #include "nnue/network.h"
+#include "train/network/traits.h"
 
 namespace drop7 {
 
@@ -20,10 +21,11 @@ struct Rates {
   float head = 0;
   float decay = 0;  // of every weight that is stepped, as a share of its rate
   float mix = 0;
+  float traits = 0;
 };
 
-// Rows are updated in parts, by one thread or rank each. Part p holds the features p, p +
-// kRowParts, …
+// Rows are updated in parts, by one thread or rank each. Part p holds the rows p, p + kRowParts, …
+// The traits' rows come after the features'.
 constexpr int kRowParts = 128;
 constexpr int kRowsInPart = (1 << 16) / kRowParts;
 
@@ -31,25 +33,31 @@ constexpr int kRowsInPart = (1 << 16) / kRowParts;
 class NetworkWeights {
  public:
   // Starts from the network's weights, with a fresh optimiser.
-  explicit NetworkWeights(std::shared_ptr<Network> network);
+  NetworkWeights(std::shared_ptr<Network> network, Traits traits);
 
-  // Call it after each round of updates.
+  // Call it after weights change.
   void revise() { network_->revise(); }
+  // With traits, updates reach the network's rows only here. Call it after each round of them.
+  void add_in_traits(int threads);
   const HeadLayout& layout() const { return layout_; }
   std::span<const float> head() const { return head_; }
+  const Traits& traits() const { return traits_; }
+  int features() const { return features_; }
+  int rows() const { return features_ + traits_.count(); }
 
   // One step of AdamW. A row is stepped only when it has a gradient.
-  void update_row(int feature, const float* gradient, const Rates& rates);
+  void update_row(int row, const float* gradient, const Rates& rates);
   // The same for the head's weights from `first` on. `step` counts from 1.
   void update_head(int first, std::span<const float> gradient, const Rates& rates,
                    std::uint64_t step);
-  void prefetch_row(int feature) const;
 
-  // For another rank's updates.
-  std::span<std::int16_t> integer_row(int feature) { return network_->row(feature); }
-  int features() const { return network_->features(); }
-  void write_row_state(int feature, ByteSink& out) const;
-  void read_row_state(int feature, ByteSource& in);
+  void prefetch_row(int row) const;
+
+  // For another rank's updates. A feature's row is here without its traits.
+  std::span<std::int16_t> rounded_row(int row);
+  void take_rounded_row(int row, Bytes weights);
+  void write_row_state(int row, ByteSink& out) const;
+  void read_row_state(int row, ByteSource& in);
 
   void write_state(ByteSink& out) const;
   // Takes up the state that goes with this network.
@@ -60,18 +68,21 @@ class NetworkWeights {
 
  private:
   // A row's weights, then Adam's two moments of each.
-  std::span<float> row_state(int feature);
-  std::span<const float> row_state(int feature) const;
+  std::span<float> row_state(int row);
+  std::span<const float> row_state(int row) const;
 
   // A part's counts lie together, so that no two threads write one cache line.
-  static int steps_index(int feature) {
-    return feature % kRowParts * kRowsInPart + feature / kRowParts;
+  int steps_index(int row) const {
+    return row % kRowParts * static_cast<int>(row_steps_.size() / kRowParts) + row / kRowParts;
   }
 
   std::shared_ptr<Network> network_;
+  Traits traits_;
+  int features_;
   HeadLayout layout_;
   std::vector<HeadPart> parts_;
   LargeArray<float> rows_;
+  LargeArray<std::int16_t> terms_;  // those rows rounded, if there are traits
   std::vector<std::uint32_t> row_steps_;
   AlignedVector<float> head_;
   std::array<AlignedVector<float>, 2> head_moments_;
@@ -80,7 +91,8 @@ class NetworkWeights {
 template <class Net>
 class WeightsOf : public NetworkWeights {
  public:
-  explicit WeightsOf(Net start) : NetworkWeights(std::make_shared<Net>(std::move(start))) {}
+  explicit WeightsOf(Net start, Traits traits = {})
+      : NetworkWeights(std::make_shared<Net>(std::move(start)), std::move(traits)) {}
 
   const Net& network() const { return static_cast<const Net&>(*any_network()); }
   std::shared_ptr<const Net> shared_network() const {

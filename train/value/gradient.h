@@ -10,10 +10,11 @@ namespace drop7 {
 
 ValueNetwork initial_value_network(const NetworkShape& shape, std::uint32_t seed);
 
-// A line sums a seventh of a board's rows, and counts half, so its rows can take longer steps.
-inline Rates value_rates(float rate) {
-  return {.rows = 4 * rate, .head = rate / 2, .mix = 2 * rate};
-}
+// With a fresh optimiser.
+WeightsOf<ValueNetwork> weights_to_train(ValueNetwork start, bool with_traits = true);
+
+// The step sizes that a learning rate stands for.
+Rates value_rates(const NetworkWeights& weights, float rate);
 
 // Given the loss's slope in each output, adds to the head's gradient and writes the slopes in the
 // two accumulators. Those include a penalty on a sum that nears its limits.
@@ -24,14 +25,14 @@ class ValueGradient final : public BatchGradient {
  public:
   ValueGradient(const HeadLayout& layout, int batch);
 
-  // A sample's forward pass, and the loss's slope in each of its outputs.
-  void add(int lane, const WeightsOf<ValueNetwork>& weights, const ValueActivations& activations,
-           const Outputs& slopes);
-  // The same from a sample, whose target has that `lambda`. Returns its value less the target.
+  // Adds a sample, whose target has that `lambda`. Returns its value less the target.
   float learn(int lane, const WeightsOf<ValueNetwork>& weights, const ValueSample& sample,
               double lambda);
 
  private:
+  void add(int lane, const WeightsOf<ValueNetwork>& weights, const ValueActivations& activations,
+           const Outputs& slopes);
+
   void sum_uses(std::span<const std::uint32_t> uses, float* gradient) const override;
 
   LargeArray<PackedSlopes> line_slopes_;

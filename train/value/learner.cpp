@@ -21,7 +21,8 @@
 namespace drop7 {
 namespace {
 
-constexpr std::uint32_t kStateVersion = 2;  // 1 has no record of the player
+constexpr std::uint32_t kStateVersion = 3;
+constexpr std::uint32_t kStateWithoutTraits = 2;  // 1 also has no record of the player
 constexpr std::uint64_t kTaughtChunk = 1 << 18;
 constexpr std::size_t kLongestText = std::size_t{1} << 28;
 
@@ -38,6 +39,7 @@ Node parse_identity(std::string_view text) {
 // What begins a checkpoint's state.
 struct StateStart {
   std::string identity;
+  bool has_traits;
   std::optional<PolicyInfo> player{};
 };
 
@@ -45,7 +47,7 @@ StateStart read_state_start(MemorySource& state) {
   const std::uint32_t version = state.rest().empty() ? 0 : state.read<std::uint32_t>();
   if (version == 0 || version > kStateVersion)
     throw UserError(state.name() + " is not a checkpoint that this program can resume");
-  StateStart start{state.read_string(kLongestText)};
+  StateStart start{state.read_string(kLongestText), version > kStateWithoutTraits};
   if (const std::string player = version == 1 ? "" : state.read_string(kLongestText);
       !player.empty())
     start.player = reading(state.name(), [&] { return read_policy_node(parse_json(player)); });
@@ -87,7 +89,7 @@ ValueLearner::ValueLearner(const ValueSettings& settings, const fs::path& init_f
 ValueLearner::ValueLearner(const ValueSettings& settings, NetworkFile<ValueNetwork> start)
     : settings_(settings),
       before_(std::move(start.history)),
-      weights_(std::move(start.network)),
+      weights_(weights_to_train(std::move(start.network))),
       gradient_(weights_.layout(), settings.batch) {
   if (settings.seeds.count == 0) throw UserError("training needs at least one seed");
   std::optional<PolicyInfo> record;
@@ -119,7 +121,7 @@ void ValueLearner::train(const Chunk& chunk) {
     const double filling_steps = static_cast<double>(settings_.pool) / settings_.batch;
     rate_ = settings_.rate_at(spent, static_cast<double>(steps_) - filling_steps);
     if (!step(chunk.threads, chunk.should_stop)) return;
-    // The chunks grew long in the fast stage, and would now hold up the log and the checkpoints.
+    // The chunks grew long in the fast stage, and would now hold up the log.
     if (player_ && settings_.search_share != 0 &&
         moves_stepped() % kTaughtChunk < static_cast<std::uint64_t>(settings_.batch))
       return;
@@ -153,7 +155,7 @@ void ValueLearner::conclude(int threads) {
     gradient_.gather(
         threads, [](int /*lane*/) {},
         [&](int lane) { learn(lane, std::min(size, lanes_[lane].pooled())); });
-    gradient_.apply(weights_, value_rates(rate_), step, threads);
+    gradient_.apply(weights_, value_rates(weights_, rate_), step, threads);
   }
 }
 
@@ -162,7 +164,7 @@ bool ValueLearner::step(int threads, const std::function<bool()>& should_stop) {
   ++steps_;
   gradient_.gather(
       threads, [&](int lane) { play_until(steps_, lane); }, [&](int lane) { learn(lane); });
-  gradient_.apply(weights_, value_rates(rate_), steps_, threads);
+  gradient_.apply(weights_, value_rates(weights_, rate_), steps_, threads);
   return true;
 }
 
@@ -259,7 +261,7 @@ std::string ValueLearner::resume(const fs::path& file) {
 
 std::string ValueLearner::training_state(const std::string& run_state) const {
   StringSink state;
-  state.write(kStateVersion);
+  state.write(weights_.traits().count() == 0 ? kStateWithoutTraits : kStateVersion);
   state.write_string(identity());
   state.write_string(player_ ? to_json_line(policy_node(player_->info())) : "");
   state.write_string(run_state);
@@ -272,15 +274,15 @@ std::string ValueLearner::training_state(const std::string& run_state) const {
 
 std::string ValueLearner::take_up(NetworkFile<ValueNetwork> saved, const std::string& name) {
   MemorySource state(bytes_of(saved.training_state), name);
-  require_same_run(name, parse_identity(read_state_start(state).identity),
-                   parse_identity(identity()));
+  const StateStart start = read_state_start(state);
+  require_same_run(name, parse_identity(start.identity), parse_identity(identity()));
   if (saved.network.shape() != weights_.layout().shape ||
       saved.network.groups() != weights_.network().groups())
     throw UserError(name + " does not have the shape that its settings say");
   std::string run_state = state.read_string(kLongestText);
   before_ = read_history(state);
   steps_ = state.read<std::uint64_t>();
-  weights_ = WeightsOf<ValueNetwork>(std::move(saved.network));
+  weights_ = weights_to_train(std::move(saved.network), start.has_traits);
   weights_.read_state(state);
   for (SelfPlay& lane : lanes_) lane.read_state(state);
   state.require_end();

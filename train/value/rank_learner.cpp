@@ -106,7 +106,7 @@ class RankLearner final : public ValueLearner {
         play_until(steps_ + 1, first + 2 * static_cast<int>(i) + half);
       });
     };
-    exchange_.apply(gradient_, weights_, value_rates(rate_), steps_, threads, play_on);
+    exchange_.apply(gradient_, weights_, value_rates(weights_, rate_), steps_, threads, play_on);
     take_news(ranks_.gather(own_news(true)));
     return true;
   } catch (const std::exception& error) {

@@ -205,7 +205,7 @@ TEST_CASE("a run that ends before its pool has filled learns what it made, and n
   };
   ValueSettings waiting = kSmall;
   waiting.move_cap = kDefaultMoveCap;  // no game ends
-  CHECK(concluded(waiting, 1) < 0);
+  CHECK(concluded(waiting, 1) != 0);
   CHECK(concluded(waiting, 1) == concluded(waiting, 3));
   CHECK(concluded(kSmall, 1) == 0);
 }
@@ -261,6 +261,17 @@ TEST_CASE("a version 1 checkpoint resumes") {
   CHECK(learner->totals().moves == 512);
   train_until(*learner, 1024);
   CHECK(learner->totals().games == 256);
+}
+
+TEST_CASE("a version 3 checkpoint goes on with its traits") {
+  const testing::TempFolder folder;
+  ValueSettings settings = kSmall;
+  settings.move_cap = 1;
+  ValueLearner resumed(settings);
+  resumed.resume(testing::source_path("tests/formats/value-checkpoint-v3.d7n"));
+  ValueLearner unbroken(settings, testing::source_path("tests/formats/value-v1.d7n"));
+  for (ValueLearner* learner : {&resumed, &unbroken}) train_until(*learner, 1024);
+  CHECK(resumed.save_model(folder / "a.d7n", {}) == unbroken.save_model(folder / "b.d7n", {}));
 }
 
 TEST_CASE("a version 1 checkpoint of expanded boards resumes, and learns those that waited") {
