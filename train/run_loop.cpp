@@ -131,19 +131,26 @@ class Run {
     const TrainingTotals before = totals_;
     const Stopwatch stopwatch;
     const bool is_late = before.moves == 0 && budget_.goal_reached(before, seconds());
+    // A chunk that the clock cut short goes on at its learning rate, so the clock changes no model.
+    if (!std::exchange(was_cut_short_, false)) games_before_chunk_ = before.games;
+    const std::uint64_t end = is_late ? 1 : budget_.chunk_end(before.moves);
     training_ = has_trained_ = true;
     learner_.train(
-        {.until_moves = is_late ? 1 : budget_.chunk_end(before.moves),
+        {.until_moves = end,
          .until_games = settings_.games.value_or(UINT64_MAX),
          .threads = settings_.threads,
          .should_stop =
-             [&] { return watcher_.seen() || (!is_late && budget_.out_of_time(seconds())); },
+             [&] {
+               return watcher_.seen() || checkpoint_due_by_clock() ||
+                      (!is_late && budget_.out_of_time(seconds()));
+             },
          .share_spent =
              [&](std::uint64_t moves) {
-               return budget_.share_spent(moves, before.games, seconds());
+               return budget_.share_spent(moves, games_before_chunk_, seconds());
              },
          .may_allocate = [&](std::uint64_t bytes) { return watcher_.may_allocate(bytes); }});
     training_ = false;
+    was_cut_short_ = checkpoint_due_by_clock() && learner_.totals().moves < end;
     ChunkRecord record = chunk_between(before, learner_.totals(), stopwatch.seconds());
     record.seconds = seconds();
     record.learning_rate = learner_.learning_rate();
@@ -245,8 +252,13 @@ class Run {
     return provenance;
   }
 
+  bool checkpoint_due_by_clock() const {
+    return settings_.checkpoints && !settings_.checkpoint_every &&
+           since_checkpoint_.seconds() >= kCheckpointSeconds;
+  }
+
   bool checkpoint_due() const {
-    if (!settings_.checkpoint_every) return since_checkpoint_.seconds() >= kCheckpointSeconds;
+    if (!settings_.checkpoint_every) return checkpoint_due_by_clock();
     return *settings_.checkpoint_every != 0 &&
            totals_.moves >= next_multiple(checkpoint_moves_, *settings_.checkpoint_every);
   }
@@ -296,6 +308,8 @@ class Run {
   ProgressLog log_{settings_.folder, state_.log_bytes};
   bool finished_ = false;
   bool has_trained_ = false;
+  bool was_cut_short_ = false;
+  std::uint64_t games_before_chunk_ = 0;
   std::optional<double> held_out_error_;  // if it was measured after the last chunk
 
   // The watcher's thread reads these, so they change only under the mutex.
