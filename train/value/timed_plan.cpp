@@ -2,12 +2,19 @@
 
 namespace drop7 {
 
-// The first plan was measured. The others follow the stages behind the built-in network, which took
-// twelve hours of one core.
+// The first two shapes are equally strong after twenty minutes of one core. The others follow the
+// stages behind the built-in network, which took twelve hours.
 ValueSettings settings_for_time(double seconds, int threads) {
   const double core_hours = seconds * threads / 3600;
-  if (core_hours < 2)
-    return {.width = 128, .pairs = 32, .inputs = {"popping"}, .search_share = 0.25};
+  if (core_hours < 2) {
+    const bool is_short = core_hours < 0.5;
+    return {.width = is_short ? 128 : 192,
+            .pairs = is_short ? 32 : 48,
+            .inputs = {"popping"},
+            .batch = is_short ? 1024 : 2048,
+            .pool = 8192,
+            .search_share = 0.25};
+  }
   const bool is_long = core_hours >= 48;
   return {.width = is_long ? 512 : 256,
           .pairs = 64,
