@@ -71,7 +71,7 @@ void BatchGradient::sort_reads(Lane& lane) const {
 void BatchGradient::apply(NetworkWeights& weights, const Rates& rates, std::uint64_t step,
                           int threads) {
   sum(
-      weights, threads,
+      weights, /*prefetches=*/true, threads,
       [&](int row, const float* gradient) { weights.update_row(row, gradient, rates); },
       [&](int first, std::span<const float> gradient) {
         weights.update_head(first, gradient, rates, step);
@@ -79,8 +79,8 @@ void BatchGradient::apply(NetworkWeights& weights, const Rates& rates, std::uint
   weights.add_in_traits(threads);
 }
 
-void BatchGradient::sum(const NetworkWeights& weights, int threads, const VisitRow& visit_row,
-                        const VisitHead& visit_head) {
+void BatchGradient::sum(const NetworkWeights& weights, bool prefetches, int threads,
+                        const VisitRow& visit_row, const VisitHead& visit_head) {
   if (!of_traits_ && weights.traits().count() != 0) of_traits_.emplace(weights);
   // The commonest features make some parts several times the size of others, and those go first.
   std::array<int, kRowParts> order;
@@ -90,7 +90,7 @@ void BatchGradient::sum(const NetworkWeights& weights, int threads, const VisitR
   parallel_for(threads, kRowParts + head_parts, [&](std::uint64_t index) {
     const int part = index < kRowParts ? order[index] : static_cast<int>(index);
     if (part < kRowParts) {
-      last_uses_[part] = sum_features(part, weights, visit_row);
+      last_uses_[part] = sum_features(part, prefetches ? &weights : nullptr, visit_row);
       return;
     }
     const int first = (part - kRowParts) * kHeadPartSize;
@@ -115,7 +115,7 @@ std::span<const std::uint16_t> BatchGradient::used_slots(std::span<const Feature
   return std::span(room).first(count);
 }
 
-std::size_t BatchGradient::sum_features(int part, const NetworkWeights& weights,
+std::size_t BatchGradient::sum_features(int part, const NetworkWeights* to_prefetch,
                                         const VisitRow& visit) {
   // Other threads wrote the lanes, so each is read once, and all are asked for at the start.
   thread_local std::vector<RowRead> reads;
@@ -144,7 +144,8 @@ std::size_t BatchGradient::sum_features(int part, const NetworkWeights& weights,
   for (int i = 0; i < count; ++i) {
     const int row = rows[i];
     const int feature = row * kRowParts + part;
-    if (i + 1 < count) weights.prefetch_row(rows[i + 1] * kRowParts + part);
+    if (to_prefetch != nullptr && i + 1 < count)
+      to_prefetch->prefetch_row(rows[i + 1] * kRowParts + part);
     float* gradient = of_traits_ ? of_traits_->room_for(feature) : room.data();
     sum_uses(std::span(uses).subspan(starts[row], ends[row] - starts[row]), gradient);
     visit(feature, gradient);
@@ -157,7 +158,6 @@ void BatchGradient::sum_traits(int part, const NetworkWeights& weights,
   alignas(64) std::array<float, kMostWidth> gradient;
   for (int row = part; row < weights.rows(); row += kRowParts) {
     if (row < weights.features()) continue;
-    weights.prefetch_row(row);
     if (of_traits_->sum(weights.traits().holders(row - weights.features()), gradient.data()))
       visit(row, gradient.data());
   }

@@ -41,10 +41,11 @@ class BatchGradient {
   void apply(NetworkWeights& weights, const Rates& rates, std::uint64_t step, int threads);
 
   // What apply() is made of: it visits each row that has a gradient, and the head in pieces. A
-  // part's rows come in rising order on one thread at a time.
+  // part's rows come in rising order on one thread at a time. If `prefetches`, the state of each is
+  // fetched ahead of its visit.
   using VisitRow = std::function<void(int row, const float* gradient)>;
   using VisitHead = std::function<void(int first, std::span<const float> gradient)>;
-  void sum(const NetworkWeights& weights, int threads, const VisitRow& visit_row,
+  void sum(const NetworkWeights& weights, bool prefetches, int threads, const VisitRow& visit_row,
            const VisitHead& visit_head);
 
  protected:
@@ -92,7 +93,7 @@ class BatchGradient {
  private:
   void sort_reads(Lane& lane) const;
   // Returns the number of uses that it summed.
-  std::size_t sum_features(int part, const NetworkWeights& weights, const VisitRow& visit);
+  std::size_t sum_features(int part, const NetworkWeights* to_prefetch, const VisitRow& visit);
   void sum_traits(int part, const NetworkWeights& weights, const VisitRow& visit) const;
   void sum_head(int first, std::span<float> gradient) const;
 

@@ -80,7 +80,7 @@ void RankGradient::send_gradients(BatchGradient& gradient, const NetworkWeights&
   head_.resize(weights.layout().size());
   for (std::string& part : parts_) part.clear();
   gradient.sum(
-      weights, threads,
+      weights, /*prefetches=*/false, threads,
       [&](int row, const float* sum) {
         append(parts_[row % kRowParts], row);
         append(parts_[row % kRowParts], std::span(sum, weights.layout().shape.width));
