@@ -10,14 +10,12 @@ namespace {
 
 template <std::size_t Digits, class Mirror>
 void mirror_kind(std::vector<Feature>& table, const FeatureKind<Digits>& kind, Mirror mirror) {
-  for (int offset = 0; offset < kind.count(); ++offset) {
+  const AnyFeatureKind any = kind;
+  for (int feature = kind.first; feature < kind.end(); ++feature) {
     std::array<int, Digits> digits{};
-    int rest = offset;
-    for (std::size_t place = Digits; place-- > 0; rest /= kind.radix[place]) {
-      digits[place] = rest % kind.radix[place];
-    }
+    for (int place = 0; place < any.digits; ++place) digits[place] = any.digit(feature, place);
     mirror(digits);
-    table[kind.first + offset] = std::apply(kind, digits);
+    table[feature] = std::apply(kind, digits);
   }
 }
 
