@@ -205,7 +205,7 @@ TEST_CASE("a run that ends before its pool has filled learns what it made, and n
   };
   ValueSettings waiting = kSmall;
   waiting.move_cap = kDefaultMoveCap;  // no game ends
-  CHECK(concluded(waiting, 1) != 0);
+  CHECK(concluded(waiting, 1) > 0);
   CHECK(concluded(waiting, 1) == concluded(waiting, 3));
   CHECK(concluded(kSmall, 1) == 0);
 }
