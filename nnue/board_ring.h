@@ -39,6 +39,7 @@ class BoardRing {
     filled_ = std::max(filled_, next_ + 1);
     next_ = (next_ + 1) % kCount;
   }
+  void replace(int entry, const Board& board) { boards_[entry] = board; }
   void clear() { filled_ = next_ = 0; }
 
  private:

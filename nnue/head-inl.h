@@ -83,6 +83,7 @@ HWY_INLINE void multiply_block(const Network& network, const std::int16_t* weigh
   for (int v = 0; v < Count * kVectors; ++v) sums[v] = odd_sums[v] = hn::Zero(wide);
   const int stride = 2 * network.shape().pairs;
   weights += 2 * first_pair;
+#pragma GCC unroll 2
   for (int i = 0; i < width; i += 2, weights += stride) {
     hn::Vec<decltype(narrow)> block[kVectors];
 #pragma GCC unroll 8

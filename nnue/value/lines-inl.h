@@ -97,12 +97,16 @@ inline const SummedLines& sum_lines(const ValueNetwork& network, Position positi
                                     RecentBoards& recent) {
   position.moves_until_rise = std::clamp<std::uint8_t>(position.moves_until_rise, 1, kMovesPerRise);
   const SummedLines& before = recent.nearest(position.board);
-  SummedLines& after = recent.add(position.board);
-  read_value_features(position, network.inputs(), after.slots);
+  alignas(64) FeatureSlots slots;
+  read_value_features(position, network.inputs(), slots);
   std::array<LineChange, 2 * kSlots> changes;
-  const int count = list_line_changes(after.slots, before.slots, network.slot_count(),
-                                      recent.mirror, changes.data());
-  std::copy_n(before.lines.begin(), LineLayout(network.shape().width).size(), after.lines.begin());
+  const int count =
+      list_line_changes(slots, before.slots, network.slot_count(), recent.mirror, changes.data());
+  SummedLines& after = recent.add(position.board, before);
+  std::copy_n(slots.begin(), network.slot_count(), after.slots.begin());
+  if (&after != &before)
+    std::copy_n(before.lines.begin(), LineLayout(network.shape().width).size(),
+                after.lines.begin());
   if (recent.is_nothing(before)) {
     change_lines<false>(network, std::span(changes).first(count), after.lines);
   } else {

@@ -43,8 +43,16 @@ class RecentBoards {
   }
   bool is_nothing(const SummedLines& entry) const { return &entry == &entries_[BoardRing::kNone]; }
 
-  // The entry to fill for this board, which is not the one that nearest() gave.
-  HWY_INLINE SummedLines& add(const Board& board) {
+  // The entry to fill for this board. One that is much like its `nearest` takes that entry, which
+  // spares a copy and keeps the others for longer.
+  HWY_INLINE SummedLines& add(const Board& board, const SummedLines& nearest) {
+    constexpr int kMostCellsChanged = 3;
+    const auto index = static_cast<int>(&nearest - entries_.data());
+    if (!is_nothing(nearest) &&
+        std::popcount(differing_cells(board, ring_[index])) <= kMostCellsChanged) {
+      ring_.replace(index, board);
+      return entries_[index];
+    }
     SummedLines& entry = entries_[ring_.next()];
     ring_.add(board);
     return entry;
