@@ -2,16 +2,16 @@
 
 namespace drop7 {
 
-// The first two shapes are equally strong after twenty minutes of one core. The others follow the
-// stages behind the built-in network, which took twelve hours.
+// Width 192 is ahead of 128 after twenty minutes of one core. The wider shapes follow the stages
+// behind the built-in network, which took twelve hours.
 ValueSettings settings_for_time(double seconds, int threads) {
   const double core_hours = seconds * threads / 3600;
   if (core_hours < 2) {
-    const bool is_short = core_hours < 0.5;
+    const bool is_short = core_hours < 0.25;
     return {.width = is_short ? 128 : 192,
             .pairs = is_short ? 32 : 48,
             .inputs = {"popping"},
-            .batch = is_short ? 1024 : 2048,
+            .batch = core_hours < 0.5 ? 1024 : 2048,
             .pool = 8192,
             .search_share = 0.25};
   }
