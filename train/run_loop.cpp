@@ -34,9 +34,17 @@ bool holds_model(const fs::path& folder, const std::string& stem) {
                              [&](const auto& entry) { return entry.path().stem() == stem; });
 }
 
+// `drop7 report` may write a run's page at any time, and the run may replace such a page.
+bool holds_page(const fs::path& folder) {
+  const std::string blank = page_file({});
+  return fs::is_regular_file(folder / kReportName) &&
+         InputFile(folder / kReportName).starts_with(blank.substr(0, blank.find("script-src")));
+}
+
 RunFolder training_folder(const fs::path& folder) {
   const fs::path log = folder / kProgressLogName;
-  std::vector<std::string> files = {log.filename(), "reference.json", kReportName};
+  std::vector<std::string> files = {log.filename(), "reference.json"};
+  if (!holds_page(folder)) files.emplace_back(kReportName);
   for (const std::string stem : {"final", "best", "checkpoint"})
     files.insert(files.end(), {stem + ".d7t", stem + ".d7n"});
   return {folder, "training", files,
@@ -371,6 +379,7 @@ RunResult run_training(const RunSettings& settings, const MakeLearner& make_lear
   }
   RunResult result = Run(settings, *learner, validator, std::move(state)).go();
   result.report = folder / kReportName;
+  if (holds_page(settings.folder)) folder.own(kReportName);
   write_file(result.report, page_file(training_report(settings.folder)));
   return result;
 }

@@ -8,7 +8,10 @@
 
 #include <atomic>
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
+#include <map>
+#include <mutex>
 
 #include "drop7/error.h"
 
@@ -59,11 +62,70 @@ Descriptor create_partial(const fs::path& folder, fs::path& partial) {
   }
 }
 
+// The reserved names that have not been written yet.
+std::map<fs::path, std::function<void()>> reservations;
+std::mutex reservations_mutex;
+
+// Alike for every spelling of the path. The file itself is not followed if it is a link.
+fs::path reservation_key(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::weakly_canonical(fs::absolute(folder_of(path)), unreadable) / path.filename();
+}
+
+bool is_reserved(const fs::path& path) {
+  const std::lock_guard lock(reservations_mutex);
+  return reservations.contains(reservation_key(path));
+}
+
+// Ends the reservation of a name that is still free. False if there is none, or the name is taken.
+bool redeem(const fs::path& path) {
+  std::unique_lock lock(reservations_mutex);
+  if (is_there(path)) return false;
+  const auto reserved = reservations.extract(reservation_key(path));
+  lock.unlock();
+  if (reserved && reserved.mapped()) reserved.mapped()();
+  return !reserved.empty();
+}
+
+bool rename_if_free(const fs::path& from, const fs::path& to) {
+  if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
+  if (is_there(to)) return false;
+  // NFS does not take that flag.
+  if (::rename(from.c_str(), to.c_str()) != 0) throw_file_error("write", to);
+  return true;
+}
+
+// Gives a whole, synced file its name.
+void put_in_place(const fs::path& whole, const fs::path& path) {
+  if (!is_reserved(path)) {
+    if (::rename(whole.c_str(), path.c_str()) != 0) throw_file_error("write", path);
+    return sync_folder_of(path);
+  }
+  if (redeem(path) && rename_if_free(whole, path)) return sync_folder_of(path);
+  const std::string name = path.filename();
+  const std::size_t ending = std::min(name.find('.', 1), name.size());
+  for (int number = 2;; ++number) {
+    const fs::path beside = path.parent_path() / fmt::format("{}-{}{}", name.substr(0, ending),
+                                                             number, name.substr(ending));
+    if (!rename_if_free(whole, beside)) continue;
+    sync_folder_of(beside);
+    throw UserError(fmt::format(
+        "{} appeared while this ran, and is left as it is; what would have gone there is in {}",
+        path.string(), beside.string()));
+  }
+}
+
+Descriptor open_log(const fs::path& path) {
+  const int if_new = is_reserved(path) ? O_EXCL : 0;
+  redeem(path);
+  return open_or_throw(path, O_WRONLY | O_CREAT | if_new, "write");
+}
+
 // A rename would replace a link or a device, so the first is followed and the second refused.
 fs::path replaceable_file(const fs::path& path) {
   std::error_code error;
   const auto status = fs::status(path, error);
-  if (!fs::exists(status)) return path;
+  if (!fs::exists(status) || is_reserved(path)) return path;
   if (!fs::is_regular_file(status)) {
     throw UserError(fmt::format("cannot write {}: it is not an ordinary file", path.string()));
   }
@@ -144,12 +206,34 @@ bool InputFile::starts_with(std::string_view prefix) {
   return std::string_view(ahead_).substr(consumed_).starts_with(prefix);
 }
 
+bool InputFile::read_at(std::uint64_t offset, std::span<std::byte> buffer) const {
+  const ssize_t size = ::pread(descriptor(), buffer.data(), buffer.size(), offset);
+  if (size < 0) throw_file_error("read", path_);
+  return std::cmp_equal(size, buffer.size());
+}
+
 std::string read_file(const fs::path& path, std::size_t limit) {
   InputFile file(path);
   if (file.size() > limit) {
     throw UserError(fmt::format("{} is too large: the limit is {} bytes", file.name(), limit));
   }
   return file.read_rest(limit);
+}
+
+bool is_there(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::exists(fs::symlink_status(path, unreadable));
+}
+
+ReservedName::ReservedName(const fs::path& path, std::function<void()> before_writing)
+    : key_(reservation_key(path)) {
+  const std::lock_guard lock(reservations_mutex);
+  reservations[key_] = std::move(before_writing);
+}
+
+ReservedName::~ReservedName() {
+  const std::lock_guard lock(reservations_mutex);
+  reservations.erase(key_);
 }
 
 AtomicFile::AtomicFile(const fs::path& path)
@@ -192,9 +276,8 @@ void AtomicFile::copy_to(ByteSink& sink) {
 void AtomicFile::commit() {
   flush();
   if (::fsync(descriptor_.get()) != 0) throw_file_error("write", path_);
-  if (::rename(partial_.c_str(), path_.c_str()) != 0) throw_file_error("write", path_);
+  put_in_place(partial_, path_);
   partial_.clear();
-  sync_folder_of(path_);
 }
 
 void write_file(const fs::path& path, std::string_view contents) {
@@ -215,8 +298,7 @@ bool is_partial_file(const fs::path& path) {
   return name.starts_with(kHiddenPrefix) && name.ends_with(kPartialSuffix);
 }
 
-AppendFile::AppendFile(const fs::path& path)
-    : path_(path), descriptor_(open_or_throw(path, O_WRONLY | O_CREAT, "write")) {
+AppendFile::AppendFile(const fs::path& path) : path_(path), descriptor_(open_log(path)) {
   const off_t end = ::lseek(descriptor_.get(), 0, SEEK_END);
   if (end < 0) throw_file_error("write", path);
   size_ = end;
@@ -225,18 +307,18 @@ AppendFile::AppendFile(const fs::path& path)
 
 void AppendFile::move_to(const fs::path& path) {
   sync();
-  if (::rename(path_.c_str(), path.c_str()) != 0) throw_file_error("write", path);
-  sync_folder_of(path_ = path);
+  put_in_place(path_, replaceable_file(path));
+  path_ = path;
 }
 
-void AppendFile::append(std::string_view record) {
+void AppendFile::write_at(std::uint64_t offset, std::string_view record) {
   try {
-    write_all(descriptor_, size_, bytes_of(record), path_);
+    write_all(descriptor_, offset, bytes_of(record), path_);
   } catch (const UserError&) {
     truncate(size_);
     throw;
   }
-  size_ += record.size();
+  size_ = std::max(size_, offset + record.size());
 }
 
 void AppendFile::sync() {
@@ -249,6 +331,7 @@ void AppendFile::truncate(std::uint64_t size) {
 }
 
 void prepare_output_folder(const fs::path& folder) {
+  redeem(folder);
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) {

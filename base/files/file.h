@@ -3,6 +3,7 @@
 // Files whose every read and write is checked. Each failure is a UserError that names the file.
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -47,6 +48,8 @@ class InputFile final : public ByteSource {
 
   // Whether the unread bytes begin with `prefix`. Consumes nothing.
   bool starts_with(std::string_view prefix);
+  // Fills `buffer` from that place, or returns false if the file ends first. Thread-safe.
+  bool read_at(std::uint64_t offset, std::span<std::byte> buffer) const;
   std::uint64_t size() const { return size_; }  // 0 for a pipe
   int descriptor() const { return descriptor_.get(); }
 
@@ -65,6 +68,24 @@ constexpr std::size_t kLargestWholeFile = std::size_t{1} << 30;
 
 // A whole file as it is, refused if over `limit` bytes. For typed files see base/text/text.h.
 std::string read_file(const fs::path& path, std::size_t limit = kLargestWholeFile);
+
+// Whether anything has this name, even a link that leads nowhere.
+bool is_there(const fs::path& path);
+
+// A name that was free when some work began, and that the work means to write. While this lives,
+// this process replaces nothing that someone else has put there meanwhile, whichever of the writers
+// below it uses. A file that finds the name taken is kept beside it, as NAME-2.EXT, and its writer
+// throws a UserError that says so. Once written, the file is the work's own, to replace at will.
+class ReservedName {
+ public:
+  // `before_writing` is called as the name is about to become the work's own.
+  explicit ReservedName(const fs::path& path, std::function<void()> before_writing = {});
+  ReservedName(ReservedName&&) = delete;
+  ~ReservedName();
+
+ private:
+  fs::path key_;
+};
 
 // Writes a new file beside `path`; commit() syncs it, renames it and syncs the folder. Until then
 // `path` is untouched, and without it the new file is removed. Buffered.
@@ -113,7 +134,9 @@ class AppendFile {
   explicit AppendFile(const fs::path& path);
 
   // On return the record survives the process; after sync(), a power cut too.
-  void append(std::string_view record);
+  void append(std::string_view record) { write_at(size_, record); }
+  // The same at any place, to mend a damaged record.
+  void write_at(std::uint64_t offset, std::string_view record);
   void sync();
   // Keeps only the first `size` bytes.
   void truncate(std::uint64_t size);

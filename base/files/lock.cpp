@@ -22,7 +22,7 @@ void clear_partial_files(const fs::path& folder) {
 
 }  // namespace
 
-OutputLock::OutputLock(const fs::path& file, const std::string& taken)
+OutputLock::OutputLock(const fs::path& file, const std::string& taken, bool reserves)
     : path_(file.parent_path() /
             fmt::format("{}{}.lock", kHiddenPrefix,
                         sha256_of(bytes_of(file.filename().string())).substr(0, 16))) {
@@ -31,6 +31,7 @@ OutputLock::OutputLock(const fs::path& file, const std::string& taken)
     if (descriptor_.get() < 0) throw_file_error("lock", path_);
     if (descriptor_.try_lock() == Descriptor::kHeldByAnother) throw UserError(taken);
   } while (!descriptor_.is_at(path_));  // its last holder removed it meanwhile
+  if (reserves) reserved_.emplace(file);
 }
 
 OutputLock::~OutputLock() { ::unlink(path_.c_str()); }
@@ -38,10 +39,10 @@ OutputLock::~OutputLock() { ::unlink(path_.c_str()); }
 OutputLock lock_new_file(const fs::path& file, bool overwrite) {
   prepare_output_file(file);
   clear_partial_files(fs::absolute(file).parent_path());
-  if (!overwrite && fs::exists(file))
+  if (!overwrite && is_there(file))
     throw UserError(file.string() +
                     " already exists: add --overwrite (or --force), or choose another --out");
-  return {file, "another run is writing " + file.string()};
+  return {file, "another run is writing " + file.string(), !overwrite};
 }
 
 OutputLock lock_folder(const fs::path& folder) {

@@ -10,11 +10,6 @@ namespace {
 constexpr const char* kRunFormat = "drop7-run";
 constexpr int kRunVersion = 1;
 
-bool is_there(const fs::path& path) {
-  std::error_code unreadable;
-  return fs::exists(fs::symlink_status(path, unreadable));
-}
-
 }  // namespace
 
 RunFolder::RunFolder(const fs::path& folder, const std::string& kind,
@@ -31,9 +26,12 @@ RunFolder::RunFolder(const fs::path& folder, const std::string& kind,
   } else if (holds_run) {
     files_.insert(files.begin(), files.end());
   }
-  // All are claimed while the run works, since a kill may come just after any is written.
+  std::erase_if(files_, [&](const std::string& name) { return !is_there(folder / name); });
   for (const std::string& name : files) {
-    if (files_.insert(name).second && is_there(folder / name)) {
+    if (!is_there(folder / name)) {
+      // It is entered beforehand, since a kill may come just after it is written.
+      reserved_.try_emplace(name, folder / name, [this, name] { own(name); });
+    } else if (!files_.contains(name)) {
       throw UserError(
           fmt::format("{} is there already, and is not this {}'s: move it, or choose another --out",
                       (folder / name).string(), kind));
@@ -60,6 +58,13 @@ RunFolder::Place::~Place() {
   if (is_new) fs::remove(path, not_empty);
 }
 
+void RunFolder::own(const std::string& name) const {
+  const std::lock_guard lock(mutex_);
+  files_.insert(name);
+  reserved_.erase(name);
+  save();
+}
+
 void RunFolder::hold_to(const std::string& part, const Node& setup, bool has_results) {
   if (const Node* was = setup_of(part); was != nullptr && has_results)
     require_same_run(place_.path.string(), Node::table({{part.c_str(), *was}}),
@@ -70,6 +75,7 @@ void RunFolder::hold_to(const std::string& part, const Node& setup, bool has_res
 }
 
 void RunFolder::save() const {
+  const std::lock_guard lock(mutex_);
   write_file(record_, to_json(Node::table({{"format", kRunFormat},
                                            {"version", kRunVersion},
                                            {"seconds", seconds()},

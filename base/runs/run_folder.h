@@ -2,6 +2,8 @@
 // own, of what each part of the work began with, and of the time spent.
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <set>
 #include <string>
 #include <vector>
@@ -18,13 +20,17 @@ class RunFolder {
  public:
   // Locks the folder and clears away what a killed run left. `files` are all that the run may
   // write, and one that is there is refused unless the run wrote it. `holds_run` vouches for them
-  // in a folder with no record.
+  // in a folder with no record. Those that are not there yet are reserved (see ReservedName), so
+  // the run replaces none that someone else makes meanwhile.
   RunFolder(const fs::path& folder, const std::string& kind, const std::vector<std::string>& files,
             bool holds_run);
   // A run that has written nothing leaves nothing, not even a folder that it made.
   ~RunFolder();
 
   fs::path operator/(const std::string& name) const { return place_.path / name; }
+
+  // Takes a file as the run's own: one that is written by other means than base/files/file.h.
+  void own(const std::string& name) const;
 
   // Records all that decides the results of a part of the work. A change is refused only once that
   // part `has_results`.
@@ -47,8 +53,11 @@ class RunFolder {
   const fs::path record_;
   const Stopwatch stopwatch_;
   double earlier_seconds_ = 0;
-  std::set<std::string> files_;
   Node parts_ = Node::table();
+  // These change whenever any thread first writes one of the files.
+  mutable std::set<std::string> files_;
+  mutable std::map<std::string, ReservedName> reserved_;
+  mutable std::recursive_mutex mutex_;
 };
 
 }  // namespace drop7

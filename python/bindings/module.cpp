@@ -113,7 +113,12 @@ void bind_all(py::module_& module) {
     long_call([&] { record_read(ledger, {start, count}, "training", purpose); });
   });
   py::class_<RunFolder>(module, "RunFolder")
-      .def(py::init<std::string, std::string, std::vector<std::string>, bool>())
+      .def(py::init([](const std::string& folder, const std::string& kind,
+                       const std::vector<std::string>& files, bool holds_run) {
+        auto run = std::make_unique<RunFolder>(folder, kind, files, holds_run);
+        for (const std::string& name : files) run->own(name);  // the script writes them itself
+        return run;
+      }))
       .def("hold_to", [](RunFolder& run, const std::string& json, bool has_results) {
         run.hold_to("setup", parse_json(json), has_results);
       });

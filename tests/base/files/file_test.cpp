@@ -10,6 +10,7 @@
 #include "base/files/lock.h"
 #include "base/files/mapped_file.h"
 #include "base/files/sha256.h"
+#include "base/runs/run_folder.h"
 #include "drop7/error.h"
 #include "tests/support/temp_folder.h"
 
@@ -158,6 +159,44 @@ TEST_CASE("a file that is being written is neither cleared away nor begun by ano
   AtomicFile live(folder / "corpus");
   lock_folder(folder.path());
   CHECK_NOTHROW(live.commit());
+}
+
+TEST_CASE("a file that appears under a reserved name stays, and the work is kept beside it") {
+  const TempFolder folder;
+  const OutputLock lock = lock_new_file(folder / "out.csv.zst", false);
+  fs::rename(folder.write("other", "theirs"), folder / "out.csv.zst");
+  CHECK_THROWS_WITH(write_file(folder / "." / "out.csv.zst", "ours"),
+                    doctest::Contains("out-2.csv.zst"));
+  AppendFile log(folder / "log");
+  log.append("ours too");
+  CHECK_THROWS_WITH(log.move_to(folder / "out.csv.zst"), doctest::Contains("out-3.csv.zst"));
+  CHECK(folder.read("out.csv.zst") == "theirs");
+  CHECK(folder.read("out-2.csv.zst") == "ours");
+  CHECK(folder.read("out-3.csv.zst") == "ours too");
+
+  fs::remove(folder / "out.csv.zst");
+  fs::create_symlink("out-2.csv.zst", folder / "out.csv.zst");
+  CHECK_THROWS_AS(write_file(folder / "out.csv.zst", "through the link"), UserError);
+  CHECK(folder.read("out-2.csv.zst") == "ours");
+
+  fs::remove(folder / "out.csv.zst");
+  for (const char* text : {"first", "second"}) write_file(folder / "out.csv.zst", text);
+  CHECK(folder.read("out.csv.zst") == "second");
+}
+
+TEST_CASE("a run owns only the files that it has written") {
+  const TempFolder folder;
+  const auto open = [&] { return RunFolder(folder.path(), "test", {"log", "result"}, false); };
+  {
+    const RunFolder run = open();
+    AppendFile(run / "log").append("work");
+    fs::rename(folder.write("other", "theirs"), folder / "result");
+    CHECK_THROWS_WITH(write_file(run / "result", "ours"), doctest::Contains("result-2"));
+  }
+  CHECK_THROWS_WITH(open(), doctest::Contains("result is there already"));
+  fs::remove(folder / "result");
+  for (const char* text : {"first", "second"}) write_file(open() / "result", text);
+  CHECK(folder.read("result") == "second");
 }
 
 TEST_CASE("a copied file outlives a write to the original") {
