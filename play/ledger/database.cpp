@@ -31,7 +31,8 @@ void share_like_folder(const fs::path& file) {
 
 }  // namespace
 
-Database::Database(const fs::path& file, std::string kind) : file_(file), kind_(std::move(kind)) {
+Database::Database(const fs::path& file, std::string kind, std::string advice)
+    : file_(file), kind_(std::move(kind)), advice_(std::move(advice)) {
   std::error_code ignored;  // opening the file reports it
   fs::create_directories(file.parent_path(), ignored);
   const bool is_new = !fs::exists(file, ignored);
@@ -103,7 +104,8 @@ void Database::transaction(const std::function<void()>& work, bool keep) try {
 }
 
 void Database::fail(const std::exception& error) const {
-  throw UserError(fmt::format("cannot use the {} {}: {}", kind_, file_.string(), error.what()));
+  throw UserError(
+      fmt::format("cannot use the {} {}: {}{}", kind_, file_.string(), error.what(), advice_));
 }
 
 }  // namespace drop7

@@ -27,7 +27,8 @@ class Database {
 
   // Creates the file and its folder if they are missing, writable by whoever may write in that.
   // `kind` is like "ledger".
-  Database(const fs::path& file, std::string kind);
+  // `advice` ends the message of each failure.
+  Database(const fs::path& file, std::string kind, std::string advice = {});
 
   // Runs `make` if the file is blank. Refuses a file of another kind, or a newer version.
   void require(std::int64_t application_id, int version, const std::function<void()>& make);
@@ -50,6 +51,7 @@ class Database {
 
   fs::path file_;
   std::string kind_;
+  std::string advice_;
   std::shared_ptr<SQLite::Database> sqlite_;
   bool in_transaction_ = false;
 };

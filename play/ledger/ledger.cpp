@@ -67,11 +67,15 @@ SeedRange free_block(std::uint64_t count, std::vector<SeedRange> taken) {
   throw UserError(fmt::format("the ledger has no fresh block of {} seeds left", count));
 }
 
+constexpr const char* kWithoutLedger =
+    "; seeds would go unrecorded, and later be called fresh. Make it and its folder writable, or "
+    "name another with --ledger or DROP7_LEDGER; --ledger :memory: keeps no record";
+
 }  // namespace
 
 fs::path ledger_file(const fs::path& given) {
   if (is_chosen_ledger(given)) return given.empty() ? from_environment("DROP7_LEDGER") : given;
-  return data_file("ledger.sqlite", "set DROP7_LEDGER");
+  return data_file("ledger.sqlite", "name one with --ledger or DROP7_LEDGER");
 }
 
 fs::path data_file(const std::string& name, const char* remedy) {
@@ -86,7 +90,7 @@ bool is_chosen_ledger(const fs::path& given) {
   return !given.empty() || !from_environment("DROP7_LEDGER").empty();
 }
 
-Ledger::Ledger(const fs::path& file) : database_(ledger_file(file), "ledger") {
+Ledger::Ledger(const fs::path& file) : database_(ledger_file(file), "ledger", kWithoutLedger) {
   database_.require(kApplicationId, kLedgerVersion, [&] {
     database_.query(kLeaseTable);
     if (is_chosen_ledger(file) && database_.is_on_disk()) {
@@ -163,20 +167,15 @@ void Ledger::mark(std::int64_t id, const std::string& state) {
       {state, id});
 }
 
+SeedRange take_seeds(const fs::path& ledger, const LeaseRequest& request) {
+  const SeedRange seeds = Ledger(ledger).take(request);
+  if (!request.seeds) note("To repeat these games: --seeds " + to_text(seeds));
+  return seeds;
+}
+
 void record_read(const fs::path& ledger, const SeedRange& seeds, const std::string& role,
                  const std::string& purpose) {
-  if (seeds.count == 0) return;
-  std::optional<Ledger> opened;
-  try {
-    opened.emplace(ledger).take({role, purpose, seeds});
-  } catch (const UserError& error) {
-    if (opened || is_chosen_ledger(ledger)) {
-      throw UserError(fmt::format(
-          "{}; the seeds would go unrecorded, so have its owner make it and its folder writable",
-          error.what()));
-    }
-    note(fmt::format("The seeds {} are not recorded as read: {}", to_text(seeds), error.what()));
-  }
+  if (seeds.count != 0) take_seeds(ledger, {role, purpose, seeds});
 }
 
 std::string utc_time_text() {

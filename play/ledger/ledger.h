@@ -76,8 +76,12 @@ class Ledger {
   Database database_;
 };
 
-// Goes on, with a note, only if the default ledger cannot be opened: no screen can then rely on it.
-// Throws UserError if any other would miss the read.
+// Enters the seeds as read, and returns them: the request's own, or else a fresh block, which a
+// note names. This is the one way for work to get fresh seeds, so call it last before the first
+// game, when nothing else can refuse the work. Throws UserError, with the way out, if the ledger
+// cannot be written, since a later screen would call the seeds fresh.
+SeedRange take_seeds(const fs::path& ledger, const LeaseRequest& request);
+// The same for seeds that are given.
 void record_read(const fs::path& ledger, const SeedRange& seeds, const std::string& role,
                  const std::string& purpose);
 

@@ -81,6 +81,23 @@ TEST_CASE("an outside engine's time is taken by the clock") {
   CHECK(parse_real(split(text, " \n").back()).value_or(0) >= 5);
 }
 
+TEST_CASE("work that would read seeds is refused if the ledger cannot be opened") {
+  const TempFolder home;
+  home.write(".local", "not a folder");
+  const std::string seeds = " --seeds 0x01000000:8";
+  for (const std::string& line :
+       {"play --policy greedy" + seeds, "fit-beta --policy greedy" + seeds,
+        "review --policy greedy" + seeds, "label --out o" + seeds, "corpus make --out o" + seeds,
+        "export --policy greedy --out o" + seeds, "suite --out o" + seeds,
+        "tune --policy fair-d1 --parameter solid_cells --games 8 --iterations 1 --out o" + seeds,
+        kTrain + "--layout cols --moves 100 --out o"}) {
+    const auto outcome = run(home, split("drop7 " + line));
+    CHECK_MESSAGE((outcome.status == 2 && contains(outcome.err, "--ledger :memory:")), line);
+    CHECK_FALSE(fs::exists(home / "o"));
+  }
+  CHECK(run(home, split("drop7 play --policy greedy --ledger :memory:" + seeds)).status == 0);
+}
+
 TEST_CASE("a screen too large for its memory is refused before any game") {
   const TempFolder home;
   home.write("e.toml", "games = 500_000\n[[arm]]\npolicy = 'fair-d1'");

@@ -52,6 +52,12 @@ struct BlockOptions {
   // Returns both options.
   std::vector<Option> add_to(Command& command);
   bool given() const { return seeds || games; }
+  std::uint64_t count() const { return seeds ? seeds->count : games.value_or(0); }
+  // See take_seeds.
+  SeedRange take(const fs::path& ledger, const std::string& role,
+                 const std::string& purpose) const {
+    return take_seeds(ledger, {role, purpose, seeds, count()});
+  }
   // With --games, reserves it for that role, and says which it is. Throws UserError without either.
   SeedRange choose(const fs::path& ledger, const std::string& role) const;
 };

@@ -42,8 +42,8 @@ void fit(Options options) {
   const PolicyInfo info = policy->info();
   const LoadedLeaf judge = options.judge.load(options.block.game.judge_depth);
   const SeedRange seeds =
-      Ledger(options.ledger)
-          .take({"tuning", "beta of " + info.name, options.seeds, options.games, info.seeds_read});
+      take_seeds(options.ledger,
+                 {"tuning", "beta of " + info.name, options.seeds, options.games, info.seeds_read});
   options.block.game.judge = judge.leaf.get();
   const std::vector<GameRecord> games = play_whole_block(*policy, seeds, options.block);
   check_no_forfeits(info.name, games);

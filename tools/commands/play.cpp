@@ -32,11 +32,18 @@ struct Options {
 };
 
 void play_one(Options options) {
-  if (options.games.given()) {
-    if (options.games.games.value_or(options.games.seeds.value_or(SeedRange()).count) != 1)
-      throw UserError("--record holds one game; `drop7 export` or `drop7 corpus make` keeps many");
-    options.one.seed = options.games.choose(options.ledger, "play").start;
+  if (options.games.given() && options.games.count() != 1)
+    throw UserError("--record holds one game; `drop7 export` or `drop7 corpus make` keeps many");
+  options.policy.search_threads = options.block.threads;
+  const auto policy = make_policy(options.policy);
+  const LoadedLeaf judge =
+      options.luck ? options.judge.load(options.block.game.judge_depth) : LoadedLeaf{};
+  options.block.game.judge = judge.leaf.get();
+  if (options.games.games) {
+    lock_new_file(options.record, options.overwrite);  // so that a refusal takes no seed
+    options.games.seeds = options.games.take(options.ledger, "play", policy->info().name);
   }
+  if (options.games.seeds) options.one.seed = options.games.seeds->start;
   OneGame game{options.one.only_game().origin,
                options.block.game,
                options.beta,
@@ -44,11 +51,6 @@ void play_one(Options options) {
                options.overwrite,
                options.format,
                options.ledger};
-  options.policy.search_threads = options.block.threads;
-  const auto policy = make_policy(options.policy);
-  const LoadedLeaf judge =
-      options.luck ? options.judge.load(game.settings.judge_depth) : LoadedLeaf{};
-  game.settings.judge = judge.leaf.get();
   play_one_game(*policy, game);
 }
 
@@ -94,11 +96,9 @@ bool has_measured_beta(const Options& options, const PolicyInfo& info,
 
 void play_seeds(Options options, const Cluster& cluster) {
   constexpr std::uint64_t kMostJsonGames = 500'000;
-  const SeedRange seeds =
-      cluster.is_leader() ? options.games.choose(options.ledger, "play") : SeedRange();
-  options.games.seeds = seeds;
-  require_playable_block(seeds, options.block.game.allow_protected_seeds);
-  if (options.format == "json" && seeds.count > kMostJsonGames) {
+  if (options.games.seeds)
+    require_playable_block(*options.games.seeds, options.block.game.allow_protected_seeds);
+  if (options.format == "json" && options.games.count() > kMostJsonGames) {
     throw UserError("JSON holds at most " + with_commas(kMostJsonGames) +
                     " games: use --format csv");
   }
@@ -125,11 +125,12 @@ void play_seeds(Options options, const Cluster& cluster) {
                      trim(judge.info.name + " " + judge.info.model_sha256),
                      fitted ? to_text(options.beta_rule) : fmt::to_string(given_beta)));
   }
+  const SeedRange seeds = options.games.take(options.ledger, "play", info.name);
+  options.games.seeds = seeds;
   const std::vector<std::string> read_before = reasons_against(info, seeds);
   std::string caution;
   for (const std::string& reason : read_before) caution += "NOT EVIDENCE: " + reason + '\n';
   if (options.format == "csv" && !caution.empty()) note(trim(caution));
-  record_read(options.ledger, seeds, "play", info.name);
 
   options.block.progress_label = "Playing";
   const bool csv = options.format == "csv";
