@@ -60,6 +60,7 @@ std::optional<GameRecord> play(const Policy& policy, Game game, int move_cap,
     move.result = game.play(move.decision.column);
     move.after = game.position();
     count(move.result, record);
+    record.columns_hash = mix(record.columns_hash + kGoldenStep + move.decision.column);
     if (settings.keep_moves) record.played.add(move.decision.column, imposed.has_value());
     if (settings.keep_values) {
       for (const std::optional<double>& value : move.decision.values)

@@ -1,6 +1,6 @@
 #include "play/game_json.h"
 
-#include "base/text/text.h"
+#include "base/text/keys.h"
 #include "stats/beta.h"
 
 namespace drop7 {
@@ -10,65 +10,54 @@ constexpr std::int64_t kLargestScore = std::int64_t{1} << 50;
 
 }  // namespace
 
+// Without its luck, which only a judged game has written.
+void describe(Keys& keys, GameRecord& game) {
+  std::string seed = seed_text(game.seed);
+  keys("seedHex", seed);
+  keys("score", game.score, -kLargestScore, kLargestScore);
+  keys.optional("moves", game.moves, 0, INT32_MAX);
+  keys.optional("numberedCleared", game.cleared, 0, INT32_MAX);
+  keys.optional("coversRevealed", game.revealed, 0, INT32_MAX);
+  keys.optional("maxChainDepth", game.max_chain, 0, INT32_MAX);
+  keys.optional("meanOccupiedCells", game.mean_occupied, 0, kLargestScore);
+  keys.optional("censored", game.censored);
+  keys.optional("illegalDecisions", game.illegal_decisions, 0, kMaxMoveCap);
+  keys.optional("incompleteDecisions", game.incomplete_decisions, 0, kMaxMoveCap);
+  keys.optional("work", game.work);
+  keys.optional("wallSeconds", game.wall_seconds, 0, kLargestScore);
+  keys.optional("plies", game.plies);
+  if (!keys.is_reading()) return;
+  keys.optional("luck", game.luck, -kLargestScore, kLargestScore);
+  keys.optional("beta", game.beta, 0, kMaxBeta);
+}
+
 Node game_node(const GameRecord& game, bool judged, bool fitted) {
-  Node node = Node::table({{"seedHex", seed_text(game.seed)},
-                           {"score", game.score},
-                           {"moves", game.moves},
-                           {"numberedCleared", game.cleared},
-                           {"coversRevealed", game.revealed},
-                           {"maxChainDepth", game.max_chain},
-                           {"meanOccupiedCells", game.mean_occupied},
-                           {"censored", game.censored},
-                           {"illegalDecisions", game.illegal_decisions},
-                           {"incompleteDecisions", game.incomplete_decisions},
-                           {"work", game.work},
-                           {"wallSeconds", game.wall_seconds},
-                           {"plies", game.plies}});
-  if (judged) {
-    node.add("luck", game.luck);
-    node.add("adjustedScore", game.adjusted_score());
-  }
+  Node node = to_node(game);
+  if (judged) node.add("luck", game.luck);
+  if (judged) node.add("adjustedScore", game.adjusted_score());
   if (fitted) node.add("beta", game.beta);
   return node;
 }
 
 GameRecord read_game(const Node& node) {
-  const auto count = [&](const char* key, std::int64_t most = INT32_MAX) {
-    const Node* member = node.find(key);
-    return member != nullptr ? member->integer(0, most) : 0;
-  };
-  const auto amount = [&](const char* key) {
-    const Node* member = node.find(key);
-    return member != nullptr ? member->real(0, kLargestScore) : 0;
-  };
-  GameRecord game;
+  GameRecord game = from_node<GameRecord>(node);
   game.seed = node.at("seedHex").parsed([](const std::string& text) {
     return parse_seed(to_lower(text).starts_with("0x") ? text : "0x" + text);
   });
-  game.score = node.at("score").integer(-kLargestScore, kLargestScore);
-  game.moves = count("moves");
-  game.cleared = count("numberedCleared");
-  game.revealed = count("coversRevealed");
-  game.max_chain = count("maxChainDepth");
-  game.mean_occupied = amount("meanOccupiedCells");
-  if (const Node* censored = node.find("censored")) game.censored = censored->boolean();
-  game.illegal_decisions = count("illegalDecisions", kMaxMoveCap);
-  game.incomplete_decisions = count("incompleteDecisions", kMaxMoveCap);
-  game.work = count("work", INT64_MAX);
-  game.plies = count("plies", INT64_MAX);
-  game.wall_seconds = amount("wallSeconds");
-  if (const Node* beta = node.find("beta")) game.beta = beta->real(0, kMaxBeta);
-  if (const Node* luck = node.find("luck")) game.luck = luck->real(-kLargestScore, kLargestScore);
   return game;
 }
 
 std::string arm_game_json(const ArmGame& played) {
-  return to_json_line(Node::table({{"arm", played.arm}, {"game", game_node(played.game, true)}}));
+  return to_json_line(Node::table({{"arm", played.arm},
+                                   {"columns_hash", played.game.columns_hash},
+                                   {"game", game_node(played.game, true)}}));
 }
 
 ArmGame parse_arm_game(std::string_view json) {
   const Node node = parse_json(json);
-  return {static_cast<std::size_t>(node.at("arm").integer(0)), read_game(node.at("game"))};
+  ArmGame played{from_node<std::size_t>(node.at("arm")), read_game(node.at("game"))};
+  Keys(nullptr, &node).optional("columns_hash", played.game.columns_hash);
+  return played;
 }
 
 }  // namespace drop7

@@ -45,6 +45,9 @@ struct GameRecord {
   double wall_seconds = 0;
   double cpu_seconds = 0;  // of the playing thread
 
+  // Of the columns played, to tell identical games from others. A file may not record it: then 0.
+  std::uint32_t columns_hash = 0;
+
   // If the settings ask to keep them.
   GameMoves played{};
   // Whatever else a GamePlayer has to hand over, from any rank. No journal keeps it.

@@ -63,13 +63,8 @@ void add_parameter(PolicySpec& spec, std::string_view key, double value) {
   require_unset(spec.parameters.emplace(trim(key), value).second, trim(key));
 }
 
-template <class Set>
-void at_line(const Node& node, const Set& set) {
-  try {
-    set();
-  } catch (const UserError& error) {
-    node.fail(error.what());
-  }
+std::string_view command_of(std::string_view name) {
+  return trim(trim(name).substr(is_outside_policy(name) ? kOutsidePrefix.size() : 0));
 }
 
 std::vector<std::pair<std::string, std::string>> settings_of(const PolicySpec& spec) {
@@ -84,6 +79,19 @@ std::vector<std::pair<std::string, std::string>> settings_of(const PolicySpec& s
 
 bool is_outside_policy(std::string_view name) {
   return to_lower(trim(name)).starts_with(kOutsidePrefix);
+}
+
+bool may_run(const PolicySpec& stored, const std::vector<std::string>& named) {
+  return !is_outside_policy(stored.policy) ||
+         std::ranges::count(named, command_of(stored.policy), command_of) != 0;
+}
+
+void require_named(const PolicySpec& stored, const std::vector<std::string>& named,
+                   const std::string& source, std::string_view flag) {
+  if (may_run(stored, named)) return;
+  throw UserError(fmt::format(
+      "{} holds a shell command, which runs only if you name it. If you trust it: {} {}", source,
+      flag, shell_word(printable(stored.policy))));
 }
 
 void set_setting(PolicySpec& spec, std::string_view key, std::string_view value) {
@@ -169,12 +177,12 @@ PolicySpec read_policy(const Node& table, const fs::path& folder) {
     const Node* value = table.find(key);
     if (value == nullptr) continue;
     const std::string typed = key == "blend" ? fmt::to_string(value->real(0, 1)) : value->text();
-    at_line(*value, [&] { set_setting(spec, key, typed); });
+    value->checked([&] { set_setting(spec, key, typed); });
   }
   if (const Node* parameters = table.find("parameters")) {
     for (const Node& parameter : parameters->members()) {
       const double value = parameter.real();
-      at_line(parameter, [&] { add_parameter(spec, parameter.key(), value); });
+      parameter.checked([&] { add_parameter(spec, parameter.key(), value); });
     }
   }
   if (!spec.weights.empty()) spec.weights = folder / spec.weights;

@@ -22,6 +22,14 @@ namespace drop7 {
 constexpr std::string_view kOutsidePrefix = "d7p:";
 bool is_outside_policy(std::string_view name);
 
+// For a policy that was read from `source`, a file that may have come from anyone. Throws UserError
+// if it is an outside program whose command is not among those that this user has `named`, with or
+// without the d7p: before them. The message says to name it by `flag`.
+void require_named(const PolicySpec& stored, const std::vector<std::string>& named,
+                   const std::string& source, std::string_view flag);
+// Whether that would pass.
+bool may_run(const PolicySpec& stored, const std::vector<std::string>& named);
+
 // `key` is weights, blend, effort or a parameter's name. Each may be set once.
 void set_setting(PolicySpec& spec, std::string_view key, std::string_view value);
 

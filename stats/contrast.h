@@ -37,14 +37,18 @@ struct Contrast {
   double floor = 0;
   double first_half = 0;
   double second_half = 0;
+  // Between arms these count the games as played, even if the other figures are of adjusted scores.
   std::size_t wins = 0;
   std::size_t ties = 0;
   std::size_t losses = 0;
+  std::size_t identical = 0;  // the ties in which the arms played the same game, move for move
   // Fewer than two games have no bounds.
   std::optional<Bounds> bounds;
   // At kAlpha / family, so that they hold for all of a family's contrasts at once (Bonferroni).
   std::optional<Bounds> corrected;
 
+  // Sets the wins, ties and losses by the signs of these.
+  void count_signs(std::span<const double> differences);
   Verdict verdict() const { return verdict_of(bounds); }
 };
 

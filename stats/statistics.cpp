@@ -100,6 +100,12 @@ Verdict verdict_of(const std::optional<Bounds>& bounds) {
   return bounds->bootstrap_upper < 0 ? Verdict::kRefuted : Verdict::kInconclusive;
 }
 
+void Contrast::count_signs(std::span<const double> differences) {
+  wins = ties = losses = 0;
+  for (const double difference : differences)
+    ++(difference > 0 ? wins : difference < 0 ? losses : ties);
+}
+
 Contrast contrast_of(std::span<const double> differences, const BootstrapSettings& bootstrap,
                      std::size_t family) {
   Contrast contrast;
@@ -107,9 +113,7 @@ Contrast contrast_of(std::span<const double> differences, const BootstrapSetting
   contrast.mean = mean_of(differences);
   contrast.first_half = mean_of(differences.first(contrast.games / 2));
   contrast.second_half = mean_of(differences.subspan(contrast.games / 2));
-  for (const double difference : differences) {
-    ++(difference > 0 ? contrast.wins : difference < 0 ? contrast.losses : contrast.ties);
-  }
+  contrast.count_signs(differences);
   if (contrast.games < 2) return contrast;
 
   contrast.sd = sd_of(differences);

@@ -57,6 +57,10 @@ Node& Node::add(std::string key, Node value) {
   return children_.emplace_back(std::move(value));
 }
 
+void Node::add_all(const Node& table) {
+  children_.insert(children_.end(), table.members().begin(), table.members().end());
+}
+
 Node Node::without(std::string_view key) const {
   Node rest = *this;
   std::erase_if(rest.children_, [&](const Node& member) { return member.key_ == key; });
@@ -99,6 +103,13 @@ double Node::real(double least, double most) const {
 const std::string& Node::text() const {
   if (kind_ != Kind::kText) must_be("text in quotes");
   return text_;
+}
+
+std::size_t Node::choice(const std::vector<std::string>& names) const {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (same_key(trim(text()), names[i])) return i;
+  }
+  must_be('"' + join(names, R"(" or ")") + '"');
 }
 
 const std::vector<Node>& Node::items() const {

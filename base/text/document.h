@@ -52,6 +52,8 @@ class Node {
   // Each returns the new child, which is valid until the next is added.
   Node& add(std::string key, Node value);
   Node& push(Node item) { return add({}, std::move(item)); }
+  // Adds the members of another table to this one's.
+  void add_all(const Node& table);
   Node without(std::string_view key) const;
   void set_line(int line) { line_ = line; }
 
@@ -65,6 +67,8 @@ class Node {
   double real() const;
   double real(double least, double most) const;
   const std::string& text() const;
+  // The index of the text among `names`, in any letter case.
+  std::size_t choice(const std::vector<std::string>& names) const;
   const std::vector<Node>& items() const;
   const std::vector<Node>& members() const;
 
@@ -78,15 +82,20 @@ class Node {
   // For a typed file, in which `version` is optional.
   void require_version(int newest) const;
   [[noreturn]] void fail(std::string_view complaint) const;
-  // Calls parse(text()), and puts this value's line before any UserError from it.
-  template <class Parse>
-  auto parsed(Parse&& parse) const {
-    const std::string& typed = text();
+  // Calls check(), and puts this value's line before any UserError from it.
+  template <class Check>
+  auto checked(Check&& check) const {
     try {
-      return parse(typed);
+      return check();
     } catch (const UserError& error) {
       fail(error.what());
     }
+  }
+  // The same for parse(text()).
+  template <class Parse>
+  auto parsed(Parse&& parse) const {
+    const std::string& typed = text();
+    return checked([&] { return parse(typed); });
   }
 
  private:
