@@ -12,17 +12,15 @@ std::string ending_of(const GameRecord& record) {
 }  // namespace
 
 Replay replay_of(const Policy& policy, SavedGame game, const GameSettings& settings) {
-  const bool is_given = !game.moves.columns.empty();
+  const bool is_given = !game.columns.empty();
   const std::string name = policy.info().name;
   Replay replay{{}, is_given ? game.player.name : name, name, {}, {}};
   GameSettings playing{.move_cap = settings.move_cap,
                        .allow_protected_seeds = settings.allow_protected_seeds,
                        .keep_moves = true};
   if (is_given) {
-    playing.move_cap = static_cast<int>(game.played().size());
-    playing.impose = [&](int number, const Position& /*position*/) {
-      return game.moves.column(number);
-    };
+    playing.move_cap = game.standing().moves();
+    playing.impose = [&](int number, const Position& /*position*/) { return game.column(number); };
   }
 
   std::int64_t score = 0;
@@ -36,7 +34,7 @@ Replay replay_of(const Policy& policy, SavedGame game, const GameSettings& setti
   };
   const GameRecord record = play_from(policy, game.origin, playing).value();
   replay.ending = ending_of(record);
-  game.moves = record.played;
+  game.columns = record.played->columns;
   replay.game = std::move(game);
   return replay;
 }

@@ -196,10 +196,6 @@ std::vector<Loss> Review::losses(double ReviewedMove::*figure) const {
   return all;
 }
 
-ReviewedGame unreviewed(const GameMoves& moves) {
-  return unreviewed(SavedGame{{moves.seed}, {}, moves});
-}
-
 ReviewedGame unreviewed(const SavedGame& saved) {
   ReviewedGame game{saved.origin, {}};
   for (const PlayedMove& played : saved.played())

@@ -12,7 +12,7 @@
 #include "analysis/rolled_loss.h"
 #include "base/runs/memo.h"
 #include "play/luck.h"
-#include "play/saved/saved_game.h"
+#include "play/saved/game_file.h"
 #include "search/spec.h"
 
 namespace drop7 {
@@ -70,7 +70,6 @@ struct ReviewSettings {
 };
 
 // The first is of a seed's game.
-ReviewedGame unreviewed(const GameMoves& moves);
 ReviewedGame unreviewed(const SavedGame& game);
 
 // Fills in the games' moves. Throws UserError or Interrupted.

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "analysis/deep_value.h"
+#include "base/files/sha256.h"
 #include "base/runs/run_folder.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"

@@ -115,7 +115,8 @@ class RowReader {
     const auto cell = [&](int column) {
       return places_[column] < cells.size() ? cells[places_[column]] : "";
     };
-    if (const std::string board = cell(kBoardCell); board.size() < kCells && real_in(board))
+    if (const std::string board = cell(kBoardCell);
+        board.size() < kCells && parse_cell_number(board, separator_))
       throw UserError("the board has under 49 digits; a spreadsheet must keep that column as text");
     SuitePosition row{.position = typed_position(cell(kBoardCell), whole(cell(kNextCell)),
                                                  whole(cell(kRiseCell))),
@@ -132,15 +133,9 @@ class RowReader {
   }
 
  private:
-  // Where commas do not part the cells, one may be a decimal point.
-  std::optional<double> real_in(std::string cell) const {
-    if (separator_ != ',') std::ranges::replace(cell, ',', '.');
-    return parse_real(cell);
-  }
-
-  // Like 5 for 5.0.
+  // Like 5 for 5,0.
   std::string whole(const std::string& cell) const {
-    const std::optional<double> number = real_in(cell);
+    const std::optional<double> number = parse_cell_number(cell, separator_);
     return number ? fmt::to_string(*number) : cell;
   }
 
@@ -154,15 +149,10 @@ class RowReader {
     if (cell.empty())
       throw UserError(
           fmt::format("c{} has no value; `drop7 suite --relabel` labels positions", column));
-    const std::optional<double> value = real_in(cell);
+    const std::optional<double> value = parse_cell_number(cell, separator_);
     if (std::abs(value.value_or(INFINITY)) > kLargestValue)
       throw UserError(
           fmt::format("c{} must be a number of points, not {}", column, in_quotes(cell)));
-    const char mark = cell.size() > 4 && std::abs(*value) < 1000 ? cell[cell.size() - 4] : ' ';
-    if (mark == ',' || (mark == '.' && separator_ == ';'))
-      throw UserError(
-          fmt::format("the mark in {} could be for thousands or decimals: save c{} with neither",
-                      in_quotes(cell), column));
     return value;
   }
 

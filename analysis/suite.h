@@ -43,7 +43,7 @@ Suite builtin_suite();
 void write_suite(const fs::path& file, const Suite& suite);
 
 // About one in `one_in` of the game's positions that offer a choice, picked by its seed.
-std::vector<SuitePosition> sample_game(const GameMoves& game, const std::string& player,
+std::vector<SuitePosition> sample_game(const SavedGame& game, const std::string& player,
                                        int one_in);
 
 // Gives each its deep values, in whole points. Throws UserError or Interrupted.

@@ -11,17 +11,17 @@
 
 namespace drop7 {
 
-std::vector<SuitePosition> sample_game(const GameMoves& game, const std::string& player,
+std::vector<SuitePosition> sample_game(const SavedGame& game, const std::string& player,
                                        int one_in) {
   constexpr std::uint32_t kSampleDomain = 0x53554954;
-  Mulberry32 random(mix(game.seed ^ kSampleDomain));
+  Mulberry32 random(mix(game.seed() ^ kSampleDomain));
   std::vector<SuitePosition> sampled;
   play_again(game, [&](std::size_t move, const Position& before, const MoveResult& /*result*/,
                        const Position& /*after*/) {
     if (below(one_in, random.next()) != 0 || std::has_single_bit(open_columns(before.board)))
       return;
     sampled.push_back({.position = before,
-                       .seed = game.seed,
+                       .seed = game.seed(),
                        .move = std::to_string(move + 1),
                        .player = player});
   });

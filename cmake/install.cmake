@@ -12,6 +12,7 @@ install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 set(include_folder ${CMAKE_INSTALL_INCLUDEDIR}/drop7)
 foreach(header
     drop7/board.h drop7/error.h drop7/move.h drop7/position.h drop7/seeds.h drop7/wave.h
+    drop7/random.h drop7/scripted_round.h drop7/seeded_game.h play/origin.h play/saved_game.h
     search/family.h search/leaf.h search/parameter.h search/policies.h search/policy.h
     search/reference_search.h search/registry.h search/search_shape.h search/spec.h
     base/runtime/host.h embed/harness.h play/record.h stats/contrast.h

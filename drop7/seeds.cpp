@@ -3,42 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <initializer_list>
 #include <optional>
 
 #include "drop7/error.h"
+#include "drop7/numbers.h"
 
 namespace drop7 {
 namespace {
 
 constexpr std::uint64_t kSeedCount = std::uint64_t{1} << 32;
 
-std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
-  std::string digits(text);
-  digits.erase(0, digits.find_first_not_of(" \t"));
-  digits.erase(digits.find_last_not_of(" \t") + 1);
-  std::erase(digits, '_');
-  const bool hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
-  const char* end = digits.data() + digits.size();
-  std::uint64_t value = 0;
-  const auto parsed =
-      std::from_chars(digits.data() + (hexadecimal ? 2 : 0), end, value, hexadecimal ? 16 : 10);
-  if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
-  return value;
-}
-
-// The same, or in the form 16e6.
-std::optional<std::uint64_t> parse_count(std::string_view text) {
-  const auto plain = parse_unsigned(text);
-  const auto mark = text.find_first_of("eE");
-  if (plain || mark == std::string_view::npos) return plain;
-  const auto digits = parse_unsigned(text.substr(0, mark));
-  const auto zeros = parse_unsigned(text.substr(mark + 1));
-  if (!digits || !zeros || *digits > kSeedCount || *zeros > 9) return std::nullopt;
-  std::uint64_t count = *digits;
-  for (std::uint64_t i = 0; i < *zeros; ++i) count *= 10;
-  return count;
+// With no spaces, and without the ".0" that a table of reals gives a whole number.
+std::string bare_seed(std::string_view typed) {
+  std::string text = plain_text(typed);
+  text.erase(text.find_last_not_of(" \t") + 1).erase(0, text.find_first_not_of(" \t"));
+  return text.substr(0, text.size() - (text.ends_with(".0") ? 2 : 0));
 }
 
 bool touches_top_bytes(const SeedRange& seeds, std::initializer_list<std::uint32_t> bytes) {
@@ -57,21 +37,22 @@ SeedRange make_seed_range(std::uint32_t start, std::uint64_t count) {
   return {start, count};
 }
 
-void require_unambiguous_seed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  text = text.substr(0, text.find_last_not_of(" \t") + 1);
-  if (text.size() != 8 || text.find_first_not_of("0123456789") != std::string_view::npos) return;
+void require_unambiguous_seed(std::string_view typed) {
+  const std::string text = bare_seed(typed);
+  const std::uint64_t decimal = parse_unsigned(text).value_or(kSeedCount);
+  if (decimal >= kSeedCount || text.find_first_not_of("0123456789e") != std::string::npos) return;
+  if (text.size() != 8 && text.find('e') == std::string::npos) return;
   throw UserError(fmt::format(
       "the seed {0} is ambiguous: write 0x{0} if it is hexadecimal, or {1} if it is decimal", text,
-      seed_text(static_cast<std::uint32_t>(parse_unsigned(text).value_or(0)))));
+      seed_text(static_cast<std::uint32_t>(decimal))));
 }
 
 std::uint32_t parse_seed(std::string_view text) {
   require_unambiguous_seed(text);
-  auto seed = parse_unsigned(text);
-  const std::size_t start = text.find_first_not_of(" \t");
-  if (!seed && text.find_first_of("abcdefABCDEF") != std::string_view::npos)
-    seed = parse_unsigned("0x" + std::string(text.substr(start)));
+  const std::string bare = bare_seed(text);
+  // One like 1.68E+07 is thereby refused, since a spreadsheet has dropped its last digits.
+  const bool has_letter = bare.find_first_of("abcdef") != std::string::npos;
+  const auto seed = parse_unsigned(has_letter && !bare.starts_with("0x") ? "0x" + bare : bare);
   if (!seed || *seed >= kSeedCount) {
     throw UserError(fmt::format("'{}' is not a seed from 0x00000000 to 0xffffffff", text));
   }
@@ -81,7 +62,7 @@ std::uint32_t parse_seed(std::string_view text) {
 SeedRange parse_seed_range(std::string_view text) {
   const auto colon = text.find(':');
   const auto count =
-      colon == std::string_view::npos ? std::nullopt : parse_count(text.substr(colon + 1));
+      colon == std::string_view::npos ? std::nullopt : parse_unsigned(text.substr(colon + 1));
   if (!count) {
     throw UserError(
         fmt::format("'{}' is not a seed range: write START:COUNT, like 0xa52f2580:64", text));

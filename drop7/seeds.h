@@ -29,7 +29,8 @@ constexpr SeedRange kSpentSeeds{0xa52f2580, 1 << 16};
 // Throws UserError if the range runs past 0xffffffff.
 SeedRange make_seed_range(std::uint32_t start, std::uint64_t count);
 
-// Throws UserError for eight bare digits, which the published project would read as hexadecimal.
+// Throws UserError for a seed that could be decimal or hexadecimal: eight bare digits, or one like
+// 1e6.
 void require_unambiguous_seed(std::string_view text);
 
 // A seed is hexadecimal after `0x` or if it has a letter, and otherwise decimal; a range is

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <string>
 #include <utility>
 
 #include "drop7/error.h"
+#include "drop7/numbers.h"
 #include "drop7/wave.h"
 
 namespace drop7 {
@@ -19,11 +19,10 @@ constexpr std::string_view kPunctuation = " \t\r\n,;/[](){}'\"";
 
 bool is_among(char c, std::string_view all) { return all.find(c) != std::string_view::npos; }
 
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 // -1 if it stands for no cell.
-int content_of(char c) {
-  return std::isdigit(static_cast<unsigned char>(c)) != 0 ? c - '0'
-                                                          : static_cast<int>(kDrawnCells.find(c));
-}
+int content_of(char c) { return is_digit(c) ? c - '0' : static_cast<int>(kDrawnCells.find(c)); }
 
 // Puts spaces for each `phrase`, and for so many characters after it.
 void blank_out(std::string& text, std::string_view phrase, std::size_t more = 0) {
@@ -31,25 +30,43 @@ void blank_out(std::string& text, std::string_view phrase, std::size_t more = 0)
     std::fill_n(&text[at], std::min(phrase.size() + more, text.size() - at), ' ');
 }
 
-std::string in_lower_case_with_plain_spaces(std::string_view typed) {
-  std::string text(typed);
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  blank_out(text, "\xc2\xa0");
-  return text;
+// Plain text in which each word like 3.0, 3. or 3.000e+00 is the digit that it stands for.
+std::string with_bare_digits(std::string_view typed) {
+  const std::string text = plain_text(typed);
+  std::string bare;
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
+    end = std::max(std::min(text.find_first_of(kPunctuation, at), text.size()), at + 1);
+    const std::string word = text.substr(at, end - at);
+    const double number = word.size() > 1 && word[1] == '.' ? parse_real(word).value_or(-1) : -1;
+    bare += number == word[0] - '0' && number >= 0 ? word.substr(0, 1) : word;
+  }
+  return bare;
+}
+
+// Whether a minus sign stands before a digit. One that follows a cell only parts two cells.
+bool has_negative(const std::string& text) {
+  for (std::size_t at = 0; (at = text.find('-', at)) != std::string::npos; ++at) {
+    const bool begins_word = at == 0 || is_among(text[at - 1], kPunctuation) || text[at - 1] == '|';
+    if (begins_word && is_digit(text[at + 1])) return true;
+  }
+  return false;
 }
 
 // Less what our drawing, NumPy and PyTorch put around the cells.
 std::string without_frame(std::string_view typed) {
   if (typed.size() > kLongestTypedBoard)
     throw UserError(fmt::format("a board is written in at most {} bytes", kLongestTypedBoard));
-  std::string text = in_lower_case_with_plain_spaces(typed);
+  std::string text = with_bare_digits(typed);
   blank_out(text, "next disc ", 1);
   blank_out(text, "rise in ", 1);
-  for (const char* word : {"np.", "array", "tensor"}) blank_out(text, word);
-  return text.substr(0, std::min(text.find("dtype"), text.find("+-", text.rfind('|'))));
+  for (const char* word : {"np.uint8", "np.int64", "np.", "array", "tensor"}) blank_out(text, word);
+  return text.substr(
+      0, std::min({text.find("dtype"), text.find("device"), text.find("+-", text.rfind('|'))}));
 }
 
 std::string digits_of(const std::string& text) {
+  if (has_negative(text))
+    throw UserError("the board has a negative number: a cover is 8 if solid, and 9 if cracked");
   // NumPy wraps a long list anywhere.
   const std::string_view row_ends = is_among('[', text) ? "]" : "/\n";
   std::string digits;
@@ -100,35 +117,45 @@ Board typed_board(std::string_view text) {
 
 Position typed_position(std::string_view board, std::string_view next_disc,
                         std::string_view moves_until_rise) {
-  return parse_position(to_text(typed_board(board)), bare(next_disc), bare(moves_until_rise));
+  return parse_position(to_text(typed_board(board)), bare(with_bare_digits(next_disc)),
+                        bare(with_bare_digits(moves_until_rise)));
 }
 
 Position typed_position(std::string_view line) {
-  std::string text = in_lower_case_with_plain_spaces(line);
+  std::string text = with_bare_digits(line);
+  int cells = 0;
+  const auto begins_comment = [&](char c) {
+    return content_of(c) >= 0 && ++cells > kCells && c == '#';
+  };
+  text.erase(std::ranges::find_if(text, begins_comment), text.end());
+  const std::size_t next = std::min(text.find("next"), text.find("disc"));
+  const bool rise_is_first = next != std::string::npos && text.find("rise") < next;
   for (const char* word : {"position", "board", "next", "disc", "rise", " in ", "=", ":"})
     blank_out(text, word);
-  int cells = 0;
-  const auto comment = std::ranges::find_if(
-      text, [&](char c) { return content_of(c) >= 0 && ++cells > kCells && c == '#'; });
-  std::string_view rest(text.begin(), comment);
-  const std::string_view moves_until_rise = take_last(rest);
-  const std::string_view next_disc = take_last(rest);
+  std::string_view rest = text;
+  std::string_view moves_until_rise = take_last(rest);
+  std::string_view next_disc = take_last(rest);
+  if (rise_is_first) std::swap(next_disc, moves_until_rise);
   if (bare(rest).empty() || cells < kCells)
     throw UserError("expected 'BOARD NEXT RISE', with a board of 49 cells");
   return typed_position(rest, next_disc, moves_until_rise);
 }
 
 std::vector<int> typed_columns(std::string_view typed, bool ranges) {
-  std::string text = in_lower_case_with_plain_spaces(typed);
-  std::erase_if(text, [](char c) { return is_among(c, kPunctuation); });
-  std::vector<int> columns;
   const auto refuse = [&] {
     throw UserError(fmt::format("a list of columns has digits from 0 to 6, like {}",
                                 ranges ? "0,2,4-6" : "3324 or 3,3,2,4"));
   };
+  std::string text = with_bare_digits(typed);
+  // Between commas, 10 is a number and not two columns.
+  const auto are_digits = [](char a, char b) { return is_digit(a) && is_digit(b); };
+  const bool has_long_number = std::ranges::adjacent_find(text, are_digits) != text.end();
+  if (has_negative(text) || (is_among(',', text) && has_long_number)) refuse();
+  std::erase_if(text, [](char c) { return is_among(c, kPunctuation); });
+  std::vector<int> columns;
   for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(1)) {
     std::size_t dash = 0;
-    for (const std::string_view form : {"-", "..", "–"}) {
+    for (const std::string_view form : {"-", ".."}) {
       if (ranges && !columns.empty() && rest.starts_with(form) && rest != form) dash = form.size();
     }
     rest.remove_prefix(dash);
@@ -137,7 +164,7 @@ std::vector<int> typed_columns(std::string_view typed, bool ranges) {
     while (dash != 0 && columns.back() + 1 < column) columns.push_back(columns.back() + 1);
     columns.push_back(column);
   }
-  if (ranges && columns.empty()) refuse();
+  if (columns.empty()) refuse();
   return columns;
 }
 

@@ -42,7 +42,7 @@ class RemoteQueue final : public GameQueue {
   }
 
   void finish(std::size_t arm, const GameRecord& game) override {
-    std::string columns = game.played.columns;
+    std::string columns = game.played ? game.played->columns : "";
     for (char& column : columns) column += 'a';
     const std::string text = fmt::format("{}\n{}\n{}\n{}", game.cpu_seconds, columns,
                                          arm_game_json({arm, game}), game.attached);
@@ -90,8 +90,9 @@ ArmGame parse_game(std::string_view text) {
   ArmGame entry = parse_arm_game(text.substr(second + 1, third - second - 1));
   entry.game.attached = text.substr(third + 1);
   entry.game.cpu_seconds = parse_real(text.substr(0, first)).value();
-  entry.game.played = {entry.game.seed, std::string(text.substr(first + 1, second - first - 1))};
-  for (char& column : entry.game.played.columns) column -= 'a';
+  entry.game.played = std::make_shared<SavedGame>(SavedGame{{entry.game.seed}});
+  for (const char column : text.substr(first + 1, second - first - 1))
+    entry.game.played->add(column - 'a');
   return entry;
 }
 

@@ -1,14 +1,11 @@
 #include "play/game.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <ctime>
 #include <vector>
 
 #include "base/runtime/gather.h"
-#include "drop7/seeded_game.h"
 #include "play/forfeit.h"
 #include "play/luck.h"
 
@@ -39,13 +36,16 @@ void count(const MoveResult& result, GameRecord& record) {
   record.max_chain = std::max(record.max_chain, result.waves);
 }
 
-// Adds each move to `history`, if there is one.
-template <class Game>
-std::optional<GameRecord> play(const Policy& policy, Game game, int move_cap,
-                               const GameSettings& settings, std::vector<PlayedMove>* history) {
+// `luck_in` judges a move. It is called once the game has been timed, and only with a judge.
+template <class Game, class LuckIn>
+std::optional<GameRecord> play(const Policy& policy, Game game, const Origin& origin,
+                               const GameSettings& settings, const LuckIn& luck_in) {
   const WorkClock clock;
   const double cpu_at_start = thread_cpu_seconds();
-  GameRecord record;
+  const int move_cap = std::min(settings.move_cap, origin.most_moves());
+  GameRecord record{origin.seed.value_or(0)};
+  if (settings.keep_moves) record.played = std::make_shared<SavedGame>(SavedGame{origin});
+  std::vector<PlayedMove> history;
   double occupied = 0;
   while (!game.position().is_finished() && record.moves < move_cap) {
     // The policy gets a copy, so that its argument's address leads to no seed or hidden number.
@@ -61,20 +61,21 @@ std::optional<GameRecord> play(const Policy& policy, Game game, int move_cap,
     move.after = game.position();
     count(move.result, record);
     record.columns_hash = mix(record.columns_hash + kGoldenStep + move.decision.column);
-    if (settings.keep_moves) record.played.add(move.decision.column, imposed.has_value());
-    if (settings.keep_values) {
+    if (settings.keep_moves) record.played->add(move.decision.column, imposed.has_value());
+    if (settings.keep_moves && settings.keep_values) {
       for (const std::optional<double>& value : move.decision.values)
-        record.played.values.push_back(static_cast<float>(value.value_or(NAN)));
+        record.played->values.push_back(static_cast<float>(value.value_or(NAN)));
     }
     occupied += move.after.board.disc_count();
     if (settings.on_move) settings.on_move(move);
-    if (history != nullptr) history->push_back(move);
+    if (settings.judge != nullptr) history.push_back(move);
   }
   record.mean_occupied = occupied / std::max(record.moves, 1);
   record.censored = !game.position().is_finished() && !record.forfeited();
   record.wall_seconds = clock.seconds();
   // The thread may have played other games meanwhile.
   record.cpu_seconds = std::min(thread_cpu_seconds() - cpu_at_start, record.wall_seconds);
+  for (const PlayedMove& move : history) record.luck += luck_in(move);
   return record;
 }
 
@@ -83,40 +84,17 @@ std::optional<GameRecord> play(const Policy& policy, Game game, int move_cap,
 std::optional<GameRecord> play_game(const Policy& policy, std::uint32_t seed,
                                     const GameSettings& settings) {
   require_playable({seed, 1}, settings.allow_protected_seeds);
-  std::vector<PlayedMove> history;
-  std::optional<GameRecord> record = play(policy, SeededGame(seed), settings.move_cap, settings,
-                                          settings.judge != nullptr ? &history : nullptr);
-  if (!record) return record;
-  record->seed = record->played.seed = seed;
-  for (const PlayedMove& move : history) {
-    record->luck += luck_of(move, seed, *settings.judge, settings.judge_depth).total();
-  }
-  return record;
+  return play(policy, SeededGame(seed), {seed}, settings, [&](const PlayedMove& move) {
+    return luck_of(move, seed, *settings.judge, settings.judge_depth).total();
+  });
 }
 
 std::optional<GameRecord> play_from(const Policy& policy, const Origin& origin,
                                     const GameSettings& settings) {
   if (origin.seed) require_playable({*origin.seed, 1}, settings.allow_protected_seeds);
-  std::vector<PlayedMove> history;
-  std::optional<GameRecord> record =
-      play(policy, AnyGame(origin), std::min(settings.move_cap, origin.most_moves()), settings,
-           settings.judge != nullptr ? &history : nullptr);
-  if (!record) return record;
-  for (const PlayedMove& move : history)
-    record->luck += luck_of(move, origin, *settings.judge, settings.judge_depth).total();
-  return record;
-}
-
-std::vector<PlayedMove> played_moves(const Origin& origin, const GameMoves& moves) {
-  std::vector<PlayedMove> played;
-  played.reserve(moves.columns.size());
-  for (AnyGame game(origin); played.size() < moves.columns.size();) {
-    PlayedMove move{game.moves(), game.position(), {moves.column(played.size())}, {}, {}};
-    move.result = game.play(move.decision.column);
-    move.after = game.position();
-    played.push_back(move);
-  }
-  return played;
+  return play(policy, AnyGame(origin), origin, settings, [&](const PlayedMove& move) {
+    return luck_of(move, origin, *settings.judge, settings.judge_depth).total();
+  });
 }
 
 std::optional<GameRecord> play_trial(const Policy& policy, const TrialGame& trial, int column,
@@ -124,21 +102,10 @@ std::optional<GameRecord> play_trial(const Policy& policy, const TrialGame& tria
   settings.impose = [column](int number, const Position& /*position*/) {
     return number == 0 ? std::optional(column) : std::nullopt;
   };
-  std::vector<PlayedMove> history;
-  std::optional<GameRecord> record = play(policy, trial, settings.move_cap, settings,
-                                          settings.judge != nullptr ? &history : nullptr);
-  if (!record) return record;
-  record->seed = trial.number();
-  for (const PlayedMove& move : history) {
+  return play(policy, trial, {trial.number()}, settings, [&](const PlayedMove& move) {
     const MoveLuck luck = luck_of(move, trial.stream(), *settings.judge, settings.judge_depth);
-    record->luck += move.number == 0 ? luck.reveals : luck.total();
-  }
-  return record;
-}
-
-void TrajectoryChecksum::add(const PlayedMove& move) {
-  digest_.write_text(fmt::format("{}{}:{}:{}", move.number == 0 ? "" : "|", move.decision.column,
-                                 move.result.points, to_text(move.after.board)));
+    return move.number == 0 ? luck.reveals : luck.total();
+  });
 }
 
 }  // namespace drop7

@@ -7,26 +7,14 @@
 #include <optional>
 #include <string>
 
-#include "base/files/sha256.h"
-#include "drop7/move.h"
 #include "play/moves.h"
-#include "play/origin.h"
 #include "play/trial.h"
 #include "search/leaf.h"
-#include "search/policy.h"
 
 namespace drop7 {
 
 constexpr int kMaxMoveCap = 1'000'000;
 constexpr int kMaxJudgeDepth = 2;
-
-struct PlayedMove {
-  int number = 0;  // from 0
-  Position before;
-  Decision decision;
-  MoveResult result;
-  Position after;
-};
 
 // The functions may be empty. They are called on the thread that plays the game.
 struct GameSettings {
@@ -49,21 +37,9 @@ std::optional<GameRecord> play_game(const Policy& policy, std::uint32_t seed,
 std::optional<GameRecord> play_from(const Policy& policy, const Origin& origin,
                                     const GameSettings& settings = {});
 
-// With no values in their decisions. Throws UserError if a move cannot be played.
-std::vector<PlayedMove> played_moves(const Origin& origin, const GameMoves& moves);
-
 // One trial of a rollout. Its first move is `column`, and the disc of that move is no part of its
 // luck. The record's seed is the trial's number.
 std::optional<GameRecord> play_trial(const Policy& policy, const TrialGame& trial, int column,
                                      GameSettings settings);
-
-class TrajectoryChecksum {
- public:
-  void add(const PlayedMove& move);
-  std::string text() const { return digest_.hex().substr(0, 16); }
-
- private:
-  Sha256 digest_;
-};
 
 }  // namespace drop7

@@ -5,18 +5,11 @@
 #include <cstdint>
 #include <span>
 
-#include "play/game.h"
+#include "play/record.h"
+#include "play/two_ply_luck.h"
 #include "stats/beta.h"
 
 namespace drop7 {
-
-// In points. Each term has expectation zero for any policy and any judge.
-struct MoveLuck {
-  double disc = 0;
-  double reveals = 0;
-
-  double total() const { return disc + reveals; }
-};
 
 // A move of the game with this seed. The samples come from the seed and the move's number, in a
 // stream of their own, so they are independent of the game's reveals and of the policy's samples.
@@ -38,14 +31,5 @@ double typical_beta(std::span<const GameRecord> games, BetaRule rule, double giv
 
 // The raw scores' variance over the adjusted ones'; 1 if those never vary.
 double variance_ratio(std::span<const GameRecord> games, std::span<const double> adjusted);
-
-// luck_of at depth 2. A board is worth the judge's value of it plus its *gain*: its one-ply value
-// over all seven discs, less that value.
-//
-// Each term has mean zero for the reason that it does at depth 1. Given `stream`, worth is a fixed
-// function of the board; every estimate of its mean is from a number of samples that is set
-// beforehand; and the columns that stand for the discs do not depend on the
-// disc dealt.
-MoveLuck two_ply_luck(const PlayedMove& move, std::uint32_t stream, const Leaf& judge);
 
 }  // namespace drop7

@@ -1,7 +1,6 @@
 // Playing stored moves again.
 #pragma once
 
-#include "drop7/seeded_game.h"
 #include "play/record.h"
 
 namespace drop7 {
@@ -18,17 +17,15 @@ inline int random_open_column(const Board& board, Mulberry32& random) {
   }
 }
 
-[[noreturn]] void throw_unplayable(const GameMoves& moves, std::size_t move);
-
-// Calls visit(index, position before, result, position after) for each move, and returns the game
-// as it then stands. Throws UserError if a move cannot be played.
+// Calls visit(index, position before, result, position after) for each move of a seed's game, and
+// returns the game as it then stands. Throws UserError if a move cannot be played.
 template <class Visit>
-SeededGame play_again(const GameMoves& moves, const Visit& visit) {
-  SeededGame game(moves.seed);
-  for (std::size_t move = 0; move < moves.columns.size(); ++move) {
+SeededGame play_again(const SavedGame& saved, const Visit& visit) {
+  SeededGame game(saved.seed());
+  for (std::size_t move = 0; move < saved.columns.size(); ++move) {
     const Position before = game.position();
-    if (!can_play(before, moves.column(move))) throw_unplayable(moves, move);
-    const MoveResult result = game.play(moves.column(move));
+    if (!can_play(before, saved.column(move))) saved.standing();  // which throws, and says why
+    const MoveResult result = game.play(saved.column(move));
     visit(move, before, result, game.position());
   }
   return game;

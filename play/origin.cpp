@@ -4,15 +4,22 @@
 
 #include <climits>
 
+#include "base/files/sha256.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "drop7/seeds.h"
 
 namespace drop7 {
 
+std::string id_for(std::string_view name) {
+  const std::string words = slug(name, "id");
+  if (name == words || to_lower(name) == join(split(words, "-"), " ")) return words;
+  return words + '-' + sha256_of(bytes_of(name)).substr(0, 8);
+}
+
 std::string Origin::name() const {
   if (seed) return (start ? "position-" : "") + seed_text(*seed);
-  return round ? slug(round->id, "round") : "seen";
+  return round ? id_for(round->id) : "seen";
 }
 
 int Origin::most_moves() const {
@@ -45,6 +52,7 @@ MoveResult AnyGame::play(int column, const AfterStep& after_step) {
                             : scripted_ ? play_in(*scripted_)
                                         : play_seen(column, after_step);
   ++moves_;
+  score_ += result.points;
   return result;
 }
 

@@ -12,6 +12,11 @@
 
 namespace drop7 {
 
+// The id of a round or a player, in lower-case letters, digits and hyphens: spring-cup for
+// "Spring cup". A name with anything but such words in it, and that is no id already, also gets the
+// start of its hash, so that no two of them share an id.
+std::string id_for(std::string_view name);
+
 // What someone saw of one move, in a game that was dealt elsewhere.
 struct SeenMove {
   std::string reveals;  // a digit for each, in the order of reveal_covers
@@ -32,6 +37,8 @@ struct Origin {
   std::string name() const;
   // The moves that its chance lasts for.
   int most_moves() const;
+
+  friend bool operator==(const Origin&, const Origin&) = default;
 };
 
 // A policy gets position(), never the game. The origin must outlive it.
@@ -43,6 +50,7 @@ class AnyGame {
 
   const Position& position() const { return position_; }
   int moves() const { return moves_; }
+  std::int64_t score() const { return score_; }
   bool can_move() const { return !position_.is_finished() && moves_ < origin_->most_moves(); }
 
   // Throws UserError, naming the move, if it cannot be played. `after_step` is as for play_move.
@@ -58,6 +66,7 @@ class AnyGame {
   std::optional<ScriptedGame> scripted_;
   Position position_;
   int moves_ = 0;
+  std::int64_t score_ = 0;
 };
 
 }  // namespace drop7

@@ -2,27 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
-#include <vector>
+
+#include "play/saved_game.h"
 
 namespace drop7 {
-
-// All that it takes to play a seeded game again: a byte a move.
-struct GameMoves {
-  static constexpr int kImposed = 8;  // added to a column that the policy did not choose
-
-  std::uint32_t seed = 0;
-  std::string columns{};
-  std::vector<float> values{};  // if they were kept: seven a move, NaN where the policy has none
-
-  void add(int column, bool imposed = false) {
-    columns += static_cast<char>(column + (imposed ? kImposed : 0));
-  }
-  int column(std::size_t move) const {
-    return static_cast<unsigned char>(columns[move]) & ~kImposed;
-  }
-  bool is_imposed(std::size_t move) const { return (columns[move] & kImposed) != 0; }
-};
 
 struct GameRecord {
   std::uint32_t seed = 0;
@@ -48,8 +33,8 @@ struct GameRecord {
   // Of the columns played, to tell identical games from others. A file may not record it: then 0.
   std::uint32_t columns_hash = 0;
 
-  // If the settings ask to keep them.
-  GameMoves played{};
+  // Null unless the settings ask to keep the moves.
+  std::shared_ptr<SavedGame> played{};
   // Whatever else a GamePlayer has to hand over, from any rank. No journal keeps it.
   std::string attached{};
 

@@ -58,9 +58,7 @@ ScriptedRound read_round(const Node& root) {
 }
 
 SharedRound load_round(const std::string& name_or_path) {
-  for (const SharedRound& round : gauntlets()) {
-    if (same_key(name_or_path, round->id)) return round;
-  }
+  if (SharedRound gauntlet = round_called(name_or_path, gauntlets())) return gauntlet;
   std::error_code error;
   if (!fs::exists(name_or_path, error) && !error) {
     throw UserError(fmt::format("the round {} is neither a file nor one of {} to {}",
@@ -68,7 +66,9 @@ SharedRound load_round(const std::string& name_or_path) {
   }
   const std::string text = read_text_file(name_or_path, kLargestRoundFile);
   ScriptedRound round = reading(name_or_path, [&] { return read_round(parse_json(text)); });
-  if (round.id.empty()) round.id = slug(fs::path(name_or_path).stem().string(), "round");
+  if (round.name.empty())
+    round.name = round.id.empty() ? fs::path(name_or_path).stem().string() : round.id;
+  if (round.id.empty()) round.id = id_for(round.name);
   return std::make_shared<ScriptedRound>(std::move(round));
 }
 
@@ -81,6 +81,22 @@ Node round_node(const ScriptedRound& round, std::optional<std::uint32_t> generat
   Node& rows = node.add("latentRows", Node::list());
   for (const auto& row : round.latent_rows) rows.push(Node::list(row));
   return node;
+}
+
+SharedRound round_called(const std::string& typed, const std::vector<SharedRound>& rounds) {
+  const std::string text(trim(typed));
+  std::vector<SharedRound> alike;
+  for (const SharedRound& round : rounds) {
+    if (id_for(round->id) == id_for(text)) return round;
+    if (same_key(round->id, text) || same_key(trim(round->name), text) ||
+        slug(round->name, "round") == to_lower(text))
+      alike.push_back(round);
+  }
+  if (alike.size() > 1) {
+    throw UserError(fmt::format("several rounds are called {}: give an id, like {} or {}",
+                                in_quotes(text), id_for(alike[0]->id), id_for(alike[1]->id)));
+  }
+  return alike.empty() ? nullptr : alike.front();
 }
 
 const std::vector<SharedRound>& gauntlets() {

@@ -20,6 +20,9 @@ SharedRound load_round(const std::string& name_or_path);
 
 Node round_node(const ScriptedRound& round, std::optional<std::uint32_t> generator_seed = {});
 
+// The one of `rounds` that has this id, or else this name; or null. Throws UserError if several do.
+SharedRound round_called(const std::string& typed, const std::vector<SharedRound>& rounds);
+
 const std::vector<SharedRound>& gauntlets();
 // Whether they deal the same, whatever they are called.
 bool same_round(const ScriptedRound& a, const ScriptedRound& b);

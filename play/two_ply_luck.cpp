@@ -1,8 +1,8 @@
+#include "play/two_ply_luck.h"
 
 #include <algorithm>
 #include <unordered_map>
 
-#include "play/luck.h"
 #include "search/one_ply.h"
 
 namespace drop7 {

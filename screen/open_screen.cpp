@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/files/file.h"
+#include "base/files/sha256.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "play/journal.h"

@@ -23,7 +23,7 @@ namespace {
 double judge_game(GameRecord& game, const Leaf& judge, int depth) {
   const Stopwatch stopwatch;
   game.luck = 0;
-  for (const PlayedMove& move : played_moves({game.seed}, game.played))
+  for (const PlayedMove& move : game.played->played())
     game.luck += luck_of(move, game.seed, judge, depth).total();
   return stopwatch.seconds();
 }

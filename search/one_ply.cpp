@@ -1,6 +1,5 @@
 #include "search/one_ply.h"
 
-#include <algorithm>
 #include <bit>
 
 #include "drop7/strata.h"
@@ -47,7 +46,7 @@ void OnePly::race(Position position, ColumnSet allowed, std::uint32_t seed, cons
         }
       }
     }
-    value_requests();
+    finish_actions();
   };
   run_until(race.first);
   for (std::size_t i = 0; i < choices.size(); ++i) {
@@ -61,34 +60,38 @@ double OnePly::sampled_value(const Position& position, int column, std::uint32_t
                              int samples) {
   Action action;
   request(position, column, seed, samples, action);
-  value_requests();
+  finish_actions();
   return action.value();
 }
 
-double OnePly::static_value(const Position& position) {
+std::uint32_t OnePly::look_at(const Position& position) {
   const std::uint32_t board = memo_.ask(position);
   memo_.evaluate();
   ++work_;
-  return std::max(memo_.value(board), 0.0);
+  return board;
 }
 
 void OnePly::request(const Position& position, int column, std::uint32_t seed, int until,
-                     Action& action) {
-  while (action.samples < until && !action.is_exact()) {
+                     SampledMove& move) {
+  const int had = move.samples;
+  while (move.samples < until && !move.is_exact()) {
     Position result = position;
-    const MoveResult move = play_move(result, column, BalancedReveals(seed, action.samples++));
-    action.sum += move.points;
-    action.most_revealed = std::max(action.most_revealed, static_cast<std::int8_t>(move.revealed));
-    ++work_;
-    if (!move.over) requests_.push_back({&action, memo_.ask(result)});
+    const MoveResult played = play_move(result, column, BalancedReveals(seed, move.samples++));
+    move.most_revealed = std::max(move.most_revealed, static_cast<std::int8_t>(played.revealed));
+    samples_.push_back({played.over ? kGameOver : memo_.ask(result), played.points});
+    work_ += played.over ? 1 : 2;
   }
+  if (move.samples != had) requests_.emplace_back(&move, move.samples - had);
 }
 
-void OnePly::value_requests() {
-  memo_.evaluate();
-  for (const auto& [action, board] : requests_) action->sum += std::max(memo_.value(board), 0.0);
-  work_ += requests_.size();
-  requests_.clear();
+// Stored values depend on the order of the sum: all the points, and then the boards.
+void OnePly::finish_actions() {
+  finish<Action>([this](Action& action, std::span<const Sample> samples) {
+    for (const Sample& sample : samples) action.sum += sample.points;
+    for (const Sample& sample : samples) {
+      if (sample.board != kGameOver) action.sum += value(sample.board);
+    }
+  });
 }
 
 }  // namespace drop7

@@ -2,6 +2,7 @@
 
 // One-ply values by sampling reveals, for a leaf that estimates points to come.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -36,18 +37,24 @@ class BalancedReveals {
   std::uint32_t step_;
 };
 
-// What is known of dropping one disc in one column.
-struct Action {
-  double sum = 0;            // over the samples, of the move's points and the leaf's value after it
-  double correction = 0;     // what deeper search has added
+// How far one move has been sampled.
+struct SampledMove {
   std::int16_t samples = 0;  // 0 for a column that is not played
   std::int8_t most_revealed = 0;
 
-  double value() const { return sum / samples + correction; }
+  bool is_quiet() const { return most_revealed == 0; }
   // Whether the samples have been through every way that the move can go.
   bool is_exact() const {
-    return (samples == 1 && most_revealed == 0) || (samples == kDiscs && most_revealed == 1);
+    return is_quiet() ? samples == 1 : most_revealed == 1 && samples == kDiscs;
   }
+};
+
+// What is known of dropping one disc in one column.
+struct Action : SampledMove {
+  double sum = 0;         // over the samples, of the move's points and the leaf's value after it
+  double correction = 0;  // what deeper search has added
+
+  double value() const { return sum / samples + correction; }
 };
 
 // A disc's actions, by column.
@@ -67,10 +74,36 @@ struct Race {
   bool only_chooses = false;  // the winner's value is not needed, so a lone leader stops early
 };
 
-// For one thread. It asks the leaf about a board once, so it must not outlive the leaf's weights.
+// Samples the reveals of moves, and has the leaf value their boards in batches. It is for one
+// thread. It asks the leaf about a board once, so it must not outlive the leaf's weights.
 class OnePly {
  public:
-  explicit OnePly(const Leaf& leaf) : memo_(leaf) {}
+  static constexpr std::uint32_t kGameOver = UINT32_MAX;
+  struct Sample {
+    std::uint32_t board;  // in the memo, or kGameOver
+    int points;
+  };
+
+  explicit OnePly(const Leaf& leaf, LeafMemo::Kept kept = LeafMemo::kValuesOnly)
+      : memo_(leaf, kept) {}
+
+  // Samples `move` on to `until`, or until it is exact. It must stay in its place until finish().
+  void request(const Position& position, int column, std::uint32_t seed, int until,
+               SampledMove& move);
+
+  // Values the boards, and calls summarise(move, its new samples) for each move that was requested.
+  // They must all be of the type Move.
+  template <class Move, class Summarise>
+  void finish(const Summarise& summarise) {
+    memo_.evaluate();
+    const Sample* first = samples_.data();
+    for (const auto& [move, count] : requests_) {
+      summarise(static_cast<Move&>(*move), std::span(first, count));
+      first += count;
+    }
+    requests_.clear();
+    samples_.clear();
+  }
 
   // Fills choices[i], which must be fresh, for the disc position.next_disc + i.
   void race(Position position, ColumnSet allowed, std::uint32_t seed, const Race& race,
@@ -79,23 +112,22 @@ class OnePly {
   // One column's value from samples of its own.
   double sampled_value(const Position& position, int column, std::uint32_t seed, int samples);
 
+  // Values a board that no move has led to, and returns its number in the memo.
+  std::uint32_t look_at(const Position& position);
   // The leaf's value, but never less than a finished game's.
-  double static_value(const Position& position);
+  double value(std::uint32_t board) const { return std::max(memo_.value(board), 0.0); }
+  double static_value(const Position& position) { return value(look_at(position)); }
 
+  const LeafMemo& memo() const { return memo_; }
   const Leaf& leaf() const { return memo_.leaf(); }
   std::uint64_t work() const { return work_; }
 
  private:
-  void request(const Position& position, int column, std::uint32_t seed, int until, Action& action);
-  void value_requests();
-
-  struct Request {
-    Action* action;
-    std::uint32_t board;
-  };
+  void finish_actions();
 
   LeafMemo memo_;
-  std::vector<Request> requests_;
+  std::vector<std::pair<SampledMove*, std::size_t>> requests_;  // with their counts of samples
+  std::vector<Sample> samples_;
   std::uint64_t work_ = 0;
 };
 

@@ -23,6 +23,26 @@ fs::path opened_file(const fs::path& file, Leaderboard::Missing missing) {
   return missing == Leaderboard::kMake || fs::exists(file) ? file : ":memory:";
 }
 
+// A row of `entries`, less its id. SQLite stores the digits as numbers where the column holds
+// those.
+Database::Row cells_of(const RankedGame& entry) {
+  const PlayedBy& by = entry.player;
+  return {entry.origin.name(),
+          by.name,
+          by.is_person ? "person" : "policy",
+          by.policy_sha256,
+          by.revision,
+          entry.observed ? "1" : "0",
+          entry.time,
+          entry.digits(),
+          std::to_string(entry.score),
+          entry.kept_checksum,
+          to_json_line(with_aids(Node::table(), entry.aids)),
+          entry.loss_per_move ? std::to_string(*entry.loss_per_move) : "",
+          entry.judge_sha256,
+          entry.first_attempt ? "1" : "0"};
+}
+
 }  // namespace
 
 fs::path Leaderboard::file_for(const fs::path& given) {
@@ -39,48 +59,41 @@ Leaderboard::Leaderboard(const fs::path& file, Missing missing)
   database_.query("PRAGMA synchronous = EXTRA");
 }
 
-std::vector<Leaderboard::Receipt> Leaderboard::add(const std::vector<Submission>& submissions,
+std::vector<Leaderboard::Receipt> Leaderboard::add(const std::vector<RankedGame>& entries,
                                                    bool dry_run) {
   std::vector<Receipt> receipts;
-  database_.transaction(
-      [&] {
-        for (const auto& [entry, round] : submissions) {
-          require_same_round(*round);
-          if (!find_round(entry.round))
-            database_.query("INSERT INTO rounds VALUES (?, ?)",
-                            {entry.round, to_json_line(round_node(*round))});
-          const std::optional<RoundEntry> earlier = same_game(entry);
-          receipts.push_back({earlier.value_or(entry), !earlier});
-          if (earlier) continue;
-          Node aids = Node::table();
-          entry.aids.add_to(aids);
-          const PlayedBy& by = entry.player;
-          database_.query(
-              "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1), "
-              "?, ?)",
-              {entry.round, by.name, by.is_person ? "person" : "policy", by.policy_sha256,
-               by.revision, std::int64_t{entry.observed}, entry.time, entry.columns, entry.score,
-               entry.checksum, to_json_line(aids), entry.loss_per_move.value_or(-1),
-               entry.judge_sha256, std::int64_t{entry.first_attempt}});
-          receipts.back().entry.id = database_.query_number("SELECT last_insert_rowid()");
-        }
-        for (Receipt& receipt : receipts) {
-          receipt.rank = database_.query_number(
-              "SELECT 1 + count(*) FROM entries WHERE round = ? AND score > ?",
-              {receipt.entry.round, receipt.entry.score});
-        }
-      },
-      !dry_run);
+  const auto insert_all = [&] {
+    for (const RankedGame& entry : entries) receipts.push_back(insert(entry));
+    for (Receipt& receipt : receipts) {
+      receipt.rank =
+          database_.query_number("SELECT 1 + count(*) FROM entries WHERE round = ? AND score > ?",
+                                 {receipt.entry.origin.name(), receipt.entry.score});
+    }
+  };
+  database_.transaction(insert_all, !dry_run);
   for (const Receipt& receipt : receipts) {
-    if (!dry_run && receipt.is_new && entry(receipt.entry.id) != receipt.entry)
+    if (!dry_run && receipt.is_new && cells_of(entry(receipt.entry.id)) != cells_of(receipt.entry))
       throw UserError(fmt::format("{} does not give entry {} back as it was written",
                                   database_.file().string(), receipt.entry.id));
   }
   return receipts;
 }
 
+Leaderboard::Receipt Leaderboard::insert(const RankedGame& entry) {
+  require_same_round(*entry.origin.round);
+  if (const std::optional<RankedGame> earlier = same_game(entry)) return {*earlier, false};
+  store_round(database_, *entry.origin.round);
+  const Database::Row cells = cells_of(entry);
+  Receipt receipt{entry, true};
+  receipt.entry.id = database_.query_number(
+      "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?) "
+      "RETURNING id",
+      {cells.begin(), cells.end()});
+  return receipt;
+}
+
 void Leaderboard::require_same_round(const ScriptedRound& round) {
-  if (const SharedRound known = find_round(slug(round.id, "round"));
+  if (const SharedRound known = stored_round(database_, id_for(round.id));
       known && !same_round(*known, round))
     throw UserError(fmt::format("another round is called {} already: give this one a new id",
                                 in_quotes(known->id)));
@@ -103,14 +116,14 @@ void Leaderboard::remove(const std::vector<std::int64_t>& ids) {
   });
 }
 
-std::optional<RoundEntry> Leaderboard::same_game(const RoundEntry& entry) {
-  const std::vector<RoundEntry> found = select("WHERE round = ? AND score = ? AND columns = ?",
-                                               {entry.round, entry.score, entry.columns});
+std::optional<RankedGame> Leaderboard::same_game(const RankedGame& entry) {
+  const std::vector<RankedGame> found = select("WHERE round = ? AND score = ? AND columns = ?",
+                                               {entry.origin.name(), entry.score, entry.digits()});
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
-RoundEntry Leaderboard::entry(std::int64_t id) {
-  const std::vector<RoundEntry> found = select("WHERE id = ?", {id});
+RankedGame Leaderboard::entry(std::int64_t id) {
+  const std::vector<RankedGame> found = select("WHERE id = ?", {id});
   if (found.empty()) throw UserError(fmt::format("the leaderboard has no entry {}", id));
   return found.front();
 }
@@ -120,53 +133,68 @@ Ranking Leaderboard::ranking(const std::string& round, std::int64_t most) {
           select("WHERE round = ? ORDER BY score DESC, id LIMIT ?", {round, most})};
 }
 
-std::vector<std::string> Leaderboard::round_ids() {
-  std::vector<std::string> ids;
+std::vector<SharedRound> Leaderboard::rounds() {
+  std::vector<SharedRound> all;
   for (const Database::Row& row :
        database_.query("SELECT DISTINCT round FROM entries ORDER BY round"))
-    ids.push_back(row[0]);
-  return ids;
+    all.push_back(stored_round(database_, row[0]));
+  return all;
 }
 
-SharedRound Leaderboard::round(const std::string& id) {
-  if (SharedRound found = find_round(id)) return found;
-  throw UserError(fmt::format("the leaderboard has no round {}{}", in_quotes(id),
-                              did_you_mean(id, round_ids())));
+SharedRound Leaderboard::find_round(const std::string& typed) {
+  if (SharedRound found = stored_round(database_, id_for(trim(typed)))) return found;
+  const SharedRound gauntlet = round_called(typed, gauntlets());
+  return gauntlet ? gauntlet : round_called(typed, rounds());
 }
 
-SharedRound Leaderboard::find_round(const std::string& id) {
-  for (const SharedRound& round : gauntlets()) {
-    if (round->id == id) return round;
+SharedRound Leaderboard::round_for(const std::string& typed) {
+  if (SharedRound known = find_round(typed)) return known;
+  std::vector<std::string> names;
+  const SharedRound file = fs::exists(typed) ? load_round(typed) : nullptr;
+  for (const SharedRound& known : rounds()) {
+    if (file && same_key(file->name, known->name) && same_round(*file, *known)) return known;
+    names.insert(names.end(), {known->id, known->name});
   }
-  const std::vector<Database::Row> rows =
-      database_.query("SELECT json FROM rounds WHERE id = ?", {id});
-  return rows.empty() ? nullptr
-                      : std::make_shared<ScriptedRound>(read_round(parse_json(rows[0][0])));
+  if (!file) {
+    throw UserError(fmt::format("the leaderboard has no round {}, and no file has that name{}",
+                                in_quotes(typed), did_you_mean(typed, names)));
+  }
+  require_same_round(*file);
+  return file;
 }
 
-std::vector<RoundEntry> Leaderboard::select(const std::string& clauses,
+std::vector<RankedGame> Leaderboard::select(const std::string& clauses,
                                             const std::vector<Database::Argument>& arguments) {
-  std::vector<RoundEntry> found;
+  std::vector<RankedGame> found;
   for (const Database::Row& row : database_.query("SELECT * FROM entries " + clauses, arguments)) {
-    found.push_back({parse_integer(row[0]).value_or(0),
-                     row[1],
-                     {row[2], row[3] == "person", row[4], row[5]},
-                     row[6] == "1",
-                     row[7],
-                     row[8],
-                     parse_integer(row[9]).value_or(0),
-                     row[10],
-                     Aids::read(parse_json(row[11])),
-                     parse_integer(row[12]),
-                     row[13],
-                     row[14] == "1"});
+    // Each query is about one round.
+    SavedGame game{
+        found.empty() ? Origin{.round = stored_round(database_, row[1])} : found[0].origin,
+        {row[2], row[3] == "person", row[4], row[5]}};
+    game.add_digits(row[8]);
+    game.aids = read_aids(parse_json(row[11]));
+    found.push_back({std::move(game), std::stoll(row[9]), row[10], row[7], std::stoll(row[0]),
+                     row[6] == "1", row[14] == "1", parse_integer(row[12]), row[13]});
   }
   return found;
 }
 
-SharedRound round_for(Leaderboard& board, const std::string& typed) {
-  if (SharedRound known = board.find_round(to_lower(trim(typed)))) return known;
-  return fs::exists(typed) ? load_round(typed) : board.round(typed);
+SharedRound stored_round(Database& database, const std::string& id) {
+  for (const SharedRound& round : gauntlets()) {
+    if (round->id == id) return round;
+  }
+  const auto rows = database.query("SELECT json FROM rounds WHERE id = ?", {id});
+  if (rows.empty()) return nullptr;
+  ScriptedRound round = read_round(parse_json(rows[0][0]));
+  if (round.name.empty()) round.name = round.id;
+  round.id = id;
+  return std::make_shared<ScriptedRound>(std::move(round));
+}
+
+void store_round(Database& database, const ScriptedRound& round) {
+  if (stored_round(database, id_for(round.id))) return;
+  database.query("INSERT OR IGNORE INTO rounds VALUES (?, ?)",
+                 {id_for(round.id), to_json_line(round_node(round))});
 }
 
 }  // namespace drop7

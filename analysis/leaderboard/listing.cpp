@@ -10,20 +10,20 @@ namespace drop7 {
 namespace {
 
 // Equal scores share one.
-std::int64_t rank_in(const Ranking& ranking, const RoundEntry& entry) {
+std::int64_t rank_in(const Ranking& ranking, const RankedGame& entry) {
   return 1 + (std::ranges::lower_bound(ranking.entries, entry.score, std::greater(),
-                                       &RoundEntry::score) -
+                                       &RankedGame::score) -
               ranking.entries.begin());
 }
 
-Node entry_node(const Ranking& ranking, const RoundEntry& entry) {
+Node entry_node(const Ranking& ranking, const RankedGame& entry) {
   return Node::table({{"rank", rank_in(ranking, entry)},
                       {"id", entry.id},
                       {"name", entry.player.name},
                       {"kind", entry.player.is_person ? "person" : "policy"},
                       {"score", entry.score},
-                      {"moves", entry.columns.size()},
-                      {"checksum", entry.checksum},
+                      {"moves", entry.moves()},
+                      {"checksum", entry.kept_checksum},
                       {"loss_per_move", entry.loss_per_move},
                       {"judge_sha256", entry.judge_sha256},
                       {"hints", entry.aids.hints.size()},
@@ -35,7 +35,7 @@ Node entry_node(const Ranking& ranking, const RoundEntry& entry) {
                       {"time", entry.time}});
 }
 
-std::string remarks_on(const RoundEntry& entry) {
+std::string remarks_on(const RankedGame& entry) {
   std::vector<std::string> remarks;
   if (entry.first_attempt) remarks.emplace_back("first attempt");
   if (!entry.aids.hints.empty()) remarks.push_back(counted(entry.aids.hints.size(), "hint"));
@@ -51,7 +51,7 @@ Node ranking_node(const Ranking& ranking) {
   Node node =
       Node::table({{"round", ranking.round}, {"note", kNotEvidence}, {"total", ranking.total}});
   Node& entries = node.add("entries", Node::list());
-  for (const RoundEntry& entry : ranking.entries) entries.push(entry_node(ranking, entry));
+  for (const RankedGame& entry : ranking.entries) entries.push(entry_node(ranking, entry));
   return node;
 }
 
@@ -60,10 +60,10 @@ std::string rankings_text(const std::vector<Ranking>& rankings) {
   for (const Ranking& ranking : rankings) {
     std::vector<std::vector<std::string>> rows = {
         {"rank", "name", "kind", "score", "moves", "loss a move", "id", "date", ""}};
-    for (const RoundEntry& entry : ranking.entries) {
+    for (const RankedGame& entry : ranking.entries) {
       rows.push_back({with_commas(rank_in(ranking, entry)), entry.player.name,
                       entry.player.is_person ? "person" : "policy", with_commas(entry.score),
-                      with_commas(entry.columns.size()),
+                      with_commas(entry.moves()),
                       entry.loss_per_move ? with_commas(*entry.loss_per_move) : "-",
                       std::to_string(entry.id), entry.time.substr(0, entry.time.find('T')),
                       remarks_on(entry)});
@@ -80,7 +80,7 @@ std::string rankings_csv(const std::vector<Ranking>& rankings) {
   for (const Node& cell : blank.members()) text += ',' + cell.key();
   text += ",note\n";
   for (const Ranking& ranking : rankings) {
-    for (const RoundEntry& entry : ranking.entries) {
+    for (const RankedGame& entry : ranking.entries) {
       text += csv_field(ranking.round);
       const Node row = entry_node(ranking, entry);
       for (const Node& cell : row.members()) {

@@ -1,68 +1,18 @@
-// The part of base/text/text.h that reads and writes numbers.
+// The part of base/text/text.h that writes numbers for people, and reads sizes.
 
 #include <fmt/format.h>
 
 #include <array>
-#include <cctype>
-#include <charconv>
 #include <cmath>
-#include <limits>
 
 #include "base/text/text.h"
 
 namespace drop7 {
 namespace {
 
-// Drops a leading plus, and each underscore that stands between two digits.
-std::string bare_number(std::string_view typed) {
-  std::string_view text = trim(typed);
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  const auto is_digit = [&](std::size_t i) {
-    return i < text.size() && std::isxdigit(static_cast<unsigned char>(text[i])) != 0;
-  };
-  std::string bare;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '_' || !is_digit(i - 1) || !is_digit(i + 1)) bare += text[i];
-  }
-  return to_lower(bare);
-}
-
-template <class Number, class... Base>
-std::optional<Number> convert(std::string_view text, Base... base) {
-  Number number{};
-  const auto [end, error] =
-      std::from_chars(text.data(), text.data() + text.size(), number, base...);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
 constexpr double kLargestExactWhole = 0x1p53;
 
 }  // namespace
-
-std::optional<double> parse_real(std::string_view text) {
-  const auto number = convert<double>(bare_number(text));
-  return number && std::isfinite(*number) ? number : std::nullopt;
-}
-
-std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
-  const std::string bare = bare_number(text);
-  if (bare.starts_with("0x")) return convert<std::uint64_t>(std::string_view(bare).substr(2), 16);
-  if (bare.find('e') == std::string::npos) return convert<std::uint64_t>(bare, 10);
-  const auto real = parse_real(text);
-  if (!real || *real < 0 || *real > kLargestExactWhole || *real != std::floor(*real)) {
-    return std::nullopt;
-  }
-  return static_cast<std::uint64_t>(*real);
-}
-
-std::optional<std::int64_t> parse_integer(std::string_view text) {
-  text = trim(text);
-  const bool negative = text.starts_with('-') && text.find_first_of("+ \t") != 1;
-  const auto size = parse_unsigned(text.substr(negative ? 1 : 0));
-  if (!size || *size > std::numeric_limits<std::int64_t>::max()) return std::nullopt;
-  return static_cast<std::int64_t>(*size) * (negative ? -1 : 1);
-}
 
 std::optional<std::uint64_t> parse_byte_count(std::string_view text) {
   std::string typed = to_lower(trim(text));
@@ -78,8 +28,7 @@ std::optional<std::uint64_t> parse_byte_count(std::string_view text) {
 }
 
 std::string with_commas(double number) {
-  std::string digits = fmt::format("{:.0f}", std::abs(number));
-  for (auto i = std::ssize(digits) - 3; i > 0; i -= 3) digits.insert(i, ",");
+  const std::string digits = in_thousands(fmt::format("{:.0f}", std::abs(number)), ',');
   return number < 0 && digits != "0" ? "-" + digits : digits;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/files/path.h"
+#include "drop7/numbers.h"
 
 namespace drop7 {
 
@@ -39,11 +40,6 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 // In lines of at most `width` bytes where the words allow. `indent` begins each after the first.
 std::string wrapped(std::string_view text, std::size_t width, const std::string& indent = {});
 
-// The whole text, trimmed, as a number. All take `1_000` and a leading `+`. Whole numbers may be
-// hexadecimal after `0x`, or like `2e9`. A real is finite, and correctly rounded.
-std::optional<std::uint64_t> parse_unsigned(std::string_view text);
-std::optional<std::int64_t> parse_integer(std::string_view text);
-std::optional<double> parse_real(std::string_view text);
 // Like `512M`, `8GB` or `1.5GiB`, all in powers of 1,024; a bare number is bytes.
 std::optional<std::uint64_t> parse_byte_count(std::string_view text);
 

@@ -9,8 +9,8 @@ namespace drop7 {
 std::string digits_of(const SavedGame& game) {
   std::string digits;
   const auto add = [&](int digit) { digits += static_cast<char>('0' + digit); };
-  for (AnyGame again(game.origin); again.moves() < std::ssize(game.moves.columns);) {
-    const int column = game.moves.column(again.moves());
+  for (AnyGame again(game.origin); again.moves() < game.moves();) {
+    const int column = game.column(again.moves());
     add(column);
     Wave<CellSet> wave{};
     const MoveResult result =
@@ -71,7 +71,7 @@ Followed follow(const Position& start, std::string_view digits) {
     }
     if (!position.is_finished())
       position.next_disc = static_cast<std::uint8_t>(seen.next_disc = take("a disc", '1', '7'));
-    followed.game.moves.add(column);
+    followed.game.add(column);
     followed.game.origin.seen.push_back(seen);
     followed.ends.push_back(taken);
   }

@@ -2,7 +2,7 @@
 // cover that gave way, and the next disc. They hold nothing that was not on the screen.
 #pragma once
 
-#include "play/saved/saved_game.h"
+#include "play/saved/game_file.h"
 
 namespace drop7 {
 

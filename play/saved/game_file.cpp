@@ -1,3 +1,5 @@
+#include "play/saved/game_file.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,7 +8,6 @@
 #include "base/text/text.h"
 #include "drop7/typed.h"
 #include "drop7/version.h"
-#include "play/saved/saved_game.h"
 #include "play/saved/tape.h"
 
 namespace drop7 {
@@ -54,16 +55,17 @@ void add_origin(Node& node, const Origin& origin) {
 SharedRound round_named(const Node& root, const std::vector<SharedRound>& rounds) {
   const Node& id = root.at("roundId");
   const Node* held = root.find("format") != nullptr ? root.find("round") : nullptr;
-  SharedRound own = held != nullptr ? std::make_shared<ScriptedRound>(read_round(*held)) : nullptr;
-  if (own && slug(own->id, "round") != id.text()) id.fail("'roundId' is not the id of 'round'");
+  const auto own = held != nullptr ? std::make_shared<ScriptedRound>(read_round(*held)) : nullptr;
+  // Up to version 1.2, a round's id never had a hash in it.
+  if (own && slug(own->id, "round") == id.text() && id_for(own->id) != id.text()) own->id = id.text();
+  if (own && id_for(own->id) != id.text()) id.fail("'roundId' is not the id of 'round'");
   for (const SharedRound& round : rounds) {
-    if (slug(round->id, "round") == to_lower(id.text()) && (!own || same_round(*own, *round)))
+    if (id_for(round->id) == to_lower(id.text()) && (!own || same_round(*own, *round)))
       return round;
   }
-  if (!own)
-    id.fail(
-        fmt::format("the round {} is not known: give its file with --round", in_quotes(id.text())));
-  return own;
+  if (own) return own;
+  id.fail(
+      fmt::format("the round {} is not known: give its file with --round", in_quotes(id.text())));
 }
 
 int disc_in(const Node* node) {
@@ -84,6 +86,23 @@ std::string reveals_in(const Node* node) {
   return digits;
 }
 
+Position position_in(const Node& node) {
+  return node.parsed([](const std::string& text) { return typed_position(text); });
+}
+
+std::vector<Aid> aids_in(const Node* list) {
+  std::vector<Aid> aids;
+  if (list == nullptr) return aids;
+  if (list->items().size() > kLongestSavedGame)
+    list->fail("a game may have at most " + with_commas(kLongestSavedGame) + ' ' + list->key());
+  for (const Node& aid : list->items()) {
+    aids.push_back({static_cast<int>(aid.at("move").integer(1, kLongestSavedGame)),
+                    position_in(aid.at("position")),
+                    static_cast<int>(aid.at("column").integer(0, kColumns - 1))});
+  }
+  return aids;
+}
+
 Origin read_origin(const Node& root, const std::vector<Node>& frames,
                    const std::vector<SharedRound>& rounds) {
   const Node* seed = root.find("seed");
@@ -94,8 +113,7 @@ Origin read_origin(const Node& root, const std::vector<Node>& frames,
     return {.round = round_named(root, rounds)};
   }
   Origin origin;
-  if (start != nullptr)
-    origin.start = start->parsed([](const std::string& text) { return typed_position(text); });
+  if (start != nullptr) origin.start = position_in(*start);
   if (seed != nullptr) {
     origin.seed = seed->kind() == Node::Kind::kInteger ? seed->integer(0, UINT32_MAX)
                                                        : seed->parsed(parse_seed);
@@ -143,46 +161,59 @@ void check_claims(const Node& root, const SavedGame& game) {
   };
   // Move by move, so that the first fault is the one that is named.
   AnyGame again(game.origin);
-  std::int64_t score = 0;
   for (const Node& frame : root.at("frames").items()) {
-    PlayedMove move{again.moves(), again.position(), {game.moves.column(again.moves())}, {}, {}};
-    score += again.play(move.decision.column).points;
+    const PlayedMove move{again.moves(), again.position(), {game.column(again.moves())}, {}, {}};
+    again.play(move.decision.column);
     reading(fmt::format("move {}", again.moves()), [&] {
       check(frame, "disc", move.before.next_disc, false);
       check(frame, "board", to_text(again.position().board));
-      check(frame, "score", score);
+      check(frame, "score", again.score());
       check(frame, "placedBoard", placed_board(move), false);
     });
   }
   reading(fmt::format("after move {}, its last", again.moves()), [&] {
     check(root, "moves", again.moves());
-    check(root, "score", score);
+    check(root, "score", again.score());
     check(root, "censored", !again.position().is_finished());
-    check(root, "checksum", totals_of(game.played()).checksum);
+    check(root, "checksum", game.checksum());
   });
 }
 
 }  // namespace
 
+Node with_aids(Node table, const Aids& aids) {
+  for (const auto& [key, given] : {std::pair("hints", &aids.hints), {"undos", &aids.undos}}) {
+    Node& list = table.add(key, Node::list());
+    for (const Aid& aid : *given)
+      list.push(Node::table(
+          {{"move", aid.move}, {"position", to_text(aid.position)}, {"column", aid.column}}));
+  }
+  return table;
+}
+
+Aids read_aids(const Node& table) {
+  return {aids_in(table.find("hints")), aids_in(table.find("undos"))};
+}
+
 Node saved_game_node(const SavedGame& game) {
   const std::vector<PlayedMove> moves = game.played();
   if (moves.size() > kLongestSavedGame)
     throw UserError("a game's file holds at most " + counted(kLongestSavedGame, "move"));
-  const Totals totals = totals_of(moves);
+  const AnyGame standing = game.standing();
   const PlayedBy& by = game.player;
   Node node = Node::table({{"format", kGameFormat},
                            {"version", kGameVersion},
                            {"rules", std::string(kRulesName)},
-                           {"policyId", slug(by.name, "player")},
+                           {"policyId", id_for(by.name)},
                            {"player", Node::table({{"name", by.name},
                                                    {"kind", by.is_person ? "person" : "policy"},
                                                    {"policySha256", by.policy_sha256},
                                                    {"revision", by.revision}})},
-                           {"score", totals.score},
+                           {"score", standing.score()},
                            {"moves", moves.size()},
-                           {"censored", !totals.is_over},
+                           {"censored", !standing.position().is_finished()},
                            {"illegalMoves", game.illegal_moves},
-                           {"checksum", totals.checksum}});
+                           {"checksum", game.checksum()}});
   Node frames = Node::list();
   std::int64_t score = 0;
   MoveResult all;
@@ -194,7 +225,7 @@ Node saved_game_node(const SavedGame& game) {
   node.add("maxChain", all.waves);
   node.add("discsCleared", all.cleared);
   node.add("coveredRevealed", all.revealed);
-  game.aids.add_to(node);
+  node = with_aids(std::move(node), game.aids);
   add_origin(node, game.origin);
   node.add("frames", std::move(frames));
   return node;
@@ -218,11 +249,11 @@ SavedGame parse_saved_game(std::string_view json, const std::vector<SharedRound>
   const std::vector<Node>& frames = root.at("frames").items();
   if (frames.size() > kLongestSavedGame)
     root.at("frames").fail("a game's file holds at most " + counted(kLongestSavedGame, "move"));
-  SavedGame game{read_origin(root, frames, known), read_player(root), {}, Aids::read(root)};
+  SavedGame game{read_origin(root, frames, known), read_player(root), {}, {}, read_aids(root)};
   if (game.origin.start && game.origin.start->is_finished())
     root.at("start").fail("the board is full");
   for (const Node& frame : frames) {
-    game.moves.add(reading(fmt::format("move {}", game.moves.columns.size() + 1), [&] {
+    game.add(reading(fmt::format("move {}", game.moves() + 1), [&] {
       return static_cast<int>(frame.at("column").integer(0, kColumns - 1));
     }));
   }
@@ -235,6 +266,17 @@ SavedGame parse_saved_game(std::string_view json, const std::vector<SharedRound>
 SavedGame read_saved_game(const fs::path& file, const std::vector<SharedRound>& rounds) {
   const std::string text = read_text_file(file, kLargestGameFile);
   return reading(file.string(), [&] { return parse_saved_game(text, rounds); });
+}
+
+SavedGame read_game_on(const fs::path& file, const SharedRound& round,
+                       std::vector<SharedRound> others) {
+  if (!round) return read_saved_game(file, others);
+  others.insert(others.begin(), round);
+  SavedGame game = read_saved_game(file, others);
+  if (!game.origin.round || !same_round(*game.origin.round, *round))
+    throw UserError(fmt::format("{} is not a game on {}", file.string(), in_quotes(round->id)));
+  game.origin.round = round;
+  return game;
 }
 
 }  // namespace drop7

@@ -28,7 +28,7 @@ bool begins(const std::vector<Item>& part, const std::vector<Item>& whole) {
 }
 
 // Throws UserError unless the game ends at its last move, having used every row.
-Origin as_seen(ScriptedRound tape, const GameMoves& moves) {
+Origin as_seen(ScriptedRound tape, const SavedGame& moves) {
   const std::size_t rows = tape.latent_rows.size();
   tape.latent_rows.resize(2 + tape.maximum_moves / kMovesPerRise, {1, 1, 1, 1, 1, 1, 1});
   ScriptedGame hidden(tape);
@@ -70,7 +70,7 @@ SavedGame read_tape(const Node& root, const std::vector<SharedRound>& rounds) {
   const std::vector<Node>& discs = one_a_move(root.at("discs"), columns.size());
   for (std::size_t move = 0; move < columns.size(); ++move) {
     reading(fmt::format("move {}", move + 1), [&] {
-      game.moves.add(static_cast<int>(columns[move].integer(0, kColumns - 1)));
+      game.add(static_cast<int>(columns[move].integer(0, kColumns - 1)));
       tape.discs.push_back(static_cast<std::uint8_t>(discs[move].integer(1, kDiscs)));
     });
   }
@@ -82,7 +82,7 @@ SavedGame read_tape(const Node& root, const std::vector<SharedRound>& rounds) {
   for (const Node& row : root.at("coveredRows").items())
     tape.latent_rows.push_back(read_hidden_row(row));
 
-  game.origin = as_seen(tape, game.moves);
+  game.origin = as_seen(tape, game);
   for (const SharedRound& round : rounds) {
     if (tape.maximum_moves > round->maximum_moves || !begins(tape.discs, round->discs) ||
         !begins(tape.latent_rows, round->latent_rows))

@@ -1,7 +1,7 @@
 // The published project's tapes: the games of its phone app, with their own chance.
 #pragma once
 
-#include "play/saved/saved_game.h"
+#include "play/saved/game_file.h"
 
 namespace drop7 {
 

@@ -7,7 +7,7 @@
 #include "drop7/error.h"
 #include "drop7/typed.h"
 #include "play/moves.h"
-#include "play/saved/saved_game.h"
+#include "play/saved/game_file.h"
 #include "python/bindings/arrays.h"
 #include "python/bindings/gil.h"
 #include "python/bindings/parts.h"
@@ -20,41 +20,24 @@ namespace {
 
 const PlayedBy kScript{"python"};
 
-class Game {
- public:
-  explicit Game(SavedGame saved)
-      : saved_(std::make_unique<SavedGame>(std::move(saved))), game_(saved_->origin) {
-    for (std::size_t move = 0; move < saved_->moves.columns.size(); ++move)
-      score_ += game_.play(saved_->moves.column(move)).points;
-  }
+struct Game {
+  explicit Game(SavedGame game) : saved(std::make_unique<SavedGame>(std::move(game))) {}
 
   int play(int column) {
-    const int points = game_.play(column).points;
-    saved_->moves.add(column);
-    score_ += points;
+    const int points = standing.play(column).points;
+    saved->add(column);
     // Whoever played before, it is no longer their game alone.
-    if (saved_->player.name != kScript.name) saved_->player = kScript;
+    if (saved->player.name != kScript.name) saved->player = kScript;
     return points;
   }
 
-  const AnyGame& game() const { return game_; }
-  const Position& position() const { return game_.position(); }
-  const SavedGame& saved() const { return *saved_; }
-  std::int64_t score() const { return score_; }
-
- private:
-  std::unique_ptr<SavedGame> saved_;  // which the game points into
-  AnyGame game_;
-  std::int64_t score_ = 0;
+  std::unique_ptr<SavedGame> saved;  // which `standing` points into
+  AnyGame standing = saved->standing();
 };
-
-std::vector<SharedRound> rounds_named(const std::string& round) {
-  return round.empty() ? std::vector<SharedRound>() : std::vector{load_round(round)};
-}
 
 Array<std::uint8_t> board_of(const Game& game) {
   Array<std::uint8_t> board(kRows, kColumns);
-  write_cells(game.position().board, board.mutable_data());
+  write_cells(game.standing.position().board, board.mutable_data());
   return board;
 }
 
@@ -114,32 +97,33 @@ void bind_game(py::module_& module) {
                   })
       .def_static("from_file",
                   [](const std::string& file, const std::string& round) {
-                    return Game(read_saved_game(file, rounds_named(round)));
+                    return Game(read_game_on(file, round.empty() ? nullptr : load_round(round)));
                   })
       .def_static("from_json", [](const std::string& json) { return Game(parse_saved_game(json)); })
-      .def("copy", [](const Game& game) { return Game(game.saved()); })
-      .def("json", [](const Game& game) { return to_json(saved_game_node(game.saved())); })
+      .def("copy", [](const Game& game) { return Game(*game.saved); })
+      .def("json", [](const Game& game) { return to_json(saved_game_node(*game.saved)); })
       .def("save",
            [](const Game& game, const std::string& file, const std::string& name, bool overwrite) {
-             SavedGame saved = game.saved();
+             SavedGame saved = *game.saved;
              if (!name.empty()) saved.player.name = name;
              const OutputLock lock = lock_new_file(file, overwrite);
              write_saved_game(file, saved);
            })
-      .def("name", [](const Game& game) { return game.saved().origin.name(); })
-      .def("seed", [](const Game& game) { return game.saved().origin.seed; })
-      .def("columns", [](const Game& game) { return game.saved().columns(); })
-      .def("score", &Game::score)
-      .def("moves", [](const Game& game) { return game.game().moves(); })
+      .def("name", [](const Game& game) { return game.saved->origin.name(); })
+      .def("seed", [](const Game& game) { return game.saved->origin.seed; })
+      .def("columns", [](const Game& game) { return game.saved->digits(); })
+      .def("score", [](const Game& game) { return game.standing.score(); })
+      .def("moves", [](const Game& game) { return game.standing.moves(); })
       .def("ended",
            [](const Game& game) {
-             return game.saved().origin.is_seen() ? game.position().is_finished()
-                                                  : !game.game().can_move();
+             return game.saved->origin.is_seen() ? game.standing.position().is_finished()
+                                                 : !game.standing.can_move();
            })
       .def("play", &Game::play)
       .def("board", board_of)
-      .def("next_disc", [](const Game& game) { return game.position().next_disc; })
-      .def("moves_until_rise", [](const Game& game) { return game.position().moves_until_rise; });
+      .def("next_disc", [](const Game& game) { return game.standing.position().next_disc; })
+      .def("moves_until_rise",
+           [](const Game& game) { return game.standing.position().moves_until_rise; });
   module.def("drawn", [](const Array<std::uint8_t>& board, int disc, int counter) {
     return drawn_position(lone_position(board, disc, counter), false);
   });

@@ -26,9 +26,9 @@ Decision Tree::decide(const Position& position, ColumnSet allowed) {
   Choice choice;
   for (int column = 0; column < kColumns; ++column) {
     if (contains(root.columns(), column))
-      sampler_.request(root.position(), column, kDiscs, choice.branches[column].move);
+      outcomes_.request(root.position(), column, kDiscs, choice.branches[column].move);
   }
-  sampler_.finish();
+  outcomes_.finish();
   begin(choice, 1);
   const double price = settings_.price / 1000 / kRisePoints;
   while ((choice.contest = root_contest(choice.contenders, settings_)).benefit > price &&
@@ -44,7 +44,7 @@ Decision Tree::decide(const Position& position, ColumnSet allowed) {
       values[column] = choice.contest.values[twin == kNoColumn ? column : twin] * kRisePoints;
   }
   Decision decision = root.choose(values);
-  decision.work = sampler_.work();
+  decision.work = outcomes_.work();
   decision.depth = depth_;
   return decision;
 }
@@ -54,7 +54,7 @@ void Tree::expand_also(const Position& position) {
     return node.board.position.moves_until_rise == position.moves_until_rise &&
            canonical(node.board.position.board) == board;
   };
-  if (std::ranges::none_of(nodes_, is_it)) expand(sampler_.outcome_at(position), 1);
+  if (std::ranges::none_of(nodes_, is_it)) expand(outcomes_.at(position), 1);
 }
 
 std::vector<ExpandedBoard> Tree::expanded_boards() const {
@@ -68,9 +68,9 @@ std::vector<ExpandedBoard> Tree::expanded_boards() const {
 }
 
 bool Tree::has_budget() const {
-  if (sampler_.work() > kUninterruptedWork && stop_requested())
+  if (outcomes_.work() > kUninterruptedWork && stop_requested())
     throw Interrupted("interrupted in the middle of a search");
-  return static_cast<double>(sampler_.work()) < settings_.max_work &&
+  return static_cast<double>(outcomes_.work()) < settings_.max_work &&
          (settings_.move_ms == 0 || clock_.seconds() * 1000 < settings_.move_ms);
 }
 
@@ -78,12 +78,12 @@ void Tree::step(Position position, Choice& choice, int ply) {
   const int column = choice.contest.most_promising;
   Branch& branch = choice.branches[column];
   if (branch.next_outcome == kMoreSamples) {
-    sampler_.request(position, column, more_samples(branch.move.samples), branch.move);
-    sampler_.finish();
-  } else if (const Outcome outcome = sampler_.outcomes(branch.move)[branch.next_outcome];
+    outcomes_.request(position, column, more_samples(branch.move.samples), branch.move);
+    outcomes_.finish();
+  } else if (const Outcome outcome = outcomes_.of(branch.move)[branch.next_outcome];
              outcome.node == kNoNode) {
     const int node = expand(outcome, ply + 1);
-    sampler_.outcomes(branch.move)[branch.next_outcome].node = node;
+    outcomes_.of(branch.move)[branch.next_outcome].node = node;
     choice.is_followed = true;
   } else {
     Node& node = nodes_[outcome.node];
@@ -105,10 +105,10 @@ int Tree::expand(const Outcome& outcome, int ply) {
   for (int column = 0; column < kColumns; ++column) {
     for (int i = 0; i < kDiscs && position.board.is_open(column); ++i) {
       position.next_disc = static_cast<std::uint8_t>(i + 1);
-      sampler_.request(position, column, kDiscs, node.choices[i].branches[column].move);
+      outcomes_.request(position, column, kDiscs, node.choices[i].branches[column].move);
     }
   }
-  sampler_.finish();
+  outcomes_.finish();
   for (Choice& choice : node.choices) {
     begin(choice, ply);
     choice.contest = inner_contest(choice.contenders, settings_);
@@ -134,7 +134,7 @@ void Tree::learn_ply(const Node& node) {
 void Tree::reassess(Choice& choice, int ply) {
   for (int column = 0; column < kColumns; ++column) {
     if (choice.contenders[column].expanded == 0) continue;
-    for (const Outcome& outcome : sampler_.outcomes(choice.branches[column].move)) {
+    for (const Outcome& outcome : outcomes_.of(choice.branches[column].move)) {
       if (outcome.node == kNoNode) continue;
       Node& node = nodes_[outcome.node];
       for (Choice& inner : node.choices) {
@@ -150,10 +150,10 @@ void Tree::reassess(Choice& choice, int ply) {
 
 // A disc that pops as it lands often leaves the same board in several columns.
 void Tree::begin(Choice& choice, int ply) {
-  const auto same = [&](const SampledMove& a, const SampledMove& b) {
+  const auto same = [&](const MoveOutcomes& a, const MoveOutcomes& b) {
     const auto board_of = [](const Outcome& outcome) { return outcome.position.board; };
     return a.mean == b.mean &&
-           std::ranges::equal(sampler_.outcomes(a), sampler_.outcomes(b), {}, board_of, board_of);
+           std::ranges::equal(outcomes_.of(a), outcomes_.of(b), {}, board_of, board_of);
   };
   for (int column = 0; column < kColumns; ++column) {
     Branch& branch = choice.branches[column];
@@ -168,8 +168,8 @@ void Tree::begin(Choice& choice, int ply) {
 
 void Tree::assess(Choice& choice, int column, int ply) {
   Branch& branch = choice.branches[column];
-  const SampledMove& move = branch.move;
-  const std::span<const Outcome> outcomes = sampler_.outcomes(move);
+  const MoveOutcomes& move = branch.move;
+  const std::span<const Outcome> outcomes = outcomes_.of(move);
   Contender& contender = choice.contenders[column];
   contender = {.plays = true, .quiet = move.is_quiet(), .known = move.mean};
   const auto offer = [&](int outcome, double benefit) {

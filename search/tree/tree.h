@@ -11,7 +11,7 @@
 #include "base/runtime/gather.h"
 #include "search/search_shape.h"
 #include "search/tree/contest.h"
-#include "search/tree/sampler.h"
+#include "search/tree/outcomes.h"
 
 namespace drop7 {
 
@@ -24,7 +24,7 @@ struct ExpandedBoard {
 // For one thread and one decision.
 class Tree {
  public:
-  Tree(const Leaf& leaf, const TreeSettings& settings) : settings_(settings), sampler_(leaf) {}
+  Tree(const Leaf& leaf, const TreeSettings& settings) : settings_(settings), outcomes_(leaf) {}
 
   // Without a limit in time, the decision depends on the public position alone.
   Decision decide(const Position& position, ColumnSet allowed);
@@ -35,7 +35,7 @@ class Tree {
 
  private:
   struct Branch {
-    SampledMove move;
+    MoveOutcomes move;
     int twin = kNoColumn;  // a column that does just the same, and stands for this one
     // Its best next step is in this outcome, or else is more samples.
     int next_outcome = kMoreSamples;
@@ -73,7 +73,7 @@ class Tree {
   bool has_budget() const;
 
   const TreeSettings& settings_;
-  MoveSampler sampler_;
+  Outcomes outcomes_;
   WorkClock clock_;
   std::deque<Node> nodes_;
   int depth_ = 1;

@@ -25,14 +25,14 @@ TEST_CASE("a review finds a planted blunder, and charges a strong player little"
           *policy, 0x01610000,
           {.move_cap = 20, .judge = judge.leaf.get(), .impose = worst_at_ninth, .keep_moves = true})
           .value_or(GameRecord{});
-  const Review review = review_of({unreviewed(game.played)}, judge, {.worst = 2, .threads = 2});
+  const Review review = review_of({unreviewed(*game.played)}, judge, {.worst = 2, .threads = 2});
   REQUIRE_FALSE(review.worst.empty());
   CHECK(review.worst[0].move == 8);
   CHECK(review.worst[0].loss != review.move_of(review.worst[0]).loss);  // it is from other samples
   CHECK(review.games[0].loss() - review.games[0].moves[8].loss < review.worst[0].loss);
   CHECK(review.games[0].score() == game.score);
   CHECK(review.games[0].luck() == doctest::Approx(game.luck));
-  CHECK(review_csv(review_of({unreviewed(game.played)}, judge, {.worst = 0})) ==
+  CHECK(review_csv(review_of({unreviewed(*game.played)}, judge, {.worst = 0})) ==
         review_csv(review));
   CHECK(testing::contains(review_page("<b>", review, "judge"), "Review of &lt;b&gt;"));
 }
@@ -42,7 +42,7 @@ TEST_CASE("a review of a hint's own moves confirms no mistake, and makes up no f
   const GameRecord game =
       play_game(*make_policy({"best"}), 0x01610002, {.move_cap = 40, .keep_moves = true})
           .value_or(GameRecord{});
-  const Review review = review_of({unreviewed(game.played)}, judge, {.threads = 2});
+  const Review review = review_of({unreviewed(*game.played)}, judge, {.threads = 2});
   const std::vector<ReviewedMove>& moves = review.games[0].moves;
   CHECK(review.games[0].loss() > 0);  // so there were suspects
   CHECK(review.worst.empty());
@@ -53,7 +53,7 @@ TEST_CASE("a review of a hint's own moves confirms no mistake, and makes up no f
 
 TEST_CASE("a move that followed a hint is not held against the player") {
   const auto judge = load_leaf({"value"});
-  ReviewedGame game = unreviewed({0x01610000, std::string(4, '\0')});
+  ReviewedGame game = unreviewed({{0x01610000}, {}, std::string(4, '\0')});
   CHECK_FALSE(review_of({game}, judge, {.worst = 1}).worst.empty());
   for (ReviewedMove& move : game.moves) move.hinted = true;
   const Review review = review_of({game}, judge, {});
@@ -68,7 +68,7 @@ TEST_CASE("a review by rollouts values a column on other trials than those that 
       play_game(*make_policy({"fair-d1"}), 0x01610001, {.move_cap = 12, .keep_moves = true})
           .value_or(GameRecord{});
   const auto review_on = [&](int threads) {
-    return review_of({unreviewed(game.played)}, judge,
+    return review_of({unreviewed(*game.played)}, judge,
                      {.worst = 1, .threads = threads, .trials = LossTrials{policy, 28, 3}});
   };
   const Review review = review_on(2);

@@ -18,6 +18,15 @@ TEST_CASE("seed ranges read as people write them, and never wrap") {
   }
 }
 
+TEST_CASE("a seed that a spreadsheet has saved is read as it was, or refused") {
+  CHECK(parse_seed_range("4096.0:1.5E+03") == SeedRange{4096, 1500});
+  CHECK(parse_seed("a52f2580") == 0xa52f2580);
+  CHECK(parse_seed("12e45678") == 0x12e45678);
+  for (const char* text : {"1e6", "16777216", "16777216.0"})
+    CHECK_THROWS_WITH(parse_seed(text), doctest::Contains("ambiguous"));
+  for (const char* text : {"1.68E+07", "-5", "1.5"}) CHECK_THROWS_AS(parse_seed(text), UserError);
+}
+
 TEST_CASE("a range that only crosses into reserved seeds counts as reserved") {
   CHECK_NOTHROW(require_playable({0x7cffffff, 1}, false));
   CHECK_THROWS_AS(require_playable({0x7cffffff, 2}, false), UserError);

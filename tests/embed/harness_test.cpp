@@ -77,7 +77,7 @@ TEST_CASE("a host plays the published games, unless it has asked to stop") {
   const Harness harness({.host = {source.get_token()}, .ledger = lab.ledger()});
   const GameRecord game = harness.play(*policy, {0xa52f2580, 1}).at(0);
   CHECK(game.score == 200'369);
-  CHECK(game.played.columns.size() == 60);
+  CHECK(game.played->columns.size() == 60);
   source.request_stop();
   CHECK_THROWS_AS(harness.play(*policy, {0xa52f2580, 1}), Interrupted);
 }

@@ -8,6 +8,7 @@
 #include "analysis/suite.h"
 #include "base/files/compression.h"
 #include "base/files/file.h"
+#include "base/files/sha256.h"
 #include "base/text/text.h"
 #include "drop7/typed.h"
 #include "nnue/network_file.h"
@@ -17,7 +18,7 @@
 #include "play/game.h"
 #include "play/journal.h"
 #include "play/round_file.h"
-#include "play/saved/saved_game.h"
+#include "play/saved/game_file.h"
 #include "screen/experiment.h"
 #include "screen/records/artifact.h"
 #include "screen/records/manifest.h"
@@ -237,7 +238,7 @@ void sweep(std::string_view input) {
 void corpus(std::string_view input) {
   MemorySource source(bytes_of(input), kName);
   CorpusAudit audit;
-  read_corpus(source, [&](const GameMoves& game) { audit.add(game); });
+  read_corpus(source, [&](const SavedGame& game) { audit.add(game); });
   audit.text();
 }
 

@@ -55,12 +55,11 @@ std::string rows_of(const std::vector<GameRecord>& games) {
 TEST_CASE("the golden rounds give their scores and checksums") {
   const auto policy = make_policy({"fair-d3s7"});
   for (const auto& row : testing::golden_rows("rounds.csv")) {
-    TrajectoryChecksum checksum;
-    const auto game = play_from(*policy, {.round = load_round(row.at("round"))},
-                                {.on_move = [&](const PlayedMove& move) { checksum.add(move); }});
+    const auto game =
+        play_from(*policy, {.round = load_round(row.at("round"))}, {.keep_moves = true});
     CHECK(std::to_string(game.value_or(GameRecord{}).score) == row.at("score"));
     CHECK(std::to_string(game.value_or(GameRecord{}).moves) == row.at("moves"));
-    CHECK(checksum.text() == row.at("checksum"));
+    CHECK(game.value().played->checksum() == row.at("checksum"));
   }
 }
 
@@ -176,16 +175,16 @@ TEST_CASE("a game's moves, imposed ones too, play it again") {
   };
   GameRecord game = play_game(*policy, kSeeds, {.impose = second_at_wall, .keep_moves = true})
                         .value_or(GameRecord{});
-  CHECK(game.played.column(1) == 6);
-  CHECK((game.played.is_imposed(1) && !game.played.is_imposed(2)));
+  CHECK(game.played->column(1) == 6);
+  CHECK((game.played->is_imposed(1) && !game.played->is_imposed(2)));
   std::int64_t score = 0;
   const auto add = [&](std::size_t, const Position&, const MoveResult& move, const Position&) {
     score += move.points;
   };
-  CHECK(play_again(game.played, add).position().is_finished());
+  CHECK(play_again(*game.played, add).position().is_finished());
   CHECK(score == game.score);
-  game.played.add(3);
-  CHECK_THROWS_AS(play_again(game.played, add), UserError);
+  game.played->add(3);
+  CHECK_THROWS_AS(play_again(*game.played, add), UserError);
 }
 
 TEST_CASE("arms that share the threads play the games that each plays alone") {

@@ -1,11 +1,10 @@
-#include "play/saved/saved_game.h"
-
 #include <doctest/doctest.h>
 
 #include <cmath>
 
 #include "base/files/file.h"
 #include "play/luck.h"
+#include "play/saved/game_file.h"
 #include "search/policies.h"
 #include "tests/support/golden.h"
 
@@ -32,13 +31,13 @@ Origin as_watched(const std::vector<PlayedMove>& moves, std::uint32_t seed, cons
 SavedGame random_game(Origin origin, Mulberry32& random) {
   SavedGame game{std::move(origin), {"É \"quoted\" <b>", random.next() % 2 == 0, "abc", "r1"}};
   const std::uint32_t length = below(45, random.next());
-  for (AnyGame playing(game.origin); playing.can_move() && game.moves.columns.size() < length;) {
+  for (AnyGame playing(game.origin); playing.can_move() && game.columns.size() < length;) {
     const int column = random_open_column(playing.position().board, random);
     if (const std::uint32_t aid = below(8, random.next()); aid < 2)
       (aid == 0 ? game.aids.hints : game.aids.undos)
           .push_back({playing.moves() + 1, playing.position(), column});
     playing.play(column);
-    game.moves.add(column);
+    game.add(column);
   }
   return game;
 }
@@ -53,24 +52,24 @@ TEST_CASE("games of every kind, finished or not, read back as they were written"
     own.maximum_moves = 25;
     const SavedGame seeded = random_game({seed}, random);
     const Position start =
-        seeded.moves.columns.empty() ? opening_position() : seeded.played().back().before;
+        seeded.columns.empty() ? opening_position() : seeded.played().back().before;
     const SavedGame set_up = random_game({.seed = seed, .start = start}, random);
     SavedGame watched = set_up;
     watched.origin = as_watched(set_up.played(), seed, start);
-    CHECK(totals_of(watched.played()).checksum == totals_of(set_up.played()).checksum);
+    CHECK(watched.checksum() == set_up.checksum());
 
     for (const SavedGame& game :
          {seeded, set_up, watched, random_game({.round = gauntlets()[seed % kGauntlets]}, random),
           random_game({.round = std::make_shared<ScriptedRound>(own)}, random)}) {
       const std::string json = to_json(saved_game_node(game));
       const SavedGame read = parse_saved_game(json);
-      CHECK(read.columns() == game.columns());
+      CHECK(read.digits() == game.digits());
       CHECK(read.player == game.player);
       CHECK(read.aids == game.aids);
       CHECK(read.origin.name() == game.origin.name());
       CHECK(read.origin.seen == game.origin.seen);
       CHECK(to_json(saved_game_node(read)) == json);
-      finished += totals_of(read.played()).is_over ? 1 : 0;
+      finished += read.standing().position().is_finished() ? 1 : 0;
     }
   }
   CHECK(finished > 30);
@@ -91,7 +90,7 @@ TEST_CASE("each stored kind of game opens") {
   };
   const SavedGame seeded = stored("game-seed-v1.json");
   CHECK(seeded.origin.seed == 0x01000000);
-  CHECK(seeded.columns() == "32");
+  CHECK(seeded.digits() == "32");
   CHECK(seeded.aids.hints.size() == 1);
   CHECK(seeded.aids.undos.at(0).column == 6);
   CHECK(stored("game-round-v1.json").origin.round->maximum_moves == 20);
@@ -122,7 +121,7 @@ TEST_CASE("a tape is a whole Hardcore game, and is known for one on a round") {
   const SavedGame known = parse_saved_game(to_json(tape), {round});
   CHECK(alone.origin.is_seen());
   CHECK(known.origin.round == round);
-  CHECK(totals_of(alone.played()).checksum == totals_of(known.played()).checksum);
+  CHECK(alone.checksum() == known.checksum());
 
   const auto refuses = [&](const std::vector<std::string>& keys, const auto& change,
                            const char* cause) {
@@ -165,7 +164,7 @@ TEST_CASE("luck on rounds has mean zero, and a disc that was set up is no luck")
   CHECK(std::abs(sum) < 3 * std::sqrt(squares));
 
   const Origin set_up{.seed = 1, .start = SeededGame(1).position()};
-  const PlayedMove move = played_moves(set_up, {.columns = {3}}).front();
+  const PlayedMove move = SavedGame{set_up, {}, {3}}.played().front();
   CHECK(luck_of(move, set_up, *judge).disc == 0);
   CHECK(luck_of(move, Origin{1}, *judge).disc != 0);
 }

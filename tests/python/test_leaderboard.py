@@ -3,6 +3,7 @@
 import copy
 import csv
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -147,6 +148,53 @@ def test_a_round_of_one_s_own_takes_replays_and_tapes(run, entries, formats):
     run(f"{ADD} {tape} --name Bo")
     assert {entry["name"] for entry in entries("cup")} == {"python", "Bo"}
     assert "no round 'cap'" in run("leaderboard list --round cap --db b.db", status=2).err
+
+
+def test_a_round_is_found_by_its_name_and_no_two_names_share_an_id(run, entries, capsys):
+    names = ["Spring cup", "Spring-cup!", "Кубок весны", "Кубок осени", "C++", "C#", "Café", "Cafè"]
+    for seed, name in enumerate(names):
+        made = ["leaderboard", "round", "--seed", str(seed), "--name", name, "--out", f"{seed}.json"]
+        assert drop7.main(made) == 0
+        assert re.fullmatch("[a-z0-9][a-z0-9-]*", json.loads(Path(made[-1]).read_text())["id"])
+        run(f"{ADD} --policy lowest --round {seed}.json")
+    for number, name in enumerate(names, 1):
+        export = ["leaderboard", "export", "--round", name, "--db", "b.db", "--out", f"of{number}"]
+        assert drop7.main(export) == 0
+        (file,) = Path(export[-1]).iterdir()
+        assert file.stem.endswith(f"-{number}")
+    capsys.readouterr()
+    assert entries("spring-cup") == entries("0.json") != entries("c#")
+    assert "several rounds" in run("leaderboard list --round c --db b.db", status=2).err
+    taken = "leaderboard round --seed 1 --name gauntlet-01 --out taken.json"
+    assert "name of a gauntlet" in run(taken, status=2).err
+
+
+def test_a_policy_s_rounds_outlast_a_failure_and_are_not_played_again(run, entries):
+    asked, limit = 0, None
+
+    def leftmost(boards, discs, counters):
+        nonlocal asked
+        asked += 1
+        if asked == limit:
+            raise RuntimeError("out of memory")
+        return (boards[:, 0] == 0).argmax(axis=1)
+
+    drop7.register_policy("leftmost", leftmost)
+    add = "leaderboard add --policy leftmost --threads 1 --db "
+    run(add + "whole.db")
+    whole, asked, limit = asked, 0, asked * 3 // 4
+    assert "out of memory" in run(add + "b.db", status=2).err
+    assert len(entries("gauntlet-01")) == 1 and entries("gauntlet-08") == []
+    asked, limit = 0, None
+    run(add + "b.db")
+    assert 0 < asked < whole / 2
+    assert not list(Path().glob("*.unfinished"))
+
+    def scores(db):
+        listing = json.loads(run(f"leaderboard list --db {db} --format json").out)
+        return [entry["checksum"] for round in listing["rounds"] for entry in round["entries"]]
+
+    assert scores("b.db") == scores("whole.db")
 
 
 def test_a_stored_leaderboard_opens_and_another_file_is_left_alone(run, entries, formats):

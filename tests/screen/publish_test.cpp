@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "base/files/file.h"
+#include "base/files/sha256.h"
 #include "base/text/text.h"
 #include "tests/support/golden.h"
 #include "tests/support/screen_fixture.h"

@@ -71,8 +71,8 @@ TEST_CASE("two games open at their first difference, and names stay text") {
   const std::string hostile = "</script><img src=x onerror='a'>";
   const auto policy = make_policy({"fair-d1"});
   const Origin origin{.round = gauntlets()[0]};
-  std::vector<Replay> games = {replay_of(*policy, {origin, {hostile}, {.columns = {3, 2, 1, 0}}}),
-                               replay_of(*policy, {origin, {}, {.columns = {3, 2, 5}}})};
+  std::vector<Replay> games = {replay_of(*policy, {origin, {hostile}, {3, 2, 1, 0}}),
+                               replay_of(*policy, {origin, {}, {3, 2, 5}})};
   const std::string page = replay_page(hostile, games, hostile);
   CHECK_FALSE(contains(page, "<img"));
   CHECK(contains(page, "\"difference\": 2"));

@@ -48,15 +48,6 @@ Option add_db_option(Command& command, fs::path& db) {
       .default_text("~/.local/share/drop7/leaderboard.sqlite");
 }
 
-SavedGame read_game_on(const fs::path& file, const SharedRound& round,
-                       std::vector<SharedRound> others) {
-  if (round) others.insert(others.begin(), round);
-  SavedGame game = read_saved_game(file, others);
-  if (round && game.origin.round != round)
-    throw UserError(fmt::format("{} is not a game on {}", file.string(), in_quotes(round->id)));
-  return game;
-}
-
 void record_game_read(const Origin& origin, bool allow_protected_seeds, const fs::path& ledger,
                       const std::string& role, const std::string& purpose) {
   if (!origin.seed) return;

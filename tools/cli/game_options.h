@@ -1,7 +1,7 @@
 // One game on the command line: where its chance comes from, or its file.
 #pragma once
 
-#include "play/saved/saved_game.h"
+#include "play/saved/game_file.h"
 #include "tools/cli/position_options.h"
 
 namespace drop7 {
@@ -15,7 +15,7 @@ struct GameOptions {
   std::optional<std::uint32_t> seed;
   std::string round;
   PositionOptions position;
-  GameMoves columns;
+  std::string columns;  // as a SavedGame holds them
   std::vector<fs::path> files;
 
   struct Added {
@@ -42,10 +42,6 @@ constexpr const char* kWhichGame = "--seed SEED, --round NAME, --board with --ne
 
 // --db. The path stays empty for the user's own leaderboard.
 Option add_db_option(Command& command, fs::path& db);
-
-// Refuses a file of another round than one that is given.
-SavedGame read_game_on(const fs::path& file, const SharedRound& round,
-                       std::vector<SharedRound> others = {});
 
 // If it has a seed: refuses a protected one, and enters it in the ledger.
 void record_game_read(const Origin& origin, bool allow_protected_seeds, const fs::path& ledger,

@@ -31,19 +31,9 @@ std::optional<std::string> reply_to(const std::string& question) {
   return reply == "q" || reply == "quit" ? std::nullopt : std::optional(reply);
 }
 
-// A game as it stands after some moves.
-struct Standing {
-  Standing(const Origin& origin, std::string_view columns) : game(origin) {
-    for (const char column : columns) score += game.play(column).points;
-  }
-  bool can_move() const { return game.moves() < kLongestSavedGame && game.can_move(); }
-  std::string text() const {
-    return fmt::format("{} in {}", with_commas(score), counted(game.moves(), "move"));
-  }
-
-  AnyGame game;
-  std::int64_t score = 0;
-};
+std::string standing_text(const AnyGame& game) {
+  return fmt::format("{} in {}", with_commas(game.score()), counted(game.moves(), "move"));
+}
 
 class HandPlay {
  public:
@@ -53,42 +43,32 @@ class HandPlay {
   void play() {
     print(kRules);
     do {
-      print(
-          fmt::format("\nYou {}{}\n", own().text(), rivals_text(" ", game_.moves.columns.size())));
-      print_with_codes(drawn_position(own().game.position()));
+      print(fmt::format("\nYou {}{}\n", standing_text(game_.standing()),
+                        rivals_text(" ", game_.moves())));
+      print_with_codes(drawn_position(game_.standing().position()));
     } while (!is_at_end() && take_turn());
-    const std::size_t moves = is_at_end() ? kLongestSavedGame : game_.moves.columns.size();
-    const std::string rival = rivals_text(" scored ", moves);
+    const std::string rival =
+        rivals_text(" scored ", is_at_end() ? kLongestSavedGame : game_.moves());
     print(fmt::format("\n{}. You scored {}{}.\n", is_at_end() ? "Game over" : "Stopped",
-                      own().text(), rival));
+                      standing_text(game_.standing()), rival));
   }
 
  private:
-  Standing own() const { return {game_.origin, game_.moves.columns}; }
-
-  bool is_at_end() const {
-    const Standing now = own();
-    if (!game_.origin.is_seen()) return !now.can_move();
-    return now.game.position().is_finished() || now.game.moves() == kLongestSavedGame;
-  }
+  bool is_at_end() const { return game_.is_over() || game_.moves() >= kLongestSavedGame; }
 
   // After as many moves.
-  std::string rivals_text(const char* verb, std::size_t moves) {
+  std::string rivals_text(const char* verb, int moves) {
     if (game_.origin.is_seen()) return "";
-    Standing rival(game_.origin, std::string_view(rivals_columns_).substr(0, moves));
-    while (rivals_columns_.size() < moves && rival.can_move()) {
-      const Position position = rival.game.position();
-      const Decision decision = policy_.decide(position);
-      require_no_forfeit(name_, decision, position);
-      rivals_columns_ += static_cast<char>(decision.column);
-      rival.score += rival.game.play(decision.column).points;
-    }
-    return "; " + name_ + verb + rival.text();
+    if (const auto record =
+            play_on(rival_, policy_, {.move_cap = moves, .allow_protected_seeds = true}))
+      require_no_forfeits(name_, {&*record, 1});
+    const SavedGame so_far{rival_.origin, {}, rival_.columns.substr(0, moves)};
+    return "; " + name_ + verb + standing_text(so_far.standing());
   }
 
   // Each of these is false if the person quits.
   bool take_turn() {
-    const Position position = own().game.position();
+    const Position position = game_.standing().position();
     while (const auto reply =
                reply_to("Column 0-6, h for a hint, u to undo, ? for help, q to quit:")) {
       const std::uint64_t column = parse_unsigned(*reply).value_or(kColumns);
@@ -113,8 +93,8 @@ class HandPlay {
 
   bool drop(const Position& position, int column) {
     if (game_.origin.is_seen() && !ask_what_was_seen(position, column)) return false;
-    const MoveResult result = own().game.play(column);
-    game_.moves.add(column);
+    const MoveResult result = game_.standing().play(column);
+    game_.add(column);
     save_();
     print(fmt::format("{} points, {} cleared, {} revealed\n", signed_with_commas(result.points),
                       result.cleared, result.revealed));
@@ -141,21 +121,18 @@ class HandPlay {
   void hint(const Position& position) {
     const Decision decision = policy_.decide(position);
     require_no_forfeit(name_, decision, position);
-    note_aid(game_.aids.hints, position, decision.column);  // before it is seen
+    note_aid(game_.aids.hints,
+             {game_.moves() + 1, position, decision.column});  // before it is seen
     print(drawn_decision(decision));
   }
 
   void undo() {
-    if (game_.moves.columns.empty()) return print("There is no move to undo.\n");
-    const int column = game_.moves.column(game_.moves.columns.size() - 1);
-    game_.moves.columns.pop_back();
-    if (game_.origin.is_seen()) game_.origin.seen.pop_back();
-    note_aid(game_.aids.undos, own().game.position(), column);
+    if (game_.columns.empty()) return print("There is no move to undo.\n");
+    note_aid(game_.aids.undos, game_.take_back());
   }
 
-  void note_aid(std::vector<Aid>& aids, const Position& position, int column) {
-    if (aids.size() < kLongestSavedGame)
-      aids.push_back({static_cast<int>(game_.moves.columns.size()) + 1, position, column});
+  void note_aid(std::vector<Aid>& aids, const Aid& aid) {
+    if (aids.size() < kLongestSavedGame) aids.push_back(aid);
     save_();
   }
 
@@ -163,7 +140,7 @@ class HandPlay {
   const Policy& policy_;
   const std::function<void()>& save_;
   const std::string name_ = policy_.info().name;
-  std::string rivals_columns_;
+  SavedGame rival_{game_.origin};
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "play/saved/saved_game.h"
+#include "play/saved/game_file.h"
 
 namespace drop7 {
 

@@ -1,7 +1,7 @@
 // `drop7 play`, for a game that is no part of a block.
 #pragma once
 
-#include "play/saved/saved_game.h"
+#include "play/saved/game_file.h"
 #include "search/spec.h"
 
 namespace drop7 {

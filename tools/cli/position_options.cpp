@@ -30,17 +30,14 @@ Option add_columns_option(Command& command, ColumnSet& columns, const std::strin
       .value_name("LIST");
 }
 
-Option add_moves_option(Command& command, GameMoves& given, const std::string& help) {
-  return command
-      .custom(
-          "--columns", help,
-          [&given](const std::string& typed) {
-            given = {};
-            for (const int column : typed_columns(typed, false)) given.add(column);
-            if (given.columns.size() > kLongestReplay)
-              throw UserError("a replay holds at most " + with_commas(kLongestReplay) + " moves");
-          })
-      .value_name("DIGITS");
+Option add_moves_option(Command& command, std::string& columns, const std::string& help) {
+  const auto take = [&columns](const std::string& text) {
+    const std::vector<int> typed = typed_columns(text, false);
+    if (typed.size() > kLongestReplay)
+      throw UserError("a replay holds at most " + counted(kLongestReplay, "move"));
+    columns.assign(typed.begin(), typed.end());
+  };
+  return command.custom("--columns", help, take).value_name("DIGITS");
 }
 
 }  // namespace drop7

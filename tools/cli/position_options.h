@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "play/record.h"
 #include "search/policy.h"
 #include "tools/cli/command.h"
 
@@ -28,7 +27,7 @@ struct PositionOptions {
 Option add_columns_option(Command& command, ColumnSet& columns, const std::string& help);
 
 // --columns, like 3324.
-Option add_moves_option(Command& command, GameMoves& given, const std::string& help);
+Option add_moves_option(Command& command, std::string& columns, const std::string& help);
 
 // A move takes some 4 KB of a replay's page.
 constexpr int kLongestReplay = 10'000;

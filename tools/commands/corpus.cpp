@@ -9,7 +9,7 @@ namespace {
 
 void print_audit(const fs::path& file) {
   CorpusAudit audit;
-  const CorpusHeader header = read_corpus(file, [&](const GameMoves& game) { audit.add(game); });
+  const CorpusHeader header = read_corpus(file, [&](const SavedGame& game) { audit.add(game); });
   print("Seeds " + to_text(header.seeds) + ", played by\n" + header.recipe + audit.text());
 }
 

@@ -49,7 +49,7 @@ Source add_games(ExportFile& file, const Options& options, bool has_policy) {
                      {.move_cap = options.plan.move_cap,
                       .allow_protected_seeds = allowed,
                       .keep_values = true});
-    file.add(game.origin, game.moves);
+    file.add(game);
     source.seeds += (source.seeds.empty() ? "" : " ") + game.origin.name();
     source.players += (source.players.empty() ? "" : "\n") + game.player.name;
   }
@@ -61,14 +61,14 @@ CorpusHeader play_into(ExportFile& file, Options& options, FileRun& run) {
   options.plan.seeds = run.seeds(options.block, options.ledger, "training");
   const MixedGames games = run.games(options.plan);
   record_read(options.ledger, options.plan.seeds, "training", "an export");
-  games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) { file.add(game); });
+  games.play([&](const SavedGame& game, const PolicyInfo& /*player*/) { file.add(game); });
   return games.header();
 }
 
 CorpusHeader copy_into(ExportFile& file, const Options& options) {
-  CorpusHeader header = read_corpus(options.corpus, [&](const GameMoves& game) {
+  CorpusHeader header = read_corpus(options.corpus, [&](const SavedGame& game) {
     if (stop_requested()) throw Interrupted("interrupted; nothing was written");
-    require_playable({game.seed, 1}, options.plan.allow_protected_seeds);
+    require_playable({game.seed(), 1}, options.plan.allow_protected_seeds);
     file.add(game);
   });
   record_read(options.ledger, header.seeds, "training", "an export of a corpus");

@@ -92,11 +92,11 @@ void play(const Options& options) {
   if (!game.origin.is_seen())
     print(policy->info().name + " plays the same discs on a board of its own.\n");
   play_by_hand(game, *policy, save);
-  if (game.moves.columns.empty()) return;
+  if (game.columns.empty()) return;
   const ReviewSettings review{.worst = 5, .threads = options.policy.search_threads};
   print(fmt::format("\nYour game: {}\n",
                     review_summary(review_of({unreviewed(game)}, load_leaf({"value"}), review))));
-  if (game.origin.round && totals_of(game.played()).is_over)
+  if (game.origin.round && game.is_over())
     print(fmt::format("To enter it: drop7 leaderboard add {} --name NAME\n", word));
   print(fmt::format(
       "To go over it: drop7 replay --game {} {} {}--out game.html\n", word,

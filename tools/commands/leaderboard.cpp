@@ -41,23 +41,16 @@ Leaderboard opened(const Options& options) {
 
 // Of --round, or of every round.
 std::vector<Ranking> rankings_of(Leaderboard& board, const Options& options, std::int64_t most) {
-  std::vector<std::string> ids;
-  if (options.round.empty()) {
-    ids = board.round_ids();
-  } else {
-    const SharedRound round = round_for(board, options.round);
-    board.require_same_round(*round);
-    ids = {Origin{.round = round}.name()};
-  }
   std::vector<Ranking> rankings;
-  rankings.reserve(ids.size());
-  for (const std::string& id : ids) rankings.push_back(board.ranking(id, most));
+  for (const SharedRound& round :
+       options.round.empty() ? board.rounds() : std::vector{board.round_for(options.round)})
+    rankings.push_back(board.ranking(id_for(round->id), most));
   return rankings;
 }
 
 void define_list(Command& command) {
   auto& options = command.state<Options>();
-  command.option("--round", options.round, "Its name or its file").default_text("every round");
+  command.option("--round", options.round, "Its name, id or file").default_text("every round");
   command.option("--top", options.top, "The most entries to show of a round", 1, 100'000);
   add_db_option(command, options.db);
   add_format_option(command, options.format, {"text", "json", "csv"});
@@ -88,7 +81,7 @@ void define_remove(Command& command) {
 
 void export_entries(const Options& options) {
   Leaderboard board = opened(options);
-  std::vector<RoundEntry> entries;
+  std::vector<RankedGame> entries;
   entries.reserve(options.ids.size());
   for (const std::int64_t id : options.ids) entries.push_back(board.entry(id));
   if (options.ids.empty()) {
@@ -97,11 +90,9 @@ void export_entries(const Options& options) {
   }
   if (entries.empty()) throw UserError("there are no entries to export");
   prepare_output_folder(options.out);
-  for (const RoundEntry& entry : entries) {
-    const fs::path file =
-        options.out / fmt::format("{}-{}.json", slug(entry.round, "round"), entry.id);
-    if (!write_unless_different(file,
-                                to_json(saved_game_node(game_of(entry, board.round(entry.round))))))
+  for (const RankedGame& entry : entries) {
+    const fs::path file = options.out / fmt::format("{}-{}.json", entry.origin.name(), entry.id);
+    if (!write_unless_different(file, to_json(saved_game_node(entry))))
       throw UserError(file.string() +
                       " is there already, and is another game: choose another --out");
     print(file.string() + '\n');
@@ -129,9 +120,12 @@ void define_round(Command& command) {
   command.example("drop7 leaderboard round --seed 2027 --name 'Spring cup' --out spring.json");
   command.run([&options] {
     ScriptedRound round = round_from_seed(options.seed.value());
-    const std::string usual = "round-" + seed_text(*options.seed);
-    round.name = options.name.empty() ? usual : options.name;
-    round.id = slug(round.name, usual);
+    round.name = entry_text(options.name, "a name");
+    if (round.name.empty()) round.name = "round-" + seed_text(*options.seed);
+    round.id = id_for(round.name);
+    const SharedRound gauntlet = round_called(round.id, gauntlets());
+    if (gauntlet && !same_round(*gauntlet, round))
+      throw UserError(in_quotes(round.name) + " is the name of a gauntlet: choose another");
     const OutputLock lock = lock_new_file(options.out, options.overwrite);
     write_file(options.out, to_json(round_node(round, options.seed)));
     print(fmt::format("The round {} is in {}\n", round.id, options.out.string()));

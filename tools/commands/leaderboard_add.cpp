@@ -3,9 +3,11 @@
 #include "analysis/leaderboard/listing.h"
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
+#include "play/forfeit.h"
 #include "tools/cli/game_options.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
+#include "tools/cli/signals.h"
 
 namespace drop7::leaderboard_add_command {
 namespace {
@@ -13,7 +15,6 @@ namespace {
 struct Options {
   std::vector<fs::path> files;
   PolicySpec policy{"none"};
-  bool has_policy = false;
   std::string round;
   std::string name;
   std::string kind;
@@ -23,84 +24,105 @@ struct Options {
   int threads = 1;
 };
 
-struct Offer {
-  std::string source;  // for a refusal
-  SavedGame game;
+class Adder {
+ public:
+  explicit Adder(const Options& options) : options_(options) {}
+
+  // All or none.
+  void add_files() {
+    const std::vector<SharedRound> known = opened(false).rounds();
+    std::vector<RankedGame> entries;
+    for (const fs::path& file : options_.files) {
+      const SavedGame game = read_game_on(file, round_, known);
+      entries.push_back(reading(file.string(), [&] { return entry_for(game); }));
+    }
+    show(add(entries, options_.threads));
+  }
+
+  // Each round is entered as soon as it is played. Until all are, each game is also kept in a file
+  // beside the leaderboard, from which the same command goes on.
+  void add_policy() {
+    const std::vector<SharedRound> rounds = round_ ? std::vector{round_} : gauntlets();
+    PolicySpec spec = options_.policy;
+    spec.search_threads = std::max(options_.threads / static_cast<int>(rounds.size()), 1);
+    const auto policy = make_policy(spec);
+    const PlayedBy player = played_by(policy->info());
+    // Whatever could refuse the games is tried before they are played.
+    entry_text(options_.name.empty() ? player.name : options_.name, "a --name");
+    entry_text(options_.revision, "a revision");
+    add({}, 1);
+
+    catch_interrupts();
+    std::vector<Leaderboard::Receipt> receipts(rounds.size());
+    ProgressMeter meter("Playing", rounds.size(), "rounds");
+    parallel_for(options_.threads, rounds.size(), [&](std::uint64_t i) {
+      SavedGame game{{.round = rounds[i]}, player};
+      const fs::path file = kept_file(player, *rounds[i]);
+      take_earlier_moves(game, file);
+      const GameRecord record = play_on(game, *policy, {.move_cap = kLongestSavedGame}, file);
+      require_no_forfeits(player.name, {&record, 1});
+      receipts[i] = add({entry_for(game)}, spec.search_threads).front();
+      meter.advance();
+    });
+    for (const SharedRound& round : rounds) fs::remove(kept_file(player, *round));
+    show(receipts);
+  }
+
+ private:
+  Leaderboard opened(bool to_write) const {
+    return {options_.db, to_write ? Leaderboard::kMake : Leaderboard::kTakeAsEmpty};
+  }
+
+  // Empty in a dry run, which keeps nothing.
+  fs::path kept_file(const PlayedBy& player, const ScriptedRound& round) const {
+    if (options_.dry_run) return {};
+    return Leaderboard::file_for(options_.db) +=
+           fmt::format("-{:.12}-{:.100}.unfinished", player.policy_sha256, id_for(round.id));
+  }
+
+  RankedGame entry_for(SavedGame game) const {
+    if (!options_.name.empty()) game.player.name = options_.name;
+    if (!options_.kind.empty()) game.player.is_person = options_.kind == "person";
+    if (!options_.revision.empty()) game.player.revision = options_.revision;
+    RankedGame entry = entry_of(game);
+    entry.observed = options_.files.empty() && options_.revision.empty();
+    return entry;
+  }
+
+  std::vector<Leaderboard::Receipt> add(std::vector<RankedGame> entries, int threads) const {
+    Leaderboard before = opened(false);
+    for (RankedGame& entry : entries) {
+      if (!before.same_game(entry)) review_entry(entry, judge_, threads);
+    }
+    return opened(!options_.dry_run).add(entries, options_.dry_run);
+  }
+
+  void show(const std::vector<Leaderboard::Receipt>& receipts) const {
+    std::vector<std::vector<std::string>> rows = {
+        {"round", "name", "score", "moves", "loss a move", "rank", ""}};
+    for (const auto& [entry, is_new, rank] : receipts) {
+      rows.push_back({entry.origin.name(), entry.player.name, with_commas(entry.score),
+                      with_commas(entry.moves()),
+                      entry.loss_per_move ? with_commas(*entry.loss_per_move) : "-",
+                      with_commas(rank),
+                      !is_new            ? fmt::format("there already, as entry {}", entry.id)
+                      : options_.dry_run ? "would be added"
+                                         : fmt::format("added as entry {}", entry.id)});
+    }
+    print(text_table(rows, "llrrrrl") + kNotEvidence + '\n');
+  }
+
+  const Options& options_;
+  const SharedRound round_ =
+      options_.round.empty() ? nullptr : opened(false).round_for(options_.round);
+  const LoadedLeaf judge_ = load_leaf({"value"});
 };
-
-std::vector<Offer> played(const Options& options, const std::vector<SharedRound>& rounds) {
-  PolicySpec spec = options.policy;
-  spec.search_threads = std::max(options.threads / static_cast<int>(rounds.size()), 1);
-  const auto policy = make_policy(spec);
-  // Whatever could refuse the games is tried before they are played.
-  entry_text(options.name.empty() ? policy->info().name : options.name, "a --name");
-  entry_text(options.revision, "a revision");
-  if (!options.dry_run) Leaderboard(options.db, Leaderboard::kMake).add({});
-  std::vector<Offer> offers(rounds.size());
-  ProgressMeter meter("Playing", rounds.size(), "rounds");
-  parallel_for(options.threads, rounds.size(), [&](std::uint64_t i) {
-    offers[i] = {rounds[i]->id,
-                 game_by(*policy, {.round = rounds[i]}, {.move_cap = kLongestSavedGame})};
-    meter.advance();
-  });
-  return offers;
-}
-
-std::vector<Offer> offers_of(const Options& options, Leaderboard& board) {
-  const SharedRound round = options.round.empty() ? nullptr : round_for(board, options.round);
-  if (round) board.require_same_round(*round);
-  if (options.has_policy) return played(options, round ? std::vector{round} : gauntlets());
-  std::vector<SharedRound> known;
-  for (const std::string& id : board.round_ids()) known.push_back(board.round(id));
-  std::vector<Offer> offers;
-  offers.reserve(options.files.size());
-  for (const fs::path& file : options.files)
-    offers.push_back({file.string(), read_game_on(file, round, known)});
-  return offers;
-}
-
-void add(const Options& options) {
-  if (options.files.empty() && !options.has_policy)
-    throw UserError("say what to add: games' files, or --policy");
-  if (has_settings(options.policy) && !options.has_policy)
-    throw UserError("a policy's settings need --policy");
-  Leaderboard before(options.db, Leaderboard::kTakeAsEmpty);
-  std::vector<Offer> offers = offers_of(options, before);
-  std::vector<Leaderboard::Submission> submissions;
-  for (auto& [source, game] : offers) {
-    if (!options.name.empty()) game.player.name = options.name;
-    if (!options.kind.empty()) game.player.is_person = options.kind == "person";
-    if (!options.revision.empty()) game.player.revision = options.revision;
-    submissions.push_back(
-        {reading(source, [&, &its = game] { return entry_of(its); }), game.origin.round});
-    submissions.back().entry.observed = options.has_policy && options.revision.empty();
-    before.require_same_round(*game.origin.round);
-  }
-  const LoadedLeaf judge = load_leaf({"value"});
-  for (std::size_t i = 0; i < offers.size(); ++i) {
-    if (!before.same_game(submissions[i].entry))
-      review_entry(submissions[i].entry, offers[i].game, judge, options.threads);
-  }
-
-  Leaderboard board(options.db, options.dry_run ? Leaderboard::kTakeAsEmpty : Leaderboard::kMake);
-  std::vector<std::vector<std::string>> rows = {
-      {"round", "name", "score", "moves", "loss a move", "rank", ""}};
-  for (const auto& [entry, is_new, rank] : board.add(submissions, options.dry_run)) {
-    rows.push_back({entry.round, entry.player.name, with_commas(entry.score),
-                    with_commas(entry.columns.size()),
-                    entry.loss_per_move ? with_commas(*entry.loss_per_move) : "-",
-                    with_commas(rank),
-                    !is_new           ? fmt::format("there already, as entry {}", entry.id)
-                    : options.dry_run ? "would be added"
-                                      : fmt::format("added as entry {}", entry.id)});
-  }
-  print(text_table(rows, "llrrrrl") + kNotEvidence + '\n');
-}
 
 void define(Command& command) {
   auto& options = command.state<Options>();
   command.describe(
-      "Plays each game's columns again, and reviews them. If one is refused, none is added.");
+      "Plays each game's columns again, and reviews them. If one file is refused, none is added. "
+      "A policy's rounds are added one by one, and the same command goes on after a stop.");
   const Option files = command.option("GAMES", options.files, "Replays or tapes, of whole games");
   const Option policy =
       add_policy_options(command, options.policy).default_text("").excludes(files);
@@ -118,8 +140,10 @@ void define(Command& command) {
   command.example("drop7 leaderboard add game.json --name Ada");
   command.example("drop7 leaderboard add --policy fair-d3s7");
   command.run([&options, policy] {
-    options.has_policy = policy.given();
-    add(options);
+    if (policy.given()) return Adder(options).add_policy();
+    if (has_settings(options.policy)) throw UserError("a policy's settings need --policy");
+    if (options.files.empty()) throw UserError("say what to add: games' files, or --policy");
+    Adder(options).add_files();
   });
 }
 

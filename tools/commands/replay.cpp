@@ -33,7 +33,7 @@ void write_replay(Options options) {
   const SavedGame game = options.which.only_game();
   const Origin& origin = game.origin;
   if (!options.which.files.empty() &&
-      (game.moves.columns.empty() || game.moves.columns.size() > kLongestReplay))
+      (game.columns.empty() || game.columns.size() > kLongestReplay))
     throw UserError("a replay holds 1 to " + counted(kLongestReplay, "move"));
   if (origin.is_seen() && !options.versus.policy.empty())
     throw UserError(

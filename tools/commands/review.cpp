@@ -53,7 +53,7 @@ Games played(const PolicySpec& policy, const SeedRange& seeds, Options options, 
   const MixedGames games = file.games(options.plan);
   record_read(options.ledger, seeds, "play", "a review");
   Games all{games.players().front()};
-  games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) {
+  games.play([&](const SavedGame& game, const PolicyInfo& /*player*/) {
     all.games.push_back(unreviewed(game));
   });
   return all;
@@ -85,7 +85,7 @@ Games stored(Options options, FileRun& file) {
 
 Games given(const Options& options) {
   std::vector<SavedGame> saved = options.one.games();
-  const bool has_moves = !options.one.files.empty() || !options.one.columns.columns.empty();
+  const bool has_moves = !options.one.files.empty() || !options.one.columns.empty();
   if (!has_moves && !options.has_policy)
     throw UserError("say who plays that game: --policy or --columns");
   const auto policy = has_moves ? nullptr : make_policy(options.policy);
@@ -97,7 +97,7 @@ Games given(const Options& options) {
     if (policy)
       game = game_by(*policy, game.origin,
                      {.move_cap = options.plan.move_cap, .allow_protected_seeds = allowed});
-    if (game.moves.columns.empty()) throw UserError("a game to review has no moves");
+    if (game.columns.empty()) throw UserError("a game to review has no moves");
     if (std::ranges::count(names, game.player.name) == 0) names.push_back(game.player.name);
     all.games.push_back(unreviewed(game));
   }

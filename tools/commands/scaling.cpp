@@ -89,7 +89,7 @@ void measure_scaling(int most_threads, int repeats,
   std::vector<Corpus> corpora(1);
   MixedGames(corpus_plan(most_threads))
       .play(
-          [&](const GameMoves& game, const PolicyInfo& /*player*/) { corpora.front().add(game); });
+          [&](const SavedGame& game, const PolicyInfo& /*player*/) { corpora.front().add(game); });
   measure("survival", training(make_survival_learner(corpora, {.epochs = 100'000}), 100'000,
                                400'000, most_threads));
 
@@ -97,7 +97,7 @@ void measure_scaling(int most_threads, int repeats,
   measure("SPSA, 256 games", pairs_of_games(256, 1));
   measure("1,024 games", [](int threads) {
     MixedGames(corpus_plan(threads))
-        .play([](const GameMoves& /*game*/, const PolicyInfo& /*player*/) {});
+        .play([](const SavedGame& /*game*/, const PolicyInfo& /*player*/) {});
     return 1.0;
   });
 }

@@ -153,7 +153,7 @@ std::vector<Speed> leaderboard_speeds(const BenchSettings& settings) {
     // Each opens in its own way, so that none is there already.
     SavedGame saved{{.round = gauntlets().front()}, {"bench"}};
     for (int digits = game, move = 0; move < 5; ++move, digits /= kColumns)
-      saved.moves.add(digits % kColumns);
+      saved.add(digits % kColumns);
     if (!play_on(saved, *policy, {})) throw Interrupted("interrupted in a benchmark");
     write_saved_game(file_of(game), saved);
   }
@@ -163,7 +163,7 @@ std::vector<Speed> leaderboard_speeds(const BenchSettings& settings) {
             [&](Signature& /*signature*/) {
               for (int i = 0; i < kImports; ++i) {
                 const SavedGame game = read_saved_game(file_of(next++));
-                Leaderboard(db, Leaderboard::kMake).add({{entry_of(game), game.origin.round}});
+                Leaderboard(db, Leaderboard::kMake).add({entry_of(game)});
               }
               return kImports;
             }),

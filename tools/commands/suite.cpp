@@ -43,7 +43,7 @@ MixedGames planned_games(Options& options, FileRun& run) {
 std::vector<SuitePosition> played_positions(const MixedGames& games, const Options& options) {
   record_read(options.ledger, options.plan.seeds, "play", "a suite");
   std::vector<SuitePosition> positions;
-  games.play([&](const GameMoves& game, const PolicyInfo& player) {
+  games.play([&](const SavedGame& game, const PolicyInfo& player) {
     for (SuitePosition& row : sample_game(game, player.name, options.one_in))
       positions.push_back(std::move(row));
   });

@@ -37,12 +37,12 @@ std::string percent(std::uint64_t part, std::uint64_t whole) {
 
 }  // namespace
 
-void CorpusAudit::add(const GameMoves& game) {
+void CorpusAudit::add(const SavedGame& game) {
   std::vector<CorpusRow> rows;
   append_rows(game, rows);
   ++games_;
   rows_ += rows.size();
-  rows_by_split_[static_cast<int>(split_of(game.seed))] += rows.size();
+  rows_by_split_[static_cast<int>(split_of(game.seed()))] += rows.size();
   for (const CorpusRow& row : rows) {
     censored_rows_ += static_cast<int>(row.censored);
     ++by_moves_left_[band_of(kMovesLeftEdges, row.moves_left)];

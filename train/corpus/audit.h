@@ -14,7 +14,7 @@ namespace drop7 {
 class CorpusAudit {
  public:
   // Throws UserError if a move is illegal.
-  void add(const GameMoves& game);
+  void add(const SavedGame& game);
   void add(const CorpusAudit& more);
 
   std::uint64_t rows(Split split) const { return rows_by_split_[static_cast<int>(split)]; }

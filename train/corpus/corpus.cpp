@@ -16,7 +16,7 @@ constexpr std::size_t kLongestRecipe = 1 << 20;
 
 }  // namespace
 
-void append_rows(const GameMoves& game, std::vector<CorpusRow>& rows) {
+void append_rows(const SavedGame& game, std::vector<CorpusRow>& rows) {
   const std::size_t first = rows.size();
   int rises = 0;
   const SeededGame replay = play_again(game, [&](std::size_t index, const Position& before,
@@ -50,7 +50,7 @@ void write_corpus(const fs::path& path, const CorpusHeader& header,
   out.write(header.seeds.start);
   out.write(header.seeds.count);
   out.write_string(header.recipe);
-  produce([&](const GameMoves& game) { out.write_string(game.columns); });
+  produce([&](const SavedGame& game) { out.write_string(game.columns); });
   out.finish();
   file.commit();
 }
@@ -67,7 +67,7 @@ CorpusHeader read_corpus(ByteSource& in, const VisitGame& visit) {
   CorpusHeader header{make_seed_range(start, in.read<std::uint64_t>()),
                       in.read_string(kLongestRecipe)};
   for (std::uint64_t i = 0; i < header.seeds.count; ++i) {
-    visit({header.seeds[i], in.read_string(kMaxMoveCap)});
+    visit({{header.seeds[i]}, {}, in.read_string(kMaxMoveCap)});
   }
   in.require_end();
   return header;

@@ -27,7 +27,7 @@ struct CorpusRow {
 };
 
 // Throws UserError if a move is illegal.
-void append_rows(const GameMoves& game, std::vector<CorpusRow>& rows);
+void append_rows(const SavedGame& game, std::vector<CorpusRow>& rows);
 
 // 80, 10 and 10 in a hundred, by seed, so that a game is on the same side in every corpus.
 enum class Split { kTraining, kValidation, kTest };
@@ -39,7 +39,7 @@ struct CorpusHeader {
 };
 
 // The `.d7c` file, laid out in docs/formats.md. Both stream, and throw UserError.
-using VisitGame = std::function<void(const GameMoves&)>;
+using VisitGame = std::function<void(const SavedGame&)>;
 void write_corpus(const fs::path& path, const CorpusHeader& header,
                   const std::function<void(const VisitGame& add)>& produce);
 // `in` is already decompressed.

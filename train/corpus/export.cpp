@@ -18,8 +18,8 @@ void write_board(ByteSink& sink, const Board& board) {
 
 }  // namespace
 
-void ExportFile::add(const Origin& origin, const GameMoves& game) {
-  const std::vector<PlayedMove> moves = played_moves(origin, game);
+void ExportFile::add(const SavedGame& game) {
+  const std::vector<PlayedMove> moves = game.played();
   std::int64_t to_come = 0;
   for (const PlayedMove& move : moves) to_come += move.result.points;
   for (const PlayedMove& move : moves) {
@@ -30,7 +30,7 @@ void ExportFile::add(const Origin& origin, const GameMoves& game) {
     points_.write<std::int32_t>(move.result.points);
     points_to_come_.write(to_come);
     to_come -= move.result.points;
-    seed_.write(origin.seed.value_or(0));
+    seed_.write(game.seed());
     game_.write(games_);
     move_.write<std::int32_t>(move.number + 1);
     for (int column = 0; column < kColumns; ++column)

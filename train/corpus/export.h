@@ -3,7 +3,6 @@
 
 #include "base/files/npz.h"
 #include "base/files/path.h"
-#include "play/origin.h"
 #include "train/corpus/corpus.h"
 
 namespace drop7 {
@@ -13,8 +12,7 @@ class ExportFile {
  public:
   explicit ExportFile(const fs::path& path) : file_(path) {}
 
-  void add(const GameMoves& game) { add({game.seed}, game); }
-  void add(const Origin& origin, const GameMoves& game);
+  void add(const SavedGame& game);
   void commit(const std::string& seeds, const std::string& players);
   std::uint64_t rows() const { return rows_; }
   std::uint32_t games() const { return games_; }

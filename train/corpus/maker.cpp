@@ -37,15 +37,15 @@ std::optional<GameRecord> play_corpus_game(const Policy& policy, double random_s
   return game;
 }
 
-std::string line_of(const GameMoves& game) {
-  return fmt::format("{} {} {}", seed_text(game.seed), to_hex(bytes_of(game.columns)),
+std::string line_of(const SavedGame& game) {
+  return fmt::format("{} {} {}", seed_text(game.seed()), to_hex(bytes_of(game.columns)),
                      to_hex(std::as_bytes(std::span(game.values))));
 }
 
-GameMoves moves_in(std::string_view line) {
+SavedGame moves_in(std::string_view line) {
   std::vector<std::string> words = split(line);
   words.resize(3);
-  return {parse_seed(words[0]), bytes_in_hex(words[1]), numbers_in_hex<float>(words[2])};
+  return {{parse_seed(words[0])}, {}, bytes_in_hex(words[1]), numbers_in_hex<float>(words[2])};
 }
 
 // Steps of the golden ratio spread each player's games evenly through the block.
@@ -130,23 +130,23 @@ GamePlayer MixedGames::player() const {
           }};
 }
 
-void MixedGames::play(const std::function<void(const GameMoves&, const PolicyInfo&)>& visit,
+void MixedGames::play(const std::function<void(const SavedGame&, const PolicyInfo&)>& visit,
                       const Cluster& cluster) const {
   SeedRange rest = plan_.seeds;
-  const auto pass_on = [&](const GameMoves& game) { visit(game, infos_[index_for(game.seed)]); };
+  const auto pass_on = [&](const SavedGame& game) { visit(game, infos_[index_for(game.seed())]); };
   std::optional<LineJournal> journal;
   if (!journal_.empty()) {
     journal.emplace(journal_, "drop7-moves", [&](std::string_view line) {
       if (stop_requested()) throw Interrupted(interruption_text(true));
-      const GameMoves game = moves_in(line);
-      if (rest.count == 0 || game.seed != rest.start) return;
+      const SavedGame game = moves_in(line);
+      if (rest.count == 0 || game.seed() != rest.start) return;
       pass_on(game);
       rest = {rest.start + 1, rest.count - 1};
     });
   }
   const auto deliver = [&](std::size_t /*arm*/, const GameRecord& game) {
-    if (journal) journal->append(line_of(game.played));
-    pass_on(game.played);
+    if (journal) journal->append(line_of(*game.played));
+    pass_on(*game.played);
   };
   if (!run_block(player(), 1, rest, plan_.threads, "Playing", deliver, {&cluster, order()}))
     throw Interrupted(interruption_text(journal.has_value()));
@@ -154,7 +154,7 @@ void MixedGames::play(const std::function<void(const GameMoves&, const PolicyInf
 
 void make_corpus(const MixedGames& games, const fs::path& path, const Cluster& cluster) {
   write_corpus(path, games.header(), [&](const VisitGame& add) {
-    games.play([&](const GameMoves& game, const PolicyInfo& /*player*/) { add(game); }, cluster);
+    games.play([&](const SavedGame& game, const PolicyInfo& /*player*/) { add(game); }, cluster);
   });
 }
 

@@ -47,7 +47,7 @@ class MixedGames {
   // So that none is played twice. The file must be for the same identity.
   void keep_in(fs::path journal) { journal_ = std::move(journal); }
   // In seed order. Throws UserError or Interrupted.
-  void play(const std::function<void(const GameMoves&, const PolicyInfo& player)>& visit,
+  void play(const std::function<void(const SavedGame&, const PolicyInfo& player)>& visit,
             const Cluster& cluster = {}) const;
   // For the other ranks.
   void follow(const Cluster& cluster) const { cluster.follow(order(), player(), plan_.threads); }

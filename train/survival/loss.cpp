@@ -94,7 +94,7 @@ Outputs survival_loss_slopes(const Outputs& outputs, const CorpusRow& row) {
   return slopes;
 }
 
-SurvivalFit measure_fit(const SurvivalNetwork& network, std::span<const GameMoves> games,
+SurvivalFit measure_fit(const SurvivalNetwork& network, std::span<const SavedGame> games,
                         int threads) {
   constexpr std::size_t kShares = 128;
   std::vector<Sums> shares(kShares, Sums(bin_at(kHorizons, 0)));

@@ -30,7 +30,7 @@ struct SurvivalFit {
   std::array<Calibration, kHorizons> horizons{};
 };
 
-SurvivalFit measure_fit(const SurvivalNetwork& network, std::span<const GameMoves> games,
+SurvivalFit measure_fit(const SurvivalNetwork& network, std::span<const SavedGame> games,
                         int threads);
 
 }  // namespace drop7

@@ -14,8 +14,8 @@ constexpr std::size_t kPoolRows = (std::size_t{1} << 21) / kBatchLanes;
 
 }  // namespace
 
-void Corpus::add(const GameMoves& game) {
-  const Split split = split_of(game.seed);
+void Corpus::add(const SavedGame& game) {
+  const Split split = split_of(game.seed());
   const std::uint64_t before = audit.rows(split);
   audit.add(game);
   if (audit.rows(split) == before) return;
@@ -27,9 +27,9 @@ void Corpus::add(const GameMoves& game) {
 
 Corpus load_corpus(const fs::path& path, int threads) {
   constexpr std::size_t kShare = 256;
-  std::vector<GameMoves> games;
+  std::vector<SavedGame> games;
   Corpus corpus;
-  corpus.header = read_corpus(path, [&](const GameMoves& game) { games.push_back(game); });
+  corpus.header = read_corpus(path, [&](const SavedGame& game) { games.push_back(game); });
   std::vector<Corpus> shares((games.size() + kShare - 1) / kShare);
   parallel_for(threads, shares.size(), [&](std::uint64_t share) {
     for (std::size_t i = share * kShare; i < std::min(games.size(), (share + 1) * kShare); ++i)
@@ -58,7 +58,7 @@ std::uint64_t training_rows(const std::vector<Corpus>& corpora) {
   return rows;
 }
 
-RowStream::RowStream(const std::vector<GameMoves>& games, std::size_t lane) {
+RowStream::RowStream(const std::vector<SavedGame>& games, std::size_t lane) {
   for (std::size_t i = lane % games.size(); i < games.size(); i += kBatchLanes) {
     games_.push_back(&games[i]);
   }

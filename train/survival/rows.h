@@ -12,12 +12,12 @@ namespace drop7 {
 struct Corpus {
   CorpusHeader header;
   CorpusAudit audit;
-  std::vector<GameMoves> training;
-  std::vector<GameMoves> validation;
-  std::vector<GameMoves> test;
+  std::vector<SavedGame> training;
+  std::vector<SavedGame> validation;
+  std::vector<SavedGame> test;
   double share = 0;  // of the samples, relative to the other corpora's; at first, its training rows
 
-  void add(const GameMoves& game);
+  void add(const SavedGame& game);
 };
 
 Corpus load_corpus(const fs::path& path, int threads = 1);
@@ -29,11 +29,11 @@ std::uint64_t training_rows(const std::vector<Corpus>& corpora);
 // kBatchLanes-th game, in a new order on each pass, so that only a pool of rows is ever in memory.
 class RowStream {
  public:
-  RowStream(const std::vector<GameMoves>& games, std::size_t lane);
+  RowStream(const std::vector<SavedGame>& games, std::size_t lane);
   CorpusRow draw(Mulberry32& random);
 
  private:
-  std::vector<const GameMoves*> games_;
+  std::vector<const SavedGame*> games_;
   std::size_t unplayed_ = 0;
   std::vector<CorpusRow> pool_;
 };

@@ -159,7 +159,7 @@ void SelfPlay::read_state(ByteSource& in) {
   score_ = 0;
   steps_.clear();
   pool_.clear();
-  GameMoves moves{seed()};
+  SavedGame moves{{seed()}};
   for (auto left = in.read<std::uint32_t>(); left > 0; --left) {
     steps_.push_back({{{}, in.read<float>()}, in.read<float>(), in.read<std::uint8_t>()});
     moves.add(steps_.back().column);

@@ -63,22 +63,20 @@ Node film_of(const SavedGame& game) {
   Node film =
       Node::table({{"player", game.player.name}, {"start", position_node(again.position())}});
   Node& moves = film.add("moves", Node::list());
-  while (again.moves() < std::ssize(game.moves.columns))
-    moves.push(play_filmed(again, game.moves.column(again.moves())));
+  while (again.moves() < game.moves()) moves.push(play_filmed(again, game.column(again.moves())));
   return film;
 }
 
 SavedGame line_from(const Position& position, int column, std::uint16_t draw) {
   SavedGame line{{.seed = kSpentSeeds[draw], .start = position}};
-  line.moves.add(column);
+  line.add(column);
   return line;
 }
 
 Node reviewed_film(const Review& review, std::size_t game, const std::string& player,
                    const std::string& judge) {
   SavedGame saved{review.games[game].origin, {player}};
-  for (const ReviewedMove& move : review.games[game].moves)
-    saved.moves.add(move.played.decision.column);
+  for (const ReviewedMove& move : review.games[game].moves) saved.add(move.played.decision.column);
   Node film = film_of(saved);
   film.add("review", verdicts_node(review, game, judge));
   return film;

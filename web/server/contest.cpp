@@ -32,9 +32,8 @@ SharedRound secret_round(const std::string& id, const std::string& name) {
 Contest::Contest(const fs::path& leaderboard, KeptGames& kept, const Engine& engine,
                  const std::string& featured, bool is_public)
     : board_(leaderboard, Leaderboard::kMake), kept_(kept), engine_(engine), is_public_(is_public) {
-  SharedRound round = round_for(board_, featured);
-  board_.require_same_round(*round);
-  featured_ = kept_.round(slug(round->id, "round"), [&] { return round; });
+  SharedRound round = board_.round_for(featured);
+  featured_ = kept_.round(id_for(round->id), [&] { return round; });
   if (!same_round(*featured_, *round))
     throw UserError(fmt::format("another round was served as {} already: give this one a new id",
                                 in_quotes(round->id)));
@@ -45,7 +44,7 @@ std::vector<SharedRound> Contest::open_rounds() {
   const std::string id = "day-" + day;
   const auto make = [&] {
     const std::lock_guard lock(mutex_);
-    const SharedRound known = board_.find_round(id);
+    const SharedRound known = stored_round(board_.database(), id);
     return known ? known : secret_round(id, "The round of " + day);
   };
   return {featured_, kept_.round(id, make)};
@@ -55,36 +54,34 @@ Node Contest::rounds_node() {
   Node rounds = Node::list();
   std::set<std::string> listed;
   for (const SharedRound& round : open_rounds()) {
-    const std::string& id = *listed.insert(slug(round->id, "round")).first;
-    rounds.push(Node::table({{"id", id},
-                             {"name", round->name.empty() ? id : round->name},
+    listed.insert(round->id);
+    rounds.push(Node::table({{"id", round->id},
+                             {"name", round->name},
                              {"kind", round == featured_ ? "featured" : "day"}}));
   }
   const std::lock_guard lock(mutex_);
-  for (const std::string& id : board_.round_ids()) {
-    if (!listed.contains(id))
-      rounds.push(Node::table({{"id", id}, {"name", id}, {"kind", "closed"}}));
+  for (const SharedRound& round : board_.rounds()) {
+    if (!listed.contains(round->id))
+      rounds.push(Node::table({{"id", round->id}, {"name", round->name}, {"kind", "closed"}}));
   }
   return rounds;
 }
 
 Node Contest::ranking(const std::string& round) {
   constexpr int kTop = 100;
-  const std::string id = to_lower(round);
-  const bool is_open = std::ranges::any_of(
-      open_rounds(), [&](const SharedRound& open) { return slug(open->id, "round") == id; });
+  const SharedRound open = round_called(round, open_rounds());
   const std::lock_guard lock(mutex_);
-  if (!is_open && !board_.find_round(id))
+  const SharedRound known = board_.find_round(round);
+  if (!known && !open)
     throw Refusal(Refusal::kNotFound, "the leaderboard has no round " + in_quotes(round));
-  return ranking_node(board_.ranking(id, kTop));
+  return ranking_node(board_.ranking((known ? known : open)->id, kTop));
 }
 
 SavedGame Contest::watch(const std::string& player, std::int64_t entry) {
   std::unique_lock lock(mutex_);
-  const RoundEntry found = board_.entry(entry);
-  SavedGame game = game_of(found, board_.round(found.round));
+  SavedGame game = board_.entry(entry);
   lock.unlock();
-  kept_.note_seen(player, found.round);
+  kept_.note_seen(player, game.origin.name());
   return game;
 }
 
@@ -115,13 +112,13 @@ void Contest::take_name(const std::string& player, const std::string& typed) {
     throw Refusal(Refusal::kConflict, fmt::format("the name {} is taken", in_quotes(name)));
 }
 
-void Contest::enter(KeptGame& kept) {
-  if (!kept.is_global() || kept.entry != 0 || !Standing(kept.game).is_over) return;
-  RoundEntry entry = entry_of(kept.game);
+void Contest::enter(HostedGame& kept) {
+  if (!kept.is_global() || kept.entry != 0 || !has_ended(kept)) return;
+  RankedGame entry = entry_of(kept);
   entry.observed = true;
   entry.first_attempt = kept.first_attempt;
   std::unique_lock lock(mutex_);
-  kept.entry = board_.add({{entry, kept.game.origin.round}}).front().entry.id;
+  kept.entry = board_.add({entry}).front().entry.id;
   lock.unlock();
   kept_.query("UPDATE games SET entry = ? WHERE id = ?", {kept.entry, kept.id});
 }
@@ -144,17 +141,17 @@ bool Contest::enter_invited_policies() {
   for (const Served& served : engine_.policies()) {
     if (!board_.database()
              .query("SELECT 1 FROM entries WHERE round = ? AND policy_sha256 = ?",
-                    {slug(round->id, "round"), played_by(served.info).policy_sha256})
+                    {round->id, played_by(served.info).policy_sha256})
              .empty())
       continue;
     lock.unlock();
     const SavedGame game =
         game_by(*served.policy, {.round = round}, {.move_cap = kLongestSavedGame});
-    RoundEntry entry = entry_of(game);
+    RankedGame entry = entry_of(game);
     entry.observed = true;
-    review_entry(entry, game, engine_.judge(), 1);
+    review_entry(entry, engine_.judge(), 1);
     lock.lock();
-    board_.add({{entry, round}});
+    board_.add({entry});
   }
   return true;
 }

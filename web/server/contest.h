@@ -27,7 +27,7 @@ class Contest {
   void take_name(const std::string& player, const std::string& typed);
 
   // Enters a finished global game, unless that is done.
-  void enter(KeptGame& kept);
+  void enter(HostedGame& kept);
   void set_loss(std::int64_t entry, std::int64_t loss_per_move);
 
   // Asks that each policy be entered on the round, which the second does for one such round. It

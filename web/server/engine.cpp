@@ -84,7 +84,7 @@ void Engine::think_long(const std::string& client, const std::function<void()>& 
 }
 
 Review Engine::review(const SavedGame& game) const {
-  if (game.moves.columns.empty()) throw UserError("a game to review has no moves");
+  if (game.columns.empty()) throw UserError("a game to review has no moves");
   return review_of({unreviewed(game)}, judge_, {.worst = 6, .threads = long_threads_});
 }
 

@@ -1,7 +1,5 @@
 #include "web/server/kept_games.h"
 
-#include <ctime>
-
 #include "web/server/http.h"
 
 namespace drop7::web {
@@ -25,18 +23,10 @@ constexpr std::array kKeptSchema = {
   better INTEGER, loss INTEGER, misses INTEGER DEFAULT 0, is_solved INTEGER DEFAULT 0, UNIQUE (game, move)))",
     "CREATE INDEX puzzles_of ON puzzles (player)"};
 
-GameMoves moves_in(const std::string& digits) {
-  GameMoves moves;
-  for (const char digit : digits) moves.add(digit - '0');
-  return moves;
-}
-
 }  // namespace
 
-Standing::Standing(const SavedGame& saved) : game(saved.origin) {
-  while (game.moves() < std::ssize(saved.moves.columns))
-    score += game.play(saved.moves.column(game.moves())).points;
-  is_over = !game.can_move() || (!saved.origin.round && game.moves() >= kDefaultMoveCap);
+bool has_ended(const SavedGame& game) {
+  return game.is_over() || (!game.origin.round && game.moves() >= kDefaultMoveCap);
 }
 
 KeptGames::KeptGames(const fs::path& file) : database_(file, "file of games") {
@@ -61,7 +51,7 @@ std::vector<Database::Row> KeptGames::query(const std::string& sql,
 
 void KeptGames::sync() { query("PRAGMA wal_checkpoint(PASSIVE)"); }
 
-KeptGame KeptGames::get(const std::string& id) {
+HostedGame KeptGames::get(const std::string& id) {
   const std::vector<Database::Row> rows = query("SELECT * FROM games WHERE id = ?", {id});
   if (rows.empty()) throw Refusal(Refusal::kNotFound, "there is no game " + in_quotes(id));
   const Database::Row& row = rows.front();
@@ -69,37 +59,29 @@ KeptGame KeptGames::get(const std::string& id) {
                             ? Origin{.seed = static_cast<std::uint32_t>(std::stoll(row[3]))}
                             : Origin{.round = round(row[2])};
   const std::string name = name_of(row[1]);
-  return {id,
-          row[1],
-          {origin,
-           {name.empty() ? "person" : name, true},
-           moves_in(row[7]),
-           Aids::read(parse_json(row[8]))},
-          row[4],
-          row[6],
-          moves_in(row[9]),
-          row[5] == "1",
-          std::stoll(row[10]),
-          row[11],
-          std::stoll(row[12])};
+  HostedGame game{{origin, {name.empty() ? "person" : name, true}},
+                  id,
+                  row[1],
+                  row[4],
+                  {origin, {row[6]}},
+                  row[5] == "1",
+                  std::stoll(row[10]),
+                  row[11]};
+  game.add_digits(row[7]);
+  game.aids = read_aids(parse_json(row[8]));
+  game.rival.add_digits(row[9]);
+  return game;
 }
 
-void KeptGames::put(const KeptGame& kept) {
-  const SavedGame& game = kept.game;
-  const Standing standing(game);
-  Node aids = Node::table();
-  game.aids.add_to(aids);
-  const bool is_aided = game.aids != Aids() || (kept.is_global() && !kept.first_attempt);
+void KeptGames::put(const HostedGame& game) {
+  const bool is_aided = game.aids != Aids() || (game.is_global() && !game.first_attempt);
   query(
-      R"(INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-  columns = ?8, aids = ?9, rivals_columns = ?10, entry = ?11, verdicts = ?12, loss = ?13, score = ?14,
-  is_over = ?15, is_aided = ?16, changed = ?17)",
-      {kept.id, kept.player, kept.is_global() ? game.origin.name() : "",
-       std::int64_t{game.origin.seed.value_or(0)}, kept.time, std::int64_t{kept.first_attempt},
-       kept.rival, game.columns(), to_json_line(aids),
-       SavedGame{{}, {}, kept.rivals_moves}.columns(), kept.entry, kept.verdicts, kept.loss,
-       standing.score, std::int64_t{standing.is_over}, std::int64_t{is_aided},
-       std::int64_t{std::time(nullptr)}});
+      R"(INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '', 0, '', 0, ?, ?, ?, strftime('%s'))
+ON CONFLICT DO UPDATE SET columns = ?8, aids = ?9, score = ?10, is_over = ?11, is_aided = ?12, changed = strftime('%s'))",
+      {game.id, game.owner, game.is_global() ? game.origin.name() : "", std::int64_t{game.seed()},
+       game.time, std::int64_t{game.first_attempt}, game.rival.player.name, game.digits(),
+       to_json_line(with_aids(Node::table(), game.aids)), game.standing().score(),
+       std::int64_t{has_ended(game)}, std::int64_t{is_aided}});
 }
 
 std::string KeptGames::name_of(const std::string& player) {
@@ -110,14 +92,10 @@ std::string KeptGames::name_of(const std::string& player) {
 
 SharedRound KeptGames::round(const std::string& id, const std::function<SharedRound()>& make) {
   const std::lock_guard lock(mutex_);
-  for (const SharedRound& gauntlet : gauntlets()) {
-    if (gauntlet->id == id) return gauntlet;
-  }
-  if (rounds_.contains(id)) return rounds_.at(id);
-  if (make)
-    query("INSERT OR IGNORE INTO rounds VALUES (?, ?)", {id, to_json_line(round_node(*make()))});
-  const std::string json = query("SELECT json FROM rounds WHERE id = ?", {id}).at(0).at(0);
-  return rounds_[id] = std::make_shared<ScriptedRound>(read_round(parse_json(json)));
+  SharedRound& known = rounds_[id];
+  if (!known && make) store_round(database_, *make());
+  if (!known) known = stored_round(database_, id);
+  return known;
 }
 
 bool KeptGames::note_seen(const std::string& player, const std::string& round) {

@@ -4,34 +4,25 @@
 
 #include <mutex>
 
-#include "play/ledger/database.h"
-#include "play/saved/saved_game.h"
+#include "analysis/leaderboard/leaderboard.h"
 
 namespace drop7::web {
 
-struct KeptGame {
-  std::string id;
-  std::string player;  // the SHA-256 of their key
-  SavedGame game;      // on a round, it is a global game
+// A person's game on this server. On a round, it is a global game.
+struct HostedGame : SavedGame {
+  std::string id{};
+  std::string owner{};  // the SHA-256 of their key
   std::string time{};
-  std::string rival{};  // a policy's label
-  GameMoves rivals_moves{};
+  SavedGame rival{};  // its player has no name if there is none
   bool first_attempt = false;
   std::int64_t entry = 0;  // on the leaderboard
   std::string verdicts{};  // its review, as JSON
-  std::int64_t loss = 0;   // of all its moves, once it is reviewed
 
-  bool is_global() const { return game.origin.round != nullptr; }
+  bool is_global() const { return origin.round != nullptr; }
 };
 
-// A game played through.
-struct Standing {
-  explicit Standing(const SavedGame& saved);
-
-  AnyGame game;
-  std::int64_t score = 0;
-  bool is_over = false;
-};
+// Whether a game takes no more moves here.
+bool has_ended(const SavedGame& game);
 
 // Thread-safe, and several servers on one machine may share the file. Every member throws
 // UserError.
@@ -45,8 +36,8 @@ class KeptGames {
                                    const std::vector<Database::Argument>& arguments = {});
   void sync();
 
-  KeptGame get(const std::string& id);
-  void put(const KeptGame& kept);
+  HostedGame get(const std::string& id);
+  void put(const HostedGame& kept);
 
   // Empty if they have none.
   std::string name_of(const std::string& player);

@@ -27,10 +27,10 @@ class PlayRoom {
   bool finish_left_game();
 
  private:
-  KeptGame own_game(const Call& call);
-  KeptGame own_casual_game(const Call& call, const char* aid);
-  KeptGame visible_game(const Call& call);
-  void keep_review(KeptGame& kept);
+  HostedGame own_game(const Call& call);
+  HostedGame own_casual_game(const Call& call, const char* aid);
+  HostedGame visible_game(const Call& call);
+  void keep_review(HostedGame& kept);
 
   KeptGames& kept_;
   Engine& engine_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/files/sha256.h"
 #include "base/runtime/host.h"
 #include "screen/open_screen.h"
 #include "screen/records/run_files.h"
@@ -177,7 +178,7 @@ SavedGame Runs::game_of_arm(const fs::path& folder, std::size_t arm) const {
   }
   const GameRecord was = std::ranges::min(run.arms[arm].games, {}, &GameRecord::score);
   SavedGame game = game_by(*policy, {.seed = was.seed}, {.move_cap = run.plan.design.move_cap});
-  if (totals_of(game.played()).score != was.score)
+  if (game.standing().score() != was.score)
     throw Refusal(
         Refusal::kConflict,
         "that arm does not play its stored game again: it has changed, or does not repeat");

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/files/sha256.h"
 #include "web/server/analysis_board.h"
 #include "web/server/guard.h"
 #include "web/server/learning.h"
@@ -79,7 +80,7 @@ class Site {
   // Nothing is made beside a file that is no leaderboard, or for a round that is not there.
   static fs::path kept_games_file(const ServerSettings& settings) {
     Leaderboard board(settings.leaderboard, Leaderboard::kTakeAsEmpty);
-    round_for(board, settings.round);
+    board.round_for(settings.round);
     return Leaderboard::file_for(settings.leaderboard) += "-games";
   }
 

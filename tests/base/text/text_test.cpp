@@ -35,10 +35,19 @@ TEST_CASE("numbers are read as people type them, and nothing else is") {
   CHECK(parse_unsigned("010") == 10);
   CHECK(parse_integer("-1_000") == -1000);
   CHECK(parse_real("-1_0.25E1") == -102.5);
+  for (const char* text :
+       {"1E+06", "1.00E+06", "1000000.0", "1,000,000", "1\u202f000\u00a0000", "1'000'000"}) {
+    CAPTURE(text);
+    CHECK(parse_unsigned(text) == 1'000'000);
+    CHECK(parse_real(text) == 1e6);
+  }
+  CHECK(parse_integer("\u22121,024") == -1024);
+  CHECK_FALSE(parse_real("1,024"));
+  CHECK_FALSE(parse_unsigned("1.000"));
   CHECK(parse_byte_count("1.5 GiB") == 3U << 29);
   CHECK(parse_byte_count("2m") == 2U << 20);
   CHECK(parse_byte_count("77") == 77);
-  for (const char* text : {"", "_1", "1_", "1__0", "1,000", "1 0", "--1", "+-1", "-+1", "nan",
+  for (const char* text : {"", "_1", "1_", "1__0", "1,00", "0,5", "1 0", "--1", "+-1", "-+1", "nan",
                            "inf", "0x", "1e999", "12z"}) {
     CAPTURE(text);
     CHECK_FALSE(parse_integer(text));
@@ -48,6 +57,23 @@ TEST_CASE("numbers are read as people type them, and nothing else is") {
   for (const char* text : {"-1", "1.5", "1e-1", "18446744073709551616"}) {
     CHECK_FALSE(parse_unsigned(text));
   }
+}
+
+TEST_CASE(
+    "a spreadsheet's number may have either decimal mark, unless it could be read in two ways") {
+  for (const char* text :
+       {"-1234.5", "-1,234.5", "-1234,5", "-1.234,5", "\u22121\u00a0234,50", "-1,2345E+03"}) {
+    CAPTURE(text);
+    for (const char separator : {',', ';', '\t'})
+      CHECK(parse_cell_number(text, separator) == -1234.5);
+  }
+  CHECK(parse_cell_number("0,125", ';') == 0.125);
+  CHECK(parse_cell_number("1.234.567", ';') == 1234567);
+  CHECK(parse_cell_number("1.234", ',') == 1.234);
+  CHECK_THROWS_WITH(parse_cell_number("1.234", ';'), doctest::Contains("thousands or decimals"));
+  CHECK_THROWS_WITH(parse_cell_number("1,234", '\t'), doctest::Contains("thousands or decimals"));
+  for (const char* text : {"1,2,3", "1.2,3", "12,34.5", "5%"})
+    CHECK_FALSE(parse_cell_number(text, ';'));
 }
 
 TEST_CASE("CSV keeps every row, or names the line of a stray quotation mark") {

@@ -138,15 +138,15 @@ TEST_CASE("more samples of a move keep its expanded boards, and come to its mean
   const LowLeaf leaf;
   // The 1 pops between two cracked covers.
   const Position position = parse_position(std::string(35, '0') + "00000000090900", "1", "5");
-  MoveSampler sampler(leaf);
-  SampledMove move;
-  sampler.request(position, 3, kDiscs, move);
-  sampler.finish();
+  Outcomes outcomes(leaf);
+  MoveOutcomes move;
+  outcomes.request(position, 3, kDiscs, move);
+  outcomes.finish();
   REQUIRE(move.most_revealed == 2);
-  const Board expanded = sampler.outcomes(move).back().position.board;
-  sampler.outcomes(move).back().node = 5;
-  sampler.request(position, 3, 49, move);
-  sampler.finish();
+  const Board expanded = outcomes.of(move).back().position.board;
+  outcomes.of(move).back().node = 5;
+  outcomes.request(position, 3, 49, move);
+  outcomes.finish();
 
   double mean = 0;
   for (int pair = 0; pair < 49; ++pair) {
@@ -158,7 +158,7 @@ TEST_CASE("more samples of a move keep its expanded boards, and come to its mean
   }
   CHECK(move.mean * kRisePoints == doctest::Approx(mean).epsilon(1e-12));
   double shares = 0;
-  for (const Outcome& outcome : sampler.outcomes(move)) {
+  for (const Outcome& outcome : outcomes.of(move)) {
     shares += outcome.share;
     CHECK((outcome.node == 5) == (outcome.position.board == expanded));
   }

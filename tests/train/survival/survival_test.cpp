@@ -54,7 +54,7 @@ TEST_CASE("an accumulator far out in its range is pulled back, though its unit i
 TEST_CASE("rows count what is left of the game, and leave out random moves") {
   // Seven moves, the third at random; the fifth brings a rise.
   std::vector<CorpusRow> rows;
-  append_rows({0x01300000, std::string{0, 1, 2 + GameMoves::kImposed, 3, 4, 5, 6}}, rows);
+  append_rows({{0x01300000}, {}, std::string{0, 1, 2 + SavedGame::kImposed, 3, 4, 5, 6}}, rows);
   REQUIRE(rows.size() == 6);
   CHECK(rows[0].position.board == opening_position().board);
   CHECK(rows[0].moves_left == 7);
@@ -62,7 +62,7 @@ TEST_CASE("rows count what is left of the game, and leave out random moves") {
   CHECK(rows[3].rises_left == 1);
   CHECK(rows[4].rises_left == 0);
   CHECK(rows[0].censored);
-  CHECK_THROWS_AS(append_rows({0x01300000, std::string(1, 7)}, rows), UserError);
+  CHECK_THROWS_AS(append_rows({{0x01300000}, {}, std::string(1, 7)}, rows), UserError);
 }
 
 TEST_CASE("the loss's slopes are its differences, and a censored row teaches only what it knows") {

@@ -2,9 +2,6 @@
 // replay, with further keys (see docs/formats.md).
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "base/files/path.h"
 #include "play/game.h"
 #include "play/round_file.h"
@@ -13,57 +10,12 @@ namespace drop7 {
 
 constexpr int kLongestSavedGame = 20'000;  // moves
 
-struct PlayedBy {
-  std::string name;
-  bool is_person = false;
-  std::string policy_sha256{};  // of its search, parameters and model; empty if unknown
-  std::string revision{};       // of the program that played
-
-  friend bool operator==(const PlayedBy&, const PlayedBy&) = default;
-};
-
 // A policy of this program.
 PlayedBy played_by(const PolicyInfo& policy);
 
-// A hint that was given in that position, or a move that was taken back to it.
-struct Aid {
-  int move = 0;  // from 1
-  Position position;
-  int column = 0;
-
-  friend bool operator==(const Aid&, const Aid&) = default;
-};
-
-struct Aids {
-  std::vector<Aid> hints{};
-  std::vector<Aid> undos{};
-
-  bool was_hinted(const PlayedMove& move) const;
-  void add_to(Node& node) const;
-  static Aids read(const Node& node);
-
-  friend bool operator==(const Aids&, const Aids&) = default;
-};
-
-struct SavedGame {
-  Origin origin;
-  PlayedBy player{};
-  GameMoves moves{};  // its seed is not used
-  Aids aids{};
-  int illegal_moves = 0;
-
-  // Throws UserError, naming the move that cannot be played.
-  std::vector<PlayedMove> played() const { return played_moves(origin, moves); }
-  // A digit a move.
-  std::string columns() const;
-};
-
-struct Totals {
-  std::int64_t score = 0;
-  bool is_over = false;
-  std::string checksum{};
-};
-Totals totals_of(const std::vector<PlayedMove>& moves);
+// The members `hints` and `undos` of a table.
+Node with_aids(Node table, const Aids& aids);
+Aids read_aids(const Node& table);
 
 // Throws UserError.
 Node saved_game_node(const SavedGame& game);
@@ -73,6 +25,12 @@ void write_saved_game(const fs::path& file, const SavedGame& game);
 // Plays on from its moves, and says how the whole game went; nothing if it was stopped, in which
 // case `game` has the moves so far.
 std::optional<GameRecord> play_on(SavedGame& game, const Policy& policy, GameSettings settings);
+// The same, keeping the game in `file` every few seconds and when it ends. Throws Interrupted.
+GameRecord play_on(SavedGame& game, const Policy& policy, GameSettings settings,
+                   const fs::path& file);
+// If `file` holds an earlier attempt at this very game that did not forfeit, takes its moves and
+// returns true.
+bool take_earlier_moves(SavedGame& game, const fs::path& file);
 // A whole one. Throws Interrupted, or Forfeited.
 SavedGame game_by(const Policy& policy, const Origin& origin, const GameSettings& settings = {});
 
@@ -81,5 +39,8 @@ SavedGame game_by(const Policy& policy, const Origin& origin, const GameSettings
 // gauntlet or among `rounds`; a tape is taken for a game on one of them if it fits.
 SavedGame parse_saved_game(std::string_view json, const std::vector<SharedRound>& rounds = {});
 SavedGame read_saved_game(const fs::path& file, const std::vector<SharedRound>& rounds = {});
+// The same, but if `round` is not null, it refuses a game of any other.
+SavedGame read_game_on(const fs::path& file, const SharedRound& round,
+                       std::vector<SharedRound> others = {});
 
 }  // namespace drop7
