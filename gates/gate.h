@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "drop7/position.h"
+#include "gates/samples.h"
 
 namespace drop7 {
 
@@ -37,16 +37,31 @@ GateResult run_gate(const Gate& gate);
 // "PASS  name  detail", with no newline.
 std::string to_text(const GateResult& result);
 
-// Throws GateFailure with "FAULT at BOARD NEXT RISE" unless `holds`.
+// Both throw GateFailure unless `holds`; the second with "FAULT at BOARD NEXT RISE".
+void require_that(bool holds, std::string_view fault);
 void require_at(bool holds, std::string_view fault, const Position& position);
+
+using Positions = std::vector<Position>;
+using Sampler = Positions (*)(std::size_t count);
+
+// A gate that hands `check` so many positions together.
+Gate batch_gate(std::string name, std::size_t count,
+                const std::function<void(const Positions&)>& check,
+                Sampler sample = sample_positions);
+// One that hands them over in turn, and adds the position to the message of a failure.
+Gate position_gate(std::string name, std::size_t count,
+                   const std::function<void(const Position&)>& check,
+                   Sampler sample = sample_positions);
+// The same gate, run on each vector target.
+Gate on_every_target(const Gate& gate);
 
 // Whether two numbers have the same bits.
 bool identical(double a, double b);
 
-void append(Gates& gates, Gates more);
+void append(Gates& gates, const Gates& more);
 
 // Calls `work` with each vector target that the processor has, best first, and returns their names.
-
-std::string for_each_vector_target(const std::function<void(const std::string& name)>& work);
+// It adds the target to the message of a GateFailure.
+std::string for_each_vector_target(const std::function<void()>& work);
 
 }  // namespace drop7

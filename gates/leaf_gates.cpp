@@ -1,27 +1,21 @@
 #include "gates/leaf_gates.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-
-#include "gates/samples.h"
 
 namespace drop7 {
 namespace {
 
-using Positions = std::span<const Position>;
-
-std::vector<double> values_of(const Leaf& leaf, Positions positions) {
+std::vector<double> values_of(const Leaf& leaf, const Positions& positions) {
   std::vector<double> values(positions.size());
   leaf.evaluate(positions, values);
   return values;
 }
 
-std::vector<double> errors_of(const Leaf& leaf, Positions positions) {
+std::vector<double> errors_of(const Leaf& leaf, const Positions& positions) {
   std::vector<double> values(positions.size());
-  std::vector<double> errors(positions.size());
-  leaf.evaluate_with_errors(positions, values, errors);
+  std::vector<double> errors(positions.size(), kUsualLeafError);
+  if (leaf.predicts_errors()) leaf.evaluate_with_errors(positions, values, errors);
   return errors;
 }
 
@@ -34,33 +28,26 @@ struct Same {
   }
 };
 
-Same sameness_for(const LoadedLeaf& leaf, Positions positions) {
-  double largest = 0;
-  for (const double value : values_of(*leaf.leaf, positions))
-    largest = std::max(largest, std::abs(value));
-  return {leaf.info.tolerance * largest};
-}
-
-void require_same(Positions positions, std::span<const double> a, std::span<const double> b,
+void require_same(const Positions& positions, std::span<const double> a, std::span<const double> b,
                   std::string_view fault, Same same = {}) {
   for (std::size_t i = 0; i < positions.size(); ++i)
     require_at(same(a[i], b[i]), fault, positions[i]);
 }
 
-void check_batches(const Leaf& leaf, std::vector<Position> positions, Same same) {
+void check_batches(const Leaf& leaf, Positions positions, Same same) {
   constexpr std::string_view kFault = "a value depends on its batch";
   std::vector<double> values = values_of(leaf, positions);
   std::ranges::reverse(positions);
   std::ranges::reverse(values);
   for (std::size_t first = 0, size = 1; first < positions.size(); first += size, size += 3) {
-    const Positions batch =
-        Positions(positions).subspan(first, std::min(size, positions.size() - first));
+    const Positions batch(&positions[first],
+                          positions.data() + std::min(first + size, positions.size()));
     require_same(batch, values_of(leaf, batch), std::span(values).subspan(first), kFault, same);
     require_at(same(leaf.value_of(batch[0]), values[first]), kFault, batch[0]);
   }
 }
 
-void check_discs(const Leaf& leaf, std::vector<Position> positions, Same same) {
+void check_discs(const Leaf& leaf, Positions positions, Same same) {
   const std::vector<double> as_dealt = values_of(leaf, positions);
   std::vector<DiscSet> wanted(positions.size());
   for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = kEveryDisc - i * 37 % kEveryDisc;
@@ -79,61 +66,53 @@ void check_discs(const Leaf& leaf, std::vector<Position> positions, Same same) {
   }
 }
 
-std::string positions_text(std::size_t count) { return fmt::format("{} positions", count); }
-
 }  // namespace
 
 Gate finite_leaf_gate(const LoadedLeaf& leaf, std::size_t count) {
-  return {leaf.info.name + " leaf: finite values", [leaf = leaf.leaf, count] {
-            const std::vector<Position> positions = sample_positions(count);
-            const std::vector<double> values = values_of(*leaf, positions);
-            for (std::size_t i = 0; i < count; ++i) {
-              require_at(std::isfinite(values[i]), "a value is not finite", positions[i]);
-            }
-            if (!leaf->predicts_errors()) return positions_text(count);
-            const std::vector<double> errors = errors_of(*leaf, positions);
-            for (std::size_t i = 0; i < count; ++i) {
-              require_at(std::isfinite(errors[i]) && errors[i] > 0,
-                         "a predicted error is not finite and above 0", positions[i]);
-            }
-            return positions_text(count);
-          }};
+  return batch_gate(leaf.info.name + " leaf: finite values", count,
+                    [=](const Positions& positions) {
+                      const std::vector<double> values = values_of(*leaf.leaf, positions);
+                      const std::vector<double> errors = errors_of(*leaf.leaf, positions);
+                      for (std::size_t i = 0; i < count; ++i) {
+                        require_at(std::isfinite(values[i]), "a value is not finite", positions[i]);
+                        require_at(std::isfinite(errors[i]) && errors[i] > 0,
+                                   "a predicted error is not finite and above 0", positions[i]);
+                      }
+                    });
 }
 
 Gate leaf_batch_gate(const LoadedLeaf& leaf, std::size_t count) {
-  return {leaf.info.name + " leaf: same in any batch", [leaf, count] {
-            const std::vector<Position> positions = sample_positions(count);
-            const Same same = sameness_for(leaf, positions);
-            check_batches(*leaf.leaf, positions, same);
-            check_discs(*leaf.leaf, positions, same);
-            return positions_text(count);
-          }};
+  return batch_gate(leaf.info.name + " leaf: same in any batch", count, [=](const Positions& all) {
+    double largest = 0;
+    for (const double value : values_of(*leaf.leaf, all))
+      largest = std::max(largest, std::abs(value));
+    const Same same{leaf.info.tolerance * largest};
+    check_batches(*leaf.leaf, all, same);
+    check_discs(*leaf.leaf, all, same);
+  });
 }
 
 Gate leaf_vector_gate(const LoadedLeaf& leaf, std::size_t count) {
   return {leaf.info.name + " leaf: same on every vector target", [leaf = leaf.leaf, count] {
-            const std::vector<Position> positions = sample_positions(count);
-            const std::vector<double> usual = values_of(*leaf, positions);
-            const std::vector<double> errors = errors_of(*leaf, positions);
-            return for_each_vector_target([&](const std::string& target) {
-              require_same(positions, values_of(*leaf, positions), usual,
-                           target + " gives another value");
-              require_same(positions, errors_of(*leaf, positions), errors,
-                           target + " predicts another error");
+            const Positions all = sample_positions(count);
+            const std::vector<double> values = values_of(*leaf, all);
+            const std::vector<double> errors = errors_of(*leaf, all);
+            return for_each_vector_target([&] {
+              require_same(all, values_of(*leaf, all), values, "the leaf gives another value");
+              require_same(all, errors_of(*leaf, all), errors, "the leaf predicts another error");
             });
           }};
 }
 
-Gate leaf_reference_gate(const LoadedLeaf& leaf, std::function<double(const Position&)> reference,
+Gate leaf_reference_gate(const LoadedLeaf& leaf,
+                         const std::function<double(const Position&)>& reference,
                          std::size_t count) {
-  return {leaf.info.name + " leaf: against the plain reference",
-          [leaf = leaf.leaf, reference = std::move(reference), count] {
-            const std::vector<Position> positions = sample_positions(count);
-            std::vector<double> expected(count);
-            std::ranges::transform(positions, expected.begin(), reference);
-            require_same(positions, values_of(*leaf, positions), expected, "the values differ");
-            return positions_text(count);
-          }};
+  const auto check = [=](const Positions& positions) {
+    std::vector<double> expected(count);
+    std::ranges::transform(positions, expected.begin(), reference);
+    require_same(positions, values_of(*leaf.leaf, positions), expected, "the values differ");
+  };
+  return batch_gate(leaf.info.name + " leaf: against the plain reference", count, check);
 }
 
 Gates leaf_gates(const LoadedLeaf& leaf, std::size_t count) {

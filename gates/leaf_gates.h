@@ -16,7 +16,8 @@ Gate leaf_batch_gate(const LoadedLeaf& leaf, std::size_t count);
 Gate leaf_vector_gate(const LoadedLeaf& leaf, std::size_t count);
 
 // Every value has the bits that `reference` gives.
-Gate leaf_reference_gate(const LoadedLeaf& leaf, std::function<double(const Position&)> reference,
+Gate leaf_reference_gate(const LoadedLeaf& leaf,
+                         const std::function<double(const Position&)>& reference,
                          std::size_t count);
 
 // The first three: what every leaf must pass.

@@ -5,7 +5,6 @@
 
 #include "drop7/random.h"
 #include "gates/plain/network.h"
-#include "gates/samples.h"
 #include "gates/value_gates.h"
 
 namespace drop7 {
@@ -32,8 +31,7 @@ ValueNetwork lively_network() {
 int check_products(const WeightsOf<ValueNetwork>& weights, const Position& position,
                    const BackpropagateLines& run) {
   const LineLayout layout(kWidth);
-  ValueActivations activations;
-  trace_value(weights.network(), position, activations);
+  const ValueActivations activations = traced(trace_value, weights.network(), position);
   std::vector<float> pulls(std::size_t{2} * kWidth);
   for (std::size_t i = 0; i < pulls.size(); ++i) pulls[i] = static_cast<float>(i % 5) - 2.5F;
   std::vector<float> head(weights.layout().size());
@@ -92,7 +90,7 @@ Gate line_gradient_gate(const BackpropagateLines& run) {
             for (const Position& position : sample_positions(12)) {
               checked += check_products(weights, position, run);
             }
-            if (checked == 0) throw GateFailure("no product was clear of its corners");
+            require_that(checked != 0, "no product was clear of its corners");
             return fmt::format("every slope behind {} products", checked);
           }};
 }

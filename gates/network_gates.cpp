@@ -7,27 +7,12 @@
 #include <numeric>
 
 #include "gates/plain/network.h"
-#include "gates/samples.h"
 
 namespace drop7 {
 namespace {
 
 std::string gate_name(NetworkKind kind, const char* name) {
   return std::string(kind == NetworkKind::kValue ? "value: " : "survival: ") + name;
-}
-
-template <class Net, class Inspect>
-Gate traced_gate(const char* name, const std::shared_ptr<const Net>& network,
-                 const typename NetworkGates<Net>::Trace& run,
-                 const std::vector<Position>& positions, const Inspect& inspect) {
-  return {gate_name(Net::kKind, name), [=] {
-            typename Net::Pass activations;
-            for (const Position& position : positions) {
-              run(*network, position, activations);
-              inspect(position, activations);
-            }
-            return fmt::format("{} positions", positions.size());
-          }};
 }
 
 // A hidden unit is rounded at most twice, and each of an output's products once.
@@ -47,8 +32,7 @@ template <class Net>
 bool check_gradient(const WeightsOf<Net>& weights, const Position& position,
                     const typename NetworkGates<Net>::Trace& trace, const Backpropagate& run) {
   const NetworkShape& shape = weights.layout().shape;
-  typename Net::Pass activations;
-  trace(weights.network(), position, activations);
+  const typename Net::Pass activations = traced(trace, weights.network(), position);
   // Rounding can put a hidden unit on the other side of its corner.
   for (const auto& half : std::span(activations.hidden).first(weights.layout().sides)) {
     if (std::any_of(half.begin(), half.begin() + shape.pairs,
@@ -83,28 +67,29 @@ bool check_gradient(const WeightsOf<Net>& weights, const Position& position,
 
 template <class Net>
 Gate NetworkGates<Net>::features(const Trace& run, std::size_t count) {
-  const auto network = std::make_shared<const Net>(kSmallShape);
-  const auto inspect = [network](const Position& position, const Activations& activations) {
-    std::vector<Feature> found(activations.slots.begin(), activations.slots.end());
+  const auto check = [run, network = std::make_shared<const Net>(kSmallShape)](const Position& at) {
+    const typename Net::Pass pass = traced(run, *network, at);
+    std::vector<Feature> found(pass.slots.begin(), pass.slots.end());
     std::erase(found, 0);
     std::ranges::sort(found);
-    require_at(found == plain_features(*network, position), "the features differ", position);
+    require_that(found == plain_features(*network, at), "the features differ");
   };
-  return traced_gate("features against a plain reference", network, run, sample_positions(count),
-                     inspect);
+  return position_gate(gate_name(Net::kKind, "features against a plain reference"), count, check);
 }
 
 template <class Net>
 Gate NetworkGates<Net>::rounding(const std::shared_ptr<const Net>& network, const Trace& run,
-                                 const std::vector<Position>& positions) {
-  const auto inspect = [network](const Position& position, const Activations& activations) {
+                                 std::size_t count, Sampler sample) {
+  const auto check = [=](const Position& position) {
+    const Outputs outputs = traced(run, *network, position).outputs;
     const auto plain = plain_outputs(*network, plain_pass(*network, position));
     for (int k = 0; k < network->layout().outputs; ++k) {
-      require_at(std::abs(activations.outputs[k] - plain[k]) <= rounding_bound(*network, k),
-                 "the values differ by more than rounding", position);
+      require_that(std::abs(outputs[k] - plain[k]) <= rounding_bound(*network, k),
+                   "the values differ by more than rounding");
     }
   };
-  return traced_gate("integer against floating-point values", network, run, positions, inspect);
+  return position_gate(gate_name(Net::kKind, "integer against floating-point values"), count, check,
+                       sample);
 }
 
 template <class Net>
@@ -116,7 +101,7 @@ Gate NetworkGates<Net>::gradient(Net (*make)(const NetworkShape&, std::uint32_t)
             for (const Position& position : sample_positions(40)) {
               if (checked < 8 && check_gradient(weights, position, trace, run)) ++checked;
             }
-            if (checked == 0) throw GateFailure("no position was clear of the corners");
+            require_that(checked != 0, "no position was clear of the corners");
             return fmt::format("every head weight and accumulator on {} positions", checked);
           }};
 }

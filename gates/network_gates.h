@@ -1,9 +1,6 @@
 // The gates of either kind of network. Each is handed the code that it checks.
 #pragma once
 
-#include <functional>
-#include <memory>
-
 #include "gates/gate.h"
 #include "nnue/activations.h"
 #include "train/network/weights.h"
@@ -16,6 +13,13 @@ using Backpropagate =
 
 constexpr NetworkShape kSmallShape{kWidthStep, kPairStep};
 
+template <class Net, class Trace>
+typename Net::Pass traced(const Trace& trace, const Net& network, const Position& position) {
+  typename Net::Pass pass;
+  trace(network, position, pass);
+  return pass;
+}
+
 // Defined for ValueNetwork and SurvivalNetwork.
 template <class Net>
 struct NetworkGates {
@@ -25,7 +29,7 @@ struct NetworkGates {
 
   // Every integer output lies within the worst case of its rounding from the floating-point one.
   static Gate rounding(const std::shared_ptr<const Net>& network, const Trace& run,
-                       const std::vector<Position>& positions);
+                       std::size_t count, Sampler sample = sample_positions);
 
   // `make` gives an untrained network.
   static Gate gradient(Net (*make)(const NetworkShape&, std::uint32_t seed), const Trace& trace,

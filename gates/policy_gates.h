@@ -10,6 +10,9 @@ namespace drop7 {
 
 using SharedPolicy = std::shared_ptr<const Policy>;
 
+// The same column, and values with the same bits.
+bool same_answer(const Decision& a, const Decision& b);
+
 // The column is open and allowed, and there is one whenever there can be.
 Gate legality_gate(const SharedPolicy& policy, std::size_t count);
 

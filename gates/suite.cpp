@@ -4,23 +4,41 @@
 
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
-#include "gates/policy_gates.h"
+#include "gates/plain/search.h"
 #include "gates/survival_gates.h"
 #include "gates/table_gates.h"
 #include "gates/value_gates.h"
+#include "ntuple/model.h"
+#include "search/fair/leaf.h"
 #include "search/registry.h"
 
 namespace drop7 {
 namespace {
 
-// The first takes any file that no other recognises.
-std::vector<GateSuite> suites() {
-  std::vector<GateSuite> all;
-  all.push_back(fair_suite());
-  all.push_back(table_suite());
-  all.push_back(value_suite());
-  all.push_back(survival_suite());
-  return all;
+Gates fair_model_gates(const PolicySpec& spec, Thoroughness thoroughness) {
+  const LoadedLeaf fair = load_fair_leaf(spec);
+  FairWeights weights{};
+  set_fair_weights(weights, fair.info.parameters);
+  const auto plain = [=](const Position& position) { return plain_fair_leaf(position, weights); };
+  return {leaf_reference_gate(fair, plain, thoroughness == Thoroughness::kFull ? 10'000 : 500)};
+}
+
+struct GateSuite {
+  const char* leaf;
+  // The family's own gates on the model of a spec, beyond model_gates().
+  Gates (*for_model)(const PolicySpec&, Thoroughness);
+};
+constexpr std::array<GateSuite, 4> kSuites = {{{"fair", fair_model_gates},
+                                               {"ntuple", table_model_gates},
+                                               {"value", value_model_gates},
+                                               {"survival", survival_model_gates}}};
+
+// By the file's first bytes. The family's loader judges the rest.
+std::string family_of(const fs::path& file) {
+  if (is_table_file(file)) return "ntuple";
+  if (is_network_file(file, NetworkKind::kSurvival) || is_published_network(file))
+    return "survival";
+  return is_network_file(file, NetworkKind::kValue) ? "value" : "fair";
 }
 
 Gate search_gate(const LoadedLeaf& leaf, const SearchShape& shape, std::size_t count) {
@@ -34,6 +52,7 @@ Gate search_thread_gate(const LoadedLeaf& leaf, const SearchShape& shape, std::s
                      make_reference_policy(leaf, shape.depth, shape.strata, kThreads), count);
 }
 
+// For a leaf that takes so long over a board that model_gates() would run for hours.
 Gates slow_model_gates(const LoadedLeaf& leaf) {
   Gates gates = leaf_gates(leaf, 8);
   append(gates, policy_gates(make_reference_policy(leaf, 1, 1), 2));
@@ -46,15 +65,11 @@ Gates gates_for_spec(const PolicySpec& spec, Thoroughness thoroughness) {
   if (!kind.leaf.empty()) {
     PolicySpec model = spec;
     if (!kind.shape) model = {kind.leaf, spec.weights};
-    const bool slow = std::ranges::any_of(suites(), [&](const GateSuite& suite) {
-      return suite.leaf == kind.leaf && suite.is_slow && suite.is_slow(model);
-    });
+    const bool slow = kind.leaf == "survival" && is_convolutional(spec.weights);
     gates = slow ? slow_model_gates(load_leaf(model)) : model_gates(load_leaf(model), thoroughness);
-    for (const GateSuite& suite : suites()) {
-      if (suite.leaf != kind.leaf || !suite.for_model) continue;
-      // A blend of 0 has no model to check.
-      if (spec.blend == 0 && spec.weights.empty()) continue;
-      append(gates, suite.for_model(model, thoroughness));
+    const bool has_model = spec.blend != 0 || !spec.weights.empty();
+    for (const GateSuite& suite : kSuites) {
+      if (suite.leaf == kind.leaf && has_model) append(gates, suite.for_model(model, thoroughness));
     }
   }
   // A reference search is covered at a small depth above, whatever its own.
@@ -80,21 +95,20 @@ Gates model_gates(const LoadedLeaf& leaf, Thoroughness thoroughness) {
 
 Gates all_gates() {
   Gates gates = game_gates();
-  for (const GateSuite& suite : suites()) append(gates, suite.without_file());
+  append(gates, gates_for_spec({"fair-d2"}, Thoroughness::kFull));
+  append(gates, table_gates());
+  append(gates, gates_for_spec({"value-d2"}, Thoroughness::kFull));
+  append(gates, value_gates());
+  append(gates, survival_gates());
   return gates;
 }
 
 Gates gates_for_file(const fs::path& weights) {
-  const std::vector<GateSuite> all = suites();
-  const auto found = std::find_if(all.begin() + 1, all.end(), [&](const GateSuite& suite) {
-    return suite.recognises(weights);
-  });
-  const std::string& leaf = (found == all.end() ? all.front() : *found).leaf;
+  const std::string leaf = family_of(weights);
   Gates gates = game_gates();
   append(gates, gates_for_spec({leaf + "-d2", weights}, Thoroughness::kFull));
-  if (const PolicySpec direct{leaf + "-direct", weights}; policy_kind(leaf + "-d2").has_direct) {
-    append(gates, policy_gates(make_policy(direct), 400));
-  }
+  if (leaf == "ntuple" || leaf == "value")
+    append(gates, policy_gates(make_policy({leaf + "-direct", weights}), 400));
   return gates;
 }
 

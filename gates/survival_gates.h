@@ -10,13 +10,6 @@ namespace drop7 {
 
 using SurvivalGates = NetworkGates<SurvivalNetwork>;
 
-// Positions from games of fair-d1s5, on seeds that are kept for tests.
-std::vector<Position> played_positions(std::size_t count);
-
-// The floating-point reference gives the same bits when it is asked again, in another order.
-using PlainOutputs = std::function<std::vector<double>(const Position&)>;
-Gate survival_reference_gate(const PlainOutputs& reference, std::size_t count);
-
 // The leaf, which has a faster path of its own, gives exactly what `network` traces.
 Gate survival_leaf_gate(const std::shared_ptr<const SurvivalNetwork>& network,
                         const std::shared_ptr<const Leaf>& leaf, std::size_t count);
@@ -25,8 +18,13 @@ Gate survival_leaf_gate(const std::shared_ptr<const SurvivalNetwork>& network,
 Gate survival_blend_gate(const SharedPolicy& unblended, const SharedPolicy& fair,
                          std::size_t count);
 
+// A convolutional network's outputs are those of the plain definition over `file`.
 Gate parity_gate(const PublishedNetworkFile& read, std::size_t count);
 
-GateSuite survival_suite();
+bool is_convolutional(const fs::path& weights);
+
+// On an untrained network, since none is built in; and on the model of a spec.
+Gates survival_gates();
+Gates survival_model_gates(const PolicySpec& spec, Thoroughness thoroughness);
 
 }  // namespace drop7

@@ -3,14 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <utility>
+#include <set>
 
 #include "drop7/random.h"
 #include "gates/leaf_gates.h"
 #include "gates/plain/tables.h"
 #include "gates/policy_gates.h"
-#include "gates/samples.h"
 #include "ntuple/dense.h"
 #include "ntuple/edits.h"
 #include "search/ntuple/leaf.h"
@@ -65,33 +63,6 @@ Gates fill_gates(const Layout& layout) {
   return {fill_bucket_gate(layout, &Layout::fill_bucket), promotion_gate(layout, promoted)};
 }
 
-Gates gates_for_model(const PolicySpec& spec, Thoroughness thoroughness) {
-  const std::shared_ptr<const TableFile> file = load_table_file(spec);
-  const Tables& tables = file->model.tables;
-  const bool full = thoroughness == Thoroughness::kFull;
-  Gates gates = reference_gates({file, &tables}, full ? 4 * kSamples : 100);
-  if (tables.layout.has_fill()) append(gates, fill_gates(tables.layout));
-  return gates;
-}
-
-Gates gates_without_file() {
-  Gates gates;
-  for (const char* layout : {"rows,win32", "cols,win23,phase=cols", "wide", "base,fill=occ5",
-                             "cols,win32,phase=cols,fill=hgt5"}) {
-    append(gates,
-           reference_gates(std::make_shared<Tables>(scrambled_tables(Layout(layout), kSamples / 2)),
-                           kSamples));
-  }
-  const auto base = std::make_shared<Tables>(scrambled_tables(Layout(kBaseLayout), kSamples));
-  append(gates, reference_gates(base, kSamples));
-  append(gates, model_gates({make_table_leaf(base), {"ntuple"}}, Thoroughness::kFull));
-  append(gates, policy_gates(make_direct_policy(base, {"ntuple-direct"}), kSamples));
-  append(gates, fill_gates(Layout("base,fill=occ5")));
-  append(gates, fill_gates(Layout("base,fill=hgt5")));
-  gates.push_back(serial_training_gate(published_run_fingerprint));
-  return gates;
-}
-
 // After one update of `position`, its entries have moved and their copies in other buckets have
 // not.
 void require_separated(const Tables& before, const Layout& layout, const Position& position) {
@@ -115,7 +86,31 @@ void require_separated(const Tables& before, const Layout& layout, const Positio
 
 }  // namespace
 
-GateSuite table_suite() { return {"ntuple", is_table_file, gates_without_file, gates_for_model}; }
+Gates table_model_gates(const PolicySpec& spec, Thoroughness thoroughness) {
+  const std::shared_ptr<const TableFile> file = load_table_file(spec);
+  const Tables& tables = file->model.tables;
+  const bool full = thoroughness == Thoroughness::kFull;
+  Gates gates = reference_gates({file, &tables}, full ? 4 * kSamples : 100);
+  if (tables.layout.has_fill()) append(gates, fill_gates(tables.layout));
+  return gates;
+}
+
+Gates table_gates() {
+  Gates gates;
+  for (const char* layout : {"rows,win32", "cols,win23,phase=cols", "wide", "base,fill=occ5",
+                             "cols,win32,phase=cols,fill=hgt5"}) {
+    const auto tables = std::make_shared<Tables>(scrambled_tables(Layout(layout), kSamples / 2));
+    append(gates, reference_gates(tables, kSamples));
+  }
+  const auto base = std::make_shared<Tables>(scrambled_tables(Layout(kBaseLayout), kSamples));
+  append(gates, reference_gates(base, kSamples));
+  append(gates, model_gates({make_table_leaf(base), {"ntuple"}}, Thoroughness::kFull));
+  append(gates, policy_gates(make_direct_policy(base, {"ntuple-direct"}), kSamples));
+  append(gates, fill_gates(Layout("base,fill=occ5")));
+  append(gates, fill_gates(Layout("base,fill=hgt5")));
+  gates.push_back(serial_training_gate(published_run_fingerprint));
+  return gates;
+}
 
 std::vector<std::uint64_t> entries_read(const Tables& tables, const Position& position) {
   BoardEntries found;
@@ -127,62 +122,44 @@ std::vector<std::uint64_t> entries_read(const Tables& tables, const Position& po
   return entries;
 }
 
-Gate table_feature_gate(
-    const Layout& layout,
-    std::function<std::vector<std::uint64_t>(const Tables&, const Position&)> read,
-    std::size_t count) {
-  return {"ntuple " + layout.text() + ": features", [layout, read = std::move(read), count] {
-            const Tables tables(layout);
-            const std::vector<Position> positions = sample_positions(count);
-            std::vector<std::vector<std::uint64_t>> expected;
-            expected.reserve(count);
-            for (const Position& position : positions)
-              expected.push_back(plain_entries(layout.text(), position));
-            const std::string targets = for_each_vector_target([&](const std::string& target) {
-              const std::string fault = "the entries differ from the plain ones on " + target;
-              for (std::size_t i = 0; i < count; ++i) {
-                for (const Position& position : {positions[i], mirrored(positions[i])}) {
-                  require_at(read(tables, position) == expected[i], fault, position);
-                }
-              }
-            });
-            return fmt::format("{} positions and their mirrors, on {}", count, targets);
-          }};
+Gate table_feature_gate(const Layout& layout, decltype(&entries_read) read, std::size_t count) {
+  const auto check = [read, tables = Tables(layout)](const Position& position) {
+    const std::vector<std::uint64_t> expected = plain_entries(tables.layout.text(), position);
+    for_each_vector_target([&] {
+      require_that(
+          read(tables, position) == expected && read(tables, mirrored(position)) == expected,
+          "the entries differ from the plain ones");
+    });
+  };
+  return position_gate("ntuple " + layout.text() + ": features", count, check);
 }
 
 Gate fill_bucket_gate(const Layout& layout,
-                      std::function<int(const Layout&, const Board&)> bucket) {
-  return {"ntuple " + layout.text() + ": fill buckets", [layout, bucket = std::move(bucket)] {
-            std::array<int, kFillBuckets> met{};
-            for (const Position& position : sample_positions(4 * kSamples)) {
-              const int expected = plain_fill_bucket(layout.text(), position.board);
-              for (const Position& seen : {position, mirrored(position)}) {
-                require_at(bucket(layout, seen.board) == expected,
-                           "the bucket differs from the plain one", seen);
-              }
-              ++met[expected];
-            }
-            if (std::ranges::count(met, 0) != 0) throw GateFailure("the samples miss a bucket");
-            return fmt::format("{} boards and their mirrors, in all five buckets", 4 * kSamples);
-          }};
+                      const std::function<int(const Layout&, const Board&)>& bucket) {
+  const auto check = [=](const Positions& positions) {
+    std::set<int> met;
+    for (const Position& position : positions) {
+      const int expected = *met.insert(plain_fill_bucket(layout.text(), position.board)).first;
+      for (const Position& seen : {position, mirrored(position)})
+        require_at(bucket(layout, seen.board) == expected, "the bucket differs", seen);
+    }
+    require_that(met.size() == kFillBuckets, "the samples miss a bucket");
+  };
+  return batch_gate("ntuple " + layout.text() + ": fill buckets", 4 * kSamples, check);
 }
 
-Gate promotion_gate(const Layout& layout,
-                    std::function<Tables(const Tables&, const Layout&)> promote) {
-  return {"ntuple " + layout.text() + ": promotion", [layout, promote = std::move(promote)] {
-            const Tables source = scrambled_tables(layout.without_fill(), kSamples / 2);
-            const Tables result = promote(source, layout);
-            std::array<bool, kFillBuckets> updated{};
-            for (const Position& position : sample_positions(kSamples)) {
-              require_at(identical(fast_value(result, position), fast_value(source, position)),
-                         "promotion changes the value", position);
-              if (!std::exchange(updated[layout.fill_bucket(position.board)], true)) {
-                require_separated(result, layout, position);
-              }
-            }
-            return fmt::format("{} values kept, and an update in each of {} buckets", kSamples,
-                               std::ranges::count(updated, true));
-          }};
+Gate promotion_gate(const Layout& layout, Tables (*promote)(const Tables&, const Layout&)) {
+  return batch_gate("ntuple " + layout.text() + ": promotion", kSamples, [=](const Positions& all) {
+    const Tables source = scrambled_tables(layout.without_fill(), kSamples / 2);
+    const Tables result = promote(source, layout);
+    std::set<int> updated;
+    for (const Position& position : all) {
+      require_at(identical(fast_value(result, position), fast_value(source, position)),
+                 "promotion changes the value", position);
+      if (updated.insert(layout.fill_bucket(position.board)).second)
+        require_separated(result, layout, position);
+    }
+  });
 }
 
 std::uint64_t published_run_fingerprint(std::uint64_t chunk_games) {
@@ -197,15 +174,12 @@ std::uint64_t published_run_fingerprint(std::uint64_t chunk_games) {
   return fingerprint(learner.tables());
 }
 
-Gate serial_training_gate(std::function<std::uint64_t(std::uint64_t chunk_games)> train) {
-  return {"ntuple: repeatable serial training", [train = std::move(train)] {
+Gate serial_training_gate(const std::function<std::uint64_t(std::uint64_t chunk_games)>& train) {
+  return {"ntuple: repeatable serial training", [train] {
             constexpr std::uint64_t kPublished = 0xb5c5f9335b6b26dc;
-            for (const std::uint64_t chunk_games : {12, 5}) {
-              const std::uint64_t print = train(chunk_games);
-              if (print == kPublished) continue;
-              throw GateFailure(fmt::format(
-                  "in chunks of {} games the fingerprint is {:016x}, not the published {:016x}",
-                  chunk_games, print, kPublished));
+            for (const std::uint64_t games : {12, 5}) {
+              require_that(train(games) == kPublished,
+                           fmt::format("in chunks of {} games it has another fingerprint", games));
             }
             return std::string("the published fingerprint, whole and in chunks");
           }};

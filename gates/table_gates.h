@@ -1,38 +1,33 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <vector>
-
 #include "gates/suite.h"
 #include "ntuple/tables.h"
 
 namespace drop7 {
 
-GateSuite table_suite();
+// On made-up tables; and on the model of a spec.
+Gates table_gates();
+Gates table_model_gates(const PolicySpec& spec, Thoroughness thoroughness);
 
 // The entries that play and training read for a position, counted from the layout's first.
 std::vector<std::uint64_t> entries_read(const Tables& tables, const Position& position);
 
 // They are those of plain_entries, for each sampled position and its mirror, on every vector
 // target.
-Gate table_feature_gate(
-    const Layout& layout,
-    std::function<std::vector<std::uint64_t>(const Tables&, const Position&)> read,
-    std::size_t count);
+Gate table_feature_gate(const Layout& layout, decltype(&entries_read) read, std::size_t count);
 
 // Each sampled board and its mirror fall in the bucket of plain_fill_bucket.
-Gate fill_bucket_gate(const Layout& layout, std::function<int(const Layout&, const Board&)> bucket);
+Gate fill_bucket_gate(const Layout& layout,
+                      const std::function<int(const Layout&, const Board&)>& bucket);
 
 // Promotion to `layout` keeps every value, and then an update in one bucket leaves the others
 // alone.
-Gate promotion_gate(const Layout& layout,
-                    std::function<Tables(const Tables&, const Layout&)> promote);
+Gate promotion_gate(const Layout& layout, Tables (*promote)(const Tables&, const Layout&));
 
 // The fingerprint of the published training run, made on one thread in chunks of this many games.
 std::uint64_t published_run_fingerprint(std::uint64_t chunk_games);
 
 // That run gives the published fingerprint, however it is cut into chunks.
-Gate serial_training_gate(std::function<std::uint64_t(std::uint64_t chunk_games)> train);
+Gate serial_training_gate(const std::function<std::uint64_t(std::uint64_t chunk_games)>& train);
 
 }  // namespace drop7

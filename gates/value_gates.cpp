@@ -1,106 +1,58 @@
 #include "gates/value_gates.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "drop7/random.h"
 #include "gates/leaf_gates.h"
 #include "gates/plain/network.h"
 #include "gates/policy_gates.h"
-#include "gates/samples.h"
 #include "search/value/leaf.h"
 #include "train/value/learner.h"
 
 namespace drop7 {
-namespace {
-
-Gates model_only_gates(const PolicySpec& spec, Thoroughness thoroughness) {
-  const auto file = load_network(spec.weights);
-  const std::shared_ptr<const ValueNetwork> network(file, &file->network);
-  const std::size_t count = thoroughness == Thoroughness::kFull ? 2000 : 50;
-  return {ValueGates::rounding(network, trace_value, sample_positions(count)),
-          network_mirror_gate(network, trace_value, count)};
-}
-
-Gates built_in_gates() {
-  Gates gates = {ValueGates::features(trace_value, 2000),
-                 ValueGates::gradient(initial_value_network, trace_value, backpropagate_value),
-                 line_gradient_gate(backpropagate_lines), network_training_gate(train_briefly)};
-  for (const std::string& input : input_names())
-    gates.push_back(input_gate(input, trace_value, 500));
-  append(gates, model_only_gates({}, Thoroughness::kFull));
-  append(gates, model_gates(load_leaf({"value"}), Thoroughness::kFull));
-  const auto extreme =
-      std::make_shared<ValueNetwork>(extreme_network({.width = 192, .predicts_error = true}, true));
-  gates.push_back(leaf_vector_gate(
-      {std::make_shared<ValueLeaf>(extreme), {"value with weights at their limits"}}, 200));
-  append(gates, policy_gates(make_policy({"value-direct"}), 400));
-
-  for (const char* name : {"best", "value-selective"}) {
-    const PolicySpec best{.policy = name, .effort = "quick"};
-    append(gates, policy_gates(make_policy(best), 30));
-    gates.push_back(thread_gate(make_policy(best), make_policy(best), 30));
-  }
-  return gates;
-}
-
-}  // namespace
 
 Gate network_mirror_gate(const std::shared_ptr<const ValueNetwork>& network,
                          const ValueGates::Trace& run, std::size_t count) {
-  return {"value: the network's mirror symmetry", [=] {
-            std::array<ValueActivations, 2> passes;
-            for (const Position& position : sample_positions(count)) {
-              run(*network, position, passes[0]);
-              run(*network, mirrored(position), passes[1]);
-              require_at(passes[0].outputs == passes[1].outputs,
-                         "the mirror image has another value", position);
-            }
-            return fmt::format("{} positions", count);
-          }};
+  return position_gate("value: the network's mirror symmetry", count, [=](const Position& at) {
+    require_that(traced(run, *network, at).outputs == traced(run, *network, mirrored(at)).outputs,
+                 "the mirror image has another value");
+  });
 }
 
 Gate input_gate(const std::string& input, const ValueGates::Trace& run, std::size_t count) {
-  return {"value: the input " + input + " against a plain reference", [=] {
-            const ValueNetwork network(kSmallShape, {input});
-            ValueActivations pass;
-            const auto check = [&](const Position& position) {
-              run(network, position, pass);
-              std::vector<InputFeature> found;
-              for (int slot = 0; slot < kInputSlots; ++slot) {
-                const int feature = pass.slots[kBasicSlots + slot];
-                if (feature == 0) continue;
-                require_at(feature >= kBasicFeatureCount && feature < network.features(),
-                           "a feature is out of range", position);
-                const bool has_column = slot < kCellSlots;
-                found.push_back({feature - kBasicFeatureCount, has_column ? slot / 8 : kNowhere,
-                                 has_column && slot % 8 < kRows ? slot % 8 : kNowhere});
-              }
-              std::sort(found.begin(), found.end());
-              require_at(found == plain_input(input, position), "the features differ", position);
-              for (InputFeature& each : found) {
-                if (each.column != kNowhere) each.column = kColumns - 1 - each.column;
-              }
-              std::sort(found.begin(), found.end());
-              require_at(found == plain_input(input, mirrored(position)),
-                         "the mirror image has other features", position);
-            };
-            const std::vector<Position> positions = sample_positions(count);
-            return fmt::format("{} positions; ", count) +
-                   for_each_vector_target([&](const std::string& /*target*/) {
-                     std::ranges::for_each(positions, check);
-                   });
-          }};
+  const auto network = std::make_shared<const ValueNetwork>(kSmallShape, std::vector{input});
+  const auto check = [=](const Position& position) {
+    const ValueActivations pass = traced(run, *network, position);
+    std::vector<InputFeature> found;
+    for (int slot = 0; slot < kInputSlots; ++slot) {
+      const int feature = pass.slots[kBasicSlots + slot];
+      if (feature == 0) continue;
+      const bool has_column = slot < kCellSlots;
+      require_that(feature < network->features(), "a feature is out of range");
+      found.push_back({feature - kBasicFeatureCount, has_column ? slot / 8 : kNowhere,
+                       has_column && slot % 8 < kRows ? slot % 8 : kNowhere});
+    }
+    std::sort(found.begin(), found.end());
+    require_that(found == plain_input(input, position), "the features differ");
+    for (InputFeature& each : found) {
+      if (each.column != kNowhere) each.column = kColumns - 1 - each.column;
+    }
+    std::sort(found.begin(), found.end());
+    require_that(found == plain_input(input, mirrored(position)),
+                 "the mirror image has other features");
+  };
+  return on_every_target(
+      position_gate("value: the input " + input + " against a plain reference", count, check));
 }
 
 Gate network_training_gate(const TrainBriefly& train) {
   return {"value: the same training on any threads and vector target", [=] {
             const std::string expected = train(1);
-            if (train(3) != expected) throw GateFailure("three threads train other weights");
-            return "1 and 3 threads; " + for_each_vector_target([&](const std::string& target) {
-                     if (train(2) != expected) throw GateFailure(target + " trains other weights");
-                   });
+            require_that(train(3) == expected, "three threads train other weights");
+            const auto check = [&] {
+              require_that(train(2) == expected, "it trains other weights");
+            };
+            return "1 and 3 threads; " + for_each_vector_target(check);
           }};
 }
 
@@ -137,11 +89,31 @@ ValueNetwork extreme_network(const NetworkShape& shape, bool mixed,
   return network;
 }
 
-GateSuite value_suite() {
-  const auto recognises = [](const fs::path& file) {
-    return is_network_file(file, NetworkKind::kValue);
-  };
-  return {"value", recognises, built_in_gates, model_only_gates};
+Gates value_gates() {
+  Gates gates = {ValueGates::features(trace_value, 2000),
+                 ValueGates::gradient(initial_value_network, trace_value, backpropagate_value),
+                 line_gradient_gate(backpropagate_lines), network_training_gate(train_briefly)};
+  for (const std::string& input : input_names())
+    gates.push_back(input_gate(input, trace_value, 500));
+  const auto extreme =
+      std::make_shared<ValueNetwork>(extreme_network({.width = 192, .predicts_error = true}, true));
+  gates.push_back(leaf_vector_gate(
+      {std::make_shared<ValueLeaf>(extreme), {"value with weights at their limits"}}, 200));
+  append(gates, policy_gates(make_policy({"value-direct"}), 400));
+  for (const char* name : {"best", "value-selective"}) {
+    const PolicySpec quick{.policy = name, .effort = "quick"};
+    append(gates, policy_gates(make_policy(quick), 30));
+    gates.push_back(thread_gate(make_policy(quick), make_policy(quick), 30));
+  }
+  return gates;
+}
+
+Gates value_model_gates(const PolicySpec& spec, Thoroughness thoroughness) {
+  const auto file = load_network(spec.weights);
+  const std::shared_ptr<const ValueNetwork> network(file, &file->network);
+  const std::size_t count = thoroughness == Thoroughness::kFull ? 2000 : 50;
+  return {ValueGates::rounding(network, trace_value, count),
+          network_mirror_gate(network, trace_value, count)};
 }
 
 }  // namespace drop7

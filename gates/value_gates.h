@@ -1,9 +1,6 @@
 // The value network's own gates.
 #pragma once
 
-#include <functional>
-
-#include "gates/gate.h"
 #include "gates/network_gates.h"
 #include "gates/suite.h"
 #include "train/value/gradient.h"
@@ -33,7 +30,9 @@ std::string train_briefly(int threads);
 ValueNetwork extreme_network(const NetworkShape& shape, bool mixed,
                              const std::vector<std::string>& inputs = {});
 
-GateSuite value_suite();
+// Those that take no model; and those on the model of a spec.
+Gates value_gates();
+Gates value_model_gates(const PolicySpec& spec, Thoroughness thoroughness);
 
 using BackpropagateLines = std::function<decltype(backpropagate_lines)>;
 

@@ -30,7 +30,6 @@ void unregister_name(std::string_view name);
 struct PolicyKind {
   std::string leaf;                  // its leaf family, if it has one
   std::optional<SearchShape> shape;  // if it is the reference search
-  bool has_direct = false;           // whether its family can be played directly
 };
 
 // Both throw UserError for an unknown name.

@@ -184,7 +184,7 @@ void unregister_name(std::string_view name) {
 PolicyKind policy_kind(std::string_view name) {
   const ParsedName parsed = parse_policy_name(name);
   if (!parsed.family) return {};
-  return {parsed.family->name, parsed.shape, !policies_over(*parsed.family).empty()};
+  return {parsed.family->name, parsed.shape};
 }
 
 std::vector<Parameter> policy_parameters(std::string_view name) {

@@ -134,7 +134,7 @@ TEST_CASE("a leaf's gates see their faults") {
   check_fails(
       leaf_batch_gate(faulty_leaf([](double value, const Position&, auto) { return value; }, false),
                       kCount),
-      " at ");
+      "reads the next disc");
   // A mirror image differs only in the last bits.
   check_fails(leaf_reference_gate(
                   load_leaf({"fair"}),
@@ -160,7 +160,7 @@ TEST_CASE("the vector gates see a target that differs") {
 
 TEST_CASE("forcing a vector target holds for a call and its workers, and for no other thread") {
   std::vector<std::size_t> chosen;
-  for_each_vector_target([&](const std::string&) {
+  for_each_vector_target([&] {
     chosen.push_back(forced_dispatch_index);
     run_workers(3, [&](int) { CHECK(forced_dispatch_index == chosen.back()); });
     std::thread([] { CHECK(forced_dispatch_index == 0); }).join();

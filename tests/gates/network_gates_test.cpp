@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "gates/leaf_gates.h"
-#include "gates/samples.h"
 #include "gates/value_gates.h"
 #include "search/value/leaf.h"
 #include "train/network/scatter.h"
@@ -37,8 +36,8 @@ TEST_CASE("each network gate passes, and fails on a planted fault") {
       });
   for (const NetworkShape& shape : {NetworkShape{64, 16}, {128, 32}, {192, 48}, {256, 64}}) {
     const auto network = std::make_shared<ValueNetwork>(initial_value_network(shape, 7));
-    CHECK(passes(ValueGates::rounding(network, trace_value, sample_positions(100))));
-    CHECK_FALSE(passes(ValueGates::rounding(network, leans_left, sample_positions(100))));
+    CHECK(passes(ValueGates::rounding(network, trace_value, 100)));
+    CHECK_FALSE(passes(ValueGates::rounding(network, leans_left, 100)));
     CHECK(passes(network_mirror_gate(network, trace_value, 100)));
     CHECK_FALSE(passes(network_mirror_gate(network, leans_left, 100)));
   }
@@ -84,7 +83,7 @@ TEST_CASE("each input matches its plain reference, and counts in the lines of it
   Scatter(*network, 1)
       .within(network->rows.span().subspan(std::size_t{128} * kBasicFeatureCount), 200);
   network->revise();
-  CHECK(passes(ValueGates::rounding(network, trace_value, sample_positions(100))));
+  CHECK(passes(ValueGates::rounding(network, trace_value, 100)));
   CHECK(passes(network_mirror_gate(network, trace_value, 100)));
 }
 

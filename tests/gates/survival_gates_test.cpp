@@ -8,10 +8,6 @@
 namespace drop7::survival_gates_test {
 
 TEST_CASE("each survival gate fails on a planted fault") {
-  double drift = 0;
-  const auto drifting = [&](const Position&) { return std::vector{drift += 1e-12}; };
-  CHECK_FALSE(run_gate(survival_reference_gate(drifting, 5)).passed);
-
   const auto fair = make_policy({"fair-d1s5"});
   const auto blended = [](double blend) {
     return make_policy({.policy = "value-d1s5", .blend = blend});

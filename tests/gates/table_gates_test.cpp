@@ -25,7 +25,8 @@ TEST_CASE("the feature gate sees indices cut to 32 bits, and a phase off by one"
     return entries;
   };
   CHECK(fails_with(table_feature_gate(wide, narrow, 20), "entries differ"));
-  const auto late = [](const Tables& tables, Position position) {
+  const auto late = [](const Tables& tables, const Position& given) {
+    Position position = given;
     --position.moves_until_rise;
     return entries_read(tables, position);
   };
