@@ -1,5 +1,7 @@
 #include "ntuple/edits.h"
 
+#include <algorithm>
+
 #include "drop7/error.h"
 #include "ntuple/census.h"
 
@@ -21,6 +23,13 @@ SparseTable rewritten(const SparseTable& layer, const BitsFor& bits_for) {
 Tables with_prices(const Tables& source, const std::vector<std::uint32_t>& prices) {
   const std::uint32_t start = float_bits(source.starting_value);
   std::vector<std::uint32_t> blanks = source.blanks_by_class();
+  // An edit changes a class or more in every table. A published file's blanks are guessed, and one
+  // here and there may be wrong.
+  if (std::ssize(blanks) - std::ranges::count(blanks, start) >= source.layout.table_count()) {
+    throw UserError(
+        "these tables were edited already, or began at another value, so their untouched entries "
+        "cannot be told from the rest: edit the .d7t file that training wrote");
+  }
   for (std::size_t i = 0; i < blanks.size(); ++i) {
     if (blanks[i] == start) blanks[i] = prices[i];
   }

@@ -11,7 +11,8 @@ namespace drop7 {
 // added.
 Tables promoted(const Tables& source, const Layout& layout);
 
-// An entry is untouched if it equals the starting value bit for bit. These move no other.
+// An entry is untouched if it equals the starting value bit for bit. These move no other, and
+// throw UserError for tables whose untouched entries no longer hold that value.
 
 // Sets the untouched entries to `price`, in rises. The `zeroed` edit is a price of 0.
 Tables with_untouched_priced(const Tables& source, float price);

@@ -21,6 +21,7 @@ struct RankedGame : SavedGame {
   bool first_attempt = false;  // the server saw its player neither play nor watch the round before
   std::optional<std::int64_t> loss_per_move{};  // by review
   std::string judge_sha256{};
+  std::int64_t rank = 0;  // from 1, in a ranking or a receipt; equal scores share one
 };
 
 // Trimmed. Throws UserError unless it is fit for an entry; `what` is like "a name".

@@ -65,7 +65,7 @@ std::vector<Leaderboard::Receipt> Leaderboard::add(const std::vector<RankedGame>
   const auto insert_all = [&] {
     for (const RankedGame& entry : entries) receipts.push_back(insert(entry));
     for (Receipt& receipt : receipts) {
-      receipt.rank =
+      receipt.entry.rank =
           database_.query_number("SELECT 1 + count(*) FROM entries WHERE round = ? AND score > ?",
                                  {receipt.entry.origin.name(), receipt.entry.score});
     }
@@ -129,8 +129,12 @@ RankedGame Leaderboard::entry(std::int64_t id) {
 }
 
 Ranking Leaderboard::ranking(const std::string& round, std::int64_t most) {
+  std::vector entries = select("WHERE round = ? ORDER BY score DESC, id LIMIT ?", {round, most});
+  for (std::size_t i = 0; i < entries.size(); ++i)
+    entries[i].rank =
+        i > 0 && entries[i].score == entries[i - 1].score ? entries[i - 1].rank : i + 1;
   return {round, database_.query_number("SELECT count(*) FROM entries WHERE round = ?", {round}),
-          select("WHERE round = ? ORDER BY score DESC, id LIMIT ?", {round, most})};
+          std::move(entries)};
 }
 
 std::vector<SharedRound> Leaderboard::rounds() {

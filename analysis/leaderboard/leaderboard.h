@@ -25,7 +25,6 @@ class Leaderboard {
   struct Receipt {
     RankedGame entry;  // as it is stored
     bool is_new;
-    std::int64_t rank = 0;  // from 1
   };
   // All or none, on disk and read back by the time that it returns. A game that is there already
   // stays as it is, whoever entered it. A dry run does the same, and takes it back.

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "analysis/leaderboard/leaderboard.h"
+#include "base/text/table.h"
 
 namespace drop7 {
 
 constexpr const char* kNotEvidence =
     "One round is mostly luck, and is not evidence of a mean score. The loss a move says more.";
 
+Row entry_row(const RankedGame& entry);
+Table ranking_table(const Ranking& ranking);
 Node ranking_node(const Ranking& ranking);
-std::string rankings_text(const std::vector<Ranking>& rankings);
-std::string rankings_csv(const std::vector<Ranking>& rankings);
 
 }  // namespace drop7

@@ -45,7 +45,8 @@ TEST_CASE("a price goes to every untouched entry and to no other") {
     CHECK(tables.weight(6, 4 * kPatterns + 7777777) == price);
     CHECK(value_of(tables, opening_position()) == 7 * price);
     CHECK(tables.stored_count() == 4);
-    CHECK(with_class_means(tables).weight(0, 48) == price);  // no entry is untouched any more
+    CHECK_THROWS_WITH(with_class_means(tables), doctest::Contains("edited already"));
+    CHECK_THROWS_WITH(with_untouched_priced(tables, 0), doctest::Contains("edited already"));
   }
 }
 

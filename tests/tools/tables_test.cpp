@@ -60,6 +60,13 @@ TEST_CASE("tables are converted, promoted and edited, and no file is replaced un
   CHECK(drop7(home, "tables edit b.d7t --price 0 --out c.d7t").status == 0);
   CHECK(drop7(home, "tables edit b.d7t --edit zeroed --out d.d7t").status == 0);
   CHECK((home.read("c.d7t") == home.read("d.d7t")));
+  for (const std::string first : {"--price 0.5", "--edit classmean"}) {
+    for (const std::string out : {"e.d7t", "e.zst"}) {
+      REQUIRE(drop7(home, "tables edit a.d7t --force --out " + out + ' ' + first).status == 0);
+      CHECK(drop7(home, "tables edit --edit zeroed --out f.d7t " + out).refused("edited already"));
+    }
+  }
+  CHECK(drop7(home, "tables edit a.zst --edit zeroed --out f.d7t").status == 0);
   const Node edited = info_of(home, "c.d7t");
   CHECK(edited.at("layout").text() == "win23,phase=none,fill=occ5");
   CHECK(edited.at("stored").integer() <= source.at("stored").integer());

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <span>
-#include <string>
-
-#include "base/text/document.h"
-#include "drop7/seeds.h"
+#include "base/text/keys.h"
+#include "base/text/table.h"
 
 namespace drop7 {
 
-Node seed_list(std::span<const SeedRange> ranges);
+// As text, json or csv.
+void print_table(const Table& table, const std::string& format);
+// The header of the CSV of such rows.
+std::string csv_header(const Row& row);
 
 // Prints a table of truths, whole numbers, texts and lists of texts, as JSON or for people.
 void print_facts(const Node& facts, const std::string& format);

@@ -4,6 +4,7 @@
 
 #include "analysis/leaderboard/listing.h"
 #include "base/runtime/progress.h"
+#include "tools/cli/facts.h"
 #include "tools/cli/game_options.h"
 #include "tools/cli/shared_options.h"
 
@@ -48,6 +49,29 @@ std::vector<Ranking> rankings_of(Leaderboard& board, const Options& options, std
   return rankings;
 }
 
+Row csv_row(const std::string& round, const RankedGame& entry) {
+  return Row{{"round", "", round}} + entry_row(entry) + Row{{"note", "", kNotEvidence}};
+}
+
+void list(const Options& options) {
+  Leaderboard board = opened(options);
+  Node rounds = Node::list();
+  Table rows;
+  std::string text;
+  for (const Ranking& ranking : rankings_of(board, options, options.top)) {
+    rounds.push(ranking_node(ranking));
+    for (const RankedGame& entry : ranking.entries) rows.push_back(csv_row(ranking.round, entry));
+    text += fmt::format("{}: {} of {}\n{}\n", ranking.round, with_commas(ranking.entries.size()),
+                        counted(ranking.total, "game"), table_text(ranking_table(ranking)));
+  }
+  if (options.format == "csv")
+    return rows.empty() ? print(csv_header(csv_row("", {}))) : print_table(rows, "csv");
+  if (options.format == "text")
+    return print((text.empty() ? "There are no entries.\n" : text) + kNotEvidence + '\n');
+  print(to_json(options.round.empty() ? Node::table({{"note", kNotEvidence}, {"rounds", rounds}})
+                                      : rounds.items().front()));
+}
+
 void define_list(Command& command) {
   auto& options = command.state<Options>();
   command.option("--round", options.round, "Its name, id or file").default_text("every round");
@@ -55,17 +79,7 @@ void define_list(Command& command) {
   add_db_option(command, options.db);
   add_format_option(command, options.format, {"text", "json", "csv"});
   command.example("drop7 leaderboard list --round gauntlet-01");
-  command.run([&options] {
-    Leaderboard board = opened(options);
-    const std::vector<Ranking> rankings = rankings_of(board, options, options.top);
-    if (options.format != "json")
-      return print(options.format == "csv" ? rankings_csv(rankings) : rankings_text(rankings));
-    if (!options.round.empty()) return print(to_json(ranking_node(rankings.front())));
-    Node all = Node::table({{"note", kNotEvidence}});
-    Node& rounds = all.add("rounds", Node::list());
-    for (const Ranking& ranking : rankings) rounds.push(ranking_node(ranking));
-    print(to_json(all));
-  });
+  command.run([&options] { list(options); });
 }
 
 void define_remove(Command& command) {

@@ -98,18 +98,20 @@ class Adder {
   }
 
   void show(const std::vector<Leaderboard::Receipt>& receipts) const {
-    std::vector<std::vector<std::string>> rows = {
-        {"round", "name", "score", "moves", "loss a move", "rank", ""}};
-    for (const auto& [entry, is_new, rank] : receipts) {
-      rows.push_back({entry.origin.name(), entry.player.name, with_commas(entry.score),
-                      with_commas(entry.moves()),
-                      entry.loss_per_move ? with_commas(*entry.loss_per_move) : "-",
-                      with_commas(rank),
-                      !is_new            ? fmt::format("there already, as entry {}", entry.id)
-                      : options_.dry_run ? "would be added"
-                                         : fmt::format("added as entry {}", entry.id)});
+    Table table;
+    for (const auto& [entry, is_new] : receipts) {
+      const std::string outcome = !is_new ? fmt::format("there already, as entry {}", entry.id)
+                                  : options_.dry_run ? "would be added"
+                                                     : fmt::format("added as entry {}", entry.id);
+      table.push_back({{"", "round", entry.origin.name()},
+                       {"", "name", entry.player.name},
+                       {"", "score", entry.score},
+                       {"", "moves", entry.moves()},
+                       {"", "loss a move", entry.loss_per_move},
+                       {"", "rank", entry.rank},
+                       {"", "outcome", outcome}});
     }
-    print(text_table(rows, "llrrrrl") + kNotEvidence + '\n');
+    print(table_text(table) + kNotEvidence + '\n');
   }
 
   const Options& options_;

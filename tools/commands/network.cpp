@@ -1,22 +1,26 @@
+#include "nnue/published/network.h"
+
 #include <cmath>
 
+#include "base/files/file.h"
+#include "base/files/sha256.h"
 #include "base/runtime/machine.h"
-#include "base/text/text.h"
-#include "nnue/published/network.h"
-#include "nnue/survival/network.h"
+#include "nnue/survival/to_published.h"
 #include "nnue/value/network.h"
 #include "search/model_file.h"
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
 #include "train/labels/label_set.h"
 
-namespace drop7::network_info_command {
+namespace drop7::network_command {
 namespace {
 
 struct Options {
   fs::path file;
   std::vector<fs::path> labels;
   std::string format;
+  fs::path out;
+  bool overwrite = false;
 };
 
 template <class Net>
@@ -24,8 +28,6 @@ Node describe(const NetworkFile<Net>& file) {
   const NetworkShape& shape = file.network.shape();
   Node features = Node::list();
   for (const FeatureGroup& group : file.network.groups()) features.push(group.name);
-  Node runs = Node::list();
-  for (const std::string& line : split(file.history.recipe, "\n")) runs.push(line);
   return Node::table({{"kind", Net::kKind == NetworkKind::kValue ? "value" : "survival"},
                       {"width", shape.width},
                       {"hidden_pairs", shape.pairs},
@@ -34,8 +36,8 @@ Node describe(const NetworkFile<Net>& file) {
                       {"sha256", file.sha256},
                       {"checkpoint", !file.training_state.empty()},
                       {"moves_trained", file.history.moves},
-                      {"seeds_read", seed_list(file.history.seeds_read)},
-                      {"runs", runs}});
+                      {"seeds_read", to_node(file.history.seeds_read)},
+                      {"runs", to_node(split(file.history.recipe, "\n"))}});
 }
 
 Node describe(const PublishedNetworkFile& read) {
@@ -43,42 +45,34 @@ Node describe(const PublishedNetworkFile& read) {
   const bool small = file.kind == TensorFile::kSmall;
   std::size_t weights = 0;
   for (const Tensor& tensor : file.tensors) weights += tensor.values.size();
-  Node node = Node::table({{"kind", small ? "survival" : "convolutional survival"},
-                           {"file_format", std::string(to_text(file.kind))}});
-  node.add(small ? "width" : "channels",
-           small ? file.header[kWidthWord] : file.header[kChannelsWord]);
-  node.add(small ? "hidden_pairs" : "blocks",
-           small ? file.header[kHiddenWord] : file.header[kBlocksWord]);
-  node.add("tensors", file.tensors.size());
-  node.add("weights", weights);
-  node.add("sha256", read.sha256);
-  return node;
+  return Node::table(
+      {{"kind", small ? "survival" : "convolutional survival"},
+       {"file_format", std::string(to_text(file.kind))},
+       {small ? "width" : "channels", file.header[small ? +kWidthWord : kChannelsWord]},
+       {small ? "hidden_pairs" : "blocks", file.header[small ? +kHiddenWord : kBlocksWord]},
+       {"tensors", file.tensors.size()},
+       {"weights", weights},
+       {"sha256", read.sha256}});
 }
 
-Node describe_on_labels(const Options& options) {
-  const auto file = load_network(options.file);
-  const LabelSet set(options.labels);
-  const std::optional<double> error = set.held_out_error(file->network, default_threads());
+Node describe(const fs::path& file, const std::vector<fs::path>& labels) {
+  if (labels.empty() && !file.empty()) {
+    if (is_published_network(file)) return describe(read_published_network(file));
+    if (is_network_file(file, NetworkKind::kSurvival))
+      return describe(read_network<SurvivalNetwork>(file));
+  }
+  const auto value = load_network(file);
+  Node node = describe(*value);
+  if (labels.empty()) return node;
+  const LabelSet set(labels);
+  const std::optional<double> error = set.held_out_error(value->network, default_threads());
   if (!error) throw UserError("no game in these labels is held out: label more");
-  Node node = describe(*file);
   node.add("held_out_labels", set.held_out());
   node.add("held_out_error", std::llround(*error));
   return node;
 }
 
-void show(Options options) {
-  options.file = model_file(options.file);
-  if (!options.labels.empty()) return print_facts(describe_on_labels(options), options.format);
-  if (!options.file.empty() && is_published_network(options.file))
-    return print_facts(describe(read_published_network(options.file)), options.format);
-  const bool survival =
-      !options.file.empty() && is_network_file(options.file, NetworkKind::kSurvival);
-  print_facts(survival ? describe(read_network<SurvivalNetwork>(options.file))
-                       : describe(*load_network(options.file)),
-              options.format);
-}
-
-void define(Command& command) {
+void define_info(Command& command) {
   auto& options = command.state<Options>();
   command.describe("Verifies the whole file. `runs` has the settings of each run that trained it.");
   command.option("FILE", options.file, "A .d7n, D7NET or D7LEAF file")
@@ -88,13 +82,39 @@ void define(Command& command) {
       "Also show a value network's held-out error on this file, in points; may be repeated");
   add_format_option(command, options.format, {"text", "json"});
   command.example("drop7 network info runs/value/final.d7n --format json");
-  command.run([&options] { show(options); });
+  command.run([&options] {
+    print_facts(describe(model_file(options.file), options.labels), options.format);
+  });
+}
+
+void convert(const Options& options) {
+  const fs::path file = model_file(options.file);
+  const OutputLock lock = lock_new_file(options.out, options.overwrite);
+  const std::string bytes = tensor_file_bytes(
+      is_published_network(file) ? read_published_network(file).file
+                                 : to_published(read_network<SurvivalNetwork>(file).network));
+  write_file(options.out, bytes);
+  print(sha256_of(bytes_of(bytes)) + "  " + options.out.string() + '\n');
+}
+
+void define_convert(Command& command) {
+  auto& options = command.state<Options>();
+  command.describe(
+      "A .d7n becomes a D7LEAF of the same function. A D7LEAF or a D7NET is verified and written "
+      "as it is. Neither has room for the seeds trained on.");
+  command.option("FILE", options.file, "A survival network").required();
+  command.option("--out", options.out, "The new file").value_name("FILE").required();
+  add_overwrite_option(command, options.overwrite);
+  command.example("drop7 network convert runs/survival/final.d7n --out leaf.d7leaf");
+  command.run([&options] { convert(options); });
 }
 
 const Subcommand kGroup(Activity::kTrain, "network",
                         "Inspect or convert a value or survival network");
-const Subcommand kEntry(Activity::kTrain, "network info",
-                        "Verify a network, and show its shape and history", define);
+const Subcommand kInfo(Activity::kTrain, "network info",
+                       "Verify a network, and show its shape and history", define_info);
+const Subcommand kConvert(Activity::kTrain, "network convert",
+                          "Write a survival network in the published format", define_convert);
 
 }  // namespace
-}  // namespace drop7::network_info_command
+}  // namespace drop7::network_command

@@ -10,43 +10,58 @@
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
 #include "drop7/seeded_game.h"
+#include "play/block.h"
 #include "search/fair/leaf.h"
 #include "search/registry.h"
+#include "stats/statistics.h"
+#include "train/corpus/maker.h"
+#include "train/survival/learner.h"
 #include "train/tables/learner.h"
 #include "train/value/learner.h"
 
 namespace drop7 {
 namespace {
 
+// Of the numbers that a benchmark computes. Work that does not repeat exactly adds none.
 class Signature {
  public:
   void add(double number) {
     bits_ = (std::rotl(bits_, 23) ^ std::bit_cast<std::uint64_t>(number)) * 0x100000001b3;
   }
-  std::string text() const { return fmt::format("{:016x}", bits_); }
+  Node node() const { return bits_ == kStart ? Node() : fmt::format("{:016x}", bits_); }
 
  private:
-  std::uint64_t bits_ = 0xcbf29ce484222325;
+  static constexpr std::uint64_t kStart = 0xcbf29ce484222325;
+  std::uint64_t bits_ = kStart;
 };
 
+std::string short_time(double seconds) {
+  if (seconds >= 1e-3) return fmt::format("{:.2f} ms", seconds * 1e3);
+  return seconds >= 1e-6 ? fmt::format("{:.2f} µs", seconds * 1e6)
+                         : fmt::format("{:.2f} ns", seconds * 1e9);
+}
+
 // `work` returns how many units it did.
-Speed timed(std::string name, std::string unit, int repeats,
-            const std::function<std::uint64_t(Signature&)>& work) {
-  Speed speed{std::move(name), std::move(unit)};
+void measure(Bench& bench, const std::string& name, const char* unit,
+             const std::function<std::uint64_t(Signature&)>& work) {
+  note("Timing " + name);
   std::vector<double> seconds;
-  for (int repeat = 0; repeat < repeats; ++repeat) {
+  std::uint64_t count = 0;
+  Signature signature;
+  while (std::ssize(seconds) < bench.repeats) {
     if (stop_requested()) throw Interrupted("interrupted in a benchmark");
-    Signature signature;
     const Stopwatch stopwatch;
-    speed.count = work(signature);
-    seconds.push_back(stopwatch.seconds() / static_cast<double>(speed.count));
-    speed.signature = signature.text();
+    count = work(signature = {});
+    seconds.push_back(stopwatch.seconds() / static_cast<double>(count));
   }
-  std::ranges::sort(seconds);
-  speed.median = (seconds[(repeats - 1) / 2] + seconds[repeats / 2]) / 2;
-  speed.least = seconds.front();
-  speed.most = seconds.back();
-  return speed;
+  bench.speeds.push_back({{"name", "what", name},
+                          {"unit", "for one", unit},
+                          {"count", "count", count},
+                          {"seconds", "median", quantile_of(seconds, 0.5), short_time},
+                          {"least_seconds", "least", std::ranges::min(seconds), short_time},
+                          {"most_seconds", "most", std::ranges::max(seconds), short_time},
+                          {"signature", "signature", signature.node()},
+                          {"per_decision", "", Node()}});
 }
 
 // Keeps the boards that a search asks about. For one thread.
@@ -81,7 +96,7 @@ std::size_t count_distinct(std::vector<Position>& positions) {
 }
 
 // The tree does not depend on the leaf, so the cheapest will do.
-LeafCounts count_leaves(const SearchShape& shape, const std::vector<Position>& positions) {
+Row count_leaves(const SearchShape& shape, const std::vector<Position>& positions) {
   const auto fair = make_fair_leaf();
   SearchCounts counts;
   std::uint64_t distinct = 0;
@@ -95,30 +110,14 @@ LeafCounts count_leaves(const SearchShape& shape, const std::vector<Position>& p
   const auto mean = [&](std::uint64_t total) {
     return static_cast<double>(total) / static_cast<double>(positions.size());
   };
-  return {mean(counts.moves), mean(counts.simulated), mean(counts.leaves),
-          too_many ? std::nullopt : std::optional(mean(distinct)), mean(counts.valued)};
+  return {{"moves", "moves", mean(counts.moves)},
+          {"simulated", "simulated", mean(counts.simulated)},
+          {"leaves", "leaves", mean(counts.leaves)},
+          {"distinct", "distinct", too_many ? Node() : mean(distinct)},
+          {"valued", "valued", mean(counts.valued)}};
 }
 
-// Each repeat carries on from the one before, after a start that is not timed.
-Speed training_speed(std::string name, Learner& learner, std::uint64_t moves,
-                     const BenchSettings& settings) {
-  Chunk chunk{0, UINT64_MAX, settings.threads, [] { return false; }, [](auto) { return 0.0; }};
-  const auto train = [&](Signature& /*signature*/) {
-    const std::uint64_t before = learner.totals().moves;
-    chunk.until_moves = before + moves * settings.threads;
-    learner.train(chunk);
-    return learner.totals().moves - before;
-  };
-  Signature signature;
-  train(signature);
-  signature.add(learner.leaf()->value_of(opening_position()));
-  Speed speed = timed(std::move(name), "move", settings.repeats, train);
-  speed.signature = settings.threads == 1 ? signature.text() : "";
-  return speed;
-}
-
-}  // namespace
-
+// Every seventh position that fair-d2s5 meets, game after game from seed 0xa52f2580.
 std::vector<Position> bench_positions(std::size_t count) {
   const auto player = make_policy({"fair-d2s5"});
   std::vector<Position> positions;
@@ -132,7 +131,61 @@ std::vector<Position> bench_positions(std::size_t count) {
   return positions;
 }
 
-std::vector<Speed> leaderboard_speeds(const BenchSettings& settings) {
+// Trains on for so many moves, and returns how many it made.
+std::uint64_t train_on(Learner& learner, std::uint64_t moves, int threads) {
+  const std::uint64_t before = learner.totals().moves;
+  const auto should_stop = [stop = current_host().stop] { return stop.stop_requested(); };
+  learner.train({before + moves, UINT64_MAX, threads, should_stop, [](auto) { return 0.0; }});
+  return learner.totals().moves - before;
+}
+
+std::shared_ptr<Learner> table_learner() {
+  return std::make_shared<TableLearner>(TableTraining{.layout = "base", .seeds = kSpentSeeds});
+}
+
+std::shared_ptr<Learner> value_learner() {
+  return std::make_shared<ValueLearner>(ValueSettings{.seeds = kSpentSeeds});
+}
+
+Corpus played_corpus(int threads) {
+  const CorpusPlan plan{{{{"fair-d1s5"}, 0.15, 19}, {{"fair-d2s3"}, 0.08, 81}},
+                        {kSpentSeeds.start, 1024},
+                        kDefaultMoveCap,
+                        threads};
+  Corpus corpus;
+  MixedGames(plan).play([&](const SavedGame& game, const PolicyInfo& /*by*/) { corpus.add(game); });
+  return corpus;
+}
+
+// `work` does a second or two of work on so many threads, and returns how much that was. Each
+// figure is the median of the repeats.
+Row speedups(const Bench& bench, const std::string& name,
+             const std::function<double(int threads)>& work) {
+  note("Timing " + name);
+  std::map<int, std::vector<double>> ratios = {{bench.threads, {}}};
+  for (int threads = 1; threads < bench.threads; threads *= 2) ratios[threads] = {};
+  for (int repeat = 0; repeat < bench.repeats; ++repeat) {
+    double alone = 0;
+    for (auto& [threads, measured] : ratios) {
+      const Stopwatch stopwatch;
+      const double amount = work(threads);
+      const double speed = amount / stopwatch.seconds();
+      if (threads == 1) alone = speed;
+      measured.push_back(speed / alone);
+    }
+    if (stop_requested()) throw Interrupted("interrupted in a benchmark");
+  }
+  Row row = {{"name", "threads", name}, {"speedups", "", Node::table()}};
+  for (const auto& [threads, measured] : ratios) {
+    row.emplace_back("", std::to_string(threads), quantile_of(measured, 0.5), decimals<2>);
+    row[1].value.add(row.back().heading, row.back().value);
+  }
+  return row;
+}
+
+}  // namespace
+
+void Bench::leaderboard() {
   constexpr int kImports = 8;
   std::string name = (fs::temp_directory_path() / "drop7-bench-XXXXXX").string();
   if (::mkdtemp(name.data()) == nullptr) throw_file_error("make", name);
@@ -149,7 +202,7 @@ std::vector<Speed> leaderboard_speeds(const BenchSettings& settings) {
       hex(zeroblob(50)), i * 7919 % 1000003, '', '{}', 0, '', 0 FROM n)");
   const auto file_of = [&](int game) { return folder / fmt::format("{}.json", game); };
   const auto policy = make_policy({"value-direct"});
-  for (int game = 0; game < kImports * settings.repeats; ++game) {
+  for (int game = 0; game < kImports * repeats; ++game) {
     // Each opens in its own way, so that none is there already.
     SavedGame saved{{.round = gauntlets().front()}, {"bench"}};
     for (int digits = game, move = 0; move < 5; ++move, digits /= kColumns)
@@ -158,27 +211,20 @@ std::vector<Speed> leaderboard_speeds(const BenchSettings& settings) {
     write_saved_game(file_of(game), saved);
   }
   int next = 0;
-  std::vector speeds = {
-      timed("import", "game", settings.repeats,
-            [&](Signature& /*signature*/) {
-              for (int i = 0; i < kImports; ++i) {
-                const SavedGame game = read_saved_game(file_of(next++));
-                Leaderboard(db, Leaderboard::kMake).add({entry_of(game)});
-              }
-              return kImports;
-            }),
-      timed("top hundred", "listing", settings.repeats, [&](Signature& /*signature*/) {
-        Leaderboard board(db, Leaderboard::kMake);
-        to_json(ranking_node(board.ranking("gauntlet-01", 100)));
-        return 1;
-      })};
-  for (Speed& speed : speeds) speed.signature.clear();
-  return speeds;
+  measure(*this, "import", "game", [&](Signature& /*signature*/) {
+    for (int i = 0; i < kImports; ++i)
+      Leaderboard(db, Leaderboard::kMake).add({entry_of(read_saved_game(file_of(next++)))});
+    return kImports;
+  });
+  measure(*this, "top hundred", "listing", [&](Signature& /*signature*/) {
+    to_json(ranking_node(Leaderboard(db, Leaderboard::kMake).ranking("gauntlet-01", 100)));
+    return 1;
+  });
 }
 
-Speed simulator_speed(const BenchSettings& settings) {
+void Bench::simulator() {
   const std::vector<Position> positions = bench_positions(2000);
-  return timed("simulator", "move", settings.repeats, [&](Signature& signature) {
+  measure(*this, "simulator", "move", [&](Signature& signature) {
     std::uint64_t moves = 0;
     Mulberry32 reveals(0);
     for (int round = 0; round < 10 * kDiscs; ++round) {
@@ -200,7 +246,7 @@ Speed simulator_speed(const BenchSettings& settings) {
   });
 }
 
-Speed leaf_speed(const LoadedLeaf& leaf, const BenchSettings& settings) {
+void Bench::leaf(const LoadedLeaf& loaded) {
   const auto fair = make_fair_leaf();
   const RecordingLeaf recorder(*fair);
   SearchCounts counts;
@@ -209,47 +255,79 @@ Speed leaf_speed(const LoadedLeaf& leaf, const BenchSettings& settings) {
   }
   const std::span<const Position> positions = recorder.positions;
   std::vector<DiscValues> values(4096);
-  return timed(leaf.info.name + " leaf", "board", settings.repeats, [&](Signature& signature) {
+  measure(*this, loaded.info.name + " leaf", "board", [&](Signature& signature) {
     for (std::size_t first = 0; first < positions.size(); first += values.size()) {
       const std::size_t count = std::min(values.size(), positions.size() - first);
       const auto wanted = std::span(recorder.wanted).subspan(first, count);
-      leaf.leaf->evaluate_discs(positions.subspan(first, count), wanted,
-                                std::span(values).first(count));
+      loaded.leaf->evaluate_discs(positions.subspan(first, count), wanted,
+                                  std::span(values).first(count));
       for (std::size_t i = 0; i < count; ++i) signature.add(values[i][std::countr_zero(wanted[i])]);
     }
     return positions.size();
   });
 }
 
-Speed policy_speed(PolicySpec spec, std::size_t count, const BenchSettings& settings) {
-  spec.search_threads = settings.threads;
-  const auto policy = make_policy(spec);
-  const std::vector<Position> positions = bench_positions(count);
-  Speed speed = timed(policy->info().name, "decision", settings.repeats, [&](Signature& signature) {
-    for (const Position& position : positions) {
-      const Decision decision = policy->decide(position);
+void Bench::policy(PolicySpec spec, std::size_t positions) {
+  spec.search_threads = threads;
+  const auto player = make_policy(spec);
+  const PolicyInfo info = player->info();
+  const std::vector<Position> asked = bench_positions(positions);
+  measure(*this, info.name, "decision", [&](Signature& signature) {
+    for (const Position& position : asked) {
+      const Decision decision = player->decide(position);
+      if (!info.repeatable) continue;
       signature.add(decision.column);
       for (const std::optional<double>& value : decision.values) signature.add(value.value_or(0));
     }
-    return positions.size();
+    return positions;
   });
-  if (!policy->info().repeatable) speed.signature.clear();
   if (const auto shape = policy_kind(spec.policy).shape) {
-    speed.leaf_counts = count_leaves(*shape, positions);
+    const Row counts = count_leaves(*shape, asked);
+    leaf_counts.push_back(Row{{"", "per decision", info.name}} + counts);
+    speeds.back().back().value = row_node(counts);
   }
-  return speed;
 }
 
-Speed table_training_speed(const BenchSettings& settings) {
-  TableLearner learner({.layout = "base", .seeds = kSpentSeeds});
-  return training_speed("table training", learner, 50'000, settings);
+// Each repeat carries on from the one before, after a start that is not timed.
+void Bench::training() {
+  const auto measure_learner = [&](const char* name, const std::shared_ptr<Learner>& learner,
+                                   std::uint64_t moves) {
+    train_on(*learner, moves * threads, threads);
+    const double value = learner->leaf()->value_of(opening_position());
+    measure(*this, name, "move", [&](Signature& signature) {
+      if (threads == 1) signature.add(value);
+      return train_on(*learner, moves * threads, threads);
+    });
+  };
+  measure_learner("table training", table_learner(), 50'000);
+  measure_learner("value training", value_learner(), ValueSettings().pool);
 }
 
-Speed value_training_speed(const BenchSettings& settings) {
-  ValueSettings value;
-  value.seeds = kSpentSeeds;
-  return training_speed("value training", *std::make_unique<ValueLearner>(value), value.pool,
-                        settings);
+Table Bench::scaling() const {
+  const auto of_training = [&](const char* name, const std::shared_ptr<Learner>& learner,
+                               std::uint64_t start, std::uint64_t moves) {
+    train_on(*learner, start, threads);
+    return speedups(*this, name,
+                    [&](int count) { return train_on(*learner, moves * count, count); });
+  };
+  Table table = {of_training("tables", table_learner(), 1'000'000, 100'000)};
+  table.push_back(of_training("value", value_learner(), 100'000, 40'000));
+  const std::vector corpora = {played_corpus(threads)};
+  table.push_back(of_training("survival", make_survival_learner(corpora, {.epochs = 100'000}),
+                              100'000, 400'000));
+
+  // Two arms on the same seeds, with a barrier after each so many games.
+  const auto fair = make_policy({"fair-d2s3"});
+  for (const std::uint64_t games : {64, 256}) {
+    table.push_back(speedups(*this, fmt::format("SPSA, {} games", games), [&](int count) {
+      for (std::uint64_t first = 0; first < 256; first += games)
+        play_arms({fair.get(), fair.get()}, {kSpentSeeds[first], games}, {.threads = count});
+      return 1;
+    }));
+  }
+  table.push_back(speedups(*this, "1,024 games",
+                           [](int count) { return played_corpus(count).training.size(); }));
+  return table;
 }
 
 }  // namespace drop7

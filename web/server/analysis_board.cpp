@@ -1,8 +1,7 @@
-#include "web/server/analysis_board.h"
-
 #include "analysis/answers.h"
 #include "play/saved/followed.h"
 #include "web/pages/film.h"
+#include "web/server/call.h"
 
 namespace drop7::web {
 namespace {
@@ -21,30 +20,29 @@ Followed followed_in(const Call& call) {
   return follow(call.position(), call.option("moves"));
 }
 
-}  // namespace
-
-Node analyse_position(Engine& engine, const Call& call) {
-  const Served& served = engine.policy(call.option("policy"));
+Node analyse_position(const Call& call) {
+  const Served& served = call.policy();
   const Position position = call.position();
-  return decision_node(served.info.name, position, engine.decide(call.client, served, position));
+  return decision_node(served.info.name, position,
+                       call.engine.decide(call.client, served, position));
 }
 
-Node line_of_play(Engine& engine, const Call& call) {
+// How a policy might go on after `column`.
+Node line_of_play(const Call& call) {
   constexpr int kLineMoves = 6;
-  const Served& served = engine.policy(call.option("policy"));
+  const Served& served = call.policy();
   SavedGame line =
       line_from(call.position(), static_cast<int>(call.request.number("column", 0, kColumns - 1)),
                 call.request.number("draw", 0, UINT16_MAX));
   line.player.name = served.info.name;
   line.played();  // which refuses a full column
-  engine.play_on(call.client, served, line, kLineMoves);
+  call.engine.play_on(call.client, served, line, kLineMoves);
   return film_of(line);
 }
 
-Node roll_position_out(Engine& engine, const Call& call) {
-  const std::string name = call.option("policy");
-  return engine.rollout(call.client, name.empty() ? nullptr : &engine.policy(name),
-                        call.position());
+Node roll_position_out(const Call& call) {
+  const Served* served = call.option("policy").empty() ? nullptr : &call.policy();
+  return call.engine.rollout(call.client, served, call.position());
 }
 
 Node follow_game(const Call& call) {
@@ -59,18 +57,31 @@ Node follow_game(const Call& call) {
                       {"cover", followed.cover == 0 ? Node() : Node(to_text(asked).find('1'))}});
 }
 
-Node review_followed(Engine& engine, const Call& call) {
+Node review_followed(const Call& call) {
   const SavedGame game = followed_in(call).game;
   Review review;
-  engine.think_long(call.client, [&] { review = engine.review(game); });
-  return verdicts_node(review, 0, engine.judge().info.name);
+  call.engine.think_long(call.client, [&] { review = call.engine.review(game); });
+  return verdicts_node(review, 0, call.engine.judge().info.name);
 }
 
 Node file_of_followed(const Call& call) { return saved_game_node(followed_in(call).game); }
 
+// Of the file in the body.
 Node digits_of_file(const Call& call) {
   const std::string text = clean_text(call.request.body, "the file");
   return film_and_digits(reading("the file", [&] { return parse_saved_game(text); }));
+}
+
+}  // namespace
+
+Routes analysis_routes() {
+  return {{"GET /api/analysis", analyse_position, "board next rise policy"},
+          {"GET /api/line", line_of_play, "board next rise policy column draw"},
+          {"GET /api/rollout", roll_position_out, "board next rise policy"},
+          {"GET /api/follow", follow_game, "board next rise moves"},
+          {"GET /api/review", review_followed, "board next rise moves"},
+          {"GET /api/file", file_of_followed, "board next rise moves"},
+          {"POST /api/file", digits_of_file}};
 }
 
 Node film_and_digits(const SavedGame& game) {

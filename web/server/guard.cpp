@@ -33,6 +33,11 @@ std::string key_in(const Request& request) {
   return found != request.cookies.end() && is_key(found->second) ? found->second : "";
 }
 
+void require_key(const Request& request) {
+  if (key_in(request).empty())
+    throw Refusal(Refusal::kForbidden, "this needs the cookie that /api/player gives");
+}
+
 void give_key(const std::string& key, const Request& request, Response& response) {
   constexpr int kLongestThatBrowsersKeep = 400 * 24 * 3600;
   if (!is_key(key)) throw UserError("a key is 32 digits and letters from a to f");

@@ -13,6 +13,8 @@ std::string new_secret();
 
 // A player is whoever has a *key*, which the browser keeps in a cookie. Empty if it has none.
 std::string key_in(const Request& request);
+// Throws Refusal if it has none.
+void require_key(const Request& request);
 // Throws UserError unless it has the form of one.
 void give_key(const std::string& key, const Request& request, Response& response);
 

@@ -1,22 +1,18 @@
-#include "web/server/learning.h"
-
-#include <fmt/format.h>
-
 #include "analysis/deep_value.h"
 #include "web/pages/film.h"
+#include "web/server/call.h"
 
 namespace drop7::web {
 namespace {
 
 std::int64_t number_in(const std::string& cell) { return parse_integer(cell).value_or(0); }
 
-}  // namespace
-
-Node games_of(KeptGames& kept, const Call& call) {
+// The latest first.
+Node games_of(const Call& call) {
   constexpr std::int64_t kMostListed = 1000;
   Node games = Node::list();
   for (
-      const Database::Row& row : kept.query(
+      const Database::Row& row : call.kept.query(
           R"(SELECT id, round, time, score, length(columns), is_over, is_aided, iif(verdicts = '', NULL, loss)
 FROM games WHERE player = ? ORDER BY rowid DESC LIMIT ?)",
           {call.player, kMostListed})) {
@@ -32,25 +28,28 @@ FROM games WHERE player = ? ORDER BY rowid DESC LIMIT ?)",
   return games;
 }
 
-Node next_puzzle(KeptGames& kept, const Call& call) {
+// The greatest mistake among those that were missed least.
+Node next_puzzle(const Call& call) {
   const Database::Row counts =
-      kept.query("SELECT count(*), sum(is_solved) FROM puzzles WHERE player = ?", {call.player})
+      call.kept
+          .query("SELECT count(*), sum(is_solved) FROM puzzles WHERE player = ?", {call.player})
           .front();
   Node node = Node::table({{"total", number_in(counts[0])}, {"solved", number_in(counts[1])}});
-  for (const Database::Row& row : kept.query("SELECT id, position FROM puzzles WHERE player = ? "
-                                             "AND NOT is_solved ORDER BY misses, loss DESC LIMIT 1",
-                                             {call.player}))
+  for (const Database::Row& row :
+       call.kept.query("SELECT id, position FROM puzzles WHERE player = ? "
+                       "AND NOT is_solved ORDER BY misses, loss DESC LIMIT 1",
+                       {call.player}))
     node.add("puzzle", Node::table({{"id", number_in(row[0])},
                                     {"position", position_node(typed_position(row[1]))}}));
   return node;
 }
 
-Node answer_puzzle(KeptGames& kept, Engine& engine, const Call& call) {
+Node answer_puzzle(const Call& call) {
   // Another column will do if it gives away no more than this share of what the mistake did.
   constexpr double kForgiven = 0.2;
   constexpr std::uint32_t kPuzzleDraw = 0x50555a31;
   const auto column = static_cast<int>(call.body().at("column").integer(0, kColumns - 1));
-  const auto rows = kept.query(
+  const auto rows = call.kept.query(
       "SELECT position, played, better, loss, game, move FROM puzzles WHERE id = ? AND player = ?",
       {call.id, call.player});
   if (rows.empty()) throw Refusal(Refusal::kNotFound, "you have no puzzle " + in_quotes(call.id));
@@ -65,16 +64,16 @@ Node answer_puzzle(KeptGames& kept, Engine& engine, const Call& call) {
   const Node move = play_filmed(game, column);
   double behind = column == played ? loss : 0;
   if (column != played && column != better) {
-    engine.think(call.client, [&] {
+    call.engine.think(call.client, [&] {
       const ColumnValues values =
-          deep_values(*engine.judge().leaf, position, Care::kMeasure, kPuzzleDraw,
+          deep_values(*call.engine.judge().leaf, position, Care::kMeasure, kPuzzleDraw,
                       static_cast<ColumnSet>(1 << column | 1 << better));
       behind = values[better].value_or(0) - values[column].value_or(0);
     });
   }
   const bool is_right = behind <= kForgiven * loss;
-  kept.query("UPDATE puzzles SET is_solved = ?1, misses = misses + 1 - ?1 WHERE id = ?2",
-             {std::int64_t{is_right}, call.id});
+  call.kept.query("UPDATE puzzles SET is_solved = ?1, misses = misses + 1 - ?1 WHERE id = ?2",
+                  {std::int64_t{is_right}, call.id});
   return Node::table({{"is_right", is_right},
                       {"behind", behind},
                       {"played", played},
@@ -83,6 +82,14 @@ Node answer_puzzle(KeptGames& kept, Engine& engine, const Call& call) {
                       {"game", row[4]},
                       {"number", number_in(row[5])},
                       {"move", move}});
+}
+
+}  // namespace
+
+Routes learning_routes() {
+  return {{"GET /api/games", games_of},
+          {"GET /api/puzzles", next_puzzle},
+          {"POST /api/puzzles/*", answer_puzzle}};
 }
 
 }  // namespace drop7::web

@@ -1,5 +1,3 @@
-#include "web/server/play_room.h"
-
 #include <fmt/format.h>
 
 #include <cmath>
@@ -9,6 +7,7 @@
 #include "play/ledger/ledger.h"
 #include "play/saved/followed.h"
 #include "web/pages/film.h"
+#include "web/server/call.h"
 #include "web/server/guard.h"
 
 namespace drop7::web {
@@ -22,16 +21,16 @@ Node standing_node(const SavedGame& game) {
                       {"is_over", has_ended(game)}});
 }
 
-Node state_node(const HostedGame& kept, const Call& call) {
-  Node node = standing_node(kept);
-  node.add("id", kept.id);
-  node.add("is_own", kept.owner == call.player);
-  node.add("round", kept.is_global() ? Node(kept.origin.name()) : Node());
-  node.add("first_attempt", kept.first_attempt);
-  node.add("entry", kept.entry);
-  node.add("rival", kept.rival.player.name);
-  node.add("hints", kept.aids.hints.size());
-  node.add("undos", kept.aids.undos.size());
+Node state_node(const HostedGame& game, const Call& call) {
+  Node node = standing_node(game);
+  node.add("id", game.id);
+  node.add("is_own", game.owner == call.player);
+  node.add("round", game.is_global() ? Node(game.origin.name()) : Node());
+  node.add("first_attempt", game.first_attempt);
+  node.add("entry", game.entry);
+  node.add("rival", game.rival.player.name);
+  node.add("hints", game.aids.hints.size());
+  node.add("undos", game.aids.undos.size());
   return node;
 }
 
@@ -45,188 +44,204 @@ void note_aid(std::vector<Aid>& aids, const Aid& aid) {
   aids.push_back(aid);
 }
 
-}  // namespace
+HostedGame own_game(const Call& call) {
+  HostedGame game = call.kept.get(call.id);
+  if (game.owner != call.player)
+    throw Refusal(Refusal::kForbidden, "that is another player's game");
+  return game;
+}
 
-Node PlayRoom::begin(const Call& call) {
+HostedGame own_casual_game(const Call& call, const char* aid) {
+  HostedGame game = own_game(call);
+  if (game.is_global())
+    throw Refusal(Refusal::kForbidden, fmt::format("the global game has no {}", aid));
+  return game;
+}
+
+HostedGame visible_game(const Call& call) {
+  HostedGame game = call.kept.get(call.id);
+  if (game.is_global() && game.owner != call.player) {
+    if (!has_ended(game))
+      throw Refusal(Refusal::kForbidden, "that global game is still being played");
+    call.kept.note_seen(call.player, game.origin.name());
+  }
+  call.contest.enter(game);  // in case a kill came between its last move and its entry
+  return game;
+}
+
+void keep_review(const Services& site, HostedGame& game) {
+  site.contest.enter(game);
+  const Review review = site.engine.review(game);
+  if (stop_requested()) throw Interrupted(interruption_text(false));
+  game.verdicts = to_json_line(verdicts_node(review, 0, site.engine.judge().info.name));
+  if (game.entry != 0)
+    site.contest.set_loss(game.entry, std::llround(mean_loss(review.losses()).mean));
+  site.kept.together([&] {
+    site.kept.query("UPDATE games SET verdicts = ?, loss = ? WHERE id = ?",
+                    {game.verdicts, static_cast<std::int64_t>(review.games[0].loss()), game.id});
+    for (const Mistake& mistake : review.worst) {
+      const ReviewedMove& move = review.move_of(mistake);
+      site.kept.query(
+          "INSERT OR IGNORE INTO puzzles (player, game, move, position, played, better, loss) "
+          "VALUES (?, ?, ?, ?, ?, ?, ?)",
+          {game.owner, game.id, std::int64_t{move.played.number + 1}, to_text(move.played.before),
+           std::int64_t{move.played.decision.column}, std::int64_t{move.better},
+           std::int64_t{std::llround(mistake.loss)}});
+    }
+  });
+}
+
+// A player's unfinished game on a round goes on.
+Node begin_game(const Call& call) {
+  require_key(call.request);
   const Node asked = call.body();
   asked.allow_only({"round", "rival"});
-  HostedGame kept{{}, new_secret().substr(0, 20), call.player, utc_time_text()};
+  HostedGame game{{}, new_secret().substr(0, 20), call.player, utc_time_text()};
   const Node* rival = asked.find("rival");
   const Node* id = asked.find("round");
   if (id == nullptr) {
-    if (rival != nullptr) kept.rival.player.name = engine_.policy(rival->text()).info.name;
-    kept.origin.seed = kSpentSeeds[std::random_device()() % kSpentSeeds.count];
-    kept_.put(kept);
-    return state_node(kept, call);
+    if (rival != nullptr) game.rival.player.name = call.engine.policy(rival->text()).info.name;
+    game.origin.seed = kSpentSeeds[std::random_device()() % kSpentSeeds.count];
+    call.kept.put(game);
+    return state_node(game, call);
   }
   if (rival != nullptr) throw UserError("the global game has no rival");
-  kept.origin.round = round_called(id->text(), contest_.open_rounds());
-  if (!kept.is_global())
+  game.origin.round = round_called(id->text(), call.contest.open_rounds());
+  if (!game.is_global())
     throw Refusal(Refusal::kConflict,
                   fmt::format("the round {} is not open", in_quotes(id->text())));
-  if (kept_.name_of(call.player).empty()) throw UserError("the global game needs your name first");
-  kept_.together([&] {
+  if (call.kept.name_of(call.player).empty())
+    throw UserError("the global game needs your name first");
+  call.kept.together([&] {
     const auto going =
-        kept_.query("SELECT id FROM games WHERE player = ? AND round = ? AND NOT is_over",
-                    {call.player, kept.origin.name()});
+        call.kept.query("SELECT id FROM games WHERE player = ? AND round = ? AND NOT is_over",
+                        {call.player, game.origin.name()});
     if (!going.empty()) {
-      kept = kept_.get(going[0][0]);
+      game = call.kept.get(going[0][0]);
       return;
     }
-    kept.first_attempt = kept_.note_seen(call.player, kept.origin.name());
-    kept_.put(kept);
+    game.first_attempt = call.kept.note_seen(call.player, game.origin.name());
+    call.kept.put(game);
   });
-  contest_.invite_policies(kept.origin.round);
-  return state_node(kept, call);
+  call.contest.invite_policies(game.origin.round);
+  return state_node(game, call);
 }
 
-Node PlayRoom::show(const Call& call) {
-  const HostedGame kept = visible_game(call);
-  Node node = state_node(kept, call);
-  node.add("film", film_of(kept));
-  node.add("digits", digits_of(kept));
+Node show_game(const Call& call) {
+  const HostedGame game = visible_game(call);
+  Node node = state_node(game, call);
+  node.add("film", film_of(game));
+  node.add("digits", digits_of(game));
   return node;
 }
 
-Node PlayRoom::move(const Call& call) {
+Node make_move(const Call& call) {
   const Node asked = call.body();
   const auto column = static_cast<int>(asked.at("column").integer(0, kColumns - 1));
-  HostedGame kept;
+  HostedGame game;
   Node filmed;
-  kept_.together([&] {
-    kept = own_game(call);
-    require_going(kept);
+  call.kept.together([&] {
+    game = own_game(call);
+    require_going(game);
     // So that a request that is sent twice, or from a stale tab, plays nothing.
-    if (asked.at("move").integer() != kept.moves() + 1)
-      throw Refusal(Refusal::kConflict, fmt::format("the game is at move {}", kept.moves() + 1));
-    AnyGame standing = kept.standing();
+    if (asked.at("move").integer() != game.moves() + 1)
+      throw Refusal(Refusal::kConflict, fmt::format("the game is at move {}", game.moves() + 1));
+    AnyGame standing = game.standing();
     filmed = play_filmed(standing, column);
-    kept.add(column);
-    kept_.put(kept);
+    game.add(column);
+    call.kept.put(game);
   });
-  contest_.enter(kept);
-  Node node = state_node(kept, call);
+  call.contest.enter(game);
+  Node node = state_node(game, call);
   node.add("move", filmed);
   return node;
 }
 
-Node PlayRoom::undo(const Call& call) {
-  HostedGame kept;
-  kept_.together([&] {
-    kept = own_casual_game(call, "undo");
-    require_going(kept);
-    if (kept.moves() == 0) throw Refusal(Refusal::kConflict, "there is no move to undo");
-    note_aid(kept.aids.undos, kept.take_back());
-    kept_.put(kept);
+Node undo_move(const Call& call) {
+  HostedGame game;
+  call.kept.together([&] {
+    game = own_casual_game(call, "undo");
+    require_going(game);
+    if (game.moves() == 0) throw Refusal(Refusal::kConflict, "there is no move to undo");
+    note_aid(game.aids.undos, game.take_back());
+    call.kept.put(game);
   });
-  return state_node(kept, call);
+  return state_node(game, call);
 }
 
-Node PlayRoom::hint(const Call& call) {
+Node give_hint(const Call& call) {
   const HostedGame asked = own_casual_game(call, "hints");
   require_going(asked);
   const Position position = asked.standing().position();
-  const Served& served = engine_.policy(call.option("policy"));
-  const Decision decision = engine_.decide(call.client, served, position);
-  kept_.together([&] {
-    HostedGame kept = own_game(call);
-    if (kept.columns != asked.columns) throw Refusal(Refusal::kConflict, "the game has moved on");
-    note_aid(kept.aids.hints, {kept.moves() + 1, position, decision.column});
-    kept_.put(kept);
+  const Served& served = call.policy();
+  const Decision decision = call.engine.decide(call.client, served, position);
+  call.kept.together([&] {
+    HostedGame game = own_game(call);
+    if (game.columns != asked.columns) throw Refusal(Refusal::kConflict, "the game has moved on");
+    note_aid(game.aids.hints, {game.moves() + 1, position, decision.column});
+    call.kept.put(game);
   });
   return Node::table({{"policy", served.info.name},
                       {"column", decision.column},
                       {"values", Node::list(decision.values)}});
 }
 
-Node PlayRoom::rival(const Call& call) {
-  const HostedGame kept = own_game(call);
-  SavedGame game = kept.rival;
-  if (game.player.name.empty()) throw UserError("this game has no rival");
+// The rival's move with the number in the address, or its last.
+Node show_rival(const Call& call) {
+  const HostedGame game = own_game(call);
+  SavedGame rival = game.rival;
+  if (rival.player.name.empty()) throw UserError("this game has no rival");
   // It may not show a disc that its player has still to get.
   const auto moves = static_cast<int>(
-      call.request.number("move", 0, has_ended(kept) ? kDefaultMoveCap : kept.moves()));
-  if (game.moves() < moves) {
-    engine_.play_on(call.client, engine_.policy(game.player.name), game, moves);
-    kept_.query(
+      call.request.number("move", 0, has_ended(game) ? kDefaultMoveCap : game.moves()));
+  if (rival.moves() < moves) {
+    call.engine.play_on(call.client, call.engine.policy(rival.player.name), rival, moves);
+    call.kept.query(
         "UPDATE games SET rivals_columns = ?1 WHERE id = ?2 AND length(rivals_columns) < "
         "length(?1)",
-        {game.digits(), kept.id});
+        {rival.digits(), game.id});
   }
-  game.columns.resize(std::min(game.moves(), moves));
-  return standing_node(game);
+  rival.columns.resize(std::min(rival.moves(), moves));
+  return standing_node(rival);
 }
 
-Node PlayRoom::review(const Call& call) {
-  HostedGame kept = visible_game(call);
-  if (!has_ended(kept)) throw Refusal(Refusal::kConflict, "a game is reviewed once it is over");
-  if (kept.verdicts.empty()) engine_.think_long(call.client, [&] { keep_review(kept); });
-  return parse_json(kept.verdicts);
+Node review_game(const Call& call) {
+  HostedGame game = visible_game(call);
+  if (!has_ended(game)) throw Refusal(Refusal::kConflict, "a game is reviewed once it is over");
+  if (game.verdicts.empty()) call.engine.think_long(call.client, [&] { keep_review(call, game); });
+  return parse_json(game.verdicts);
 }
 
-Node PlayRoom::file(const Call& call) {
-  const HostedGame kept = visible_game(call);
+Node file_of_game(const Call& call) {
+  const HostedGame game = visible_game(call);
   // A file only names a gauntlet, but would hold any other round whole.
   const bool is_secret =
-      kept.is_global() && std::ranges::count(gauntlets(), kept.origin.round) == 0;
-  return saved_game_node(is_secret ? as_seen(kept) : SavedGame(kept));
+      game.is_global() && std::ranges::count(gauntlets(), game.origin.round) == 0;
+  return saved_game_node(is_secret ? as_seen(game) : SavedGame(game));
 }
 
-bool PlayRoom::finish_left_game() {
+}  // namespace
+
+Routes play_routes() {
+  return {{"POST /api/games", begin_game, "", true},
+          {"GET /api/games/*", show_game},
+          {"POST /api/games/*/move", make_move},
+          {"POST /api/games/*/undo", undo_move},
+          {"POST /api/games/*/hint", give_hint, "policy"},
+          {"GET /api/games/*/rival", show_rival, "move"},
+          {"GET /api/games/*/review", review_game},
+          {"GET /api/games/*/file", file_of_game}};
+}
+
+bool finish_left_game(const Services& site) {
   constexpr std::int64_t kPatienceSeconds = 30;
-  const auto left =
-      kept_.query("SELECT id FROM games WHERE is_over AND verdicts = '' AND changed < ? LIMIT 1",
-                  {std::time(nullptr) - kPatienceSeconds});
+  const auto left = site.kept.query(
+      "SELECT id FROM games WHERE is_over AND verdicts = '' AND changed < ? LIMIT 1",
+      {std::time(nullptr) - kPatienceSeconds});
   if (left.empty()) return false;
-  HostedGame kept = kept_.get(left[0][0]);
-  keep_review(kept);
+  HostedGame game = site.kept.get(left[0][0]);
+  keep_review(site, game);
   return true;
-}
-
-HostedGame PlayRoom::own_game(const Call& call) {
-  HostedGame kept = kept_.get(call.id);
-  if (kept.owner != call.player)
-    throw Refusal(Refusal::kForbidden, "that is another player's game");
-  return kept;
-}
-
-HostedGame PlayRoom::own_casual_game(const Call& call, const char* aid) {
-  HostedGame kept = own_game(call);
-  if (kept.is_global())
-    throw Refusal(Refusal::kForbidden, fmt::format("the global game has no {}", aid));
-  return kept;
-}
-
-HostedGame PlayRoom::visible_game(const Call& call) {
-  HostedGame kept = kept_.get(call.id);
-  if (kept.is_global() && kept.owner != call.player) {
-    if (!has_ended(kept))
-      throw Refusal(Refusal::kForbidden, "that global game is still being played");
-    kept_.note_seen(call.player, kept.origin.name());
-  }
-  contest_.enter(kept);  // in case a kill came between its last move and its entry
-  return kept;
-}
-
-void PlayRoom::keep_review(HostedGame& kept) {
-  contest_.enter(kept);
-  const Review review = engine_.review(kept);
-  if (stop_requested()) throw Interrupted(interruption_text(false));
-  kept.verdicts = to_json_line(verdicts_node(review, 0, engine_.judge().info.name));
-  if (kept.entry != 0) contest_.set_loss(kept.entry, std::llround(mean_loss(review.losses()).mean));
-  kept_.together([&] {
-    kept_.query("UPDATE games SET verdicts = ?, loss = ? WHERE id = ?",
-                {kept.verdicts, static_cast<std::int64_t>(review.games[0].loss()), kept.id});
-    for (const Mistake& mistake : review.worst) {
-      const ReviewedMove& move = review.move_of(mistake);
-      kept_.query(
-          "INSERT OR IGNORE INTO puzzles (player, game, move, position, played, better, loss) "
-          "VALUES (?, ?, ?, ?, ?, ?, ?)",
-          {kept.owner, kept.id, std::int64_t{move.played.number + 1}, to_text(move.played.before),
-           std::int64_t{move.played.decision.column}, std::int64_t{move.better},
-           std::int64_t{std::llround(mistake.loss)}});
-    }
-  });
 }
 
 }  // namespace drop7::web

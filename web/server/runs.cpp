@@ -14,7 +14,6 @@
 #include "search/spelling.h"
 #include "train/report.h"
 #include "web/pages/film.h"
-#include "web/server/analysis_board.h"
 #include "web/server/run_summary.h"
 
 namespace drop7::web {

@@ -1,9 +1,8 @@
-#include "web/server/shell.h"
-
 #include <algorithm>
 
 #include "base/files/embedded.h"
 #include "base/pages/page.h"
+#include "web/server/call.h"
 
 namespace drop7::web {
 namespace {
