@@ -49,15 +49,17 @@ class Worth {
  public:
   Worth(const Leaf& leaf, std::uint32_t stream) : one_ply_(leaf), stream_(stream) {}
 
-  std::array<int, kDiscs> best_columns(const Position& position) {
+  std::array<int, kDiscs> best_columns(Position position) {
+    position.next_disc = 1;
+    std::array<Choice, kDiscs> choices{};
+    one_ply_.race(position, kEveryColumn, seed(kChoosingSeed), kChoosing, choices);
     std::array<int, kDiscs> columns{};
-    std::ranges::transform(choices_at(position, kChoosingSeed, kChoosing), columns.begin(),
-                           [](const Choice& choice) { return best_column(choice); });
+    for (int i = 0; i < kDiscs; ++i) columns[i] = best_column(choices[i]);
     return columns;
   }
 
   double of_outcome(const Position& after, const MoveResult& result) {
-    return result.points + (result.over ? 0 : value(after) + gain(after));
+    return result.points + (result.over ? 0 : one_ply_.static_value(after) + gain(after));
   }
 
   // An unbiased estimate of the mean of of_outcome().
@@ -75,26 +77,15 @@ class Worth {
   }
 
  private:
-  double value(const Position& position) { return one_ply_.static_value(position); }
-
   enum Use : std::uint8_t { kChoosingSeed, kGainSeed, kValueSeed, kBoardSeed };
   std::uint32_t seed(Use use) const { return mix(stream_ + use * kGoldenStep); }
-
-  std::array<Choice, kDiscs> choices_at(Position position, Use use, const Race& race) {
-    position.next_disc = 1;
-    std::array<Choice, kDiscs> choices{};
-    one_ply_.race(position, kEveryColumn, seed(use), race, choices);
-    return choices;
-  }
 
   // Every board has the same samples, so that their noise cancels between like boards.
   double gain(const Position& position) {
     const auto [entry, is_new] =
         gains_.try_emplace({canonical(position.board), 1, position.moves_until_rise});
-    if (!is_new) return entry->second;
-    entry->second = -value(entry->first);
-    for (const Choice& choice : choices_at(entry->first, kGainSeed, kGaining))
-      entry->second += choice[best_column(choice)].value() / kDiscs;
+    if (std::array<Choice, kDiscs> choices{}; is_new)
+      entry->second = one_ply_.gain(entry->first, seed(kGainSeed), kGaining, choices);
     return entry->second;
   }
 

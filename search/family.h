@@ -20,6 +20,10 @@ struct SettingsTaken {
   bool effort = false;
 };
 
+// The policy that decides by this function, which must be safe to call from many threads.
+std::shared_ptr<const Policy> policy_of(PolicyInfo info,
+                                        std::function<Decision(const Position&, ColumnSet)> decide);
+
 using PolicyMaker = std::function<std::shared_ptr<const Policy>(const PolicySpec&)>;
 
 // Gives the names NAME-dD and NAME-dDsS, and NAME-direct if `make_direct` is set.
@@ -35,6 +39,8 @@ struct LeafFamily {
   bool points_to_come = false;
   // PolicyInfo::usual_beta at one ply, two plies and so on. The last stands for any more.
   std::vector<double> usual_betas{};
+
+  double usual_beta(std::size_t depth) const;
 };
 
 // A whole policy, like best.

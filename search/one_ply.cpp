@@ -56,6 +56,15 @@ void OnePly::race(Position position, ColumnSet allowed, std::uint32_t seed, cons
   run_until(race.most);
 }
 
+double OnePly::gain(Position position, std::uint32_t seed, const Race& how,
+                    std::array<Choice, kDiscs>& choices) {
+  position.next_disc = 1;
+  double sum = -static_value(position);
+  race(position, kEveryColumn, seed, how, choices);
+  for (const Choice& choice : choices) sum += choice[best_column(choice)].value() / kDiscs;
+  return sum;
+}
+
 double OnePly::sampled_value(const Position& position, int column, std::uint32_t seed,
                              int samples) {
   Action action;

@@ -109,6 +109,10 @@ class OnePly {
   void race(Position position, ColumnSet allowed, std::uint32_t seed, const Race& race,
             std::span<Choice> choices);
 
+  // A board's one-ply value over all seven discs, less the leaf's value of it. Fills `choices`.
+  double gain(Position position, std::uint32_t seed, const Race& how,
+              std::array<Choice, kDiscs>& choices);
+
   // One column's value from samples of its own.
   double sampled_value(const Position& position, int column, std::uint32_t seed, int samples);
 

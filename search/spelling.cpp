@@ -96,9 +96,11 @@ void require_named(const PolicySpec& stored, const std::vector<std::string>& nam
 
 void set_setting(PolicySpec& spec, std::string_view key, std::string_view value) {
   const std::string name = to_lower(trim(key));
+  if (name.empty() || trim(value).empty())
+    throw UserError(fmt::format("the setting {} is not like NAME=VALUE, with no spaces",
+                                in_quotes(name + '=' + std::string(value))));
   if (name == "weights") {
     require_unset(spec.weights.empty(), name);
-    if (value.empty()) throw UserError("'weights' names no file");
     spec.weights = value;
   } else if (name == "effort") {
     require_unset(spec.effort.empty(), name);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/text/text.h"
+#include "play/saved/followed.h"
 
 namespace drop7 {
 namespace {
@@ -28,32 +28,24 @@ bool begins(const std::vector<Item>& part, const std::vector<Item>& whole) {
 }
 
 // Throws UserError unless the game ends at its last move, having used every row.
-Origin as_seen(ScriptedRound tape, const SavedGame& moves) {
+SavedGame played_out(SavedGame game, ScriptedRound tape) {
   const std::size_t rows = tape.latent_rows.size();
   tape.latent_rows.resize(2 + tape.maximum_moves / kMovesPerRise, {1, 1, 1, 1, 1, 1, 1});
-  ScriptedGame hidden(tape);
-  Origin origin{.start = hidden.position()};
-  AnyGame game(origin);
+  game.origin.round = std::make_shared<ScriptedRound>(std::move(tape));
   std::size_t rows_used = 1;
-  for (std::size_t move = 0; move < moves.columns.size(); ++move) {
-    SeenMove& seen = origin.seen.emplace_back();
-    if (Position position = game.position(); can_play(position, moves.column(move))) {
-      play_move(position, moves.column(move), [&](Cover cover) {
-        return seen.reveals.append(1, static_cast<char>('0' + hidden.take_hidden(cover))).back() -
-               '0';
-      });
-      if (position.moves_until_rise == kMovesPerRise && ++rows_used > rows)
-        throw UserError(fmt::format("move {}: 'coveredRows' lacks the row that rises", move + 1));
-      if (!position.is_finished() && move + 1 == moves.columns.size())
-        throw UserError(fmt::format("the game is not over at its last move, {}", move + 1));
-      if (!position.is_finished()) seen.next_disc = tape.discs[move + 1];
-    }
-    game.play(moves.column(move));
+  AnyGame again(game.origin);
+  while (again.moves() < game.moves()) {
+    again.play(game.column(again.moves()));
+    if (again.position().moves_until_rise == kMovesPerRise && ++rows_used > rows)
+      throw UserError(
+          fmt::format("move {}: 'coveredRows' lacks the row that rises", again.moves()));
   }
+  if (!again.position().is_finished())
+    throw UserError(fmt::format("the game is not over at its last move, {}", game.moves()));
   if (rows_used != rows)
     throw UserError(fmt::format("'coveredRows' holds {}, and the game has {}", counted(rows, "row"),
                                 rows_used));
-  return origin;
+  return as_seen(game);
 }
 
 }  // namespace
@@ -82,7 +74,7 @@ SavedGame read_tape(const Node& root, const std::vector<SharedRound>& rounds) {
   for (const Node& row : root.at("coveredRows").items())
     tape.latent_rows.push_back(read_hidden_row(row));
 
-  game.origin = as_seen(tape, game);
+  game = played_out(game, tape);
   for (const SharedRound& round : rounds) {
     if (tape.maximum_moves > round->maximum_moves || !begins(tape.discs, round->discs) ||
         !begins(tape.latent_rows, round->latent_rows))

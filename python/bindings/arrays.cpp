@@ -37,13 +37,14 @@ PositionArrays::PositionArrays(py::ssize_t count)
 
 void PositionArrays::set(std::size_t index, const Position& position) {
   write_cells(position.board, boards.mutable_data() + index * kCells);
-  next_discs.mutable_data()[index] = position.next_disc;
-  moves_until_rise.mutable_data()[index] = position.moves_until_rise;
+  next_discs[index] = position.next_disc;
+  moves_until_rise[index] = position.moves_until_rise;
 }
 
-std::vector<Position> read_positions(const Array<std::uint8_t>& boards,
-                                     const Array<std::int64_t>& next_discs,
-                                     const Array<std::int64_t>& moves_until_rise) {
+std::vector<Position> read_positions(const py::tuple& arrays) {
+  const Array<std::uint8_t> boards{py::object(arrays[0])};
+  const Array<std::int64_t> next_discs{py::object(arrays[1])};
+  const Array<std::int64_t> moves_until_rise{py::object(arrays[2])};
   const py::ssize_t count = boards.size() / kCells;
   if (next_discs.size() != count || moves_until_rise.size() != count)
     throw UserError("every board needs a next disc and a rise counter");
@@ -52,8 +53,8 @@ std::vector<Position> read_positions(const Array<std::uint8_t>& boards,
   positions.reserve(count);
   try {
     for (py::ssize_t i = 0; i < count; ++i)
-      positions.push_back(position_of(boards.data() + i * kCells, next_discs.data()[i],
-                                      moves_until_rise.data()[i]));
+      positions.push_back(
+          position_of(boards.data() + i * kCells, next_discs[i], moves_until_rise[i]));
   } catch (const UserError& error) {
     if (count == 1) throw;
     throw UserError(fmt::format("position {}: {}", positions.size(), error.what()));

@@ -43,6 +43,8 @@ class Array : public AnyArray {
 
   const Number* data() const { return static_cast<const Number*>(bytes_); }
   Number* mutable_data() { return static_cast<Number*>(bytes_); }
+  const Number& operator[](std::size_t index) const { return data()[index]; }
+  Number& operator[](std::size_t index) { return mutable_data()[index]; }
   py::ssize_t size() const { return size_; }
 
  private:
@@ -67,11 +69,9 @@ struct PositionArrays {
   Array<std::int64_t> moves_until_rise;
 };
 
-// Throws UserError, naming the index of a position that cannot be. A counter of 0 is taken where a
-// rise could have ended the game.
-std::vector<Position> read_positions(const Array<std::uint8_t>& boards,
-                                     const Array<std::int64_t>& next_discs,
-                                     const Array<std::int64_t>& moves_until_rise);
+// From the boards, the next discs and the rise counters. Throws UserError, naming the index of a
+// position that cannot be. A counter of 0 is taken where a rise could have ended the game.
+std::vector<Position> read_positions(const py::tuple& arrays);
 
 }  // namespace drop7::python
 

@@ -28,44 +28,38 @@ class Games {
     require_each(chosen.size());
     require_each(seeds.size());
     for (std::size_t i = 0; i < slots_.size(); ++i) {
-      if (chosen.data()[i])
-        slots_[i] =
-            Slot(seeds.data()[i] < 0 ? next_seed() : static_cast<std::uint32_t>(seeds.data()[i]));
+      if (chosen[i])
+        slots_[i] = Slot(seeds[i] < 0 ? next_seed() : static_cast<std::uint32_t>(seeds[i]));
     }
   }
 
   // A game that ended at the last step ignores its column and starts again. A full column forfeits.
   py::tuple step(const Array<std::int64_t>& columns) {
     require_each(columns.size());
-    const std::int64_t* column = columns.data();
     for (std::size_t i = 0; i < slots_.size(); ++i) {
-      if (!slots_[i].ended && (column[i] < 0 || column[i] >= kColumns))
-        throw UserError(fmt::format("a column is 0 to 6, not {}", column[i]));
+      if (!slots_[i].ended && (columns[i] < 0 || columns[i] >= kColumns))
+        throw UserError(fmt::format("a column is 0 to 6, not {}", columns[i]));
     }
-    Array<double> rewards(size());
-    Array<bool> terminations(size());
-    Array<bool> truncations(size());
-    Array<bool> forfeits(size());
-    double* reward = rewards.mutable_data();
-    bool* terminated = terminations.mutable_data();
-    bool* truncated = truncations.mutable_data();
-    bool* forfeited = forfeits.mutable_data();
+    Array<double> reward(size());
+    Array<bool> terminated(size());
+    Array<bool> truncated(size());
+    Array<bool> forfeited(size());
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       Slot& slot = slots_[i];
       MoveResult result;
       forfeited[i] =
-          !slot.ended && !slot.game.position().board.is_open(static_cast<int>(column[i]));
+          !slot.ended && !slot.game.position().board.is_open(static_cast<int>(columns[i]));
       if (slot.ended) {
         slot = Slot(next_seed());
       } else if (!forfeited[i]) {
-        result = slot.game.play(static_cast<int>(column[i]));
+        result = slot.game.play(static_cast<int>(columns[i]));
       }
       reward[i] = result.points;
       terminated[i] = result.over || forfeited[i];
       truncated[i] = !terminated[i] && slot.game.moves() >= move_cap_;
       slot.ended = terminated[i] || truncated[i];
     }
-    return py::make_tuple(rewards, terminations, truncations, forfeits);
+    return py::make_tuple(reward, terminated, truncated, forfeited);
   }
 
   py::tuple observe() const {
@@ -84,7 +78,7 @@ class Games {
 
   Array<std::uint32_t> seeds() const {
     Array<std::uint32_t> all(size());
-    for (std::size_t i = 0; i < slots_.size(); ++i) all.mutable_data()[i] = slots_[i].seed;
+    for (std::size_t i = 0; i < slots_.size(); ++i) all[i] = slots_[i].seed;
     return all;
   }
 

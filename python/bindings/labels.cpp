@@ -36,11 +36,10 @@ py::tuple label_arrays(const LabelFile& file, std::uint64_t first, py::ssize_t c
       }
       const Label& label = labels[i % kPart];
       positions.set(i, position_of(label));
-      values.mutable_data()[i] = label.value;
-      for (int disc = 1; disc <= kDiscs; ++disc)
-        luck.mutable_data()[kDiscs * i + disc - 1] = label.luck(disc);
-      seeds.mutable_data()[i] = label.seed;
-      held_out.mutable_data()[i] = is_held_out(label.seed);
+      values[i] = label.value;
+      for (int disc = 1; disc <= kDiscs; ++disc) luck[kDiscs * i + disc - 1] = label.luck(disc);
+      seeds[i] = label.seed;
+      held_out[i] = is_held_out(label.seed);
     }
   });
   return py::make_tuple(positions.boards, positions.moves_until_rise, values, luck, seeds,

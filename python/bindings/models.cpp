@@ -121,45 +121,52 @@ class PythonLeaf final : public Leaf {
   bool predicts_errors_;
 };
 
-class PythonPolicy final : public Policy {
- public:
-  PythonPolicy(py::object function, std::size_t batch, PolicyInfo info)
-      : call_(std::move(function), sizeof(Answer) / sizeof(double), batch),
-        info_(std::move(info)) {}
-
-  Decision decide_among(const Position& position, ColumnSet allowed) const override {
-    const ColumnSet playable = position.is_finished() ? 0 : allowed & open_columns(position.board);
-    if (playable == 0) return {};
-    Answer answer{};
-    call_.call({&position, &answer, 1});
-
-    Decision decision{.depth = 1};
-    const bool scored = std::isnan(answer.column);
-    for (const int column : kColumnOrder) {
-      if (!contains(playable, column)) continue;
-      if (scored) decision.values[column] = answer.scores[column];
-      if (decision.column == kNoColumn ||
-          decision.values[column] > decision.values[decision.column])
-        decision.column = column;
-    }
-    // A function that names a column cannot be told of a limit, so the most central one stands in
-    // for an open column that is not allowed.
-    const int named = scored ? decision.column : static_cast<int>(answer.column);
-    if (contains(playable, named) || !position.board.is_open(named)) decision.column = named;
-    return decision;
-  }
-
-  PolicyInfo info() const override { return info_; }
-
- private:
-  struct Answer {
-    double column;  // 0 to 6, or NaN if there are scores
-    std::array<double, kColumns> scores;
-  };
-
-  PythonCall call_;
-  PolicyInfo info_;
+struct PolicyAnswer {
+  double column;  // 0 to 6, or NaN if there are scores
+  std::array<double, kColumns> scores;
 };
+
+Decision decide_by(const std::shared_ptr<PythonCall>& call, const Position& position,
+                   ColumnSet allowed) {
+  const ColumnSet playable = position.is_finished() ? 0 : allowed & open_columns(position.board);
+  if (playable == 0) return {};
+  PolicyAnswer answer{};
+  call->call({&position, &answer, 1});
+
+  Decision decision{.depth = 1};
+  const bool scored = std::isnan(answer.column);
+  for (const int column : kColumnOrder) {
+    if (!contains(playable, column)) continue;
+    if (scored) decision.values[column] = answer.scores[column];
+    if (decision.column == kNoColumn || decision.values[column] > decision.values[decision.column])
+      decision.column = column;
+  }
+  // A function that names a column cannot be told of a limit, so the most central one stands in
+  // for an open column that is not allowed.
+  const int named = scored ? decision.column : static_cast<int>(answer.column);
+  if (contains(playable, named) || !position.board.is_open(named)) decision.column = named;
+  return decision;
+}
+
+void add_policy(const PolicyInfo& info, const py::object& function, std::size_t batch) {
+  const auto call = std::make_shared<PythonCall>(function, 1 + kColumns, batch);
+  register_policy({info.name, {}, [=](const PolicySpec& /*spec*/) {
+                     return policy_of(info, std::bind_front(decide_by, call));
+                   }});
+}
+
+void add_leaf(const PolicyInfo& info, const py::object& function, std::size_t batch,
+              bool points_to_come, bool reads_next_disc, bool errors) {
+  const auto leaf =
+      std::make_shared<PythonLeaf>(function, batch, points_to_come, reads_next_disc, errors);
+  register_leaf({.name = info.name,
+                 .takes = {.blend = true},
+                 .load =
+                     [=](const PolicySpec& /*spec*/) {
+                       return LoadedLeaf{leaf, info};
+                     },
+                 .points_to_come = points_to_come});
+}
 
 using Seeds = std::pair<std::uint32_t, std::uint64_t>;
 
@@ -181,25 +188,8 @@ PolicyInfo describe(const std::string& name, const std::vector<std::string>& fil
 void bind_models(py::module_& module) {
   const py::class_<PolicyInfo> info_class(module, "Info");
   module.def("describe", describe);
-  module.def(
-      "register_leaf", [](const PolicyInfo& info, const py::object& function, std::size_t batch,
-                          bool points_to_come, bool reads_next_disc, bool errors) {
-        const LoadedLeaf loaded{
-            std::make_shared<PythonLeaf>(function, batch, points_to_come, reads_next_disc, errors),
-            info};
-        register_leaf({.name = info.name,
-                       .takes = {.blend = true},
-                       .load = [loaded](const PolicySpec& /*spec*/) { return LoadedLeaf(loaded); },
-                       .points_to_come = points_to_come});
-      });
-  module.def("register_policy",
-             [](const PolicyInfo& info, const py::object& function, std::size_t batch) {
-               const std::shared_ptr<const Policy> policy =
-                   std::make_shared<PythonPolicy>(function, batch, info);
-               register_policy({.name = info.name, .make = [policy](const PolicySpec& /*spec*/) {
-                                  return std::shared_ptr(policy);
-                                }});
-             });
+  module.def("register_leaf", add_leaf);
+  module.def("register_policy", add_policy);
   module.def("unregister", unregister_name);
 }
 

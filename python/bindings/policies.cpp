@@ -25,14 +25,18 @@ namespace {
 
 using Settings = std::map<std::string, std::string>;
 
-// A relative path starts at `folder` if it is there, as it may not be on another machine.
-PolicySpec spec_of(const std::string& text, const Settings& settings, const fs::path& folder) {
+// Calls `kLoad` on a spec. A relative path starts at `folder` if it is there, as it may not be on
+// another machine.
+template <class Loaded, auto kLoad>
+Loaded load_named(const std::string& text, const Settings& settings, const std::string& folder) {
   PolicySpec spec = parse_policy(text);
   for (const auto& [key, value] : settings) set_setting(spec, key, value);
   if (!spec.weights.empty() && fs::exists(folder / spec.weights))
     spec.weights = folder / spec.weights;
   if (fs::exists(folder)) spec.folder = folder;
-  return spec;
+  Loaded loaded;
+  long_call([&] { loaded = {kLoad(spec)}; });
+  return loaded;
 }
 
 struct LoadedPolicy {
@@ -43,10 +47,8 @@ void stop_if_asked() {
   if (stop_requested()) throw Interrupted("interrupted");
 }
 
-py::tuple decide(const LoadedPolicy& loaded, const Array<std::uint8_t>& boards,
-                 const Array<std::int64_t>& next_discs, const Array<std::int64_t>& moves_until_rise,
-                 int threads) {
-  const std::vector<Position> positions = read_positions(boards, next_discs, moves_until_rise);
+py::tuple decide(const LoadedPolicy& loaded, const py::tuple& arrays, int threads) {
+  const std::vector<Position> positions = read_positions(arrays);
   const auto count = static_cast<py::ssize_t>(positions.size());
   Array<std::int64_t> columns(count);
   Array<double> values(count, kColumns);
@@ -57,9 +59,9 @@ py::tuple decide(const LoadedPolicy& loaded, const Array<std::uint8_t>& boards,
       const Decision decision = loaded.policy->decide(positions[i]);
       stop_if_asked();
       if (!positions[i].is_finished()) require_no_forfeit(name, decision, positions[i]);
-      columns.mutable_data()[i] = decision.column;
+      columns[i] = decision.column;
       for (int column = 0; column < kColumns; ++column)
-        values.mutable_data()[i * kColumns + column] = decision.values[column].value_or(NAN);
+        values[i * kColumns + column] = decision.values[column].value_or(NAN);
       meter.advance();
     });
   });
@@ -103,13 +105,11 @@ void evaluate_part(const Leaf& leaf, std::span<const Position> positions, bool d
 }
 
 // A row of values, and if asked a row of errors.
-Array<double> evaluate(const LoadedLeaf& loaded, const Array<std::uint8_t>& boards,
-                       const Array<std::int64_t>& next_discs,
-                       const Array<std::int64_t>& moves_until_rise, bool dealt, bool errors) {
+Array<double> evaluate(const LoadedLeaf& loaded, const py::tuple& arrays, bool dealt, bool errors) {
   if (errors && !loaded.leaf->predicts_errors())
     throw UserError("the leaf " + loaded.info.name + " predicts no errors");
   constexpr std::size_t kPart = 8192;
-  const std::vector<Position> positions = read_positions(boards, next_discs, moves_until_rise);
+  const std::vector<Position> positions = read_positions(arrays);
   Array<double> values(errors ? 2 : 1, positions.size());
   const auto evaluate_from = [&](std::size_t first) {
     double* out = values.mutable_data() + first;
@@ -133,10 +133,8 @@ Array<double> evaluate(const LoadedLeaf& loaded, const Array<std::uint8_t>& boar
   return values;
 }
 
-Array<float> published_outputs(const std::string& file, const Array<std::uint8_t>& boards,
-                               const Array<std::int64_t>& next_discs,
-                               const Array<std::int64_t>& moves_until_rise) {
-  const std::vector<Position> positions = read_positions(boards, next_discs, moves_until_rise);
+Array<float> published_outputs(const std::string& file, const py::tuple& arrays) {
+  const std::vector<Position> positions = read_positions(arrays);
   Array<float> outputs(positions.size() * Outputs().size());
   long_call([&, out = outputs.mutable_data()] {
     const auto network = read_published_network(file).network;
@@ -153,23 +151,13 @@ Array<float> published_outputs(const std::string& file, const Array<std::uint8_t
 void bind_policies(py::module_& module) {
   module.def("published_outputs", published_outputs);
   py::class_<LoadedPolicy>(module, "Policy")
-      .def(py::init(
-          [](const std::string& text, const Settings& settings, const std::string& folder) {
-            LoadedPolicy loaded;
-            long_call([&] { loaded.policy = make_policy(spec_of(text, settings, folder)); });
-            return loaded;
-          }))
+      .def(py::init(&load_named<LoadedPolicy, make_policy>))
       .def("name", [](const LoadedPolicy& loaded) { return loaded.policy->info().name; })
       .def("sha256", [](const LoadedPolicy& loaded) { return loaded.policy->info().model_sha256; })
       .def("decide", decide)
       .def("play", play);
   py::class_<LoadedLeaf>(module, "Leaf")
-      .def(py::init(
-          [](const std::string& text, const Settings& settings, const std::string& folder) {
-            LoadedLeaf loaded;
-            long_call([&] { loaded = load_leaf(spec_of(text, settings, folder)); });
-            return loaded;
-          }))
+      .def(py::init(&load_named<LoadedLeaf, load_leaf>))
       .def("name", [](const LoadedLeaf& loaded) { return loaded.info.name; })
       .def("sha256", [](const LoadedLeaf& loaded) { return loaded.info.model_sha256; })
       .def("seeds_read",

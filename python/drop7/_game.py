@@ -46,7 +46,7 @@ class Game:
         start, shape = _inputs.positions(*position)
         if shape:
             raise _core.Error("a game begins from one position")
-        self._game = _core.Game.from_position(number, *start)
+        self._game = _core.Game.from_position(number, start)
 
     @classmethod
     def load(
@@ -165,7 +165,7 @@ class Afterstates(NamedTuple):
 def legal_columns(boards: ArrayLike) -> NDArray[np.bool_]:
     """Seven flags for each board: whether the column is open."""
     positions, shape = _inputs.positions(boards, 1, 1)
-    _core.check_positions(*positions)
+    _core.check_positions(positions)
     return np.equal(positions.boards[:, 0], 0).reshape(*shape, 7)
 
 
@@ -185,7 +185,7 @@ def afterstates(
     positions, shape = _inputs.positions(boards, next_disc, moves_until_rise)
     shape = (*shape, 7, _inputs.within("samples", samples, 1, 4900))
     board, counter, points, over = _core.afterstates(
-        *positions, samples, _inputs.within("a seed", seed, 0, _inputs.LAST_SEED)
+        positions, samples, _inputs.within("a seed", seed, 0, _inputs.LAST_SEED)
     )
     return Afterstates(
         board.reshape(*shape, 7, 7),

@@ -26,6 +26,8 @@ class Positions(NamedTuple):
 
 def whole_array(name: str, values: ArrayLike) -> NDArray[Any]:
     array = np.asarray(values)
+    if array.dtype.kind == "f" and np.all((array == array.round()) & (abs(array) < 2**53)):
+        return array.astype(np.int64)  # as np.zeros, np.loadtxt and a data frame give them
     if array.dtype.kind not in "iu" and array.size:
         raise Error(f"{name} must be whole numbers, not {array.dtype}")
     return array

@@ -79,7 +79,7 @@ class Policy(_Named):
     ) -> Decision:
         """Its choice in one position, or in an array of them, which the threads share out."""
         positions, shape = _inputs.positions(board, next_disc, moves_until_rise)
-        columns, values = self._loaded.decide(*positions, _inputs.thread_count(threads))
+        columns, values = self._loaded.decide(positions, _inputs.thread_count(threads))
         column = columns.reshape(shape) if shape else int(columns[0])
         return Decision(column, values.reshape(*shape, 7))
 
@@ -154,7 +154,7 @@ class Leaf(_Named):
         """
         discs = 1 if next_disc is None else next_disc
         positions, shape = _inputs.positions(boards, discs, moves_until_rise)
-        rows = self._loaded.evaluate(*positions, next_disc is not None, errors)
+        rows = self._loaded.evaluate(positions, next_disc is not None, errors)
         values = rows[0].reshape(shape)
         return (values, rows[1].reshape(shape)) if errors else values
 
@@ -164,4 +164,4 @@ def published_outputs(
 ) -> NDArray[np.float32]:
     """All fifteen outputs of a D7NET or D7LEAF network, as the search's leaf computes them."""
     positions, shape = _inputs.positions(boards, next_disc, moves_until_rise)
-    return _core.published_outputs(os.fsencode(file), *positions).reshape(*shape, 15)
+    return _core.published_outputs(os.fsencode(file), positions).reshape(*shape, 15)

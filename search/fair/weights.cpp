@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "base/text/text.h"
-#include "drop7/error.h"
+#include "base/text/document.h"
+#include "search/parameter.h"
 
 namespace drop7 {
 namespace {
@@ -39,43 +38,37 @@ constexpr std::array<NamedWeight, kFairTerms> kPublished = {{
     {"bias", 0},
 }};
 
-double checked_weight(std::string_view name, double weight) {
-  if (!(std::abs(weight) <= kLargestFairWeight)) {
-    throw UserError(fmt::format("the weight of {} must be within ±{:g}, not {}", name,
-                                kLargestFairWeight, weight));
-  }
-  return weight;
-}
+constexpr const char* kSeparators = " \t=:,;\"'";
 
-std::size_t term_named(std::string_view typed) {
-  std::vector<std::string> names;
-  names.reserve(kFairTerms);
-  for (const NamedWeight& term : kPublished) names.emplace_back(term.name);
-  const auto found = std::ranges::find(names, to_lower(typed));
-  if (found == names.end()) {
-    throw UserError(fmt::format("the fair leaf has no term {}{}", in_quotes(typed),
-                                did_you_mean(typed, names)));
-  }
-  return found - names.begin();
-}
-
-// `set_at` holds the line that set each term, or 0.
+// A term, any of the separators, and a number. `set_at` holds the line that set each term, or 0.
 void read_line(const Line& line, FairWeights& weights, std::array<int, kFairTerms>& set_at) {
-  const std::vector<std::string> words = split(line.text, " \t=:");
-  if (words.size() != 2) {
-    throw UserError(
-        fmt::format("expected a term of the fair leaf and its weight, like 'roughness -10', not {}",
-                    in_quotes(line.text)));
+  const std::string& text = line.text;
+  const std::vector<std::string> words = split(text, kSeparators);
+  const bool is_heading =
+      words.size() == 2 && (same_key(words[1], "weight") || same_key(words[1], "value"));
+  if (words.empty() || is_heading) return;
+  const std::size_t first =
+      text.find_first_not_of(kSeparators, text.find(words[0]) + words[0].size());
+  const std::string number =
+      words.size() == 1 ? "" : text.substr(first, text.find_last_not_of(kSeparators) + 1 - first);
+  // A comma that parts cells is no decimal comma, unless it is within quotes.
+  if (number.empty() || split(number, text[first - 1] == ',' ? " \t," : " \t").size() > 1) {
+    throw UserError("expected a term of the fair leaf and its weight, like 'roughness -10', not " +
+                    in_quotes(text));
   }
-  const std::size_t term = term_named(words[0]);
-  const char* name = kPublished[term].name;
-  if (set_at[term] != 0) {
-    throw UserError(fmt::format("{} is already set on line {}", name, set_at[term]));
-  }
-  const std::optional<double> weight = parse_real(words[1]);
-  if (!weight) throw UserError(fmt::format("{} is not a number", in_quotes(words[1])));
-  weights[term] = checked_weight(name, *weight);
-  set_at[term] = line.number;
+  std::vector<std::string> names(kFairTerms);
+  std::ranges::transform(kPublished, names.begin(), &NamedWeight::name);
+  const std::size_t term = std::ranges::find(names, to_lower(words[0])) - names.begin();
+  if (term == kFairTerms)
+    throw UserError("the fair leaf has no term " + in_quotes(words[0]) +
+                    did_you_mean(words[0], names));
+  if (const int earlier = std::exchange(set_at[term], line.number))
+    throw UserError(fmt::format("{} is already set on line {}", names[term], earlier));
+  const std::optional<double> weight =
+      parse_cell_number(number, text.find(';') < first ? ';' : ',');
+  if (!weight) throw UserError(in_quotes(number) + " is not a number");
+  Parameter{names[term], -kLargestFairWeight, kLargestFairWeight}.require_within(*weight);
+  weights[term] = *weight;
 }
 
 }  // namespace
@@ -89,13 +82,9 @@ FairWeights published_fair_weights() {
 FairWeights parse_fair_weights(std::string_view text, std::string_view file) {
   FairWeights weights = published_fair_weights();
   std::array<int, kFairTerms> set_at{};
-  for (const Line& line : content_lines(text, '#')) {
-    try {
-      read_line(line, weights, set_at);
-    } catch (const UserError& error) {
-      throw UserError(fmt::format("{}, line {}: {}", file, line.number, error.what()));
-    }
-  }
+  for (const Line& line : content_lines(text, '#'))
+    reading(fmt::format("{}, line {}", file, line.number),
+            [&] { read_line(line, weights, set_at); });
   if (set_at == decltype(set_at){}) throw UserError(fmt::format("{} is empty of weights", file));
   return weights;
 }

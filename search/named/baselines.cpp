@@ -9,27 +9,6 @@ namespace {
 // Of an open column of the canonical position. Ties go toward the centre.
 using Liking = double (*)(const Position& position, int column);
 
-class Baseline final : public Policy {
- public:
-  Baseline(std::string name, Liking liking) : name_(std::move(name)), liking_(liking) {}
-
-  Decision decide_among(const Position& position, ColumnSet allowed) const override {
-    const Root root(position, allowed);
-    if (root.columns() == 0) return {};
-    ColumnValues likings;
-    for (int column = 0; column < kColumns; ++column) {
-      if (contains(root.columns(), column)) likings[column] = liking_(root.position(), column);
-    }
-    return {.column = root.choose(likings).column};
-  }
-
-  PolicyInfo info() const override { return {name_}; }
-
- private:
-  std::string name_;
-  Liking liking_;
-};
-
 // From the position, since a policy has no seed, and its games must repeat.
 double at_random(const Position& position, int column) {
   return mix(node_seed(position, 0) + column * kGoldenStep);
@@ -49,9 +28,15 @@ double by_points(const Position& position, int column) {
 }
 
 NamedPolicy baseline(const std::string& name, Liking liking) {
-  return {.name = name, .make = [=](const PolicySpec& /*spec*/) {
-            return std::make_shared<Baseline>(name, liking);
-          }};
+  const auto decide = [liking](const Position& position, ColumnSet allowed) {
+    const Root root(position, allowed);
+    ColumnValues likings;
+    for (int column = 0; column < kColumns; ++column) {
+      if (contains(root.columns(), column)) likings[column] = liking(root.position(), column);
+    }
+    return Decision{.column = root.choose(likings).column};
+  };
+  return {name, {}, [=](const PolicySpec& /*spec*/) { return policy_of({name}, decide); }};
 }
 
 }  // namespace

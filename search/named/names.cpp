@@ -154,7 +154,10 @@ std::vector<Parameter> parameters_of(const ParsedName& name) {
   std::vector<Parameter> parameters = name.family->parameters;
   if (name.family->takes.blend) {
     parameters.push_back(blend_parameter());
-    std::ranges::copy(parameters_of(parse_name("fair")), std::back_inserter(parameters));
+    for (Parameter& weight : parameters_of(parse_name("fair"))) {
+      if (!name.family->default_blend) weight.needs = "a blend with the fair leaf, like blend=0.5";
+      parameters.push_back(weight);
+    }
   }
   return parameters;
 }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cmath>
 
 #include "base/text/text.h"
 #include "drop7/error.h"
@@ -25,8 +25,11 @@ PolicySpec as_typed(const PolicySpec& spec) {
 PolicySpec with_pinned(PolicySpec spec, const ParsedName& name) {
   for (const auto& [key, value] : spec.pinned) spec.parameters[key] = value;
   for (const Parameter& parameter : parameters_of(name)) {
-    const auto set = spec.parameters.find(parameter.name);
-    if (set != spec.parameters.end()) parameter.require_within(set->second);
+    if (!spec.parameters.contains(parameter.name)) continue;
+    const double value = spec.parameters.at(parameter.name);
+    parameter.require_within(value);
+    if (parameter.whole && value != std::round(value) && !spec.pinned.contains(parameter.name))
+      throw UserError(fmt::format("{} must be a whole number, not {}", parameter.name, value));
   }
   return spec;
 }
@@ -42,21 +45,6 @@ PolicyInfo labelled(PolicyInfo info, const PolicySpec& typed, const SettingsTake
   return info;
 }
 
-class LabelledPolicy final : public Policy {
- public:
-  LabelledPolicy(std::shared_ptr<const Policy> policy, PolicyInfo info)
-      : policy_(std::move(policy)), info_(std::move(info)) {}
-
-  Decision decide_among(const Position& position, ColumnSet allowed) const override {
-    return policy_->decide_among(position, allowed);
-  }
-  PolicyInfo info() const override { return info_; }
-
- private:
-  std::shared_ptr<const Policy> policy_;
-  PolicyInfo info_;
-};
-
 void require_fit(const PolicySpec& spec, const SettingsTaken& takes) {
   const auto refuse = [&](bool refused, std::string_view setting) {
     if (refused) throw UserError(fmt::format("the policy {} takes no {}", spec.policy, setting));
@@ -66,16 +54,21 @@ void require_fit(const PolicySpec& spec, const SettingsTaken& takes) {
   refuse(!spec.effort.empty() && !takes.effort, "effort");
 }
 
-void require_known_parameters(const PolicySpec& spec, PolicyInfo info,
-                              const std::vector<std::string>& fixed = {}) {
-  for (const std::string& name : fixed) info.parameters.erase(name);
-  std::vector<std::string> known;
-  known.reserve(info.parameters.size());
-  for (const auto& parameter : info.parameters) known.push_back(parameter.first);
-  for (const auto& parameter : spec.parameters) {
-    if (info.parameters.contains(parameter.first)) continue;
-    throw UserError(fmt::format("the policy {} has no parameter {}{}", spec.policy,
-                                in_quotes(parameter.first), did_you_mean(parameter.first, known)));
+// Refuses a parameter that did not reach the record `info`.
+void require_known_parameters(const PolicySpec& spec, const ParsedName& name, PolicyInfo info) {
+  for (const std::string& key : name.policy.value_or(NamedPolicy{}).fixed)
+    info.parameters.erase(key);
+  for (const auto& [key, value] : spec.parameters) {
+    if (info.parameters.contains(key)) continue;
+    std::vector<std::string> known;
+    for (const Parameter& listed : parameters_of(name)) {
+      if (listed.name == key && !listed.needs.empty())
+        throw UserError(
+            fmt::format("{} of the policy {} needs {}", key, spec.policy, listed.needs));
+      known.push_back(listed.name);
+    }
+    throw UserError(fmt::format("the policy {} has no parameter {}{}", spec.policy, in_quotes(key),
+                                did_you_mean(key, known)));
   }
 }
 
@@ -95,9 +88,7 @@ std::shared_ptr<const Policy> make_search(const LeafFamily& family, const Search
                                           const PolicySpec& spec) {
   require_within_limits(shape);
   LoadedLeaf leaf = load_blended(family, spec);
-  if (const std::vector<double>& betas = family.usual_betas; !betas.empty()) {
-    leaf.info.usual_beta = betas[std::min<std::size_t>(shape.depth, betas.size()) - 1];
-  }
+  if (!family.usual_betas.empty()) leaf.info.usual_beta = family.usual_beta(shape.depth);
   return make_reference_policy(std::move(leaf), shape.depth, shape.strata, spec.search_threads);
 }
 
@@ -112,10 +103,10 @@ std::shared_ptr<const Policy> make_policy(const PolicySpec& spec) {
   const PolicySpec whole = with_pinned(typed, name);
   std::shared_ptr<const Policy> policy =
       name.policy ? name.policy->make(whole) : make_search(name.family.value(), *name.shape, whole);
-  require_known_parameters(typed, policy->info(), name.policy.value_or(NamedPolicy{}).fixed);
+  require_known_parameters(typed, name, policy->info());
   PolicyInfo info = labelled(policy->info(), typed, takes);
   if (typed.policy == kBest) info.name.replace(0, info.plays.size(), kBest);
-  return std::make_shared<LabelledPolicy>(std::move(policy), std::move(info));
+  return policy_of(std::move(info), std::bind_front(&Policy::decide_among, policy));
 }
 
 LoadedLeaf load_leaf(const PolicySpec& spec) {
@@ -129,7 +120,7 @@ LoadedLeaf load_leaf(const PolicySpec& spec) {
   own.policy = name.family->name;
   require_fit(own, name.family->takes);
   LoadedLeaf leaf = load_blended(*name.family, with_pinned(own, {{}, name.family}));
-  require_known_parameters(own, leaf.info);
+  require_known_parameters(own, {{}, name.family}, leaf.info);
   leaf.info = labelled(std::move(leaf.info), typed, name.family->takes);
   return leaf;
 }

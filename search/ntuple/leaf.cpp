@@ -33,31 +33,6 @@ class TableLeaf final : public Leaf {
   std::shared_ptr<const Tables> tables_;
 };
 
-class DirectPolicy final : public Policy {
- public:
-  DirectPolicy(std::shared_ptr<const Tables> tables, PolicyInfo info)
-      : tables_(std::move(tables)), info_(std::move(info)) {}
-
-  Decision decide_among(const Position& position, ColumnSet allowed) const override {
-    thread_local DirectPlayer player;
-    const DirectChoice choice = player.choose(*tables_, position, allowed);
-    Decision decision;
-    if (choice.column < 0) return decision;
-    decision.column = choice.column;
-    for (int column = 0; column < kColumns; ++column) {
-      if (const auto& rises = choice.rises[column]) decision.values[column] = points_from(*rises);
-    }
-    decision.work = choice.work;
-    decision.depth = 1;
-    return decision;
-  }
-  PolicyInfo info() const override { return info_; }
-
- private:
-  std::shared_ptr<const Tables> tables_;
-  PolicyInfo info_;
-};
-
 // Without reading through a file that is as it was when it was last verified.
 TableFile read_quickly(const fs::path& path) {
   const VerifiedFile known(path);
@@ -69,10 +44,6 @@ TableFile read_quickly(const fs::path& path) {
   TableFile file = read_tables(path);
   known.remember(file.sha256);
   return file;
-}
-
-std::shared_ptr<const Tables> tables_of(const std::shared_ptr<const TableFile>& file) {
-  return {file, &file->model.tables};
 }
 
 PolicyInfo info_of(const TableFile& file, std::string name) {
@@ -87,7 +58,18 @@ std::shared_ptr<const Leaf> make_table_leaf(std::shared_ptr<const Tables> tables
 
 std::shared_ptr<const Policy> make_direct_policy(std::shared_ptr<const Tables> tables,
                                                  PolicyInfo info) {
-  return std::make_shared<DirectPolicy>(std::move(tables), std::move(info));
+  return policy_of(
+      std::move(info), [own = std::move(tables)](const Position& position, ColumnSet allowed) {
+        thread_local DirectPlayer player;
+        const DirectChoice choice = player.choose(*own, position, allowed);
+        if (choice.column < 0) return Decision();
+        Decision decision{choice.column, {}, static_cast<std::uint64_t>(choice.work), 1};
+        for (int column = 0; column < kColumns; ++column) {
+          if (const auto& rises = choice.rises[column])
+            decision.values[column] = points_from(*rises);
+        }
+        return decision;
+      });
 }
 
 std::shared_ptr<const TableFile> load_table_file(const PolicySpec& spec) {
@@ -106,18 +88,18 @@ std::shared_ptr<const TableFile> load_table_file(const PolicySpec& spec) {
 }
 
 LeafFamily ntuple_family() {
+  const auto load = [](const PolicySpec& spec) {
+    const auto file = load_table_file(spec);
+    return LoadedLeaf{make_table_leaf({file, &file->model.tables}), info_of(*file, "ntuple")};
+  };
+  const auto make_direct = [](const PolicySpec& spec) {
+    const auto file = load_table_file(spec);
+    return make_direct_policy({file, &file->model.tables}, info_of(*file, "ntuple-direct"));
+  };
   return {.name = "ntuple",
           .takes = {.weights = true, .blend = true},
-          .load =
-              [](const PolicySpec& spec) {
-                const auto file = load_table_file(spec);
-                return LoadedLeaf{make_table_leaf(tables_of(file)), info_of(*file, "ntuple")};
-              },
-          .make_direct =
-              [](const PolicySpec& spec) {
-                const auto file = load_table_file(spec);
-                return make_direct_policy(tables_of(file), info_of(*file, "ntuple-direct"));
-              },
+          .load = load,
+          .make_direct = make_direct,
           .points_to_come = true,
           .usual_betas = {0.3, 0.45, 0.6}};
 }

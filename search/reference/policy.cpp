@@ -4,33 +4,11 @@
 
 #include "base/runtime/machine.h"
 #include "drop7/error.h"
+#include "search/family.h"
 #include "search/reference_search.h"
-#include "search/spec.h"
 
 namespace drop7 {
 namespace {
-
-class ReferencePolicy final : public Policy {
- public:
-  ReferencePolicy(LoadedLeaf leaf, const SearchShape& shape, int threads)
-      : leaf_(std::move(leaf)), shape_(shape), threads_(threads) {
-    std::string& name = leaf_.info.name;
-    name.insert(std::min(name.find(" ["), name.size()),
-                fmt::format("-d{}s{}", shape.depth, shape.strata));
-  }
-
-  Decision decide_among(const Position& position, ColumnSet allowed) const override {
-    SearchCounts counts;
-    return reference_search(*leaf_.leaf, shape_, threads_, position, allowed, counts);
-  }
-
-  PolicyInfo info() const override { return leaf_.info; }
-
- private:
-  LoadedLeaf leaf_;
-  SearchShape shape_;
-  int threads_;
-};
 
 void require_count(std::string_view what, int count, int most) {
   if (count < 1 || count > most) {
@@ -49,7 +27,12 @@ std::shared_ptr<const Policy> make_reference_policy(LoadedLeaf leaf, int depth, 
                                                     int threads) {
   require_within_limits({depth, strata});
   require_count("threads", threads, kMaxThreads);
-  return std::make_shared<ReferencePolicy>(std::move(leaf), SearchShape{depth, strata}, threads);
+  std::string& name = leaf.info.name;
+  name.insert(std::min(name.find(" ["), name.size()), fmt::format("-d{}s{}", depth, strata));
+  return policy_of(leaf.info, [=, own = leaf.leaf](const Position& position, ColumnSet allowed) {
+    SearchCounts counts;
+    return reference_search(*own, {depth, strata}, threads, position, allowed, counts);
+  });
 }
 
 }  // namespace drop7

@@ -98,13 +98,9 @@ const LookAhead::Node& LookAhead::expanded(const Position& position) {
   Node& node = entry->second;
   if (!is_new) return node;
 
-  node.gain = -one_ply_.static_value(position);
-  one_ply_.race(position, kEveryColumn, seed_of(position),
-                {count_of(settings_.inner_first), count_of(settings_.inner_samples),
-                 settings_.race_margin * kRisePoints},
-                node.choices);
-  for (const Choice& choice : node.choices)
-    node.gain += choice[best_column(choice)].value() / kDiscs;
+  const Race race{count_of(settings_.inner_first), count_of(settings_.inner_samples),
+                  settings_.race_margin * kRisePoints};
+  node.gain = one_ply_.gain(position, seed_of(position), race, node.choices);
 
   if (one_ply_.work() > kUninterruptedWork && stop_requested()) {
     throw Interrupted("interrupted in the middle of a search");

@@ -5,11 +5,8 @@
 // closer the contest, the more paths and the deeper.
 
 #include <cmath>
-#include <memory>
 
-#include "search/family.h"
 #include "search/settings_table.h"
-#include "search/spec.h"
 
 namespace drop7 {
 
@@ -45,8 +42,6 @@ struct SelectiveSettings {
 };
 
 inline int count_of(double setting) { return static_cast<int>(std::lround(setting)); }
-
-const SettingsTable<SelectiveSettings>& selective_table();
 
 // Without a limit in time, the decision depends on the public position alone.
 Decision selective_search(const Leaf& leaf, const SelectiveSettings& settings,

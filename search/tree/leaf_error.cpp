@@ -6,6 +6,7 @@
 
 #include "drop7/move.h"
 #include "search/one_ply.h"
+#include "search/wrapped_leaf.h"
 
 namespace drop7 {
 namespace {
@@ -21,35 +22,19 @@ constexpr std::string_view kColumnsPlayed =
     "520301151525320561052146561564435311554036134332664412121416304530646305222442406341221361"
     "346451645150454534540500453204400420404552520255060541561415614515161615616651012116515035";
 
-double gain_at(OnePly& one_ply, Position position) {
-  constexpr Race kRace{.first = kDiscs, .most = kDiscs, .margin = 0};
-  std::array<Choice, kDiscs> choices{};
-  position.next_disc = 1;
-  one_ply.race(position, kEveryColumn, sample_seed(position), kRace, choices);
-  double gain = -one_ply.static_value(position);
-  for (const Choice& choice : choices) gain += choice[best_column(choice)].value() / kDiscs;
-  return gain;
-}
+constexpr Race kRace{.first = kDiscs, .most = kDiscs, .margin = 0};
 
-class FlatErrorLeaf final : public Leaf {
- public:
-  FlatErrorLeaf(std::shared_ptr<const Leaf> leaf, double error)
-      : leaf_(std::move(leaf)), error_(error) {}
+struct FlatErrorLeaf final : WrappedLeaf {
+  FlatErrorLeaf(std::shared_ptr<const Leaf> leaf, double its_error)
+      : WrappedLeaf(std::move(leaf)), error(its_error) {}
 
-  void evaluate(std::span<const Position> positions, std::span<double> values) const override {
-    leaf_->evaluate(positions, values);
-  }
   void evaluate_with_errors(std::span<const Position> positions, std::span<double> values,
                             std::span<double> errors) const override {
-    leaf_->evaluate(positions, values);
-    std::ranges::fill(errors, error_);
+    evaluate(positions, values);
+    std::ranges::fill(errors, error);
   }
-  bool reads_next_disc() const override { return leaf_->reads_next_disc(); }
-  bool estimates_points_to_come() const override { return leaf_->estimates_points_to_come(); }
 
- private:
-  std::shared_ptr<const Leaf> leaf_;
-  double error_;
+  double error;
 };
 
 // So that a leaf whose last bits vary nearly always gets the same figure.
@@ -69,7 +54,8 @@ double measured_error(const Leaf& leaf) {
   Position position = opening_position();
   double sum = 0;
   for (std::size_t move = 0; move < kColumnsPlayed.size(); ++move) {
-    if (move % kMovesApart == 0) sum += std::abs(gain_at(one_ply, position));
+    if (std::array<Choice, kDiscs> choices{}; move % kMovesApart == 0)
+      sum += std::abs(one_ply.gain(position, sample_seed(position), kRace, choices));
     position.next_disc = static_cast<std::uint8_t>(disc_from(chance.next()));
     if (play_move(position, kColumnsPlayed[move] - '0', chance).over) position = opening_position();
   }

@@ -1,10 +1,7 @@
 #include "search/tree/named.h"
 
-#include "search/effort.h"
-#include "search/searching_policy.h"
 #include "search/tree/leaf_error.h"
 #include "search/tree/tree.h"
-#include "search/tree/usual_settings.h"
 
 namespace drop7 {
 namespace {
@@ -14,14 +11,8 @@ constexpr const char* kLeafError = "leaf_error";
 // The games of the built-in suite, whose regret chose the settings.
 constexpr SeedRange kSeedsThatTunedIt{0x35000000, 2450};
 
-Decision tree_search(const Leaf& leaf, const TreeSettings& settings, const Position& position,
-                     ColumnSet allowed) {
-  return Tree(leaf, settings).decide(position, allowed);
-}
-
-std::shared_ptr<const Policy> tree_at_effort(LoadedLeaf leaf, const PolicySpec& spec) {
-  const Effort effort = effort_of(spec);
-  leaf.info.name = with_effort(leaf.info.name, effort);
+std::shared_ptr<const Policy> tree_at_effort(LoadedLeaf leaf, Effort effort,
+                                             const PolicySpec& spec) {
   leaf.info.seeds_read.push_back(kSeedsThatTunedIt);
   TreeSettings settings = usual_settings(effort);
   if (!leaf.leaf->predicts_errors()) {
@@ -31,15 +22,18 @@ std::shared_ptr<const Policy> tree_at_effort(LoadedLeaf leaf, const PolicySpec& 
     leaf.leaf = with_flat_error(std::move(leaf.leaf), error);
     settings = usual_settings(effort, error);
   }
-  return std::make_shared<SearchingPolicy<TreeSettings>>(
-      tree_search, std::move(leaf), tree_table(), tree_table().applied(spec.parameters, settings));
+  settings = tree_table().applied(spec.parameters, settings);
+  return searching_policy(std::move(leaf), tree_table().values_of(settings),
+                          [=](const Leaf& own, const Position& position, ColumnSet allowed) {
+                            return Tree(own, settings).decide(position, allowed);
+                          });
 }
 
 }  // namespace
 
 NamedPolicy tree_policy(const LeafFamily& family) {
   std::vector<Parameter> parameters = tree_table().parameters();
-  parameters.push_back({kLeafError, 1, 1e12});
+  parameters.push_back({kLeafError, 1, 1e12, false, "weights that predict no errors of their own"});
   return policy_with_efforts(family, "tree", tree_at_effort, std::move(parameters));
 }
 

@@ -1,30 +1,81 @@
 #include "search/tree/settings.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 namespace drop7 {
+namespace {
+
+// Tuned on the built-in suite, for a trained network and for a minute's tables.
+constexpr double kStrongError = 5000;
+constexpr double kWeakError = 9000;
+constexpr std::array<double, 3> kPrices = {14, 0.5, 0.03};  // by effort
+constexpr std::array<double, 3> kWeakPrices = {260, 13, 1.2};
+
+// It has not learned this search's values, and so has no allowance for the search in its own.
+constexpr TreeSettings kStrong = {.error_scale = 0.85, .optimism = 0, .drift = 0.1};
+
+// Its misjudgements last for several plies, and are shared more widely.
+constexpr TreeSettings kWeak = {.error_scale = 0.63,
+                                .choice_share = 0.35,
+                                .move_share = 0.32,
+                                .quiet_share = 0.07,
+                                .board_share = 0.5,
+                                .ply_share = 0.5,
+                                .noise_7 = 0.04,
+                                .noise_49 = 0.0017,
+                                .least_error = 0.02,
+                                .root_decay = 0.63,
+                                .inner_decay = 3,
+                                .inner_variance = 0.15,
+                                .sample_weight = 0.03,
+                                .optimism = 0,
+                                .drift = 0.47};
+
+}  // namespace
 
 const SettingsTable<TreeSettings>& tree_table() {
-  static const SettingsTable<TreeSettings> table = {
-      {"price", &TreeSettings::price, 0, 1e6},
-      {"error_scale", &TreeSettings::error_scale, 0.01, 100},
-      {"choice_share", &TreeSettings::choice_share, 0.001, 0.45},
-      {"move_share", &TreeSettings::move_share, 0, 0.45},
-      {"quiet_share", &TreeSettings::quiet_share, 0, 0.45},
-      {"board_share", &TreeSettings::board_share, 0, 0.9},
-      {"ply_share", &TreeSettings::ply_share, 0, 0.9},
-      {"noise_7", &TreeSettings::noise_7, 0, 1},
-      {"noise_49", &TreeSettings::noise_49, 0, 1},
-      {"least_error", &TreeSettings::least_error, 0.001, 10},
-      {"root_decay", &TreeSettings::root_decay, 0, 100},
-      {"inner_decay", &TreeSettings::inner_decay, 0, 100},
-      {"inner_variance", &TreeSettings::inner_variance, 0, 100},
-      {"sample_weight", &TreeSettings::sample_weight, 0, 100},
-      {"optimism", &TreeSettings::optimism, 0, 10},
-      {"drift", &TreeSettings::drift, -10, 10},
+  static const SettingsTable<TreeSettings> table = {{
+      {{"price", 0, 1e6}, &TreeSettings::price},
+      {{"error_scale", 0.01, 100}, &TreeSettings::error_scale},
+      {{"choice_share", 0.001, 0.45}, &TreeSettings::choice_share},
+      {{"move_share", 0, 0.45}, &TreeSettings::move_share},
+      {{"quiet_share", 0, 0.45}, &TreeSettings::quiet_share},
+      {{"board_share", 0, 0.9}, &TreeSettings::board_share},
+      {{"ply_share", 0, 0.9}, &TreeSettings::ply_share},
+      {{"noise_7", 0, 1}, &TreeSettings::noise_7},
+      {{"noise_49", 0, 1}, &TreeSettings::noise_49},
+      {{"least_error", 0.001, 10}, &TreeSettings::least_error},
+      {{"root_decay", 0, 100}, &TreeSettings::root_decay},
+      {{"inner_decay", 0, 100}, &TreeSettings::inner_decay},
+      {{"inner_variance", 0, 100}, &TreeSettings::inner_variance},
+      {{"sample_weight", 0, 100}, &TreeSettings::sample_weight},
+      {{"optimism", 0, 10}, &TreeSettings::optimism},
+      {{"drift", -10, 10}, &TreeSettings::drift},
       // A decision holds about fifty bytes for each unit of work.
-      {"max_work", &TreeSettings::max_work, 1, 2e7, true},
-      {"move_ms", &TreeSettings::move_ms, 0, 60'000},
-  };
+      {{"max_work", 1, 2e7, true}, &TreeSettings::max_work},
+      {{"move_ms", 0, 60'000}, &TreeSettings::move_ms},
+  }};
   return table;
+}
+
+TreeSettings usual_settings(Effort effort) { return {.price = kPrices[effort]}; }
+
+TreeSettings usual_settings(Effort effort, double leaf_error) {
+  const double weakness =
+      std::clamp((leaf_error - kStrongError) / (kWeakError - kStrongError), 0.0, 1.0);
+  std::map<std::string, double> values = tree_table().values_of(kStrong);
+  for (const auto& [name, weak] : tree_table().values_of(kWeak))
+    values[name] += weakness * (weak - values[name]);
+  TreeSettings settings = tree_table().applied(values);
+
+  constexpr double kMostPrice = 1e6;
+  const double beyond = std::max(leaf_error / kWeakError, 1.0);
+  const double price =
+      kPrices[effort] + weakness * weakness * (kWeakPrices[effort] - kPrices[effort]);
+  settings.price = std::min(price * beyond * std::sqrt(beyond), kMostPrice);
+  return settings;
 }
 
 }  // namespace drop7

@@ -46,4 +46,10 @@ struct TreeSettings {
 
 const SettingsTable<TreeSettings>& tree_table();
 
+// The settings where none is given, for a leaf that predicts its errors.
+TreeSettings usual_settings(Effort effort);
+// For one that does not, and is off by so many points. An effort takes about the same work at any
+// error.
+TreeSettings usual_settings(Effort effort, double leaf_error);
+
 }  // namespace drop7

@@ -87,6 +87,8 @@ EMPTY = np.zeros((7, 7), int)
         (EMPTY + 256, 1, 1, "not 256"),
         (EMPTY.astype(np.uint8) + 10, 1, 1, "not 10"),
         (EMPTY + 0.5, 1, 1, "whole numbers"),
+        (EMPTY + np.nan, 1, 1, "whole numbers"),
+        (EMPTY - 3.0, 1, 1, "not -3"),
         (EMPTY.ravel(), 1, 1, "7 × 7"),
         (EMPTY, 257, 1, "next disc"),
         (EMPTY, 1, 0, "until the rise"),
@@ -96,6 +98,12 @@ EMPTY = np.zeros((7, 7), int)
 def test_bad_positions_are_refused(board, disc, counter, cause):
     with pytest.raises(drop7.Error, match=cause):
         drop7.Policy("fair-d1").decide(board, disc, counter)
+
+
+def test_whole_numbers_may_come_as_reals():
+    board, policy = drop7.Game(1).board, drop7.Policy("fair-d1")
+    as_reals = policy.decide(board.astype(float), 3.0, np.float32(5))
+    assert list(as_reals.values) == list(policy.decide(board, 3, 5).values)
 
 
 def test_bad_names_files_and_seeds_are_refused():

@@ -62,8 +62,10 @@ TEST_CASE("best takes its efforts and parameters, and refuses others") {
   CHECK_FALSE(info_of("best move_ms=5").repeatable);
   CHECK_THROWS_AS(info_of("best effort=hard"), UserError);
   CHECK_THROWS_WITH(info_of("best max_work=1e8"), doctest::Contains("must be from"));
+  CHECK_THROWS_WITH(info_of("best max_work=7.5"), doctest::Contains("a whole number"));
   CHECK_THROWS_WITH(info_of("best paths=7"), doctest::Contains("no parameter 'paths'"));
-  CHECK_THROWS_WITH(info_of("best leaf_error=9"), doctest::Contains("no parameter"));
+  CHECK_THROWS_WITH(info_of("best leaf_error=9"),
+                    doctest::Contains("needs weights that predict no"));
   CHECK_THROWS_WITH(info_of("best-1"), doctest::Contains("unknown policy"));
 }
 

@@ -102,6 +102,15 @@ TEST_CASE("a weights file is read as people save it") {
   CHECK(parameters.at("height_load") == 20);
 }
 
+TEST_CASE("a weights file may be two columns of a spreadsheet") {
+  for (const char* text :
+       {"Term,Weight\nroughness,-1.5\n,\n", "roughness;-1,5;;", "roughness\t\u22121,5",
+        "\"roughness\",\"-1,5\"", "'roughness': -1.5E+00,"}) {
+    CAPTURE(text);
+    CHECK(parse_fair_weights(text, "w")[kRoughness] == -1.5);
+  }
+}
+
 TEST_CASE("a faulty weights file is refused at its line") {
   const auto message = [](const char* text) {
     return refusal([&] { parse_fair_weights(text, "w"); });
@@ -110,9 +119,10 @@ TEST_CASE("a faulty weights file is refused at its line") {
         "w, line 2: the fair leaf has no term 'roughnes'; did you mean 'roughness'?");
   CHECK(message("roughness 1\nRoughness 2") == "w, line 2: roughness is already set on line 1");
   CHECK(message("# nothing\n\n") == "w is empty of weights");
-  CHECK(message("roughness 1,5") == "w, line 1: '1,5' is not a number");
+  CHECK(testing::contains(message("roughness,1,5"), "line 1: expected a term"));
+  CHECK(testing::contains(message("roughness\t1,500"), "thousands or decimals"));
   CHECK(message("roughness nan") == "w, line 1: 'nan' is not a number");
-  CHECK(testing::contains(message("roughness 1e300"), "line 1: the weight of roughness"));
+  CHECK(testing::contains(message("roughness 1e300"), "line 1: roughness must be from"));
   CHECK(testing::contains(message("roughness 1 000"), "line 1: expected a term"));
 }
 

@@ -39,6 +39,8 @@ TEST_CASE("an outside program's command is kept whole, and its settings come fir
 
 TEST_CASE("a setting that is given twice or is no number is refused") {
   CHECK_THROWS_WITH(parse_policy("best effort=quick effort=deep"), "'effort' is set twice");
+  for (const char* text : {"best effort=", "best price = 3", "best weights="})
+    CHECK_THROWS_WITH(parse_policy(text), doctest::Contains("not like NAME=VALUE"));
   CHECK_THROWS_WITH(parse_policy("best efort=quick"), doctest::Contains("did you mean 'effort'"));
   CHECK_THROWS_WITH(parse_policy("value-d1 blend=2"), "blend must be from 0 to 1, not 2");
   CHECK_THROWS_WITH(read_policy(parse_toml("policy = 'best paths=1'\nparameters.paths = 2"), ""),

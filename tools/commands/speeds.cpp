@@ -13,6 +13,7 @@
 #include "play/block.h"
 #include "search/fair/leaf.h"
 #include "search/registry.h"
+#include "search/wrapped_leaf.h"
 #include "stats/statistics.h"
 #include "train/corpus/maker.h"
 #include "train/survival/learner.h"
@@ -64,30 +65,22 @@ void measure(Bench& bench, const std::string& name, const char* unit,
                           {"per_decision", "", Node()}});
 }
 
-// Keeps the boards that a search asks about. For one thread.
-class RecordingLeaf final : public Leaf {
- public:
-  explicit RecordingLeaf(const Leaf& leaf) : leaf_(leaf) {}
+// Keeps the boards that a search asks the fair leaf about. For one thread.
+struct RecordingLeaf final : WrappedLeaf {
+  RecordingLeaf() : WrappedLeaf(make_fair_leaf()) {}
 
-  void evaluate(std::span<const Position> batch, std::span<double> values) const override {
-    leaf_.evaluate(batch, values);
-  }
   void evaluate_discs(std::span<const Position> batch, std::span<const DiscSet> discs,
                       std::span<DiscValues> values) const override {
-    leaf_.evaluate_discs(batch, discs, values);
+    inner->evaluate_discs(batch, discs, values);
     if (is_full()) return;
     positions.insert(positions.end(), batch.begin(), batch.end());
     wanted.insert(wanted.end(), discs.begin(), discs.end());
   }
-  bool reads_next_disc() const override { return leaf_.reads_next_disc(); }
 
   bool is_full() const { return positions.size() > 4'000'000; }
 
   mutable std::vector<Position> positions;
   mutable std::vector<DiscSet> wanted;
-
- private:
-  const Leaf& leaf_;
 };
 
 std::size_t count_distinct(std::vector<Position>& positions) {
@@ -97,13 +90,13 @@ std::size_t count_distinct(std::vector<Position>& positions) {
 
 // The tree does not depend on the leaf, so the cheapest will do.
 Row count_leaves(const SearchShape& shape, const std::vector<Position>& positions) {
-  const auto fair = make_fair_leaf();
   SearchCounts counts;
   std::uint64_t distinct = 0;
   bool too_many = false;
   for (const Position& position : positions) {
-    const RecordingLeaf recorder(*fair);
-    reference_search(too_many ? *fair : recorder, shape, 1, position, kEveryColumn, counts);
+    const RecordingLeaf recorder;
+    reference_search(too_many ? *recorder.inner : recorder, shape, 1, position, kEveryColumn,
+                     counts);
     too_many = too_many || recorder.is_full();
     if (!too_many) distinct += count_distinct(recorder.positions);
   }
@@ -247,8 +240,7 @@ void Bench::simulator() {
 }
 
 void Bench::leaf(const LoadedLeaf& loaded) {
-  const auto fair = make_fair_leaf();
-  const RecordingLeaf recorder(*fair);
+  const RecordingLeaf recorder;
   SearchCounts counts;
   for (const Position& position : bench_positions(24)) {
     reference_search(recorder, {3, kDefaultStrata}, 1, position, kEveryColumn, counts);

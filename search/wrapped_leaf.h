@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "search/leaf.h"
+
+namespace drop7 {
+
+// Another leaf's values, taken for those of one-ply play and with no predicted errors.
+struct WrappedLeaf : Leaf {
+  explicit WrappedLeaf(std::shared_ptr<const Leaf> leaf) : inner(std::move(leaf)) {}
+
+  void evaluate(std::span<const Position> positions, std::span<double> values) const override {
+    inner->evaluate(positions, values);
+  }
+  bool reads_next_disc() const override { return inner->reads_next_disc(); }
+  bool estimates_points_to_come() const override { return inner->estimates_points_to_come(); }
+
+  std::shared_ptr<const Leaf> inner;
+};
+
+}  // namespace drop7
