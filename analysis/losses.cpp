@@ -1,12 +1,8 @@
 #include "analysis/losses.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
-
-#include "base/text/text.h"
 
 namespace drop7 {
 namespace {
@@ -70,27 +66,23 @@ std::vector<LossSplit> split_losses(const std::vector<Loss>& losses) {
                    {"none", "to 1,000", "to 5,000", "to 17,000", "over 17,000"}, size)};
 }
 
+Table band_table(const LossSplit& split) {
+  Table table;
+  for (const LossBand& band : split.bands)
+    table.push_back({{"band", split.title, band.name},
+                     {"moves", "moves", band.moves},
+                     {"mean", "loss a move", band.mean},
+                     {"share", "of all loss", band.share, percent<0>}});
+  return table;
+}
+
 void add_splits(Node& node, const std::vector<LossSplit>& splits) {
-  for (const LossSplit& each : splits) {
-    Node& list = node.add(each.key, Node::list());
-    for (const LossBand& band : each.bands)
-      list.push(Node::table({{"band", band.name},
-                             {"moves", band.moves},
-                             {"mean", band.mean},
-                             {"share", band.share}}));
-  }
+  for (const LossSplit& each : splits) node.add(each.key, table_node(band_table(each)));
 }
 
 std::string splits_text(const std::vector<LossSplit>& splits) {
   std::string text;
-  for (const LossSplit& each : splits) {
-    std::vector<std::vector<std::string>> rows = {
-        {each.title, "moves", "loss a move", "of all loss"}};
-    for (const LossBand& band : each.bands)
-      rows.push_back({band.name, with_commas(band.moves), with_commas(band.mean),
-                      fmt::format("{:.0f}%", 100 * band.share)});
-    text += '\n' + text_table(rows, "lrrr");
-  }
+  for (const LossSplit& each : splits) text += '\n' + table_text(band_table(each));
   return text;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/text/document.h"
+#include "base/text/table.h"
 #include "drop7/position.h"
 
 namespace drop7 {
@@ -37,6 +37,8 @@ struct LossSplit {
 
 // By the tallest column, by the moves until the rise, and by the size of the loss.
 std::vector<LossSplit> split_losses(const std::vector<Loss>& losses);
+// A row for each band.
+Table band_table(const LossSplit& split);
 void add_splits(Node& node, const std::vector<LossSplit>& splits);
 std::string splits_text(const std::vector<LossSplit>& splits);
 

@@ -76,6 +76,9 @@ ReviewedGame unreviewed(const SavedGame& game);
 Review review_of(std::vector<ReviewedGame> games, const LoadedLeaf& judge,
                  const ReviewSettings& settings);
 
+// Its score, luck and losses.
+Row game_row(const ReviewedGame& game);
+
 std::string review_text(const Review& review);
 // Those lines of it that say where the points went, and what the worst moves were.
 std::string review_summary(const Review& review);

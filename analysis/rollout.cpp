@@ -106,7 +106,7 @@ struct Recorded {
 void require_same_rollout(const std::string& holder, const std::string& json, const Policy& policy,
                           const LoadedLeaf& judge, const RolloutSettings& settings) {
   const Recorded record(holder, json);
-  require_same_run(holder, record.root.at("setup"),
+  require_same_run(holder, with_todays_records(record.root.at("setup")),
                    identity_of(worded_as(record.policy, policy.info()),
                                worded_as(record.judge, judge.info), settings));
   if (!still_behaves(policy, split(record.root.at("behaviour").text())))
@@ -134,10 +134,10 @@ struct Store {
     return sha256_of_file(file);
   }
 
-  // An early record's name leaves out the model.
+  // A name such as `best` may have stood for another search.
   std::string label(const Policy& policy) const {
     const PolicyInfo recorded = Recorded(file.string(), read_file(file)).policy;
-    return is_early_record(recorded) ? policy.info().name : recorded.name;
+    return recorded.plays == without_effort(recorded.name) ? recorded.name : policy.info().name;
   }
 
   fs::path file;
@@ -250,7 +250,7 @@ void recall_players(const fs::path& folder, PolicySpec& policy, PolicySpec& judg
   if (folder.empty() || !fs::exists(file)) return;
   const Recorded record(file.string(), read_file(file));
   policy = as_recorded(policy, record.policy);
-  judge = judge_as_recorded(judge, record.judge);
+  judge = as_recorded(judge, record.judge);
 }
 
 std::optional<Rollout> roll_out(const Policy& policy, const LoadedLeaf& judge,

@@ -3,7 +3,6 @@
 #include "gates/gate.h"
 #include "play/block.h"
 #include "play/ledger/ledger.h"
-#include "screen/records/run_files.h"
 #include "screen/screen.h"
 
 namespace drop7 {
@@ -31,23 +30,23 @@ Contrast Harness::compare(const fs::path& games, const std::string& candidate,
 
 ScreenOutcome Harness::screen(const fs::path& experiment, const fs::path& folder) const {
   const HostScope scope(settings_.host);
-  ScreenOutcome outcome;
   try {
-    outcome.text = run_screen({.experiment = experiment,
-                               .out = folder,
-                               .ledger = settings_.ledger,
-                               .threads = settings_.threads,
-                               .allow_protected_seeds = settings_.allow_protected_seeds});
+    const ScreenResult done =
+        run_screen({.experiment = experiment,
+                    .out = folder,
+                    .ledger = settings_.ledger,
+                    .threads = settings_.threads,
+                    .allow_protected_seeds = settings_.allow_protected_seeds});
+    ScreenOutcome outcome{done.run.opening.fresh(), {}, done.text};
+    for (const ContrastResult& result : done.result.contrasts) {
+      const NamedContrast& deciding = result.of(done.run.plan.design.decide_by);
+      outcome.contrasts.push_back(
+          {deciding.name, deciding.contrast, deciding.gate, result.obstacle});
+    }
+    return outcome;
   } catch (const GateFailure& failure) {
     throw UserError(failure.what());
   }
-  const Run run = parse_run(read_run_files(folder));
-  outcome.fresh = run.opening.fresh();
-  for (const ContrastResult& result : analyse(run, settings_.threads).contrasts) {
-    const NamedContrast& deciding = result.of(run.plan.design.decide_by);
-    outcome.contrasts.push_back({deciding.name, deciding.contrast, deciding.gate, result.obstacle});
-  }
-  return outcome;
 }
 
 }  // namespace drop7

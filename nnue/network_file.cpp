@@ -152,14 +152,14 @@ NetworkHistory read_history(ByteSource& in) {
 }
 
 bool is_network_file(const fs::path& path, NetworkKind kind) {
-  InputFile in(path);
-  if (!in.starts_with(kMagic)) return false;
   StringSink survival;
   survival.write_text(kMagic);
   survival.write(kVersion);
   survival.write(static_cast<std::uint32_t>(NetworkKind::kSurvival));
+  const std::string start = first_bytes(path, survival.contents.size());
   // One that is neither is left for the value network's reader to refuse.
-  return in.starts_with(survival.contents) == (kind == NetworkKind::kSurvival);
+  return start.starts_with(kMagic) &&
+         (start == survival.contents) == (kind == NetworkKind::kSurvival);
 }
 
 NetworkRecord parse_network_into(Bytes bytes, const std::string& name, NetworkKind kind,
@@ -175,8 +175,10 @@ NetworkRecord parse_network_into(Bytes bytes, const std::string& name, NetworkKi
 
 std::string read_network_bytes(const fs::path& path) {
   // Looking first spares reading gigabytes of tables that were named by mistake.
-  InputFile in(path);
-  return in.starts_with(kMagic) ? in.read_rest(kLargestWholeFile) : "";
+  const std::unique_ptr<ByteSource> in = open_decompressed(path);
+  std::string start(kMagic.size(), '\0');
+  in->read_some(std::as_writable_bytes(std::span(start)));
+  return start == kMagic ? start + in->read_rest(kLargestWholeFile) : "";
 }
 
 std::string network_bytes(const Network& network, const NetworkHistory& history,

@@ -31,12 +31,6 @@ class DigestedSource final : public ByteSource {
   ByteSource& source_;
 };
 
-std::string magic_of(const fs::path& path) {
-  std::string magic(kPublishedMagic.size(), '\0');
-  magic.resize(open_decompressed(path)->read_some(std::as_writable_bytes(std::span(magic))));
-  return magic;
-}
-
 TableFile read_published_file(const fs::path& path, TableReading reading) {
   const std::unique_ptr<ByteSource> file = open_decompressed(path);
   DigestedSource digested(*file);
@@ -62,21 +56,17 @@ std::string_view to_text(TableFormat format) {
 }
 
 bool is_table_file(const fs::path& path) {
-  const std::string magic = magic_of(path);
+  const std::string magic = first_bytes(path, kPublishedMagic.size());
   return magic == kMappedMagic || magic.starts_with(kPublishedFamily);
 }
 
 TableFile read_tables(const fs::path& path, TableReading reading) {
   if (fs::is_other(path)) throw UserError(path.string() + " is not an ordinary file");
-  const std::string magic = magic_of(path);
+  const std::string magic = first_bytes(path, kPublishedMagic.size());
   if (magic.starts_with(kPublishedFamily)) return read_published_file(path, reading);
   if (magic != kMappedMagic) {
     throw UserError(path.string() +
                     (magic.empty() ? " is empty" : " is not a table file (.d7t or D7NTUP01)"));
-  }
-  if (is_zstd_file(path)) {
-    throw UserError(path.string() +
-                    " is a compressed .d7t, which cannot be mapped; run zstd -d on it");
   }
   const auto file = std::make_shared<const MappedFile>(
       path, reading == TableReading::kVerified ? MappedFile::kCopied : MappedFile::kShared);

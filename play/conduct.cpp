@@ -23,20 +23,18 @@ bool agree(const Behaviour& a, const Behaviour& b) {
   return in_a == a.end() || in_b == b.end();
 }
 
-Node conduct_node(const Conduct& conduct) {
-  Node node = Node::table({{"program", conduct.program},
-                           {"rules", conduct.rules},
-                           {"judge", join(conduct.judge, " ")}});
-  Node& arms = node.add("arms", Node::list());
-  for (const Behaviour& arm : conduct.arms) arms.push(join(arm, " "));
-  return node;
-}
-
-Conduct read_conduct(const Node& node) {
-  Conduct conduct{
-      node.at("program").text(), node.at("rules").text(), {}, split(node.at("judge").text())};
-  for (const Node& arm : node.at("arms").items()) conduct.arms.push_back(split(arm.text()));
-  return conduct;
+void describe(Keys& keys, Conduct& conduct) {
+  // Each behaviour is stored as one text.
+  std::string judge = join(conduct.judge, " ");
+  std::vector<std::string> arms;
+  for (const Behaviour& arm : conduct.arms) arms.push_back(join(arm, " "));
+  keys("program", conduct.program);
+  keys("rules", conduct.rules);
+  keys("judge", judge);
+  keys("arms", arms);
+  if (!keys.is_reading()) return;
+  conduct.judge = split(judge);
+  for (const std::string& arm : arms) conduct.arms.push_back(split(arm));
 }
 
 void require_same_rules(const Conduct& a, const Conduct& b) {

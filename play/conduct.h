@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/text/document.h"
+#include "base/text/keys.h"
 #include "drop7/version.h"
 
 namespace drop7 {
@@ -29,8 +29,7 @@ struct Conduct {
   Behaviour of_arm(std::size_t arm) const { return arm < arms.size() ? arms[arm] : Behaviour(); }
 };
 
-Node conduct_node(const Conduct& conduct);
-Conduct read_conduct(const Node& node);
+void describe(Keys& keys, Conduct& conduct);
 
 // Throws UserError if games under the two names may not be joined.
 void require_same_rules(const Conduct& a, const Conduct& b);

@@ -76,7 +76,7 @@ std::string block_summary_text(std::span<const GameRecord> games, const std::opt
                             totals.censored, totals.forfeited())},
       {"per move", fmt::format("{:.3f} clears, {:.3f} reveals, depth {:.2f}",
                                totals.clears_per_move, totals.reveals_per_move, totals.mean_depth)},
-      {"mean score", mean_and_error_text(scores)}};
+      {"mean score", mean_and_error_text(scores) + " (raw)"}};
   if (beta) {
     const std::vector<double> adjusted = adjusted_scores_of(games);
     rows.push_back({"adjusted", fmt::format("{} (beta {}, variance divided by {:.2f})",

@@ -10,13 +10,13 @@
 #include "base/runtime/machine.h"
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
-#include "base/text/text.h"
 #include "gates/leaf_gates.h"
 #include "gates/suite.h"
 #include "play/block.h"
 #include "play/forfeit.h"
+#include "play/ledger/ledger.h"
 #include "screen/open_screen.h"
-#include "screen/records/run_files.h"
+#include "search/registry.h"
 #include "search/spelling.h"
 
 namespace drop7 {
@@ -59,16 +59,15 @@ Pace pace_of(const Policy& policy, GameSettings settings, int threads) {
 
 }  // namespace
 
-std::vector<std::string> pass_gates(const Experiment& experiment, const Players& players,
-                                    int threads) {
+std::vector<std::string> pass_gates(const Players& players, int threads) {
   constexpr std::size_t kJudgePositions = 64;
-  const std::vector<ArmSpec>& arms = experiment.arms;
+  const std::vector<ArmSpec>& arms = players.experiment().arms;
   std::vector<std::vector<GateResult>> results(arms.size() + 1);
   parallel_for(threads, results.size(), [&](std::uint64_t i) {
     if (i < arms.size()) {
       // The protocol is all that an outside program can see.
       if (!is_outside_policy(arms[i].policy.policy)) results[i] = run_quick_gates(arms[i].policy);
-    } else if (experiment.judge) {
+    } else if (players.judge().leaf) {
       for (const Gate& gate : leaf_gates(players.judge(), kJudgePositions))
         results[i].push_back(run_gate(gate));
     }
@@ -96,44 +95,88 @@ void require_memory(const Experiment& experiment) {
                   byte_count_text(record_bytes(experiment)), byte_count_text(free)));
 }
 
-std::string dry_run(const Experiment& experiment, const Players& players,
-                    const ScreenSettings& settings, int ranks) {
+std::string dry_run(const Experiment& experiment, const ScreenSettings& settings, int ranks) {
   const fs::path folder = settings.folder();
   require_writable(folder);
   require_no_stray_results(folder);
   std::string text;
+  Experiment allowed = experiment;
+  std::erase_if(allowed.arms, [&](const ArmSpec& arm) {
+    if (may_run(arm.policy, settings.allowed_commands)) return false;
+    text += fmt::format("{} is neither checked nor timed. To run its program: --allow-command {}\n",
+                        in_quotes(arm.name), shell_word(arm.policy.policy));
+    return true;
+  });
+  const Players players(allowed, settings.allow_protected_seeds);
   if (fs::exists(folder / kOpeningFile)) {
-    require_same_screen(read_opened_screen(folder), experiment, players, folder, settings.threads);
-    text =
-        folder.string() + " holds this screen already, and the times below count its games too.\n";
+    const bool is_whole = allowed.arms.size() == experiment.arms.size();
+    if (is_whole) require_same_screen(folder, players, settings.threads);
+    text += fmt::format("{} holds {} screen already, and the times below count its games too.\n",
+                        folder.string(), is_whole ? "this" : "a");
   } else if (experiment.seeds) {
-    for (const std::string& reason :
-         readers_outside_ledger(players.plan(*experiment.seeds), experiment, false))
+    for (const std::string& reason : readers_outside_ledger(players, *experiment.seeds, false))
       text += "Not fresh: " + reason + '\n';
   }
   if (!settings.shard) require_memory(experiment);
-  const std::size_t gates = pass_gates(experiment, players, settings.threads).size();
+  const std::size_t gates = pass_gates(players, settings.threads).size();
 
   const int here = std::min(settings.threads, default_threads());
-
-  std::vector<std::vector<std::string>> rows = {{"arm", "games", "core time", "games timed"}};
+  Table table;
   double core_seconds = 0;
-  for (const ArmSpec& arm : experiment.arms) {
+  for (const ArmSpec& arm : allowed.arms) {
     const double games = static_cast<double>(arm.games.value_or(experiment.games)) /
                          settings.shard.value_or(Shard{}).count;
-    const Pace pace = pace_of(*players.policies()[rows.size() - 1], players.settings(), here);
+    const Pace pace = pace_of(*players.policies()[table.size()], players.settings(), here);
     core_seconds += games * pace.seconds_per_game * here;
-    rows.push_back({arm.name, with_commas(games),
-                    duration_text(games * pace.seconds_per_game * here), with_commas(pace.games)});
+    table.push_back({{"", "arm", arm.name},
+                     {"", "games", games},
+                     {"", "core time", games * pace.seconds_per_game * here, duration_text},
+                     {"", "games timed", pace.games}});
   }
   return fmt::format(
       "{}{}The files load, and {} checks pass. Expect {} {} with --threads {}, and {} of memory. "
-      "No "
-      "seed of the block was read.\n",
-      text, text_table(rows, "lrrr"), gates,
+      "No seed of the block was read.\n",
+      text, table_text(table), gates,
       experiment.design.sequential_effect ? "at most about" : "about",
       duration_text(core_seconds / settings.threads / ranks), settings.threads,
       byte_count_text(resident_memory() + record_bytes(experiment)));
+}
+
+std::vector<std::string> readers_outside_ledger(const Players& players, const SeedRange& seeds,
+                                                bool reserved) {
+  // These chose the searches' settings, the trainer's, and the built-in networks among their
+  // rivals.
+  const std::vector<SeedRange> tuned_best = {{0x21000000, 0x01000000}, {0x4b000000, 0x02000000}};
+  const Plan plan = players.plan(seeds);
+  std::vector<std::string> readers;
+  if (touches_published_seeds(seeds))
+    readers.emplace_back("the published project used these seeds");
+  const auto add = [&](const std::string& subject, const std::vector<SeedRange>& ranges) {
+    for (const SeedRange& read : ranges) {
+      if (read.overlaps(seeds))
+        readers.push_back(subject + " was trained, tuned or selected on " + to_text(read));
+    }
+  };
+  for (const ArmPlan& arm : plan.arms)
+    add("the model of " + in_quotes(arm.name), arm.policy.seeds_read);
+  add("the judge", players.judge().info.seeds_read);
+  add("the experiment", players.experiment().tuned_on);
+  add("the search of `best`", tuned_best);
+  for (std::size_t i = 0; i < plan.arms.size() && !reserved; ++i) {
+    const ArmSpec& arm = players.experiment().arms[i];
+    const PolicyInfo& model = plan.arms[i].policy;
+    const std::string leaf = policy_kind(arm.policy.policy).leaf;
+    if ((leaf != "ntuple" && leaf != "survival") || !model.seeds_read.empty() || arm.seeds_read ||
+        model.model_sha256.empty())
+      continue;
+    readers.push_back(
+        fmt::format("{}the {} of {} do not record their seeds; state them as the arm's seeds_read",
+                    kNotShown, leaf == "ntuple" ? "tables" : "weights", in_quotes(arm.name)));
+  }
+  // Its seeds lie below those that are handed out, so most screens need not load it.
+  if (readers.empty() && seeds.start < kFirstAllocatedSeed)
+    add("the built-in network", load_leaf({"value"}).info.seeds_read);
+  return readers;
 }
 
 }  // namespace drop7

@@ -8,13 +8,13 @@
 namespace drop7 {
 namespace {
 
-// Records the run's block as read and done with, and says why it is not fresh under this ledger.
-std::vector<std::string> admit(Register& runs, const Run& run,
-                               const std::vector<std::string>& owners, const fs::path& folder) {
-  std::vector<std::string> reasons =
+// Records the run's block as read and done with, and adds why it is not fresh under this ledger.
+void admit(Register& runs, Run& run, std::vector<std::string> owners, const fs::path& folder) {
+  owners.insert(owners.begin(), run.opening.lease);
+  const std::vector<std::string> reasons =
       runs.claims().admit(owners, run.plan.seeds, fs::canonical(folder).string());
   runs.claims().close(owners, run.plan.seeds);
-  return reasons.empty() ? runs.rivals(run.plan.seeds) : reasons;
+  run.opening.add_reasons(reasons.empty() ? runs.rivals(run.plan.seeds) : reasons);
 }
 
 std::string games_json(const Run& run) {
@@ -28,60 +28,45 @@ std::string games_json(const Run& run) {
 
 }  // namespace
 
-std::string conclude(Run run, const std::vector<std::string>& owners, const fs::path& folder,
-                     const fs::path& ledger, int threads) {
-  run.opening.version = kOpeningVersion;
-  RunFiles files{plan_json(run.plan), {}, {}, {}};
+ScreenResult conclude(Run run, const std::vector<std::string>& shard_leases, const fs::path& folder,
+                      const fs::path& ledger, int threads) {
   Result result = analyse(run, threads);
-  files.games = games_json(run);
+  RunFiles files{run.plan.text, {}, games_json(run)};
   write_file(folder / kGamesFile, files.games);
-  const auto decide = [&] {
+  Register runs(ledger);
+  run.opening.add_reasons(runs.doubts());
+  runs.ledger().database().transaction([&] {
+    const std::optional<Opening> entered = runs.find(files.plan, files.games);
+    entered ? run.opening.add_reasons(entered->read_before)
+            : admit(runs, run, shard_leases, folder);
+    run.opening.attempts = entered ? entered->attempts : runs.attempts_like(run);
     find_obstacles(run, result);
-    files.opening = opening_json(run.opening);
+    files.opening = to_json(to_node(run.opening));
     files.result = to_json(result_node(run, result));
-  };
-
-  const std::unique_ptr<Register> runs = open_register(ledger);
-  if (runs && runs->ledger().database().is_on_disk()) {
-    runs->ledger().database().transaction([&] {
-      if (const auto entered = runs->find(files.plan, files.games)) {
-        const Opening stored = parse_opening(entered->opening);
-        run.opening.add_reasons(stored.read_before);
-        run.opening.attempts = stored.attempts;
-        return decide();
-      }
-      run.opening.add_reasons(admit(*runs, run, owners, folder));
-      run.opening.attempts = runs->attempts_like(run);
-      decide();
-      runs->enter(files, run.opening, folder);
-    });
-  } else {
-    run.opening.add_reasons({no_ledger_reason()});
-    decide();
-  }
-
+    if (!entered) runs.enter(files, run.opening, folder);
+  });
   write_file(folder / kOpeningFile, files.opening);
   write_file(folder / kReportFile, page_file(screen_report(run, result)));
   write_file(folder / kResultFile, files.result);  // last, since it marks the run as finished
-  return result_text(run, result);
+  return {screen_text(run, result), true, std::move(run), std::move(result)};
 }
 
-std::string recall(Run run, const RunFiles& files, const fs::path& folder, const fs::path& ledger,
-                   int threads) {
+ScreenResult recall(const fs::path& folder, const fs::path& ledger, int threads) {
+  const RunFiles files = read_run_files(folder);
+  Run run = parse_run(files);
   Result result = recompute(run, files, threads);
   const bool was_fresh = run.opening.fresh();
-  if (const std::unique_ptr<Register> runs = open_register(ledger)) {
-    runs->ledger().database().transaction([&] {
-      if (runs->find(files.plan, files.games)) return;
-      run.opening.add_reasons(admit(*runs, run, {run.opening.lease}, folder));
-      if (run.opening.fresh() == was_fresh) return runs->enter(files, run.opening, folder);
-      note(
-          "The stored result calls its seeds fresh, and this ledger does not, so the run is left "
-          "out of its register");
-    });
-  }
+  Register runs(ledger);
+  runs.ledger().database().transaction([&] {
+    if (runs.find(files.plan, files.games)) return;
+    admit(runs, run, {}, folder);
+    if (run.opening.fresh() == was_fresh) return runs.enter(files, run.opening, folder);
+    note(
+        "The stored result calls its seeds fresh, and this ledger does not, so the run is left out "
+        "of its register");
+  });
   find_obstacles(run, result);
-  return result_text(run, result);
+  return {screen_text(run, result), true, std::move(run), std::move(result)};
 }
 
 }  // namespace drop7

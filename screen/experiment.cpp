@@ -2,11 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/files/file.h"
-#include "base/text/document.h"
-#include "base/text/text.h"
 #include "search/fair/weights.h"
 #include "search/model_file.h"
 #include "search/spelling.h"
@@ -40,49 +36,43 @@ std::optional<PolicySpec> read_judge(const Node& root, Scores decide_by, const f
   return judge;
 }
 
-void read_block(const Node& root, Experiment& experiment) {
+void read_block(const Node& root, std::size_t arms, Experiment& experiment) {
   const Node* seeds = root.find("seeds");
   const Node* games = root.find("games");
   if (seeds != nullptr && games != nullptr) games->fail("give 'seeds' or 'games', not both");
-  if (seeds == nullptr && games == nullptr) {
+  if (seeds == nullptr && games == nullptr)
     throw UserError(R"(give seeds = "START:COUNT", or games = COUNT for a fresh block)");
-  }
   if (seeds != nullptr) experiment.seeds = seeds->parsed(parse_seed_range);
   experiment.games = experiment.seeds ? experiment.seeds->count : games->integer(0);
-  require_screen_size(seeds != nullptr ? *seeds : *games, experiment.games, experiment.arms.size());
+  require_screen_size(seeds != nullptr ? *seeds : *games, experiment.games, arms);
 }
 
 Experiment interpret(const Node& root, const fs::path& file) {
   root.require_version(kExperimentVersion);
-  std::vector<std::string> keys = design_keys();
-  keys.insert(keys.end(),
-              {"seeds", "games", "luck", "judge", "judge_weights", "beta", "arm", "version"});
-  root.allow_only(keys);
+  root.allow_only(keys_of<Design>(
+      {"seeds", "games", "luck", "judge", "judge_weights", "beta", "arm", "version"}));
   const Node* arms = root.find("arm");
   if (arms == nullptr) throw UserError("a screen needs at least one [[arm]]");
-
-  Experiment experiment;
-  experiment.file = file;
   const std::vector<std::string> names = read_arm_names(*arms);
   std::vector<std::string> arm_keys = policy_keys();
   arm_keys.insert(arm_keys.end(), {"name", "beta", "seeds_read", "games"});
-  for (const Node& arm : arms->items()) {
-    arm.allow_only(arm_keys);
-  }
-  experiment.design = read_design(root, names);
+
+  Experiment experiment{file, read_design(root, names)};
   experiment.judge = read_judge(root, experiment.design.decide_by, file.parent_path());
+  read_block(root, names.size(), experiment);
   const std::optional<double> usual_beta = read_beta(root, experiment.judge.has_value());
-  for (const Node& arm : arms->items()) {
-    const std::optional<double> beta = read_beta(arm, experiment.judge.has_value());
-    experiment.arms.push_back({names[experiment.arms.size()], read_policy(arm, file.parent_path()),
-                               beta ? beta : usual_beta, arm.at("policy").line()});
-    PolicySpec& policy = experiment.arms.back().policy;
-    policy.weights = model_file(policy.weights);
-    if (const Node* list = arm.find("seeds_read")) {
-      std::vector<SeedRange>& ranges = experiment.arms.back().seeds_read.emplace();
-      for (const Node& range : list->items()) ranges.push_back(range.parsed(parse_seed_range));
-    }
+  for (const Node& node : arms->items()) {
+    node.allow_only(arm_keys);
+    const std::optional<double> beta = read_beta(node, experiment.judge.has_value());
+    ArmSpec arm{names[experiment.arms.size()], read_policy(node, file.parent_path()),
+                beta ? beta : usual_beta, node.at("policy").line()};
+    arm.policy.weights = model_file(arm.policy.weights);
+    arm.games = read_arm_games(node, experiment.design, experiment.games);
+    Keys(nullptr, &node)("seeds_read", arm.seeds_read);
+    experiment.arms.push_back(std::move(arm));
   }
+  if (std::ranges::count(experiment.arms, std::optional<std::uint64_t>(), &ArmSpec::games) == 0)
+    arms->fail("no arm plays the whole block: make the block smaller");
   const bool has_bounds =
       !experiment.design.contrasts.empty() || !experiment.design.targets.empty();
   for (const char* key : {"resamples", "bootstrap_seed"}) {
@@ -90,13 +80,6 @@ Experiment interpret(const Node& root, const fs::path& file) {
       experiment.idle_key = fmt::format("{}: line {}: '{}' needs a [[contrast]] or a [[target]]",
                                         file.string(), node->line(), key);
   }
-  read_block(root, experiment);
-  for (std::size_t i = 0; i < names.size(); ++i)
-    experiment.arms[i].games =
-        read_arm_games(arms->items()[i], experiment.design, experiment.games);
-  if (std::ranges::all_of(experiment.arms,
-                          [](const ArmSpec& arm) { return arm.games.has_value(); }))
-    arms->fail("no arm plays the whole block: make the block smaller");
   return experiment;
 }
 

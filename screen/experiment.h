@@ -2,11 +2,6 @@
 
 // An experiment file, as it was typed: no model is loaded and no block is leased yet.
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "base/files/path.h"
 #include "screen/records/design.h"
 #include "search/policies.h"
 
@@ -24,13 +19,13 @@ struct ArmSpec {
 struct Experiment {
   fs::path file;
   Design design;
-  std::optional<SeedRange> seeds;  // or else a fresh block
-  std::uint64_t games = 0;         // for each arm
-  std::optional<PolicySpec> judge;
-  std::vector<ArmSpec> arms;
-  std::string text;                 // as it was saved
-  std::vector<SeedRange> tuned_on;  // by the comments that `drop7 tune` printed
-  std::string idle_key;             // the complaint, if a key can have no effect
+  std::optional<SeedRange> seeds{};  // or else a fresh block
+  std::uint64_t games = 0;           // for each arm
+  std::optional<PolicySpec> judge{};
+  std::vector<ArmSpec> arms{};
+  std::string text{};                 // as it was saved
+  std::vector<SeedRange> tuned_on{};  // by the comments that `drop7 tune` printed
+  std::string idle_key{};             // the complaint, if a key can have no effect
 };
 
 // Paths in the file are taken from its folder. Throws UserError, naming the file and the line.

@@ -1,113 +1,92 @@
-
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <set>
+#include <map>
 
+#include "base/files/file.h"
 #include "base/text/identity.h"
-#include "base/text/text.h"
 #include "play/journal.h"
 #include "screen/conclude.h"
-#include "screen/open_screen.h"
 #include "screen/records/run_files.h"
-#include "screen/records/stage_progress.h"
-#include "screen/screen.h"
 
 namespace drop7 {
 namespace {
 
 struct StoredShard {
   fs::path folder;
-  Plan plan;
-  Opening opening;
+  Run run;
   JournalContents journal;
 };
 
-StoredShard read_shard(const fs::path& folder) {
-  OpenedScreen opened = read_opened_screen(folder);
-  StoredShard shard{folder, std::move(opened.plan), std::move(opened.opening),
-                    read_journal(folder / kJournalFile)};
-  if (shard.opening.plan_sha256 != shard.journal.plan_sha256) {
-    throw UserError(fmt::format("the games in {} are not those of its plan", folder.string()));
-  }
-  return shard;
-}
-
-std::vector<fs::path> shard_folders(const fs::path& folder) {
+// The shards that the folder holds, or else the one that it is.
+void read_shards(const fs::path& folder, std::vector<StoredShard>& shards) {
   if (!fs::is_directory(folder)) throw UserError(folder.string() + " is not a folder");
   std::vector<fs::path> found;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const bool named = entry.path().filename().string().starts_with(kShardFolderPrefix);
-    if (named && fs::exists(entry.path() / kJournalFile) && fs::exists(entry.path() / kOpeningFile))
-      found.push_back(entry.path());
+  for (const fs::path& entry : fs::directory_iterator(folder)) {
+    if (entry.filename().string().starts_with(kShardFolderPrefix) &&
+        fs::exists(entry / kJournalFile) && fs::exists(entry / kOpeningFile))
+      found.push_back(entry);
   }
   if (found.empty() && fs::exists(folder / kJournalFile)) found.push_back(folder);
   if (found.empty()) throw UserError(folder.string() + " holds no shard");
-  std::sort(found.begin(), found.end());
-  return found;
+  std::ranges::sort(found);
+  for (const fs::path& own : found) {
+    shards.push_back({own, read_opened_screen(own), read_journal(own / kJournalFile)});
+    if (shards.back().run.opening.plan_sha256 != shards.back().journal.plan_sha256)
+      throw UserError(fmt::format("the games in {} are not those of its plan", own.string()));
+  }
 }
 
-// At least; a sequential screen, which has only one shard, may stop sooner.
-std::uint64_t games_in(const Shard& part, const Plan& plan) {
-  if (plan.design.sequential_effect) return 0;
-  std::uint64_t games = 0;
-  for (const ArmPlan& arm : plan.arms)
-    games += (arm.games.value_or(plan.seeds.count) + part.count - part.number) / part.count;
-  return games;
-}
-
-void require_one_of_each(const std::vector<StoredShard>& shards) {
+void require_one_plan(const std::vector<StoredShard>& shards) {
   const StoredShard& first = shards.front();
-  const std::uint32_t count = first.journal.shard.count;
-  std::vector<const StoredShard*> by_number(count);
+  std::map<std::uint32_t, const StoredShard*> by_number;
   for (const StoredShard& shard : shards) {
-    if (const auto place = what_changed(plan_identity(first.plan), plan_identity(shard.plan))) {
+    if (const auto place = what_changed(plan_node(first.run.plan), plan_node(shard.run.plan))) {
       throw UserError(fmt::format("{} and {} have different plans: {}", first.folder.string(),
                                   shard.folder.string(), *place));
     }
     const Shard& part = shard.journal.shard;
-    const StoredShard* rival = part.count == count ? by_number[part.number - 1] : &first;
-    if (rival != nullptr) {
-      throw UserError(fmt::format("the shards overlap: {} is {} and {} is {}",
-                                  rival->folder.string(), to_text(rival->journal.shard),
-                                  shard.folder.string(), to_text(part)));
+    const StoredShard* rival = part.count == first.journal.shard.count
+                                   ? by_number.emplace(part.number, &shard).first->second
+                                   : &first;
+    if (rival == &shard) continue;
+    throw UserError(fmt::format("the shards overlap: {} is {} and {} is {}", rival->folder.string(),
+                                to_text(rival->journal.shard), shard.folder.string(),
+                                to_text(part)));
+  }
+}
+
+std::vector<ArmGames> joint_games(const std::vector<StoredShard>& shards) {
+  GameTable table(shards.front().run.plan);
+  const std::uint32_t count = shards.front().journal.shard.count;
+  std::vector<bool> is_there(count + 1);
+  for (const auto& [folder, run, journal] : shards) {
+    is_there[journal.shard.number] = true;
+    for (const auto& [arm, game] : journal.entries) {
+      if (!journal.shard.holds(run.plan.seeds, game.seed)) {
+        throw UserError(fmt::format("the shards overlap: {} has a game on {}", folder.string(),
+                                    seed_text(game.seed)));
+      }
+      table.put(arm, game);
     }
-    by_number[part.number - 1] = &shard;
   }
   std::vector<std::string> faults;
   for (Shard part{1, count}; part.number <= count; ++part.number) {
-    const StoredShard* shard = by_number[part.number - 1];
-    if (shard == nullptr) {
-      faults.push_back("shard " + to_text(part) + " is missing");
-    } else if (shard->journal.entries.size() < games_in(part, first.plan)) {
-      faults.push_back("shard " + to_text(part) + " is unfinished");
-    }
+    if (!is_there[part.number] || !StageProgress(table, 0, part).finished())
+      faults.push_back("shard " + to_text(part) +
+                       (is_there[part.number] ? " is unfinished" : " is missing"));
   }
   if (!faults.empty()) throw UserError(join(faults, ", ") + ": run each again to go on");
-}
-
-void add_games(const StoredShard& shard, const Plan& plan, GameTable& table) {
-  const Shard& part = shard.journal.shard;
-  for (const ArmGame& entry : shard.journal.entries) {
-    if (!part.holds(plan.seeds, entry.game.seed)) {
-      throw UserError(fmt::format("the shards overlap: {} has a game on {}", shard.folder.string(),
-                                  seed_text(entry.game.seed)));
-    }
-    table.put(entry.arm, entry.game);
-  }
-  if (!StageProgress(plan, 0, table, part).finished()) {
-    throw UserError(fmt::format("shard {} is unfinished: run it again to go on", to_text(part)));
-  }
+  return counted_games(table).arms;
 }
 
 // Shards on machines with ledgers of their own may each know of other readers.
 Opening joint_opening(const std::vector<StoredShard>& shards) {
-  Opening opening = shards.front().opening;
-  const std::vector<ArmPlan>& arms = shards.front().plan.arms;
+  Opening opening = shards.front().run.opening;
+  const std::vector<ArmPlan>& arms = shards.front().run.plan.arms;
   std::vector<Behaviour> longest(arms.size());
   opening.conduct.arms.resize(arms.size());
   for (const StoredShard& shard : shards) {
-    const Conduct& conduct = shard.opening.conduct;
+    const Conduct& conduct = shard.run.opening.conduct;
     const auto join_behaviour = [&](Behaviour& known, const Behaviour& more,
                                     const std::string& subject) {
       if (!agree(known, more))
@@ -124,63 +103,48 @@ Opening joint_opening(const std::vector<StoredShard>& shards) {
       Behaviour& common = opening.conduct.arms[arm];
       common.resize(std::min(common.size(), conduct.of_arm(arm).size()));
     }
-    opening.time = std::min(opening.time, shard.opening.time);
-    opening.add_reasons(shard.opening.read_before);
+    opening.time = std::min(opening.time, shard.run.opening.time);
+    opening.add_reasons(shard.run.opening.read_before);
   }
   return opening;
 }
 
-std::vector<ArmGames> joint_games(const std::vector<StoredShard>& shards) {
-  const Plan& plan = shards.front().plan;
-  GameTable table(plan);
-  for (const StoredShard& shard : shards) add_games(shard, plan, table);
-  return counted_games(plan, table);
-}
-
 }  // namespace
 
-std::string merge_shards(const std::vector<fs::path>& folders, const fs::path& out,
-                         const fs::path& ledger, int threads) {
+ScreenResult merge_shards(const std::vector<fs::path>& folders, const fs::path& out,
+                          const fs::path& ledger, int threads) {
   std::vector<StoredShard> shards;
-  for (const fs::path& folder : folders) {
-    for (const fs::path& found : shard_folders(folder)) shards.push_back(read_shard(found));
-  }
-  require_one_of_each(shards);
+  for (const fs::path& folder : folders) read_shards(folder, shards);
+  require_one_plan(shards);
   const fs::path first = shards.front().folder;
-  Run run{shards.front().plan, joint_opening(shards), joint_games(shards)};
-  const auto require_ours = [&](const Opening& there) {
+  Run run{shards.front().run.plan, joint_opening(shards), joint_games(shards)};
+  if (fs::exists(out / kOpeningFile)) {
+    const Opening there = read_opened_screen(out).opening;
     if (there.plan_sha256 != run.opening.plan_sha256 || there.lease != run.opening.lease)
       throw UserError(out.string() + " holds another run: choose another --out");
-  };
-  if (holds_finished_screen(out)) {
-    const RunFiles files = read_run_files(out);
-    Run finished = parse_run(files);
-    require_ours(finished.opening);
-    return recall(std::move(finished), files, out, ledger, threads);
   }
+  if (holds_finished_screen(out)) return recall(out, ledger, threads);
 
   const RunFolder folder = screen_folder(out);
   require_no_stray_results(out);
-  if (fs::exists(out / kOpeningFile)) require_ours(read_opened_screen(out).opening);
-  if (!write_unless_different(out / kPlanFile, read_file(first / kPlanFile)))
-    throw UserError((out / kPlanFile).string() +
-                    " is there already, and is not this screen's: choose another --out");
-  write_file(out / kOpeningFile, opening_json(run.opening));
+  if (!write_unless_different(out / kPlanFile, run.plan.text)) throw_stray_file(out / kPlanFile);
+  write_file(out / kOpeningFile, to_json(to_node(run.opening)));
   for (const char* name : {kExperimentFile, kSourcesFile}) {
     if (fs::exists(first / name)) write_unless_different(out / name, read_file(first / name));
   }
   // With a journal the folder is like any other run's.
   Journal journal(out / kJournalFile, run.opening.plan_sha256, {});
-  std::set<std::string> owners;
+  std::size_t games = 0;
+  for (const ArmGames& arm : run.arms) games += arm.games.size();
+  std::vector<std::string> leases;
   for (const StoredShard& shard : shards) {
-    owners.insert(shard.opening.lease);
-    if (journal.earlier().size() >= games_in({}, run.plan)) continue;
+    if (std::ranges::count(leases, shard.run.opening.lease) == 0)
+      leases.push_back(shard.run.opening.lease);
+    if (journal.earlier().size() >= games) continue;
     for (const ArmGame& entry : shard.journal.entries) journal.append(entry);
   }
   journal.sync();
   shards.clear();
-  std::vector<std::string> leases = {run.opening.lease};
-  std::ranges::copy(owners, std::back_inserter(leases));
   return conclude(std::move(run), leases, out, ledger, threads);
 }
 

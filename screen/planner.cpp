@@ -2,19 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <atomic>
 
 #include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
-#include "base/text/text.h"
 #include "play/block.h"
 #include "play/forfeit.h"
 #include "play/ledger/ledger.h"
 #include "play/luck.h"
 #include "screen/players.h"
-#include "stats/sequential.h"
 
 namespace drop7 {
 namespace {
@@ -66,16 +63,15 @@ std::vector<Spread> spreads_of(const Design& design, const std::vector<ArmGames>
     judging += judge_seconds * totals.moves_per_game;
   }
   std::vector<Spread> spreads;
-  for (const ContrastPlan& contrast : design.contrasts) {
-    const auto add = [&](Scores scores, const char* more, double seconds, int depth) {
-      spreads.push_back({fmt::format("{}, {}{}", contrast.name, to_text(scores), more),
-                         sd_of(paired_scores(arms, contrast, scores).differences()), seconds,
-                         design.contrasts.size(), contrast.name, depth});
+  for (ContrastPlan contrast : design.contrasts) {
+    contrast.shares_betas = true;  // as the screen that is being planned will
+    const auto add = [&](Scores scores, int depth, double seconds) {
+      const std::vector<double> differences = paired_scores(arms, contrast, scores).differences();
+      spreads.push_back({contrast.name, sd_of(differences), design.contrasts.size(), depth,
+                         differences.size(), seconds});
     };
-    add(Scores::kRaw, "", playing, 0);
-    if (arms.at(0).beta)
-      add(Scores::kAdjusted, design.judge_depth == 2 ? " at depth 2" : "", playing + judging,
-          design.judge_depth);
+    add(Scores::kRaw, 0, playing);
+    if (arms.at(0).beta) add(Scores::kAdjusted, design.judge_depth, playing + judging);
   }
   return spreads;
 }
@@ -94,8 +90,7 @@ std::vector<Spread> pilot_spreads(const Experiment& experiment, std::uint64_t ga
   std::vector<SeedRange> avoid = players.seeds_read();
   if (experiment.seeds) avoid.push_back(*experiment.seeds);
   const Plan plan =
-      players.plan(Ledger(ledger).take({"tuning", "a pilot for the planner", {}, games, avoid}));
-  note("Playing a pilot on " + to_text(plan.seeds));
+      players.plan(take_seeds(ledger, {"tuning", "a pilot for the planner", {}, games, avoid}));
   auto played =
       play_arms(players.policies(), plan.seeds,
                 {{.move_cap = plan.design.move_cap, .keep_moves = true}, threads, "Playing"});
@@ -138,26 +133,28 @@ Forecast forecast(double sd, double effect, std::size_t family) {
 }
 
 std::string forecast_text(const std::vector<Spread>& spreads, double effect, int threads) {
-  std::vector<std::vector<std::string>> rows = {
-      {"contrast", "sd", "games", "time", "effect in sd", "sequential, if real", "if none"}};
+  Table table;
   for (const Spread& spread : spreads) {
-    if (spread.sd == 0) {
-      rows.push_back({spread.name, "0", "-", "-", "-", "-", "-"});
-      continue;
-    }
-    const Forecast needs = forecast(spread.sd, effect, spread.family);
-    rows.push_back(
-        {spread.name, with_commas(spread.sd), with_commas(needs.games),
-         spread.seconds_per_seed ? duration_text(needs.games * *spread.seconds_per_seed / threads)
-                                 : "-",
-         fmt::format("{:.3g}", needs.effect_in_sd), with_commas(needs.sequential_games_if_real),
-         with_commas(needs.sequential_games_if_none)});
+    // Differences that never vary say nothing of the games needed, so those figures are left null.
+    const Forecast needs =
+        spread.sd > 0 ? forecast(spread.sd, effect, spread.family) : Forecast{NAN, NAN, NAN, NAN};
+    const std::array scores = {"raw", "adjusted", "adjusted at depth 2"};
+    table.push_back(
+        {{"", "contrast", spread.contrast},
+         {"", "scores", spread.games ? scores[spread.judge_depth] : ""},
+         figure("read on", spread.games ? counted(*spread.games, "game") : ""),
+         {"", "sd", spread.sd},
+         {"", "games", needs.games},
+         {"", "time", needs.games * spread.seconds_per_seed.value_or(NAN) / threads, duration_text},
+         {"", "effect in sd", needs.effect_in_sd, decimals<3>},
+         {"", "sequential, if real", needs.sequential_games_if_real},
+         {"", "if none", needs.sequential_games_if_none}});
   }
   const std::size_t family = spreads.at(0).family;
   return fmt::format("Games for each arm, to see {} points four times in five{} (threads: {})\n{}",
                      with_commas(effect),
                      family > 1 ? fmt::format(", corrected for {} contrasts", family) : "", threads,
-                     text_table(rows, "lrrrrrr") + cheaper_depths(spreads));
+                     table_text(table) + cheaper_depths(spreads));
 }
 
 }  // namespace drop7

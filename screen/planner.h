@@ -2,23 +2,18 @@
 
 // The games and the time that it takes to see an effect.
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "base/files/path.h"
 #include "screen/experiment.h"
 
 namespace drop7 {
 
 // What a pilot, or an earlier run, says of one contrast.
 struct Spread {
-  std::string name;
-  double sd = 0;                           // of the paired differences, in points
-  std::optional<double> seconds_per_seed;  // for all of the arms, on one thread
-  std::size_t family = 1;                  // the contrasts that are read together
-  std::string contrast{};                  // without its kind of scores
-  int judge_depth = 0;                     // 0 for raw scores
+  std::string contrast;
+  double sd = 0;                             // of the paired differences, in points
+  std::size_t family = 1;                    // the contrasts that are read together
+  int judge_depth = 0;                       // 0 for raw scores
+  std::optional<std::size_t> games{};        // that the sd was read on
+  std::optional<double> seconds_per_seed{};  // for all of the arms, on one thread
 };
 
 // For each contrast: raw, and adjusted too if luck was judged, at `judge_seconds` a move.

@@ -2,61 +2,69 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/runtime/parallel.h"
-#include "base/text/text.h"
 #include "play/behaviour.h"
+#include "screen/earlier_runs.h"
 #include "search/named/judge.h"
-#include "search/policies.h"
+#include "search/named/recorded.h"
 
 namespace drop7 {
 
-Players::Players(const Experiment& experiment, bool allow_protected_seeds) {
-  const std::string file = experiment.file.string();
-  plan_.design = experiment.design;
-  if (experiment.judge) {
-    judge_ = reading(file + ": the judge",
-                     [&] { return load_judge(*experiment.judge, experiment.design.judge_depth); });
+Experiment as_planned(Experiment experiment, const Plan& plan) {
+  reading(experiment.file.string(), [&] {
+    for (std::size_t i = 0; i < std::min(experiment.arms.size(), plan.arms.size()); ++i) {
+      ArmSpec& arm = experiment.arms[i];
+      arm.policy = as_recorded(arm.policy, plan.arms[i].policy);
+      if (plan.is_early) state_early_defaults(arm, plan.arms[i]);
+    }
+    if (experiment.judge && plan.judge)
+      experiment.judge = as_recorded(*experiment.judge, *plan.judge);
+  });
+  return experiment;
+}
+
+Players::Players(Experiment experiment, bool allow_protected_seeds)
+    : experiment_(std::move(experiment)) {
+  const std::string file = experiment_.file.string();
+  const Design& design = plan_.design = experiment_.design;
+  if (const std::optional<PolicySpec>& spec = experiment_.judge) {
+    judge_ = reading(file + ": the judge", [&] { return load_judge(*spec, design.judge_depth); });
     plan_.judge = judge_.info;
   }
-  for (const ArmSpec& spec : experiment.arms) {
-    policies_.push_back(reading(fmt::format("{}: line {}", file, spec.line),
-                                [&] { return make_policy(spec.policy); }));
+  for (const ArmSpec& spec : experiment_.arms) {
+    owned_.push_back(reading(fmt::format("{}: line {}", file, spec.line),
+                             [&] { return make_policy(spec.policy); }));
+    policies_.push_back(owned_.back().get());
     ArmPlan arm{spec.name, policies_.back()->info(), spec.policy.effort};
-    if (experiment.judge) arm.beta = spec.beta.value_or(arm.policy.usual_beta);
-    if (experiment.judge && !spec.beta)
-      arm.beta_rule =
-          experiment.design.sequential_effect ? BetaRule::kEarlierGames : BetaRule::kOtherGames;
+    if (plan_.judge) arm.beta = spec.beta.value_or(arm.policy.usual_beta);
+    if (plan_.judge && !spec.beta)
+      arm.beta_rule = design.sequential_effect ? BetaRule::kEarlierGames : BetaRule::kOtherGames;
     if (spec.seeds_read)
       std::ranges::copy(*spec.seeds_read, std::back_inserter(arm.policy.seeds_read));
     arm.games = spec.games;
     plan_.arms.push_back(std::move(arm));
   }
-  settings_ = {experiment.design.move_cap, judge_.leaf.get(), allow_protected_seeds};
-  settings_.judge_depth = experiment.design.judge_depth;
+  settings_ = {design.move_cap, judge_.leaf.get(), allow_protected_seeds};
+  settings_.judge_depth = design.judge_depth;
 }
 
 Plan Players::plan(const SeedRange& seeds) const {
   Plan plan = plan_;
   plan.seeds = seeds;
+  plan.text = to_json(plan_node(plan));
   return plan;
 }
 
-Plan Players::plan_as_in(const Plan& stored, const SeedRange& seeds) const {
-  Plan plan = this->plan(seeds);
-  if (plan.judge && stored.judge) plan.judge = worded_as(*stored.judge, *plan.judge);
-  for (std::size_t i = 0; i < std::min(plan.arms.size(), stored.arms.size()); ++i) {
+Plan Players::plan_as_in(const Plan& stored) const {
+  Plan now = plan(experiment_.seeds.value_or(SeedRange{stored.seeds.start, experiment_.games}));
+  if (now.judge && stored.judge) now.judge = worded_as(*stored.judge, *now.judge);
+  for (std::size_t i = 0; i < std::min(now.arms.size(), stored.arms.size()); ++i) {
     const ArmPlan& was = stored.arms[i];
-    ArmPlan& arm = plan.arms[i];
+    ArmPlan& arm = now.arms[i];
     arm.policy = worded_as(was.policy, arm.policy);
-    // The first release fixed every beta, at the usual one unless it was given.
-    const bool was_usual = was.beta_rule != BetaRule::kFixed || is_early_record(was.policy);
-    if (arm.beta_rule == BetaRule::kFixed || !was_usual) continue;
-    arm.beta = was.beta;
-    arm.beta_rule = was.beta_rule;
+    if (arm.beta_rule != BetaRule::kFixed && was.beta_rule != BetaRule::kFixed) arm.beta = was.beta;
   }
-  return plan;
+  return now;
 }
 
 Conduct Players::conduct(int threads) const {
@@ -69,33 +77,23 @@ Conduct Players::conduct(int threads) const {
 }
 
 void Players::require_conduct(const Conduct& recorded, int threads) const {
+  constexpr const char* kChanged =
+      " is not the player that began this run: its behaviour on fixed positions has changed";
   require_same_rules(recorded, {});
-  const auto require = [](bool same, const std::string& subject) {
-    if (!same)
-      throw UserError(
-          subject +
-          " is not the player that began this run: its behaviour on fixed positions has changed");
-  };
   parallel_for(threads, policies_.size(), [&](std::uint64_t arm) {
-    require(still_behaves(*policies_[arm], recorded.of_arm(arm)),
-            "the arm " + in_quotes(plan_.arms[arm].name));
+    if (!still_behaves(*policies_[arm], recorded.of_arm(arm)))
+      throw UserError("the arm " + in_quotes(plan_.arms[arm].name) + kChanged);
   });
-  if (judge_.leaf) require(agree(behaviour_of(judge_), recorded.judge), "the judge");
+  if (judge_.leaf && !agree(behaviour_of(judge_), recorded.judge))
+    throw UserError(std::string("the judge") + kChanged);
 }
 
 std::vector<SeedRange> Players::seeds_read() const {
-  std::vector<SeedRange> read = judge_.info.seeds_read;
-  for (const ArmPlan& arm : plan_.arms) {
-    read.insert(read.end(), arm.policy.seeds_read.begin(), arm.policy.seeds_read.end());
-  }
+  std::vector<SeedRange> read = experiment_.tuned_on;
+  std::ranges::copy(judge_.info.seeds_read, std::back_inserter(read));
+  for (const ArmPlan& arm : plan_.arms)
+    std::ranges::copy(arm.policy.seeds_read, std::back_inserter(read));
   return read;
-}
-
-std::vector<const Policy*> Players::policies() const {
-  std::vector<const Policy*> all;
-  all.reserve(policies_.size());
-  for (const auto& policy : policies_) all.push_back(policy.get());
-  return all;
 }
 
 }  // namespace drop7

@@ -2,17 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-
-#include "base/text/text.h"
 #include "play/block.h"
-#include "stats/summary.h"
 
 namespace drop7 {
 namespace {
-
-using Rows = std::vector<std::vector<Html>>;
 
 // What endless play needs, a move.
 constexpr double kEndlessClears = 2.4;
@@ -22,11 +15,11 @@ constexpr const char* kContrastNote =
     "A contrast is one player's score less another's on the same discs. The bar spans its bounds, "
     "the bootstrap's 5% and 95% quantiles: above zero the candidate is supported, and below it "
     "refuted. A true difference the size of the floor would show half the time. The gate also asks "
-    "for a lead in both halves of the games, and no worse bad games.";
+    "for a lead in both halves of the games, and no worse bad games. Wins, ties and losses count "
+    "the games as played. An adjusted score leaves out what a judge puts down to the discs.";
 
-const char* colour_of(Verdict verdict) {
-  if (verdict == Verdict::kInconclusive) return "unsure";
-  return verdict == Verdict::kSupported ? "good" : "bad";
+std::string read_on(std::size_t games, Scores scores) {
+  return fmt::format("({}, {} scores)", counted(games, "game"), to_text(scores));
 }
 
 std::string sentence_on(const ContrastPlan& plan, const ContrastResult& result, Scores scores) {
@@ -34,194 +27,147 @@ std::string sentence_on(const ContrastPlan& plan, const ContrastResult& result, 
     return arms.size() == 1 ? arms[0] : fmt::format("the lead of {} over {}", arms[0], arms[1]);
   };
   const Contrast& contrast = result.of(scores).contrast;
+  const std::string games = read_on(contrast.games, scores);
   if (contrast.verdict() == Verdict::kInconclusive)
-    return fmt::format("These games do not tell {} from {}.", side(plan.candidate),
+    return fmt::format("These games {} do not tell {} from {}.", games, side(plan.candidate),
                        side(plan.reference));
-  return fmt::format("{} {} {} by {} points a game{}.", side(plan.candidate),
-                     contrast.verdict() == Verdict::kSupported ? "beats" : "loses to",
-                     side(plan.reference), with_commas(std::abs(contrast.mean)),
-                     contrast.verdict() == Verdict::kRefuted ? ""
-                     : result.obstacle.empty()               ? ", and is adopted"
-                                               : ", but is not adopted, as " + result.obstacle);
+  const bool wins = contrast.verdict() == Verdict::kSupported;
+  const std::string decision =
+      (result.obstacle.empty() ? ", and is " : ", but is ") + decision_text(result.obstacle);
+  return fmt::format("{} {} {} by {} points a game {}{}.", side(plan.candidate),
+                     wins ? "beats" : "loses to", side(plan.reference),
+                     with_commas(std::abs(contrast.mean)), games, wins ? decision : "");
 }
 
-Html warnings(const Run& run, const Result& result) {
-  Html all;
-  const auto warn = [&](const std::string& heading, const std::string& text) {
-    all += tag("p class='warning'", tag("b", heading + ". ") + text);
-  };
-  if (!run.opening.fresh()) warn("Not fresh evidence", join(run.opening.read_before, "; "));
+// What a reader must know before believing the figures, each under a heading.
+std::vector<std::pair<std::string, std::string>> warnings(const Run& run, const Result& result) {
+  std::vector<std::pair<std::string, std::string>> all;
+  for (const std::string& reason : run.opening.read_before)
+    all.emplace_back("Not fresh evidence", reason);
   for (const ContrastPlan& contrast : run.plan.design.contrasts) {
-    if (const auto attempts = attempts_at(contrast.name, run.opening.attempts); !attempts.empty()) {
-      warn("Tried before", fmt::format("{}: {}. The bounds allow for one attempt only.",
-                                       contrast.name, attempts_text(attempts)));
-    }
+    if (const auto attempts = attempts_at(contrast.name, run.opening.attempts); !attempts.empty())
+      all.emplace_back("Tried before",
+                       fmt::format("{} has {}. The bounds allow for one attempt only",
+                                   contrast.name, attempts_text(attempts)));
   }
-  for (std::size_t arm = 0; arm < run.arms.size(); ++arm) {
-    if (!run.is_identified(arm))
-      warn("Not identified",
-           run.arms[arm].name +
-               " has no recorded answers, so only its name and hash show who played.");
-  }
-  if (result.biased()) warn("Biased estimates", "They were taken where a sequential test stopped.");
-  for (const ArmGames& arm : run.arms) {
-    const BlockTotals totals = totals_of(arm.games);
-    if (totals.forfeited() == 0) continue;
-    warn("Forfeited games",
-         fmt::format("{} made {} illegal and {} incomplete decisions, so no gate passes.", arm.name,
-                     totals.illegal_decisions, totals.incomplete_decisions));
+  if (result.biased()) all.emplace_back("Biased", "the estimates were taken at a stopping bound");
+  for (std::size_t i = 0; i < run.arms.size(); ++i) {
+    const std::string& name = run.arms[i].name;
+    const BlockTotals totals = totals_of(run.arms[i].games);
+    if (totals.censored != 0)
+      all.emplace_back("Cut short", fmt::format("{} has {} censored at {}", name, totals.censored,
+                                                counted(run.plan.design.move_cap, "move")));
+    if (totals.forfeited() != 0)
+      all.emplace_back(
+          "FORFEITED",
+          fmt::format("{} made {} illegal and {} incomplete decisions, so no gate passes", name,
+                      totals.illegal_decisions, totals.incomplete_decisions));
+    if (!run.plan.arms[i].policy.repeatable)
+      all.emplace_back("Not repeatable",
+                       fmt::format("{} has a mean depth of {:.2f}", name, totals.mean_depth));
+    if (!run.is_identified(i))
+      all.emplace_back("Not identified", name +
+                                             " has answers that vary or went unrecorded, so only "
+                                             "its name and hash show who played");
   }
   return all;
 }
 
-std::vector<Html> contrast_row(const ContrastResult& result, Scores scores, bool decides,
-                               const Strip& strip) {
-  const auto& [name, contrast, gate] = result.of(scores);
-  const char* colour = colour_of(contrast.verdict());
-  std::vector<Html> row = {
-      tag("b", name) + tag("small", fmt::format("{} wins, {} ties, {} losses", contrast.wins,
-                                                contrast.ties, contrast.losses)),
-      {},
-      contrast.games == 0 ? "–" : signed_with_commas(contrast.mean),
-      "–",
-      tag(fmt::format("b class='{}'", colour), to_text(contrast.verdict())) +
-          tag("small", "gate " + to_text(gate))};
-  if (const auto& bounds = contrast.bounds) {
-    row[1] =
-        strip.interval(bounds->bootstrap_lower, contrast.mean, bounds->bootstrap_upper, 0, colour);
-    row[2] += tag("small", "floor " + with_commas(contrast.floor));
-    row[3] = signed_with_commas(bounds->bootstrap_lower) + " to " +
-             signed_with_commas(bounds->bootstrap_upper) +
-             tag("small", "t bound " + signed_with_commas(bounds->t_lower));
-  }
-  if (contrast.corrected && verdict_of(contrast.corrected) != contrast.verdict()) {
-    row[4] +=
-        tag("small", to_text(verdict_of(contrast.corrected)) + " once corrected for multiplicity");
-  }
-  if (decides) {
-    row[4] += tag("small", result.obstacle.empty() ? "adopted" : "not adopted: " + result.obstacle);
-  }
-  return row;
-}
-
-Html contrast_section(const Run& run, const Result& result, Scores scores) {
-  if (result.contrasts.empty()) return {};
+// Each contrast's raw row, and then any adjusted one.
+Table contrast_table(const Run& run, const Result& result) {
+  std::vector<NamedContrast> all;
   std::vector<double> reach = {0};
   for (const ContrastResult& contrast : result.contrasts) {
-    if (const auto& bounds = contrast.of(scores).contrast.bounds) {
-      reach.insert(reach.end(), {bounds->bootstrap_lower, bounds->bootstrap_upper});
-    }
+    all.push_back(contrast.raw);
+    if (contrast.adjusted) all.push_back(*contrast.adjusted);
   }
-  const Strip strip(Axis{reach});
-  const bool decides = scores == run.plan.design.decide_by;
-  Rows rows = {{"Candidate less reference", strip.scale(), "Mean", "Bounds", "Verdict"}};
-  for (const ContrastResult& contrast : result.contrasts)
-    rows.push_back(contrast_row(contrast, scores, decides, strip));
-  std::string heading = "Contrasts";
-  if (run.plan.judge) {
-    heading += fmt::format(" of {} scores{}", scores == Scores::kRaw ? "raw" : "luck-adjusted",
-                           decides ? ", which decide" : "");
+  for (const NamedContrast& named : all) {
+    const Bounds bounds = named.contrast.bounds.value_or(Bounds{});
+    reach.insert(reach.end(), {bounds.bootstrap_lower, bounds.bootstrap_upper});
   }
-  return section(
-      heading,
-      trim(std::string(decides ? kContrastNote : "") +
-           (scores == Scores::kRaw
-                ? ""
-                : " A luck-adjusted score leaves out what a judge puts down to the discs.")),
-      html_table(rows, "llrrl"));
+  const Strip strip(reach);
+  Table table;
+  for (const NamedContrast& named : all) {
+    const Contrast& contrast = named.contrast;
+    const char* colour = std::array{"good", "bad", "unsure"}[static_cast<int>(contrast.verdict())];
+    Row& row = table.emplace_back(contrast_row(named));
+    Cell& verdict = *std::ranges::find(row, "verdict", &Cell::key);
+    verdict = shown_as(verdict, tag(fmt::format("b class='{}'", colour), verdict.text));
+    if (run.plan.judge && named.scores == run.plan.design.decide_by)
+      row[1] = shown_as(row[1], row[1].text + tag("small", "which decide"));
+    const Html bar = contrast.bounds
+                         ? strip.interval(contrast.bounds->bootstrap_lower, contrast.mean,
+                                          contrast.bounds->bootstrap_upper, colour)
+                         : Html();
+    row.insert(row.begin() + 1, picture(strip.scale(), bar));
+  }
+  return table;
 }
 
-Html stage_section(const Result& result) {
-  if (result.stages.empty()) return {};
-  Rows rows = {{"Stage", "Seeds", "Log-likelihood ratio", "Stopping bounds", "Outcome"}};
-  for (const auto& [counted, test] : result.stages) {
-    rows.push_back(
-        {test.rule().name, tag("code", to_text(counted)),
-         fmt::format("{:+.3f}", test.log_likelihood_ratio()),
-         fmt::format("{:+.3f} and {:+.3f}", test.rule().lower_bound(), test.rule().upper_bound()),
-         tag("b", to_text(test.outcome()))});
+// Nothing for a single contrast, whose bounds need no correction.
+Table corrected_table(const Run& run, const Result& result) {
+  Table table;
+  for (const ContrastResult& contrast : result.contrasts) {
+    if (result.contrasts.size() > 1)
+      table.push_back(corrected_row(contrast.of(run.plan.design.decide_by)));
   }
-  return section("Sequential test",
-                 "A stage stops as soon as its ratio, the evidence for a gain, passes a bound.",
-                 html_table(rows, "llrrl"));
+  return table;
 }
 
-Html score_section(const Run& run) {
+std::string corrected_heading(const Result& result) {
+  return fmt::format("Corrected for reading {} contrasts at once", result.contrasts.size());
+}
+
+Row arm_cells(const Run& run, std::size_t arm) {
+  const std::string& name = run.arms[arm].name;
+  return {shown_as({"", "arm", name}, keyed(arm, name)),
+          minor_cell({"", "policy", run.plan.arms[arm].label}),
+          {"", "games", run.arms[arm].games.size()}};
+}
+
+Table score_table(const Run& run) {
   std::vector<double> reach = {0};
+  for (const ArmGames& arm : run.arms)
+    std::ranges::copy(scores_of(arm.games), std::back_inserter(reach));
+  const Strip strip(reach);
+  Table table;
   for (const ArmGames& arm : run.arms) {
-    for (const double score : scores_of(arm.games)) reach.push_back(score);
-  }
-  const Strip strip(Axis{reach});
-  Rows rows = {{"Arm", strip.scale(), "Mean", "Lower quartile", "Median", "Upper quartile"}};
-  for (std::size_t i = 0; i < run.arms.size(); ++i) {
-    const ArmGames& arm = run.arms[i];
     const std::vector<double> scores = scores_of(arm.games);
-    const Html adjusted =
-        arm.beta ? tag("small", "adjusted " + mean_and_error_text(adjusted_scores_of(arm.games)))
-                 : Html();
-    rows.push_back({keyed(i, arm.name), strip.histogram(scores, series_colour(i)),
-                    mean_and_error_text(scores) + adjusted});
-    for (const double p : {0.25, 0.5, 0.75})
-      rows.back().emplace_back(with_commas(quantile_of(scores, p)));
+    const char* fitted = arm.beta_rule == BetaRule::kFixed ? "" : " fitted";
+    table.push_back(
+        arm_cells(run, table.size()) +
+        Row{picture(strip.scale(), strip.histogram(scores, series_colour(table.size()))),
+            figure("raw score", mean_and_error_text(scores)),
+            figure("adjusted", arm.beta ? mean_and_error_text(adjusted_scores_of(arm.games)) : ""),
+            minor_cell(figure("beta", arm.beta ? fmt::format("{}{}", *arm.beta, fitted) : "")),
+            only_on_page({"", "raw lower quartile", quantile_of(scores, 0.25)}),
+            only_on_page({"", "median", quantile_of(scores, 0.5)}),
+            only_on_page({"", "upper quartile", quantile_of(scores, 0.75)})});
   }
-  return section("Scores",
-                 "An arm is one player. These are its raw scores; the dashed line is its mean, "
-                 "given ± one standard error.",
-                 html_table(rows, "llrrrr"));
+  return table;
 }
 
-Html survival_section(const Run& run) {
-  std::vector<double> lengths = {0};
-  for (const ArmGames& arm : run.arms) {
-    for (const GameRecord& game : arm.games) lengths.push_back(game.moves);
-  }
-  Chart chart(Axis{lengths}, Axis({0, 100}));
-  Html legend;
-  for (std::size_t i = 0; i < run.arms.size(); ++i) {
-    chart.line(survival_curve(run.arms[i].games), series_colour(i));
-    legend += keyed(i, run.arms[i].name) + " ";
-  }
-  return section(
-      "Survival", "The per cent of games still going.",
-      chart.svg("Each arm's survival curve", "moves") + tag("div class='legend'", legend));
-}
-
-Html rate_section(const Run& run) {
-  const Strip clears(Axis({0, kEndlessClears}));
-  const Strip reveals(Axis({0, kEndlessReveals}));
-  Rows rows = {{"Arm", "Clears", clears.scale(), "Reveals", reveals.scale(), "Moves a game",
-                "ms a move", "Work a move"}};
-  for (std::size_t i = 0; i < run.arms.size(); ++i) {
-    const BlockTotals totals = totals_of(run.arms[i].games);
-    const std::string colour = series_colour(i);
-    const Html censored =
-        totals.censored == 0 ? Html() : tag("small", fmt::format("{} censored", totals.censored));
-    rows.push_back({keyed(i, run.arms[i].name), fmt::format("{:.3f}", totals.clears_per_move),
-                    clears.bar(totals.clears_per_move, kEndlessClears, colour),
-                    fmt::format("{:.3f}", totals.reveals_per_move),
-                    reveals.bar(totals.reveals_per_move, kEndlessReveals, colour),
-                    fmt::format("{:.1f}", totals.moves_per_game) + censored,
-                    fmt::format("{:.3f}", totals.wall_ms_per_move),
-                    with_commas(totals.work_per_move) +
-                        tag("small", fmt::format("depth {:.1f}", totals.mean_depth))});
-  }
-  return section(
-      "Rates and cost",
-      fmt::format(
-          "A clear is a disc that pops, and a reveal a cover that gives way. Endless play needs {} "
-          "and {} a move: the dashed lines. Work counts the moves simulated and the boards valued.",
-          kEndlessClears, kEndlessReveals),
-      html_table(rows, "lrlrlrrr"));
-}
-
-Html identity(const std::string& label, const PolicyInfo& policy, const std::string& more = {}) {
-  const Html hash =
-      policy.model_sha256.empty() ? Html() : tag("small", tag("code", policy.model_sha256));
-  return label + more + (policy.repeatable ? "" : ", not repeatable") + hash;
+Row rate_cells(const Run& run, std::size_t arm) {
+  const BlockTotals totals = totals_of(run.arms[arm].games);
+  const auto bar = [&](double rate, double endless) {
+    const Strip strip({0, endless});
+    return picture(strip.scale(), strip.bar(rate, endless, series_colour(arm)));
+  };
+  return {{"", "moves", totals.moves_per_game, decimals<1>},
+          {"", "clears", totals.clears_per_move, decimals<3>},
+          bar(totals.clears_per_move, kEndlessClears),
+          {"", "reveals", totals.reveals_per_move, decimals<3>},
+          bar(totals.reveals_per_move, kEndlessReveals),
+          {"", "ms a move", totals.wall_ms_per_move, decimals<3>},
+          only_on_page({"", "work a move", totals.work_per_move}),
+          minor_cell(only_on_page({"", "depth", totals.mean_depth, decimals<1>}))};
 }
 
 Html record_section(const Run& run) {
   const Plan& plan = run.plan;
+  const auto model = [](const PolicyInfo& policy) {
+    return tag("small", tag("code", policy.model_sha256));
+  };
   std::vector<Fact> facts = {
       {"Seeds", tag("code", to_text(plan.seeds))},
       {"Move cap", with_commas(plan.design.move_cap)},
@@ -229,18 +175,13 @@ Html record_section(const Run& run) {
       {"Program and rules", run.opening.conduct.program + ", " + run.opening.conduct.rules},
       {"Preregistration, SHA-256", tag("code", run.opening.plan_sha256)}};
   for (const ArmPlan& arm : plan.arms) {
-    const std::string beta = arm.beta_rule == BetaRule::kFixed
-                                 ? fmt::to_string(arm.beta.value_or(0))
-                                 : to_text(arm.beta_rule);
-    facts.emplace_back("Arm " + arm.name, identity(plan.label(&arm - plan.arms.data()), arm.policy,
-                                                   arm.beta ? ", beta " + beta : ""));
+    const std::string beta = arm.beta ? ", beta " + to_text(arm.beta_rule) : "";
+    facts.emplace_back("Arm " + arm.name, arm.label + beta + model(arm.policy));
   }
-  if (plan.judge) facts.emplace_back("Judge of luck", identity(plan.judge->name, *plan.judge));
-  Html gates;
+  if (plan.judge) facts.emplace_back("Judge of luck", plan.judge->name + model(*plan.judge));
+  Html gates = tag("summary", fmt::format("{} passed", run.opening.gates.size()));
   for (const std::string& gate : run.opening.gates) gates += tag("small", gate);
-  facts.emplace_back(
-      "Checks",
-      tag("details", tag("summary", fmt::format("{} passed", run.opening.gates.size())) + gates));
+  facts.emplace_back("Checks", tag("details", gates));
   return section("Record", {}, fact_list(facts));
 }
 
@@ -265,37 +206,89 @@ std::string screen_answer(const Run& run, const Result& result) {
   std::vector<std::string> sentences;
   for (std::size_t i = 0; i < result.contrasts.size(); ++i)
     sentences.push_back(sentence_on(design.contrasts[i], result.contrasts[i], design.decide_by));
-  for (const TargetResult& target : result.targets) sentences.push_back(to_text(target) + '.');
+  for (const auto& [target, scores, obstacle] : result.targets)
+    sentences.push_back(fmt::format("{} {} its target {}.", target.arm,
+                                    obstacle.empty() ? "meets" : "misses",
+                                    read_on(scores.games, Scores::kRaw)));
   for (const ArmGames& arm : run.arms) {
     if (result.contrasts.empty() && result.targets.empty())
-      sentences.push_back(fmt::format("{} scores {} points a game.", arm.name,
-                                      mean_and_error_text(scores_of(arm.games))));
+      sentences.push_back(fmt::format("{} scores {} points a game {}.", arm.name,
+                                      mean_and_error_text(scores_of(arm.games)),
+                                      read_on(arm.games.size(), Scores::kRaw)));
   }
   if (!run.opening.fresh())
     sentences.emplace_back("The seeds were used before, so this is not fresh evidence.");
   return join(sentences, " ");
 }
 
-Page screen_report(const Run& run, const Result& result) {
+std::string screen_text(const Run& run, const Result& result) {
+  constexpr std::size_t kShownDigits = 12;
   const Design& design = run.plan.design;
-  Html body = warnings(run, result) + contrast_section(run, result, design.decide_by);
-  if (run.plan.judge) {
-    body += contrast_section(run, result,
-                             design.decide_by == Scores::kRaw ? Scores::kAdjusted : Scores::kRaw);
+  std::string text;
+  for (const std::string& line : {design.name, design.question})
+    text += line.empty() ? "" : line + '\n';
+  text +=
+      fmt::format("Plan {}, seeds {}, {}\n", run.opening.plan_sha256.substr(0, kShownDigits),
+                  to_text(run.plan.seeds), run.opening.fresh() ? "fresh" : "NOT FRESH EVIDENCE");
+  if (const std::optional<PolicyInfo>& judge = run.plan.judge) {
+    text += fmt::format("Luck judged {}by {}; the {} scores decide\n",
+                        design.judge_depth == 2 ? "two plies deep " : "",
+                        trim(judge->name + ' ' + judge->model_sha256.substr(0, kShownDigits)),
+                        to_text(design.decide_by));
   }
-  for (const TargetResult& target : result.targets)
-    body += section("Target", to_text(target) + ".", {});
-  body += stage_section(result) + score_section(run) + survival_section(run) + rate_section(run) +
-          record_section(run);
-  std::size_t most = 0;
-  for (const ArmGames& arm : run.arms) most = std::max(most, arm.games.size());
-  const bool alike =
-      std::ranges::all_of(run.arms, [&](const ArmGames& arm) { return arm.games.size() == most; });
-  const std::string games =
-      fmt::format("{}{} each, on {} seeds.", alike ? "" : "Up to ", counted(most, "game"),
-                  run.opening.fresh() ? "fresh" : "used");
+  for (const auto& [heading, warning] : warnings(run, result))
+    text += fmt::format("{}: {}\n", heading, warning);
+  const auto add = [&](const Table& table, const std::string& title = {}) {
+    if (!table.empty()) text += '\n' + title + table_text(table);
+  };
+  Table arms = score_table(run);
+  for (std::size_t arm = 0; arm < arms.size(); ++arm) arms[arm] = arms[arm] + rate_cells(run, arm);
+  add(arms);
+  add(target_table(result));
+  add(contrast_table(run, result));
+  add(corrected_table(run, result), corrected_heading(result) + '\n');
+  add(stage_table(run, result));
+  if (!result.contrasts.empty()) text += '\n';
+  for (const ContrastResult& contrast : result.contrasts)
+    text += fmt::format("{}: {}\n", contrast.raw.name, decision_text(contrast.obstacle));
+  return text;
+}
+
+Page screen_report(const Run& run, const Result& result) {
+  Html body;
+  for (const auto& [heading, warning] : warnings(run, result))
+    body += tag("p class='warning'", tag("b", heading + ": ") + warning + ".");
+  Table rates;
+  std::vector<Curve> survival;
+  for (const ArmGames& arm : run.arms) {
+    rates.push_back(arm_cells(run, rates.size()) + rate_cells(run, rates.size()));
+    survival.push_back({fmt::format("{} ({})", arm.name, counted(arm.games.size(), "game")),
+                        survival_curve(arm.games)});
+  }
+  body += section("Contrasts", kContrastNote, html_table(contrast_table(run, result)));
+  body += section(corrected_heading(result), "These bounds hold for all of them together.",
+                  html_table(corrected_table(run, result)));
+  body += section("Targets", {}, html_table(target_table(result)));
+  body += section("Sequential test",
+                  "A stage stops as soon as its ratio, the evidence for a gain, passes a bound.",
+                  html_table(stage_table(run, result)));
+  body += section("Scores",
+                  "An arm is one player. The bars are its raw scores, and the dashed line is their "
+                  "mean. Means are given ± one standard error.",
+                  html_table(score_table(run)));
+  body += section("Survival", {}, chart("Per cent of games still going, by moves", survival));
+  body += section(
+      "Rates and cost",
+      fmt::format(
+          "A clear is a disc that pops, and a reveal a cover that gives way. Endless play needs {} "
+          "and {} a move: the dashed lines. Work counts the moves simulated and the boards valued.",
+          kEndlessClears, kEndlessReveals),
+      html_table(rates));
+  const Design& design = run.plan.design;
+  const char* seeds = run.opening.fresh() ? " The seeds are fresh." : "";
   return {design.name.empty() ? "A paired screen" : design.name,
-          screen_answer(run, result) + tag("small", trim(design.question + " " + games)), body};
+          screen_answer(run, result) + seeds + tag("small", design.question),
+          body + record_section(run)};
 }
 
 }  // namespace drop7

@@ -1,18 +1,17 @@
+// A finished screen, for people. The terminal and the page show the same tables.
 #pragma once
-
-#include <span>
-#include <string>
-#include <vector>
 
 #include "base/pages/chart.h"
 #include "screen/records/result.h"
 
 namespace drop7 {
 
+std::string screen_text(const Run& run, const Result& result);
 // report.html.
 Page screen_report(const Run& run, const Result& result);
 
-// Like "deep beats shallow by 41,000 points a game, and is adopted.", for each contrast.
+// Like "deep beats shallow by 41,000 points a game (64 games, raw scores), and is adopted.", for
+// each contrast.
 std::string screen_answer(const Run& run, const Result& result);
 
 // The share of games still going after each number of moves, in per cent, as the corners of a step

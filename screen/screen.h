@@ -1,14 +1,8 @@
+// A whole screen, from its experiment file to its verdicts.
 #pragma once
 
-// A whole screen, from its experiment file to its verdicts.
-
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "base/files/path.h"
 #include "play/cluster.h"
-#include "play/shard.h"
+#include "screen/records/result.h"
 
 namespace drop7 {
 
@@ -21,20 +15,31 @@ struct ScreenSettings {
   bool allow_protected_seeds = false;
   bool opens_only = false;  // every shard of that count, which then needs no ledger to play
   bool dry_run = false;     // only check, and say what it would take
+  // The outside programs that may start in a dry run, or from a run's own copy of its experiment.
+  std::vector<std::string> allowed_commands{};
   // Where outside programs run, if the experiment was written from a file in another folder.
   std::optional<fs::path> programs_folder{};
 
   fs::path folder() const { return shard ? out / folder_name(*shard) : out; }
 };
 
-// Runs or resumes the screen, and returns what to print: nothing on MPI ranks other than the first.
-// Throws UserError, GateFailure, or Interrupted once every finished game is on disk.
-std::string run_screen(const ScreenSettings& settings, const Cluster& cluster = {});
+struct ScreenResult {
+  std::string text;          // for people
+  bool is_finished = false;  // which a shard and a dry run are not; only then do the rest hold
+  Run run{};
+  Result result{};
+
+  // For scripts: result.json, or {"finished": false, "text": ...}.
+  Node node() const;
+};
+
+// Runs or resumes the screen. MPI ranks other than the first get an empty result. Throws UserError,
+// GateFailure, or Interrupted once every finished game is on disk.
+ScreenResult run_screen(const ScreenSettings& settings, const Cluster& cluster = {});
 
 // Joins the shards in `folders` (each a shard's own folder, or the one that holds it) into a
-// finished screen in `out`, and returns the result as text. Throws UserError for a gap, an overlap,
-// mixed plans or mixed players.
-std::string merge_shards(const std::vector<fs::path>& folders, const fs::path& out,
-                         const fs::path& ledger, int threads);
+// finished screen in `out`. Throws UserError for a gap, an overlap, mixed plans or mixed players.
+ScreenResult merge_shards(const std::vector<fs::path>& folders, const fs::path& out,
+                          const fs::path& ledger, int threads);
 
 }  // namespace drop7

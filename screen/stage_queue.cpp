@@ -2,27 +2,24 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace drop7 {
 
-StageQueue::StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, GameTable& table,
-                       Journal& journal)
+StageQueue::StageQueue(GameTable& table, std::size_t stage, const Shard& shard, Journal& journal)
     : table_(table),
       journal_(journal),
-      progress_(plan, stage, table, shard),
-      costs_(plan.arms.size()) {
+      progress_(table, stage, shard),
+      costs_(table.plan().arms.size()) {
   if (progress_.finished()) abandon();
+  const Plan& plan = table.plan();
   const SeedRange seeds = plan.stages().at(stage);
   for (std::uint64_t i = 0; i < seeds.count; ++i) {
     if (!shard.holds(plan.seeds, seeds[i])) continue;
     for (Job job{0, seeds[i]}; job.arm < plan.arms.size(); ++job.arm) {
-      if (!plan.plays(job.arm, job.seed)) continue;
-      if (table.has(job)) {
-        ++done_;
-      } else {
+      if (table.lacks(job)) {
         missing_.push_back(job);
         ++costs_[job.arm].left;
+      } else if (plan.plays(job.arm, job.seed)) {
+        ++done_;
       }
     }
   }

@@ -4,20 +4,17 @@
 
 #include <map>
 #include <mutex>
-#include <optional>
 
 #include "base/runtime/progress.h"
 #include "play/journal.h"
-#include "screen/records/game_table.h"
-#include "screen/records/stage_progress.h"
+#include "screen/records/stages.h"
 
 namespace drop7 {
 
 // Hands out a stage's missing games, mostly in seed order, and journals each as it comes back.
 class StageQueue final : public GameQueue {
  public:
-  StageQueue(const Plan& plan, std::size_t stage, const Shard& shard, GameTable& table,
-             Journal& journal);
+  StageQueue(GameTable& table, std::size_t stage, const Shard& shard, Journal& journal);
 
   std::optional<Job> take() override;
   void finish(std::size_t arm, const GameRecord& game) override;

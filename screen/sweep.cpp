@@ -122,7 +122,7 @@ Node sweep_result(const Sweep& sweep, const Run& screen) {
   const Scores scores = sweep.luck ? Scores::kAdjusted : Scores::kRaw;
   Node root = Node::table({{"format", "drop7-sweep-result"},
                            {"version", kSweepVersion},
-                           {"reference", screen.plan.label(0)},
+                           {"reference", screen.plan.arms[0].label},
                            {"seeds", to_text(screen.plan.seeds)},
                            {"fresh", screen.opening.fresh()},
                            {"scores", to_text(scores)}});

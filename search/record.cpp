@@ -9,60 +9,58 @@
 
 namespace drop7 {
 
-Node policy_node(const PolicyInfo& policy) {
-  Node node = Node::table({{"name", policy.name}});
-  if (!is_early_record(policy)) {
-    node.add("asked", policy.asked);
-    node.add("plays", policy.plays);
-  }
-  node.add("model_sha256", policy.model_sha256);
-  node.add("repeatable", policy.repeatable);
-  Node& seeds_read = node.add("seeds_read", Node::list());
-  for (const SeedRange& seeds : policy.seeds_read) seeds_read.push(to_text(seeds));
-  Node& parameters = node.add("parameters", Node::table());
-  for (const auto& [name, value] : policy.parameters) parameters.add(name, value);
-  return node;
+namespace {
+
+// Before version 1.2 a record did not say what was asked for, or what its name stood for, and the
+// tree search had fewer parameters.
+void upgrade(PolicyInfo& record) {
+  record.asked = record.plays = without_effort(record.name);
+  if (const std::string effort = record.name.substr(record.plays.size()); effort.size() > 3)
+    record.asked += " effort=" + effort.substr(2, effort.size() - 3);
+  if (record.plays == "best" || record.plays == "best-1")
+    record.plays = record.parameters.contains("paths") ? "value-selective" : "value-tree";
+  if (record.plays.ends_with("-tree"))
+    record.parameters.insert(
+        {{"leaf_error", kUsualLeafError}, {"board_share", 0}, {"ply_share", 0}});
 }
 
-PolicyInfo read_policy_node(const Node& node) {
-  PolicyInfo policy{node.at("name").text(), node.at("model_sha256").text()};
-  if (const Node* plays = node.find("plays")) {
-    policy.plays = plays->text();
-    policy.asked = node.at("asked").text();
+}  // namespace
+
+void describe(Keys& keys, PolicyInfo& policy) {
+  keys("name", policy.name);
+  keys.optional("asked", policy.asked);
+  keys.optional("plays", policy.plays);
+  keys("model_sha256", policy.model_sha256);
+  keys("repeatable", policy.repeatable);
+  keys("seeds_read", policy.seeds_read);
+  keys("parameters", policy.parameters);
+  if (keys.is_reading() && policy.plays.empty()) upgrade(policy);
+}
+
+Node with_todays_records(const Node& setup) {
+  Node now = Node::table();
+  for (const Node& member : setup.members()) {
+    const bool is_record = member.key() == "policy" || member.key() == "judge";
+    now.add(member.key(),
+            is_record ? to_node(from_node<std::optional<PolicyInfo>>(member)) : member);
   }
-  for (const Node& seeds : node.at("seeds_read").items())
-    policy.seeds_read.push_back(seeds.parsed(parse_seed_range));
-  for (const Node& parameter : node.at("parameters").members())
-    policy.parameters[parameter.key()] = parameter.real();
-  policy.repeatable = node.at("repeatable").boolean();
-  return policy;
+  return now;
 }
 
 std::string without_effort(const std::string& name) {
   return is_outside_policy(name) ? name : name.substr(0, name.find(" ("));
 }
 
-std::string search_in(const PolicyInfo& record) {
-  if (!is_early_record(record)) return record.plays;
-  std::string name = without_effort(record.name);
-  if (name != "best" && name != "best-1") return name;
-  return record.parameters.contains("paths") ? "value-selective" : "value-tree";
-}
-
-std::map<std::string, double> parameters_in(const PolicyInfo& record) {
-  std::map<std::string, double> parameters = record.parameters;
-  if (search_in(record).ends_with("-tree"))
-    parameters.insert({{"leaf_error", kUsualLeafError}, {"board_share", 0}, {"ply_share", 0}});
-  return parameters;
-}
-
 Node player_identity(const PolicyInfo& record) {
-  Node node = Node::table({{"plays", search_in(record)},
-                           {"model_sha256", record.model_sha256},
-                           {"repeatable", record.repeatable}});
-  Node& parameters = node.add("parameters", Node::table());
-  for (const auto& [name, value] : parameters_in(record)) parameters.add(name, value);
-  return node;
+  // A policy that was not made by name says only what it is called.
+  const std::string plays = record.plays.empty() ? without_effort(record.name) : record.plays;
+  std::map<std::string, double> parameters = record.parameters;
+  // A tree has no use for this one if its leaf predicts its own errors, and may not record it.
+  if (plays.ends_with("-tree")) parameters.emplace("leaf_error", kUsualLeafError);
+  return Node::table({{"plays", plays},
+                      {"model_sha256", record.model_sha256},
+                      {"repeatable", record.repeatable},
+                      {"parameters", to_node(parameters)}});
 }
 
 bool same_policy(const PolicyInfo& a, const PolicyInfo& b) {

@@ -6,24 +6,21 @@
 #include <map>
 #include <string>
 
-#include "base/text/document.h"
+#include "base/text/keys.h"
 #include "search/policy.h"
 
 namespace drop7 {
 
-// Each writes back the bytes that the other read, whichever release wrote them.
-Node policy_node(const PolicyInfo& policy);
-PolicyInfo read_policy_node(const Node& node);
+// Reading gives today's form, whichever release wrote the record.
+void describe(Keys& keys, PolicyInfo& policy);
+inline Node policy_node(const PolicyInfo& policy) { return to_node(policy); }
+inline PolicyInfo read_policy_node(const Node& node) { return from_node<PolicyInfo>(node); }
 
-// Before version 1.2 a record held neither `asked` nor `plays`, and its name had no settings.
-inline bool is_early_record(const PolicyInfo& record) { return record.plays.empty(); }
+// A job's stored setup, with the records under its keys `policy` and `judge` in today's form.
+Node with_todays_records(const Node& setup);
 
 // Like value-tree for "value-tree (quick)".
 std::string without_effort(const std::string& name);
-
-// PolicyInfo::plays and the parameters, also where an early record only implies them.
-std::string search_in(const PolicyInfo& record);
-std::map<std::string, double> parameters_in(const PolicyInfo& record);
 
 // What decides the moves, under whatever name.
 Node player_identity(const PolicyInfo& record);

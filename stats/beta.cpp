@@ -4,19 +4,6 @@
 
 namespace drop7 {
 
-std::string to_text(BetaRule rule) {
-  if (rule == BetaRule::kFixed) return "fixed";
-  return rule == BetaRule::kOtherGames ? "fitted on the other games"
-                                       : "fitted on the earlier games";
-}
-
-std::optional<BetaRule> parse_beta_rule(std::string_view text) {
-  for (const BetaRule rule : {BetaRule::kFixed, BetaRule::kOtherGames, BetaRule::kEarlierGames}) {
-    if (text == to_text(rule)) return rule;
-  }
-  return std::nullopt;
-}
-
 void BetaFit::add(double score, double luck, int weight) {
   games_ += weight;
   scores_ += weight * score;

@@ -2,10 +2,9 @@
 // beta owes nothing to its own game, so each game's is fitted on others.
 #pragma once
 
-#include <optional>
 #include <span>
-#include <string>
-#include <vector>
+
+#include "base/text/keys.h"
 
 namespace drop7 {
 
@@ -16,8 +15,9 @@ enum class BetaRule {
   kOtherGames,    // on all the other games of the block
   kEarlierGames,  // on those before it, so that a sequential test can stop anywhere
 };
-std::string to_text(BetaRule rule);
-std::optional<BetaRule> parse_beta_rule(std::string_view text);
+inline std::vector<std::string> names_of(BetaRule /*rule*/) {
+  return {"fixed", "fitted on the other games", "fitted on the earlier games"};
+}
 
 // The least-squares slope of score on luck.
 class BetaFit {

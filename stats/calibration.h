@@ -2,11 +2,8 @@
 
 // How often the tests pass, found by resampling real games.
 
-#include <string>
-#include <vector>
-
+#include "stats/paired.h"
 #include "stats/sequential.h"
-#include "stats/statistics.h"
 
 namespace drop7 {
 
@@ -35,23 +32,11 @@ struct PassRate {
   bool keeps_promise(int experiments) const;
 };
 
-// An arm's part in a contrast whose betas are fitted. One whose own beta is fixed has its adjusted
-// scores here, and no luck.
-struct FittedArm {
-  double sign = 1;
-  std::vector<double> scores;
-  std::vector<double> luck;
-  double given_beta = 0;
-};
-
 // A rate for the verdict, the gate, each sequential stage and both stages. With `real_effect` the
 // candidate then gains what each test is meant to see: visible_effect() for a fixed screen and the
 // stated effect for a sequential one. Throws UserError if the differences never vary.
-// With `fitted`, the candidate's arms and then the reference's, every experiment fits its own
-// betas.
-std::vector<PassRate> pass_rates(const PairedScores& raw, const PairedScores& deciding,
-                                 NoDifference kind, bool real_effect,
-                                 const CalibrationSettings& settings,
-                                 std::vector<FittedArm> fitted = {});
+// Every experiment fits its own betas, for the outcomes that are marked so.
+std::vector<PassRate> pass_rates(const std::vector<SeedOutcomes>& seeds, NoDifference kind,
+                                 bool real_effect, const CalibrationSettings& settings);
 
 }  // namespace drop7

@@ -2,17 +2,25 @@
 
 #include <fmt/format.h>
 
-#include "base/text/text.h"
 #include "stats/statistics.h"
 
 namespace drop7 {
 namespace {
 
-Node bounds_node(const std::optional<Bounds>& bounds) {
-  return Node::table({{"bootstrap_lower", bounds ? Node(bounds->bootstrap_lower) : Node()},
-                      {"bootstrap_upper", bounds ? Node(bounds->bootstrap_upper) : Node()},
-                      {"t_lower", bounds ? Node(bounds->t_lower) : Node()},
-                      {"verdict", to_text(verdict_of(bounds))}});
+Row subject_cells(const NamedContrast& named) {
+  return {{"", "contrast", named.name},
+          {"scores", "scores", to_text(named.scores)},
+          {"games", "games", named.contrast.games}};
+}
+
+Row bound_cells(const std::optional<Bounds>& bounds) {
+  const auto bound = [&](const char* key, const char* heading, double Bounds::*member) {
+    return Cell(key, heading, bounds ? *bounds.*member : Node(), signed_with_commas);
+  };
+  return {bound("bootstrap_lower", "bootstrap lower", &Bounds::bootstrap_lower),
+          minor_cell(bound("bootstrap_upper", "upper", &Bounds::bootstrap_upper)),
+          minor_cell(bound("t_lower", "t bound", &Bounds::t_lower)),
+          {"verdict", "verdict", to_text(verdict_of(bounds))}};
 }
 
 }  // namespace
@@ -21,28 +29,6 @@ std::string mean_and_error_text(std::span<const double> values) {
   if (values.empty()) return "-";
   const std::string mean = with_commas(mean_of(values));
   return values.size() < 2 ? mean : mean + " ± " + with_commas(standard_error_of(values));
-}
-
-Node contrast_node(const Contrast& contrast, const CandidateGate& gate) {
-  const auto given = [&](double value) { return contrast.bounds ? Node(value) : Node(); };
-  Node node = Node::table({{"games", contrast.games},
-                           {"mean", contrast.games > 0 ? Node(contrast.mean) : Node()},
-                           {"sd", given(contrast.sd)},
-                           {"floor", given(contrast.floor)},
-                           {"first_half", given(contrast.first_half)},
-                           {"second_half", given(contrast.second_half)},
-                           {"wins", contrast.wins},
-                           {"ties", contrast.ties},
-                           {"losses", contrast.losses}});
-  const Node bounds = bounds_node(contrast.bounds);
-  for (const Node& member : bounds.members()) node.add(member.key(), member);
-  node.add("gate", gate.passes());
-  node.add("gate_conditions", Node::table({{"lower_bounds", gate.lower_bounds},
-                                           {"halves", gate.halves},
-                                           {"lower_quartile", gate.lower_quartile},
-                                           {"sound_decisions", gate.sound_decisions}}));
-  node.add("corrected", bounds_node(contrast.corrected));
-  return node;
 }
 
 std::string to_text(const CandidateGate& gate) {
@@ -54,22 +40,35 @@ std::string to_text(const CandidateGate& gate) {
   return unmet.empty() ? "passes" : "fails: " + join(unmet, ", ");
 }
 
-std::string contrast_table(const std::vector<NamedContrast>& contrasts) {
-  std::vector<std::vector<std::string>> rows = {{"contrast", "mean", "bootstrap 5%", "95%",
-                                                 "t bound", "floor", "won-tied-lost", "verdict",
-                                                 "gate"}};
-  for (const NamedContrast& named : contrasts) {
-    const Contrast& contrast = named.contrast;
-    const auto bound = [&](double Bounds::*field) {
-      return contrast.bounds ? signed_with_commas(*contrast.bounds.*field) : "-";
-    };
-    rows.push_back({named.name, contrast.games > 0 ? signed_with_commas(contrast.mean) : "-",
-                    bound(&Bounds::bootstrap_lower), bound(&Bounds::bootstrap_upper),
-                    bound(&Bounds::t_lower), contrast.bounds ? with_commas(contrast.floor) : "-",
-                    fmt::format("{}-{}-{}", contrast.wins, contrast.ties, contrast.losses),
-                    to_text(contrast.verdict()), to_text(named.gate)});
-  }
-  return text_table(rows, "lrrrrrrll");
+Row contrast_row(const NamedContrast& named) {
+  const Contrast& contrast = named.contrast;
+  const CandidateGate& gate = named.gate;
+  const auto given = [&](double value) { return contrast.bounds ? Node(value) : Node(); };
+  const Row figures = {
+      figure("won-tied-lost",
+             fmt::format("{}-{}-{}", contrast.wins, contrast.ties, contrast.losses)),
+      {"wins", "", contrast.wins},
+      {"ties", "", contrast.ties},
+      {"losses", "", contrast.losses},
+      minor_cell({"identical", "identical", contrast.identical}),
+      {"mean", "mean", contrast.games > 0 ? contrast.mean : Node(), signed_with_commas},
+      {"sd", "", given(contrast.sd)},
+      minor_cell({"floor", "floor", given(contrast.floor)}),
+      {"first_half", "", given(contrast.first_half)},
+      {"second_half", "", given(contrast.second_half)}};
+  const Row decisions = {minor_cell({"", "gate", to_text(gate)}),
+                         {"gate", "", gate.passes()},
+                         {"gate_conditions", "",
+                          Node::table({{"lower_bounds", gate.lower_bounds},
+                                       {"halves", gate.halves},
+                                       {"lower_quartile", gate.lower_quartile},
+                                       {"sound_decisions", gate.sound_decisions}})},
+                         {"corrected", "", row_node(bound_cells(contrast.corrected))}};
+  return subject_cells(named) + figures + bound_cells(contrast.bounds) + decisions;
+}
+
+Row corrected_row(const NamedContrast& named) {
+  return subject_cells(named) + bound_cells(named.contrast.corrected);
 }
 
 }  // namespace drop7

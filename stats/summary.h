@@ -1,11 +1,8 @@
 // Means and contrasts written out, for people and for scripts.
 #pragma once
 
-#include <span>
-#include <string>
-#include <vector>
-
-#include "base/text/document.h"
+#include "base/text/keys.h"
+#include "base/text/table.h"
 #include "stats/contrast.h"
 
 namespace drop7 {
@@ -13,16 +10,22 @@ namespace drop7 {
 // Like "332,968 ± 7,712".
 std::string mean_and_error_text(std::span<const double> values);
 
-// A figure that the games are too few to define is null.
-Node contrast_node(const Contrast& contrast, const CandidateGate& gate);
-// "passes", or "fails" and why.
-std::string to_text(const CandidateGate& gate);
+enum class Scores { kRaw, kAdjusted };
+inline std::vector<std::string> names_of(Scores /*scores*/) { return {"raw", "adjusted"}; }
 
 struct NamedContrast {
   std::string name;
-  Contrast contrast;
-  CandidateGate gate;
+  Scores scores = Scores::kRaw;
+  Contrast contrast{};
+  CandidateGate gate{};
 };
-std::string contrast_table(const std::vector<NamedContrast>& contrasts);
+
+// "passes", or "fails" and why.
+std::string to_text(const CandidateGate& gate);
+
+// Its name, what it was read on, and its figures. One that the games are too few to define is null.
+Row contrast_row(const NamedContrast& named);
+// Its name, what it was read on, and its corrected bounds.
+Row corrected_row(const NamedContrast& named);
 
 }  // namespace drop7

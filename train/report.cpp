@@ -2,138 +2,110 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-#include <functional>
-
 #include "base/pages/chart.h"
-#include "base/text/text.h"
-#include "train/progress_log.h"
 
 namespace drop7 {
 namespace {
 
-constexpr std::size_t kMostCurvePoints = 400;
 constexpr const char* kLeadNote =
     "Now and then the model plays the same discs as the fair leaf, a hand-made formula. Its lead "
     "is the points a game by which it is ahead, ± one standard error.";
+
+// Like "64 games, adjusted scores", from the log's description of the validation.
+std::string read_on(const RunHistory& run) {
+  const std::vector<std::string> words = split(run.validation, " ,");
+  const auto on = std::ranges::find(words, "on");
+  const std::optional<std::uint64_t> games =
+      words.end() - on > 1 ? parse_unsigned(split(on[1], ":").back()) : std::nullopt;
+  return fmt::format("{}{} scores", games ? counted(*games, "game") + ", " : "",
+                     std::ranges::count(words, "judge") != 0 ? "adjusted" : "raw");
+}
 
 std::string margin_text(const ValidationPoint& point) {
   return signed_with_commas(point.margin) + " ± " + with_commas(point.standard_error);
 }
 
+// How far it has come.
+Row totals_row(const RunHistory& run) {
+  static const ChunkRecord none;
+  const ChunkRecord& last = run.chunks.empty() ? none : run.chunks.back();
+  const bool validated = !run.points.empty();
+  const std::string lead = validated ? margin_text(run.points[best_point(run.points)]) : "";
+  return {{"", "Moves", last.moves},
+          {"", "Games", last.games},
+          {"", "Time", last.seconds, duration_text},
+          figure("Held-out error", last.held_out_error ? with_commas(*last.held_out_error) : ""),
+          shown_as(figure("Greatest lead", lead),
+                   validated ? lead + tag("small", read_on(run)) : Html())};
+}
+
 Html headline(const RunHistory& run) {
-  const ChunkRecord last = run.chunks.empty() ? ChunkRecord() : run.chunks.back();
-  std::vector<Fact> facts = {{"Moves", with_commas(last.moves)},
-                             {"Games", with_commas(last.games)},
-                             {"Time", duration_text(last.seconds)}};
-  if (!run.chunks.empty() && run.chunks.back().held_out_error)
-    facts.emplace_back("Held-out error", with_commas(run.chunks.back().held_out_error.value_or(0)));
-  if (!run.points.empty())
-    facts.emplace_back("Greatest lead", margin_text(run.points[best_point(run.points)]));
+  std::vector<Fact> facts;
+  for (const Cell& cell : totals_row(run)) {
+    if (!cell.text.empty()) facts.emplace_back(cell.heading, content_of(cell));
+  }
   return tiles(facts);
 }
 
-Html margin_chart(std::span<const RunHistory> runs) {
-  std::vector<double> across = {0};
-  std::vector<double> reach = {0};
-  for (const RunHistory& run : runs) {
-    for (const ValidationPoint& point : run.points) {
-      across.push_back(static_cast<double>(point.moves));
-      reach.insert(reach.end(),
-                   {point.margin - point.standard_error, point.margin + point.standard_error});
-    }
-  }
-  Chart chart(Axis{across}, Axis{reach});
-  chart.level(0, "the fair leaf");
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    std::vector<ChartPoint> curve;
-    for (const ValidationPoint& point : runs[i].points)
-      chart.dot(curve.emplace_back(ChartPoint{static_cast<double>(point.moves), point.margin}),
-                point.standard_error, series_colour(i));
-    chart.line(curve, series_colour(i));
-    if (runs.size() == 1) chart.ring(curve[best_point(runs[i].points)], "frozen");
-  }
-  return chart.svg("The validation lead at each point", "training moves");
+Curve lead_curve(const RunHistory& run, const std::string& name) {
+  Curve curve{name};
+  for (const ValidationPoint& point : run.points)
+    curve.points.push_back({static_cast<double>(point.moves), point.margin, point.standard_error});
+  if (!run.points.empty()) curve.points[best_point(run.points)].mark = "frozen";
+  return curve;
 }
 
 Html validation_section(const RunHistory& run) {
   if (run.points.empty()) return {};
-  const std::size_t best = best_point(run.points);
-  std::vector<std::vector<Html>> rows = {
-      {"Point", "Moves", "Model", "Fair leaf", "Raw lead", "Deciding lead"}};
-  for (std::size_t i = 0; i < run.points.size(); ++i) {
-    const ValidationPoint& point = run.points[i];
-    rows.push_back({std::to_string(i + 1) + (i == best ? tag("b class='good'", " frozen") : Html()),
-                    with_commas(point.moves), with_commas(point.mean),
-                    with_commas(point.reference_mean), signed_with_commas(point.raw_margin),
-                    margin_text(point)});
+  Table table;
+  for (const ValidationPoint& point : run.points) {
+    const Html frozen =
+        table.size() == best_point(run.points) ? tag("b class='good'", " frozen") : Html();
+    table.push_back({shown_as({"", "point", ""}, std::to_string(table.size() + 1) + frozen),
+                     {"", "moves", point.moves},
+                     {"", "model, raw", point.mean},
+                     {"", "fair leaf, raw", point.reference_mean},
+                     {"", "raw lead", point.raw_margin, signed_with_commas},
+                     figure("deciding lead", margin_text(point)),
+                     {"", "read on", read_on(run)}});
   }
   return section("Validation",
                  std::string(kLeadNote) +
-                     " The model with the greatest lead is frozen, that is, kept. It was chosen on "
+                     " The model with the greatest lead, which is ringed, is frozen, that is, "
+                     "kept. It was chosen on "
                      "these seeds, so its lead flatters it: screen it on fresh ones.",
-                 margin_chart({&run, 1}) +
-                     tag("details", tag("summary", "Every point") + html_table(rows, "lrrrrr")));
+                 chart("Lead (" + read_on(run) + "), by training moves", {lead_curve(run, "")}) +
+                     tag("details", tag("summary", "Every point") + html_table(table)));
 }
 
-// Averages neighbours if there are too many to draw.
-std::vector<ChartPoint> thinned(const std::vector<ChartPoint>& points) {
-  const std::size_t group = (points.size() + kMostCurvePoints - 1) / kMostCurvePoints;
-  std::vector<ChartPoint> kept;
-  for (std::size_t first = 0; first < points.size(); first += group) {
-    const std::size_t end = std::min(first + group, points.size());
-    double sum = 0;
-    for (std::size_t i = first; i < end; ++i) sum += points[i].y;
-    kept.push_back({points[end - 1].x, sum / static_cast<double>(end - first)});
-  }
-  return kept;
-}
-
-using Figure = std::function<std::optional<double>(const ChunkRecord&)>;
-
-Html curve_section(std::span<const RunHistory> runs, std::string_view heading,
-                   std::string_view explanation, const Figure& figure, bool by_time = false) {
-  std::vector<std::vector<ChartPoint>> curves;
-  std::vector<double> across = {0};
-  std::vector<double> reach = {0};
-  for (const RunHistory& run : runs) {
-    std::vector<ChartPoint> points;
-    for (const ChunkRecord& chunk : run.chunks) {
-      if (const auto value = figure(chunk))
-        points.push_back({by_time ? chunk.seconds : static_cast<double>(chunk.moves), *value});
-    }
-    for (const ChartPoint& point : curves.emplace_back(thinned(points))) {
-      across.push_back(point.x);
-      reach.push_back(point.y);
-    }
-  }
-  if (reach.size() == 1) return {};
-  Chart chart(Axis{across}, Axis{reach});
-  for (std::size_t i = 0; i < curves.size(); ++i) chart.line(curves[i], series_colour(i));
-  return section(heading, explanation, chart.svg(heading, by_time ? "seconds" : "training moves"));
-}
-
-Html curves(std::span<const RunHistory> runs) {
-  using Record = const ChunkRecord&;
-  const Figure score = [](Record chunk) { return chunk.mean_score; };
-  return tag(
-      "div class='pair'",
-      curve_section(runs, "Score in training",
-                    "The mean of recent games, played without looking ahead.", score) +
-          curve_section(runs, "Score by time", "The same, against the clock.", score, true) +
-          curve_section(runs, "Error",
-                        "The mean distance from value to target, in bonuses of 17,000 points.",
-                        [](Record chunk) { return chunk.mean_error; }) +
-          curve_section(runs, "Held-out error",
-                        "The same in points, on games whose labels are never learned.",
-                        [](Record chunk) { return chunk.held_out_error; }) +
-          curve_section(runs, "Learning rate", "The size of the steps by which the weights change.",
-                        [](Record chunk) { return chunk.learning_rate; }) +
-          curve_section(runs, "Speed", "Moves a second, on all threads.",
-                        [](Record chunk) { return chunk.moves_per_second; }) +
-          curve_section(runs, "Memory", "Resident, in MiB.",
-                        [](Record chunk) { return chunk.memory_bytes / 0x1p20; }));
+// `names` are for the legends.
+Html curves(std::span<const RunHistory> runs, const std::vector<fs::path>& names) {
+  using Chunk = const ChunkRecord&;
+  using Figure = std::optional<double>;
+  Html all;
+  const auto add = [&](const char* heading, const char* note, const std::string& unit,
+                       Figure (*figure_in)(Chunk), bool by_time = false) {
+    std::vector<Curve> lines;
+    for (const RunHistory& run : runs)
+      lines.push_back(chunk_curve(run, names[lines.size()], figure_in, by_time));
+    all += section(heading, note,
+                   chart(unit + (by_time ? ", by seconds" : ", by training moves"), lines));
+  };
+  const auto score = [](Chunk chunk) { return chunk.mean_score; };
+  add("Score in training", "The mean of recent games, played without looking ahead.", "Raw points",
+      score);
+  add("Score by time", "The same, against the clock.", "Raw points", score, true);
+  add("Error", "The mean distance from value to target.", "Bonuses of 17,000 points",
+      [](Chunk chunk) -> Figure { return chunk.mean_error; });
+  add("Held-out error", "The same, on games whose labels are never learned.", "Points",
+      [](Chunk chunk) { return chunk.held_out_error; });
+  add("Learning rate", "The size of the steps by which the weights change.", "Rate",
+      [](Chunk chunk) { return chunk.learning_rate; });
+  add("Speed", "On all threads.", "Moves a second",
+      [](Chunk chunk) -> Figure { return chunk.moves_per_second; });
+  add("Memory", "Resident.", "MiB",
+      [](Chunk chunk) -> Figure { return chunk.memory_bytes / 0x1p20; });
+  return tag("div class='pair'", all);
 }
 
 Html record_section(const RunHistory& run) {
@@ -145,13 +117,15 @@ Html record_section(const RunHistory& run) {
     facts.emplace_back("Final model, SHA-256", tag("code", run.final_sha256));
   for (const auto& [name, values] : run.options)
     facts.emplace_back("--" + name, tag("code", join(values, ", ")));
-  std::vector<std::vector<Html>> starts = {{"Command", "Version", "Machine", "Ranks", "Threads"}};
+  Table starts;
   for (const RunPiece& piece : run.pieces)
-    starts.push_back({tag("code", piece.command), piece.program, piece.machine,
-                      std::to_string(piece.ranks), std::to_string(piece.threads)});
+    starts.push_back({shown_as({"", "command", ""}, tag("code", piece.command)),
+                      {"", "version", piece.program},
+                      {"", "machine", piece.machine},
+                      {"", "ranks", piece.ranks},
+                      {"", "threads", piece.threads}});
   return section("Record", {}, fact_list(facts)) +
-         section("Starts", "Each time that the run was started or resumed.",
-                 html_table(starts, "lllrr"));
+         section("Starts", "Each time that the run was started or resumed.", html_table(starts));
 }
 
 // A log that records no settings still says this much.
@@ -186,28 +160,35 @@ Html differences_section(const std::vector<fs::path>& folders,
       return !its.contains(option.first) || its.at(option.first) != option.second;
     });
   }
-  std::vector<std::vector<Html>> rows = {{"Run", "What differs", "Moves", "Time", "Greatest lead"}};
+  Table table;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     std::vector<std::string> own;
     for (const auto& [name, values] : settings_of(runs[i])) {
       if (!shared.contains(name)) own.push_back(name + " " + join(values, " "));
     }
-    const ChunkRecord last = runs[i].chunks.empty() ? ChunkRecord() : runs[i].chunks.back();
-    const std::vector<ValidationPoint>& points = runs[i].points;
-    rows.push_back({keyed(i, folders[i].string()), join(own, ", "), with_commas(last.moves),
-                    duration_text(last.seconds),
-                    points.empty() ? "" : margin_text(points[best_point(points)])});
+    table.push_back(Row{shown_as({"", "run", ""}, keyed(i, folders[i].string())),
+                        {"", "what differs", join(own, ", ")}} +
+                    totals_row(runs[i]));
   }
   std::vector<Fact> facts;
   for (const auto& [name, values] : shared)
     facts.emplace_back("--" + name, tag("code", join(values, ", ")));
-  return section("Runs",
-                 "Curves are not a verdict: a sweep screens runs on fresh seeds, with replicates.",
-                 html_table(rows, "llrrr") +
-                     tag("details", tag("summary", "What they share") + fact_list(facts)));
+  return section(
+      "Runs", "Curves are not a verdict: a sweep screens runs on fresh seeds, with replicates.",
+      html_table(table) + tag("details", tag("summary", "What they share") + fact_list(facts)));
 }
 
 }  // namespace
+
+Curve chunk_curve(const RunHistory& run, const std::string& name,
+                  std::optional<double> (*figure_in)(const ChunkRecord&), bool by_time) {
+  Curve curve{name};
+  for (const ChunkRecord& chunk : run.chunks) {
+    if (const std::optional<double> value = figure_in(chunk))
+      curve.points.push_back({by_time ? chunk.seconds : static_cast<double>(chunk.moves), *value});
+  }
+  return curve;
+}
 
 std::string model_to_use(const RunHistory& run) {
   const char* extension = run.subject.starts_with("tables") ? ".d7t" : ".d7n";
@@ -221,12 +202,12 @@ std::string training_answer(const RunHistory& run) {
       model.empty() ? "There is no model to use yet." : "Use " + model + ", in the run's folder.";
   if (!run.points.empty()) {
     const ValidationPoint& best = run.points[best_point(run.points)];
-    answer +=
-        fmt::format(" It {} the fair leaf by {} ± {} points a game, on the seeds that chose it.",
-                    best.margin < 0 ? "trails" : "leads", with_commas(std::abs(best.margin)),
-                    with_commas(best.standard_error));
+    answer += fmt::format(
+        " It {} the fair leaf by {} ± {} points a game, on the seeds that chose it ({}).",
+        best.margin < 0 ? "trails" : "leads", with_commas(std::abs(best.margin)),
+        with_commas(best.standard_error), read_on(run));
   } else if (!run.chunks.empty() && run.chunks.back().mean_score) {
-    answer += fmt::format(" Its latest training games averaged {} points.",
+    answer += fmt::format(" Its latest training games averaged {} raw points.",
                           with_commas(run.chunks.back().mean_score.value_or(0)));
   }
   return answer + (run.stop_reason.empty() ? " The run is still going, or was killed."
@@ -235,23 +216,26 @@ std::string training_answer(const RunHistory& run) {
 
 Page training_report(const fs::path& folder) {
   const RunHistory run = read_progress_log(folder / kProgressLogName);
-  return {"Training " + run.subject, training_answer(run),
-          headline(run) + validation_section(run) + curves({&run, 1}) + record_section(run)};
+  return {
+      "Training " + run.subject, training_answer(run),
+      headline(run) + validation_section(run) + curves({&run, 1}, {folder}) + record_section(run)};
 }
 
 Page training_comparison(const std::vector<fs::path>& folders) {
   std::vector<RunHistory> runs;
-  runs.reserve(folders.size());
-  for (const fs::path& folder : folders)
-    runs.push_back(read_progress_log(folder / kProgressLogName));
+  std::vector<Curve> leads;
+  for (const fs::path& folder : folders) {
+    const RunHistory& run = runs.emplace_back(read_progress_log(folder / kProgressLogName));
+    leads.push_back(lead_curve(run, folder.string()));
+  }
   const bool validated =
       std::ranges::any_of(runs, [](const RunHistory& run) { return !run.points.empty(); });
   return {"Training runs compared",
           comparison_answer(folders, runs, validated) +
               tag("small", "Each run keeps its colour in every chart."),
           differences_section(folders, runs) +
-              (validated ? section("Validation", kLeadNote, margin_chart(runs)) : Html()) +
-              curves(runs)};
+              section("Validation", kLeadNote, chart("Lead, by training moves", leads)) +
+              curves(runs, folders)};
 }
 
 }  // namespace drop7

@@ -1,11 +1,7 @@
 // Pages of training runs, from their logs alone. Those that read one throw UserError.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "base/files/path.h"
-#include "base/pages/page.h"
+#include "base/pages/chart.h"
 #include "train/progress_log.h"
 
 namespace drop7 {
@@ -14,6 +10,10 @@ namespace drop7 {
 std::string model_to_use(const RunHistory& run);
 // What came of it, in a plain sentence or two.
 std::string training_answer(const RunHistory& run);
+
+// One figure of each chunk that has it, by moves or by seconds.
+Curve chunk_curve(const RunHistory& run, const std::string& name,
+                  std::optional<double> (*figure_in)(const ChunkRecord&), bool by_time = false);
 
 Page training_report(const fs::path& folder);
 

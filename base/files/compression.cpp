@@ -73,6 +73,11 @@ bool is_zstd_file(const fs::path& path) {
   return starts_with_frame(file);
 }
 
+fs::path stored_path(const fs::path& path) {
+  const fs::path compressed = path.string() + ".zst";
+  return !is_there(path) && is_there(compressed) ? compressed : path;
+}
+
 std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> compressed) {
   return std::make_unique<ZstdSource>(std::move(compressed));
 }
@@ -81,6 +86,12 @@ std::unique_ptr<ByteSource> open_decompressed(const fs::path& path) {
   auto file = std::make_unique<InputFile>(path);
   if (starts_with_frame(*file)) return decompress(std::move(file));
   return file;
+}
+
+std::string first_bytes(const fs::path& path, std::size_t count) {
+  std::string start(count, '\0');
+  start.resize(open_decompressed(path)->read_some(std::as_writable_bytes(std::span(start))));
+  return start;
 }
 
 ZstdSink::ZstdSink(ByteSink& sink, int level)

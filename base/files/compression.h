@@ -14,9 +14,14 @@ namespace drop7 {
 
 bool is_zstd_file(const fs::path& path);
 
+// The path, or PATH.zst if only that is there, as in a published folder.
+fs::path stored_path(const fs::path& path);
+
 // A file's contents, decompressed if they are zstd, whatever the file is called. A frame's checksum
 // is verified at its end, so finish with require_end().
 std::unique_ptr<ByteSource> open_decompressed(const fs::path& path);
+// The first `count` bytes of those contents, or all of fewer.
+std::string first_bytes(const fs::path& path, std::size_t count);
 std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> compressed);
 
 // Compresses into `sink`, with a checksum. The stream is whole only after finish().

@@ -5,7 +5,8 @@
 
 namespace drop7 {
 
-// A whole file in memory, page-aligned. Throws UserError.
+// A whole file in memory, page-aligned. One that is compressed is unpacked, and so copied.
+// Throws UserError.
 class MappedFile {
  public:
   enum Holding : std::uint8_t {

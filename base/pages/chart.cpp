@@ -13,10 +13,6 @@ constexpr std::size_t kSeriesColours = 8;
 constexpr double kMostTicks = 6;
 
 // Across, places are in per cent of the width; downward, in pixels.
-constexpr double kTopMargin = 14;
-constexpr double kPlotBottom = 236;
-constexpr double kChartHeight = 276;
-
 std::string segment(std::string_view style, double x1, double y1, double x2, double y2) {
   return fmt::format("<line class='{}' x1='{:.2f}%' y1='{:.1f}' x2='{:.2f}%' y2='{:.1f}'/>", style,
                      x1, y1, x2, y2);
@@ -28,8 +24,36 @@ std::string label_at(double x, double y, std::string_view anchor, std::string_vi
                      anchor, Html(text).markup());
 }
 
-std::string disc_at(double x, double y, double radius, std::string_view style = {}) {
-  return fmt::format("<circle class='{}' cx='{:.2f}%' cy='{:.1f}' r='{}'/>", style, x, y, radius);
+std::string tick_labels(const Axis& axis, double y) {
+  std::string all;
+  for (const double tick : axis.ticks())
+    all += label_at(axis.percent(tick), y, "middle", short_number(tick));
+  return all;
+}
+
+std::string disc_at(double x, double y, std::string_view colour = {}) {
+  return fmt::format("<circle class='{}' cx='{:.2f}%' cy='{:.1f}' r='4.5'/>", colour, x, y);
+}
+
+// Each series has its own dashes too, for those who cannot tell the colours apart.
+std::string polyline(std::size_t series, const std::string& points) {
+  constexpr std::array kDashes = {"", "7 4", "2 3", "9 3 2 3"};
+  return fmt::format("<polyline class='line {}' stroke-dasharray='{}' points='{}'/>",
+                     series_colour(series), kDashes[series % kDashes.size()], points);
+}
+
+// Averages neighbours if there are too many to draw.
+std::vector<ChartPoint> thinned(const std::vector<ChartPoint>& points) {
+  constexpr std::size_t kMostPoints = 400;
+  const std::size_t group = (points.size() + kMostPoints - 1) / kMostPoints;
+  std::vector<ChartPoint> kept;
+  for (std::size_t first = 0; first < points.size(); first += group) {
+    const std::size_t end = std::min(first + group, points.size());
+    double sum = 0;
+    for (std::size_t i = first; i < end; ++i) sum += points[i].y;
+    kept.push_back({points[end - 1].x, sum / static_cast<double>(end - first)});
+  }
+  return kept;
 }
 
 std::string box(double x, double y, double width, double height) {
@@ -73,88 +97,94 @@ std::vector<double> Axis::ticks() const {
   return ticks;
 }
 
-Chart::Chart(const Axis& x, const Axis& y) : x_(x), y_(y) {
-  for (const double tick : y_.ticks()) {
-    marks_ += segment("grid", 0, down(tick), 100, down(tick));
-    marks_ += label_at(0, down(tick) + 4, "end", short_number(tick), -8);
+Html chart(std::string_view caption, const std::vector<Curve>& curves, int height) {
+  std::vector<double> across = {0};
+  std::vector<double> reach = {0};
+  for (const Curve& curve : curves) {
+    for (const ChartPoint& point : curve.points) {
+      across.push_back(point.x);
+      reach.insert(reach.end(), {point.y - point.error, point.y + point.error});
+    }
   }
-  for (const double tick : x_.ticks()) {
-    marks_ += label_at(across(tick), kPlotBottom + 18, "middle", short_number(tick));
+  if (across.size() == 1) return {};
+  const Axis x(across);
+  const Axis y(reach);
+  const auto down = [&](double value) {
+    return std::lerp(height - 22, 10, y.percent(value) / 100);
+  };
+
+  std::string marks = tick_labels(x, height - 4);
+  for (const double tick : y.ticks()) {
+    marks += segment(tick == 0 ? "mark" : "grid", 0, down(tick), 100, down(tick)) +
+             label_at(0, down(tick) + 4, "end", short_number(tick), -8);
   }
-}
-
-double Chart::across(double x) const { return 100 * x_.share(x); }
-double Chart::down(double y) const { return std::lerp(kPlotBottom, kTopMargin, y_.share(y)); }
-
-void Chart::line(std::span<const ChartPoint> points, std::string_view colour) {
-  if (points.size() == 1) return dot(points.front(), 0, colour);
-  marks_ += fmt::format(
-      "<svg viewBox='0 0 100 {}' preserveAspectRatio='none'><polyline class='line {}' points='",
-      kChartHeight, colour);
-  for (const ChartPoint& point : points) {
-    marks_ += fmt::format("{:.2f},{:.1f} ", across(point.x), down(point.y));
+  Html legend = tag("b", caption);
+  for (std::size_t i = 0; i < curves.size(); ++i) {
+    std::string line;
+    for (const ChartPoint& point : thinned(curves[i].points))
+      line += fmt::format("{:.2f},{:.1f} ", x.percent(point.x), down(point.y));
+    marks += fmt::format("<svg viewBox='0 0 100 {}' preserveAspectRatio='none'>{}</svg>", height,
+                         polyline(i, line));
+    for (const auto& [at, value, error, mark] : curves[i].points) {
+      const double left = x.percent(at);
+      if (error > 0 || curves[i].points.size() == 1)
+        marks += segment("line " + series_colour(i), left, down(value - error), left,
+                         down(value + error)) +
+                 disc_at(left, down(value), series_colour(i));
+      if (mark.empty()) continue;
+      marks += fmt::format(
+          "<circle class='ring' data-x='{}' cx='{:.2f}%' cy='{:.1f}' "
+          "r='7'><title>{}</title></circle>",
+          at, left, down(value), Html(mark).markup());
+    }
+    const Html key = tag("svg width='22' height='10'", Html::raw(polyline(i, "0,5 22,5")));
+    if (curves.size() > 1) legend += tag("span", key + curves[i].name);
   }
-  marks_ += "'/></svg>";
+  return tag(fmt::format("figure class='graph' data-right='{}'", x.ticks().back()),
+             tag("figcaption", legend) +
+                 tag(fmt::format("svg class='chart' role='img' aria-label='{}' height='{}'",
+                                 Html(caption).markup(), height),
+                     Html::raw(marks)));
 }
 
-void Chart::dot(const ChartPoint& point, double error, std::string_view colour) {
-  const double x = across(point.x);
-  marks_ +=
-      segment(fmt::format("line {}", colour), x, down(point.y - error), x, down(point.y + error));
-  marks_ += disc_at(x, down(point.y), 4, colour);
+Curve running_mean(std::string name, std::span<const double> values) {
+  Curve curve{std::move(name)};
+  double sum = 0;
+  for (const double value : values) {
+    const auto count = static_cast<double>(curve.points.size() + 1);
+    curve.points.push_back({count, (sum += value) / count});
+  }
+  return curve;
 }
 
-void Chart::ring(const ChartPoint& point, std::string_view label) {
-  const bool on_the_left = x_.share(point.x) > 0.5;
-  marks_ += disc_at(across(point.x), down(point.y), 9, "line good");
-  marks_ += label_at(across(point.x), down(point.y) - 10, on_the_left ? "end" : "start", label,
-                     on_the_left ? -12 : 12);
+Html Strip::scale() const {
+  return tag("svg class='strip' height='16'", Html::raw(tick_labels(axis_, 13)));
 }
-
-void Chart::level(double y, std::string_view label) {
-  marks_ += segment("mark", 0, down(y), 100, down(y));
-  marks_ += label_at(0, down(y) - 5, "start", label, 4);
-}
-
-Html Chart::svg(std::string_view description, std::string_view x_label) const {
-  return tag(fmt::format("svg class='chart' role='img' aria-label='{}' height='{}'",
-                         Html(description).markup(), kChartHeight),
-             Html::raw(marks_ + label_at(50, kChartHeight - 3, "middle", x_label)));
-}
-
-double Strip::across(double value) const { return 100 * axis_.share(value); }
-
-std::string Strip::labels(double y) const {
-  std::string all;
-  for (const double tick : axis_.ticks())
-    all += label_at(across(tick), y, "middle", short_number(tick));
-  return all;
-}
-
-Html Strip::scale() const { return tag("svg class='strip' height='16'", Html::raw(labels(13))); }
 
 Html Strip::cell(const std::string& marks, double height, double mark,
                  std::string_view colour) const {
   std::string grid;
   for (const double tick : axis_.ticks())
-    grid += segment("grid", across(tick), 0, across(tick), height);
+    grid += segment("grid", axis_.percent(tick), 0, axis_.percent(tick), height);
+  const std::string dashes =
+      segment("mark", axis_.percent(mark), -4, axis_.percent(mark), height + 4);
   // The labels are for a phone, which shows no heading.
   return tag(fmt::format("svg class='strip {}' height='{}' aria-hidden='true'", colour, height),
-             Html::raw(grid + marks + segment("mark", across(mark), -4, across(mark), height + 4)) +
-                 tag("g class='ticks'", Html::raw(labels(height + 16))));
+             Html::raw(grid + marks + dashes) +
+                 tag("g class='ticks'", Html::raw(tick_labels(axis_, height + 16))));
 }
 
-Html Strip::interval(double lower, double middle, double upper, double mark,
-                     std::string_view colour) const {
-  return cell(segment("line", across(lower), 18, across(upper), 18) +
-                  segment("line", across(lower), 12, across(lower), 24) +
-                  segment("line", across(upper), 12, across(upper), 24) +
-                  disc_at(across(middle), 18, 5),
-              36, mark, colour);
+Html Strip::interval(double lower, double middle, double upper, std::string_view colour) const {
+  const double left = axis_.percent(lower);
+  const double right = axis_.percent(upper);
+  return cell(segment("line", left, 18, right, 18) + segment("line", left, 12, left, 24) +
+                  segment("line", right, 12, right, 24) + disc_at(axis_.percent(middle), 18),
+              36, 0, colour);
 }
 
 Html Strip::bar(double value, double mark, std::string_view colour) const {
-  return cell(box(across(0), 5, across(value) - across(0), 12), 22, mark, colour);
+  return cell(box(axis_.percent(0), 5, axis_.percent(value) - axis_.percent(0), 12), 22, mark,
+              colour);
 }
 
 Html Strip::histogram(std::span<const double> values, std::string_view colour) const {
@@ -162,7 +192,7 @@ Html Strip::histogram(std::span<const double> values, std::string_view colour) c
   const int bins = std::clamp(static_cast<int>(3 * std::sqrt(values.size())), 24, 60);
   std::vector<double> counts(bins);
   for (const double value : values) {
-    ++counts[std::clamp(static_cast<int>(axis_.share(value) * bins), 0, bins - 1)];
+    ++counts[std::clamp(static_cast<int>(axis_.percent(value) / 100 * bins), 0, bins - 1)];
   }
   const double tallest = std::max(std::ranges::max(counts), 1.0);
   const double bin_width = 100.0 / bins;

@@ -1,12 +1,8 @@
+// Charts as inline SVG, which fill any width while their text keeps its size. Every chart of every
+// page is drawn here. A `colour` is a class of the page's style, like "good" or series_colour(2).
 #pragma once
 
-// Charts as inline SVG, which fill any width while their text keeps its size. A `colour` is a class
-// of the page's style, like "good" or series_colour(2).
-
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "base/pages/page.h"
 
@@ -24,8 +20,8 @@ class Axis {
  public:
   explicit Axis(const std::vector<double>& values);
 
-  // From 0 at the low end to 1 at the high end.
-  double share(double value) const { return (value - least_) / (most_ - least_); }
+  // From 0 at the low end to 100 at the high end.
+  double percent(double value) const { return 100 * (value - least_) / (most_ - least_); }
   std::vector<double> ticks() const;
 
  private:
@@ -37,45 +33,35 @@ class Axis {
 struct ChartPoint {
   double x = 0;
   double y = 0;
+  double error = 0;    // if above 0, a bar reaches so far above and below the point
+  std::string mark{};  // if there is one, the point is ringed, and says this when pointed at
 };
 
-class Chart {
- public:
-  Chart(const Axis& x, const Axis& y);
-
-  void line(std::span<const ChartPoint> points, std::string_view colour);
-  // A dot, with a bar that reaches `error` above and below it.
-  void dot(const ChartPoint& point, double error, std::string_view colour);
-  void ring(const ChartPoint& point, std::string_view label);
-  void level(double y, std::string_view label);
-
-  Html svg(std::string_view description, std::string_view x_label) const;
-
- private:
-  double across(double x) const;
-  double down(double y) const;
-
-  Axis x_;
-  Axis y_;
-  std::string marks_;
+struct Curve {
+  std::string name;  // for the legend, which a single curve does not get
+  std::vector<ChartPoint> points{};
 };
 
-// Small charts for the cells of a table's column, on one scale.
+// Both axes take in 0. The caption says what is drawn, like "Score, by moves". Nothing if there is
+// no point to draw. For a script, the figure's data-right is the x of its right edge, and each ring
+// has its data-x.
+Html chart(std::string_view caption, const std::vector<Curve>& curves, int height = 260);
+
+// The curve of the mean of the first 1, 2, 3 and so on of the values.
+Curve running_mean(std::string name, std::span<const double> values);
+
+// Small charts for the cells of a table's column, on one scale that spans `values`.
 class Strip {
  public:
-  explicit Strip(const Axis& axis) : axis_(axis) {}
+  explicit Strip(const std::vector<double>& values) : axis_(values) {}
 
   Html scale() const;  // for the heading
-  // Both also draw a dashed line at `mark`.
-  Html interval(double lower, double middle, double upper, double mark,
-                std::string_view colour) const;
+  // Each has a dashed line: at 0, at `mark` and at the mean.
+  Html interval(double lower, double middle, double upper, std::string_view colour) const;
   Html bar(double value, double mark, std::string_view colour) const;
-  // With a dashed line at the mean.
   Html histogram(std::span<const double> values, std::string_view colour) const;
 
  private:
-  double across(double value) const;
-  std::string labels(double y) const;
   Html cell(const std::string& marks, double height, double mark, std::string_view colour) const;
 
   Axis axis_;

@@ -71,28 +71,69 @@ Html tag(std::string_view opening, const Html& content) {
 }
 
 Html section(std::string_view heading, std::string_view explanation, const Html& body) {
+  if (body.markup().empty()) return {};
   const Html note = explanation.empty() ? Html() : tag("p class='note'", explanation);
   return tag("section", tag("h2", heading) + note + body) + "\n";
 }
 
-Html html_table(const std::vector<std::vector<Html>>& rows, std::string_view alignment) {
+Html html_table(const Table& table) {
   constexpr std::size_t kMostOnPhone = 3;
-  Html body;
-  for (const std::vector<Html>& row : rows) {
-    const bool is_heading = &row == &rows.front();
-    Html cells;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      // A heading that is only text is fit for an attribute.
-      const std::string& heading = rows.front().at(i).markup();
-      const bool is_label = !is_heading && i != 0 && heading.find('<') == std::string::npos;
-      cells += tag(fmt::format("{} class='{}'{}", is_heading ? "th" : "td", alignment.at(i),
-                               is_label ? " data-label='" + heading + "'" : ""),
-                   row[i]);
+  if (table.empty()) return {};
+  struct Column {
+    Html heading;
+    bool is_figure;
+    std::vector<Html> cells;
+  };
+  std::vector<Column> columns;
+  for (std::size_t i = 0; i < table.front().size(); ++i) {
+    const Cell& top = table.front()[i];
+    Column column{Html(top.heading) + Html::raw(top.heading_markup), false, {}};
+    bool is_used = false;
+    for (const Row& row : table) {
+      const Cell& cell = row.at(i);
+      column.cells.push_back(content_of(cell));
+      column.is_figure |= cell.is_figure;
+      is_used |= !column.cells.back().markup().empty();
     }
-    body += tag("tr", cells) + "\n";
+    if (!is_used || column.heading.markup().empty()) continue;
+    for (std::size_t row = 0; top.is_minor && row < table.size(); ++row)
+      columns.back().cells[row] += tag("small", column.heading + " " + column.cells[row]);
+    if (!top.is_minor) columns.push_back(std::move(column));
   }
+  std::vector<Html> rows(table.size() + 1);
+  for (const auto& [heading, is_figure, cells] : columns) {
+    // A heading that is only text is fit for an attribute.
+    const bool is_label = !rows[0].markup().empty() && !heading.markup().starts_with('<');
+    const std::string style = is_figure ? " class='r'" : " class='l'";
+    rows[0] += tag("th" + style, heading);
+    for (std::size_t row = 0; row < cells.size(); ++row)
+      rows[row + 1] += tag(
+          "td" + style + (is_label ? " data-label='" + heading.markup() + "'" : ""), cells[row]);
+  }
+  Html body;
+  for (const Html& row : rows) body += tag("tr", row) + "\n";
   return tag("div class='scroll'",
-             tag(alignment.size() > kMostOnPhone ? "table class='cards'" : "table", body));
+             tag(columns.size() > kMostOnPhone ? "table class='cards'" : "table", body));
+}
+
+Html content_of(const Cell& cell) {
+  return cell.markup.empty() ? Html(cell.text) : Html::raw(cell.markup);
+}
+
+Cell shown_as(Cell cell, const Html& content) {
+  cell.markup = content.markup();
+  return cell;
+}
+
+Cell only_on_page(Cell cell) {
+  cell.heading_markup = Html(std::exchange(cell.heading, {})).markup();
+  return cell;
+}
+
+Cell picture(const Html& heading, const Html& content) {
+  Cell cell = shown_as({"", "", ""}, content);
+  cell.heading_markup = heading.markup();
+  return cell;
 }
 
 Html tiles(const std::vector<Fact>& facts) {

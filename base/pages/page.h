@@ -2,10 +2,7 @@
 
 // The parts of a page, and the page as one file with nothing to fetch.
 
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
+#include "base/text/table.h"
 
 namespace drop7 {
 
@@ -31,10 +28,17 @@ inline Html operator+(Html first, const Html& second) { return first += second; 
 // `opening` is our own markup: the tag's name and any attributes, like "p class='note'".
 Html tag(std::string_view opening, const Html& content = {});
 
+// Nothing if the body is empty.
 Html section(std::string_view heading, std::string_view explanation, const Html& body);
-// The first row holds the headings. `alignment` has an l or an r for each column. On a phone each
-// row of a wide table becomes a card.
-Html html_table(const std::vector<std::vector<Html>>& rows, std::string_view alignment);
+
+// Nothing if it has no rows. On a phone each row of a wide table becomes a card.
+Html html_table(const Table& table);
+// What a page shows in the cell.
+Html content_of(const Cell& cell);
+// A cell that a page shows in its own way, one that only a page shows, and a picture likewise.
+Cell shown_as(Cell cell, const Html& content);
+Cell only_on_page(Cell cell);
+Cell picture(const Html& heading, const Html& content);
 
 using Fact = std::pair<std::string, Html>;
 // Large figures side by side, and a plain list.

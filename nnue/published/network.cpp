@@ -1,5 +1,6 @@
 #include "nnue/published/network.h"
 
+#include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/text/document.h"
@@ -7,9 +8,7 @@
 namespace drop7 {
 
 bool is_published_network(const fs::path& path) {
-  std::string magic(8, ' ');
-  InputFile(path).read_some(std::as_writable_bytes(std::span(magic)));
-  return begins_like_tensor_file(magic);
+  return begins_like_tensor_file(first_bytes(path, 8));
 }
 
 PublishedNetworkFile parse_published_network(std::string_view bytes, const std::string& name) {
@@ -22,7 +21,8 @@ PublishedNetworkFile parse_published_network(std::string_view bytes, const std::
 }
 
 PublishedNetworkFile read_published_network(const fs::path& path) {
-  return parse_published_network(read_file(path), path.string());
+  return parse_published_network(open_decompressed(path)->read_rest(kLargestWholeFile),
+                                 path.string());
 }
 
 }  // namespace drop7

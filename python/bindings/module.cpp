@@ -64,8 +64,7 @@ std::string games_json(const std::string& file) {
     for (const ArmGames& arm : read_artifact(file)) {
       for (const GameRecord& game : arm.games) {
         Node& row = rows.push(Node::table({{"arm", arm.name}, {"seed", game.seed}}));
-        const Node figures = game_summary_node(game, arm.beta.has_value());
-        for (const Node& figure : figures.members()) row.add(figure.key(), figure);
+        row.add_all(game_summary_node(game, arm.beta.has_value()));
       }
     }
   });

@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <deque>
 #include <set>
 
 #include "base/files/compression.h"
-#include "base/text/text.h"
 #include "play/block.h"
 #include "play/game_json.h"
 #include "screen/records/run_files.h"
@@ -22,26 +20,28 @@ constexpr int kArtifactVersion = 2;  // 1 has no fitted betas
 // Written a game at a time, since a tree of them all would take ten times the memory.
 void write_arm(const ArmGames& arm, std::string& out) {
   const bool fitted = arm.beta_rule != BetaRule::kFixed;
-  const auto member = [](const char* key, const Node& value) {
-    return fmt::format("      \"{}\": {}", key, to_json_line(value));
+  const auto member = [&](const char* key, const Node& value) {
+    out += fmt::format("      \"{}\": {},\n", key, to_json_line(value));
   };
-  out += "    {\n" + member("name", arm.name) + ",\n";
-  if (arm.beta) out += member("beta", arm.beta) + ",\n";
-  if (fitted) out += member("betaRule", to_text(arm.beta_rule)) + ",\n";
+  const BlockTotals totals = totals_of(arm.games);
+  Node hashes = Node::list();
+  for (const GameRecord& game : arm.games) hashes.push(game.columns_hash);
+  out += "    {\n";
+  member("name", arm.name);
+  if (arm.beta) member("beta", arm.beta);
+  if (fitted) member("betaRule", to_text(arm.beta_rule));
+  member("numberedClearsPerMove", totals.clears_per_move);
+  member("coverRevealsPerMove", totals.reveals_per_move);
+  member("censoredGames", totals.censored);
+  member("incompleteDecisions", totals.incomplete_decisions);
+  member("illegalDecisions", totals.illegal_decisions);
+  member("columnHashes", hashes);
   out += R"(      "games": [)";
   for (const GameRecord& game : arm.games) {
     out += &game == arm.games.data() ? "\n        " : ",\n        ";
     out += to_json_line(game_node(game, arm.beta.has_value(), fitted));
   }
-  out += arm.games.empty() ? "],\n" : "\n      ],\n";
-  const BlockTotals totals = totals_of(arm.games);
-  out += join({member("numberedClearsPerMove", totals.clears_per_move),
-               member("coverRevealsPerMove", totals.reveals_per_move),
-               member("censoredGames", totals.censored),
-               member("incompleteDecisions", totals.incomplete_decisions),
-               member("illegalDecisions", totals.illegal_decisions)},
-              ",\n");
-  out += "\n    }";
+  out += "\n      ]\n    }";
 }
 
 struct ParsedGame {
@@ -50,44 +50,43 @@ struct ParsedGame {
   bool has_beta;
 };
 
-// What the arm's total claims beyond its games' own counts.
-std::uint64_t surplus(const Node& arm, const char* key, std::uint64_t in_games) {
-  const Node* total = arm.find(key);
-  const std::uint64_t claimed = total != nullptr ? total->integer(0, INT32_MAX) : 0;
-  return claimed - std::min(claimed, in_games);
-}
-
 // Each of its games is an index into `parsed`.
-ArmGames read_arm(const Node& node, const Node& name, const Node& games,
+ArmGames read_arm(const Node& node, const char* name_key, const char* games_key,
                   const std::deque<ParsedGame>& parsed) {
-  ArmGames arm{printable(name.text())};
-  if (const Node* beta = node.find("beta")) arm.beta = beta->real(0, kMaxBeta);
-  if (const Node* rule = node.find("betaRule")) arm.beta_rule = read_beta_rule(*rule);
-  const bool fitted = arm.beta_rule != BetaRule::kFixed;
-  std::vector<std::pair<std::uint32_t, const Node*>> by_seed;
-  const auto game_at = [&](const Node& item) -> const ParsedGame& {
-    return parsed[item.integer()];
-  };
-  for (const Node& item : games.items()) {
+  ArmGames arm{printable(node.at(name_key).text())};
+  std::vector<std::uint32_t> hashes;
+  std::uint32_t illegal = 0;
+  std::uint32_t incomplete = 0;
+  Keys keys(nullptr, &node);
+  keys("beta", arm.beta, 0, kMaxBeta);
+  keys.optional("betaRule", arm.beta_rule);
+  keys.optional("columnHashes", hashes);
+  keys.optional("illegalDecisions", illegal);
+  keys.optional("incompleteDecisions", incomplete);
+
+  const std::vector<Node>& items = node.at(games_key).items();
+  std::set<std::uint32_t> seeds;
+  arm.games.reserve(items.size());
+  for (const Node& item : items) {
     if (item.kind() != Node::Kind::kInteger ||
         static_cast<std::uint64_t>(item.integer()) >= parsed.size())
       item.fail("a game must be a table of keys and values");
-    by_seed.emplace_back(game_at(item).record.seed, &item);
+    const ParsedGame& game = parsed[item.integer()];
+    if (!seeds.insert(game.record.seed).second)
+      item.fail(in_quotes(arm.name) + " has two games on " + seed_text(game.record.seed));
+    if (arm.beta && !game.has_luck) item.fail("'luck' is missing");
+    if (arm.beta_rule != BetaRule::kFixed && !game.has_beta) item.fail("'beta' is missing");
+    GameRecord& record = arm.games.emplace_back(game.record);
+    if (arm.beta_rule == BetaRule::kFixed) record.beta = arm.beta.value_or(0);
   }
-  std::sort(by_seed.begin(), by_seed.end());
-  arm.games.reserve(by_seed.size());
-  for (const auto& [seed, item] : by_seed) {
-    if (!arm.games.empty() && arm.games.back().seed == seed)
-      item->fail(fmt::format("{} has two games on {}", in_quotes(arm.name), seed_text(seed)));
-    const ParsedGame& game = game_at(*item);
-    if (arm.beta && !game.has_luck) item->fail("'luck' is missing");
-    if (fitted && !game.has_beta) item->fail("'beta' is missing");
-    arm.games.push_back(game.record);
-    if (!fitted) arm.games.back().beta = arm.beta.value_or(0);
-  }
+  std::ranges::sort(arm.games, {}, &GameRecord::seed);
+  // They are in seed order, and say nothing of games that someone has added to or thinned.
+  for (std::size_t i = 0; hashes.size() == items.size() && i < items.size(); ++i)
+    arm.games[i].columns_hash = hashes[i];
   const BlockTotals totals = totals_of(arm.games);
-  arm.unplaced_forfeits = surplus(node, "illegalDecisions", totals.illegal_decisions) +
-                          surplus(node, "incompleteDecisions", totals.incomplete_decisions);
+  arm.unplaced_forfeits = std::max<std::uint64_t>(illegal, totals.illegal_decisions) +
+                          std::max<std::uint64_t>(incomplete, totals.incomplete_decisions) -
+                          totals.forfeited();
   return arm;
 }
 
@@ -95,14 +94,11 @@ ArmGames read_arm(const Node& node, const Node& name, const Node& games,
 
 std::string artifact_json(Node config, std::uint32_t first_seed,
                           const std::vector<ArmGames>& arms) {
-  config.add("format", kArtifactFormat);
-  const bool fitted = std::ranges::any_of(
-      arms, [](const ArmGames& arm) { return arm.beta_rule != BetaRule::kFixed; });
-  config.add("version", fitted ? kArtifactVersion : 1);
+  Keys(&config, nullptr).format(kArtifactFormat, kArtifactVersion);
   std::string out =
       to_json(Node::table({{"config", config}, {"seedStartHex", seed_text(first_seed)}}));
   out.resize(out.rfind("\n}"));
-  constexpr std::size_t kMostGameBytes = 480;
+  constexpr std::size_t kMostGameBytes = 492;
   out.reserve(arms.empty() ? 0 : arms.size() * (arms.front().games.size() + 8) * kMostGameBytes);
   out += ",\n  \"individuals\": [";
   for (const ArmGames& arm : arms) {
@@ -120,24 +116,21 @@ std::vector<ArmGames> parse_artifact(std::string_view json) {
     return Node(parsed.size() - 1);
   });
   // The published project's other shape, drop7-lifetime-cohort-v1, has one arm a file.
-  if (const Node* games = root.find("gamesDetail");
-      games != nullptr && root.find("individuals") == nullptr)
-    return {read_arm(root, root.at("policy"), *games, parsed)};
+  if (root.find("gamesDetail") != nullptr && root.find("individuals") == nullptr)
+    return {read_arm(root, "policy", "gamesDetail", parsed)};
   // The published project's files carry no version, and their config is their own.
   const Node* config = root.find("config");
   const Node* format = config != nullptr ? config->find("format") : nullptr;
-  const bool ours =
-      format != nullptr && format->kind() == Node::Kind::kText && format->text() == kArtifactFormat;
+  const bool ours = format != nullptr && !first_difference(*format, kArtifactFormat);
   if (ours) config->require_format(kArtifactFormat, kArtifactVersion);
   const Node* block = ours ? config->find("seeds") : nullptr;
   std::vector<ArmGames> arms;
   for (const Node& node : root.at("individuals").items()) {
     if (arms.size() == kMostStoredArms)
       node.fail("a file may hold at most " + with_commas(kMostStoredArms) + " arms");
-    ArmGames arm = read_arm(node, node.at("name"), node.at("games"), parsed);
-    if (std::ranges::count(arms, arm.name, &ArmGames::name) != 0)
-      node.fail("two arms are named " + in_quotes(arm.name));
-    arms.push_back(std::move(arm));
+    arms.push_back(read_arm(node, "name", "games", parsed));
+    if (std::ranges::count(arms, arms.back().name, &ArmGames::name) > 1)
+      node.fail("two arms are named " + in_quotes(arms.back().name));
   }
   const bool stopped_early =
       block != nullptr && std::ranges::all_of(arms, [&](const ArmGames& arm) {
@@ -148,7 +141,7 @@ std::vector<ArmGames> parse_artifact(std::string_view json) {
 }
 
 std::vector<ArmGames> read_artifact(const fs::path& path) {
-  const fs::path file = fs::is_directory(path) ? stored_path(path, kGamesFile) : path;
+  const fs::path file = stored_path(fs::is_directory(path) ? path / kGamesFile : path);
   const std::string text =
       clean_text(open_decompressed(file)->read_rest(kLargestTextFile), file.string());
   return reading(file.string(), [&] { return parse_artifact(text); });
@@ -171,12 +164,6 @@ std::vector<ArmGames> read_artifacts(const std::vector<fs::path>& files) {
   return arms;
 }
 
-BetaRule read_beta_rule(const Node& node) {
-  const auto rule = parse_beta_rule(node.text());
-  if (!rule) node.fail(in_quotes(node.text()) + " is not a rule for beta");
-  return *rule;
-}
-
 std::uint64_t forfeits_of(const std::vector<ArmGames>& arms) {
   std::uint64_t forfeits = 0;
   for (const ArmGames& arm : arms)
@@ -186,23 +173,15 @@ std::uint64_t forfeits_of(const std::vector<ArmGames>& arms) {
 
 std::size_t find_arm(const std::vector<std::string>& names, std::string_view typed) {
   std::vector<std::size_t> alike;
+  std::vector<std::string> quoted;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (names[i] == typed) return i;
     if (to_lower(trim(names[i])) == to_lower(trim(typed))) alike.push_back(i);
+    quoted.push_back(in_quotes(names[i]));
   }
   if (alike.size() == 1) return alike.front();
-  std::vector<std::string> quoted;
-  quoted.reserve(names.size());
-  for (const std::string& name : names) quoted.push_back(in_quotes(name));
   throw UserError(fmt::format("no arm is named {}: the arms are {}", in_quotes(typed),
                               names.empty() ? "none" : join(quoted, ", ")));
-}
-
-std::size_t find_arm(const std::vector<ArmGames>& arms, std::string_view typed) {
-  std::vector<std::string> names;
-  names.reserve(arms.size());
-  for (const ArmGames& arm : arms) names.push_back(arm.name);
-  return find_arm(names, typed);
 }
 
 }  // namespace drop7

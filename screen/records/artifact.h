@@ -1,15 +1,7 @@
+// games.json: every game of a screen, in the published artifact's shape.
 #pragma once
 
-// games.json: every game of a screen, in the published artifact's shape.
-
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "base/files/path.h"
-#include "base/text/document.h"
+#include "base/text/keys.h"
 #include "play/game.h"
 #include "stats/beta.h"
 
@@ -23,9 +15,6 @@ struct ArmGames {
   BetaRule beta_rule = BetaRule::kFixed;
   bool stopped_early = false;  // by a sequential test; known only from a file
 };
-
-// Throws UserError.
-BetaRule read_beta_rule(const Node& node);
 
 // The illegal and incomplete decisions of all the arms.
 std::uint64_t forfeits_of(const std::vector<ArmGames>& arms);
@@ -43,6 +32,17 @@ std::vector<ArmGames> read_artifacts(const std::vector<fs::path>& files);
 // The index of `typed` among `names`: spelled exactly, or else in another letter case. Throws
 // UserError.
 std::size_t find_arm(const std::vector<std::string>& names, std::string_view typed);
-std::size_t find_arm(const std::vector<ArmGames>& arms, std::string_view typed);
+
+// The same among arms of any kind.
+template <class Arm>
+std::size_t find_arm(const std::vector<Arm>& arms, std::string_view typed) {
+  std::vector<std::string> names(arms.size());
+  std::ranges::transform(arms, names.begin(), &Arm::name);
+  return find_arm(names, typed);
+}
+template <class Arm>
+const Arm& arm_named(const std::vector<Arm>& arms, std::string_view typed) {
+  return arms[find_arm(arms, typed)];
+}
 
 }  // namespace drop7

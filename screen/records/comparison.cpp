@@ -4,17 +4,13 @@
 
 #include <algorithm>
 
-#include "base/text/text.h"
-#include "play/block.h"
-
 namespace drop7 {
 namespace {
 
 // One may go on where the other ends.
 void require_same_seeds(const ArmGames& a, const ArmGames& b) {
   const auto [in_a, in_b] =
-      std::mismatch(a.games.begin(), a.games.end(), b.games.begin(), b.games.end(),
-                    [](const GameRecord& x, const GameRecord& y) { return x.seed == y.seed; });
+      std::ranges::mismatch(a.games, b.games, {}, &GameRecord::seed, &GameRecord::seed);
   if (in_a == a.games.end() || in_b == b.games.end()) return;
   const bool only_a = in_a->seed < in_b->seed;
   throw UserError(fmt::format(
@@ -24,9 +20,9 @@ void require_same_seeds(const ArmGames& a, const ArmGames& b) {
 
 }  // namespace
 
-std::set<std::string> ContrastPlan::arms() const {
-  std::set<std::string> names(candidate.begin(), candidate.end());
-  names.insert(reference.begin(), reference.end());
+std::vector<std::string> ContrastPlan::arms() const {
+  std::vector<std::string> names = candidate;
+  names.insert(names.end(), reference.begin(), reference.end());
   return names;
 }
 
@@ -41,36 +37,63 @@ std::string contrast_name(const std::vector<std::string>& candidate,
   return fmt::format("({}) - ({})", join(candidate, " - "), join(reference, " - "));
 }
 
-std::string to_text(Scores scores) { return scores == Scores::kRaw ? "raw" : "adjusted"; }
+bool is_same_game(const GameRecord& a, const GameRecord& b) {
+  const auto totals = [](const GameRecord& game) {
+    return std::tuple(game.score, game.moves, game.cleared, game.revealed, game.max_chain,
+                      game.mean_occupied, game.forfeited());
+  };
+  return totals(a) == totals(b) &&
+         (a.columns_hash == b.columns_hash || a.columns_hash == 0 || b.columns_hash == 0);
+}
+
+SeedOutcomes outcomes_of(const std::vector<const GameRecord*>& games, Scores scores) {
+  SeedOutcomes outcomes;
+  for (const GameRecord* game : games) {
+    std::size_t first_alike = 0;
+    while (!is_same_game(*games[first_alike], *game)) ++first_alike;
+    outcomes.push_back({.score = static_cast<double>(game->score),
+                        .luck = scores == Scores::kAdjusted ? game->luck : 0,
+                        .beta = game->beta,
+                        .game = first_alike});
+  }
+  return outcomes;
+}
+
+std::vector<SeedOutcomes> outcomes_of(const std::vector<ArmGames>& arms, const ContrastPlan& plan,
+                                      Scores scores) {
+  std::vector<const GameRecord*> games;  // each arm's, on the seed that comes next
+  std::size_t count = SIZE_MAX;
+  for (const std::string& name : plan.arms()) {
+    const ArmGames& arm = arm_named(arms, name);
+    require_same_seeds(arm_named(arms, plan.candidate.front()), arm);
+    if (scores == Scores::kAdjusted && !arm.beta)
+      throw UserError(in_quotes(name) + " has no adjusted scores: its luck was not judged");
+    games.push_back(arm.games.data());
+    count = std::min(count, arm.games.size());
+  }
+  std::vector<SeedOutcomes> seeds(count);
+  for (SeedOutcomes& seed : seeds) {
+    seed = outcomes_of(games, scores);
+    for (const GameRecord*& game : games) ++game;
+  }
+  return seeds;
+}
 
 PairedScores paired_scores(const std::vector<ArmGames>& arms, const ContrastPlan& plan,
                            Scores scores) {
-  const ArmGames& first = arms[find_arm(arms, plan.candidate.at(0))];
-  std::size_t count = first.games.size();
-  for (const std::string& name : plan.arms())
-    count = std::min(count, arms[find_arm(arms, name)].games.size());
-  const auto of_arm = [&](const std::string& name) {
-    const ArmGames& arm = arms[find_arm(arms, name)];
-    require_same_seeds(first, arm);
-    if (scores == Scores::kAdjusted && !arm.beta) {
-      throw UserError(
-          fmt::format("{} has no adjusted scores: its luck was not judged", in_quotes(name)));
-    }
-    const auto games = std::span(arm.games).first(count);
-    return scores == Scores::kAdjusted ? adjusted_scores_of(games) : scores_of(games);
-  };
-  const auto of_side = [&](const std::vector<std::string>& side) {
-    return side.size() == 1 ? of_arm(side[0]) : differences_of(of_arm(side[0]), of_arm(side[1]));
-  };
-  return {of_side(plan.candidate), of_side(plan.reference)};
+  return adjusted_sides(outcomes_of(arms, plan, scores),
+                        arm_named(arms, plan.candidate.at(0)).beta_rule, plan.shares_betas);
 }
 
 NamedContrast compare_arms(const std::vector<ArmGames>& arms, const ContrastPlan& plan,
                            Scores scores, const BootstrapSettings& bootstrap, std::size_t family) {
   const PairedScores raw = paired_scores(arms, plan, Scores::kRaw);
-  const Contrast contrast =
+  Contrast contrast =
       contrast_of(paired_scores(arms, plan, scores).differences(), bootstrap, family);
-  return {plan.name, contrast, gate_of(contrast, raw.candidate, raw.reference, forfeits_of(arms))};
+  contrast.count_signs(raw.differences());
+  contrast.identical = std::ranges::count_if(outcomes_of(arms, plan, scores), is_identical);
+  return {plan.name, scores, contrast,
+          gate_of(contrast, raw.candidate, raw.reference, forfeits_of(arms))};
 }
 
 }  // namespace drop7

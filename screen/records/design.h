@@ -1,14 +1,8 @@
+// How a screen is played and read. An experiment file and a preregistration spell it alike.
 #pragma once
 
-// How a screen is played and read. An experiment file and a preregistration spell it alike.
-
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "base/text/document.h"
 #include "screen/records/comparison.h"
+#include "stats/sequential.h"
 
 namespace drop7 {
 
@@ -35,20 +29,21 @@ struct Design {
   std::vector<ContrastPlan> contrasts;      // with the arms' names spelled exactly
   std::vector<Target> targets;
 };
+// Reading by this alone checks no name: see read_design.
+void describe(Keys& keys, Design& design);
 
-// The keys that read_design takes from `root`.
-std::vector<std::string> design_keys();
-// Throws UserError, naming the line.
+// All of these throw UserError, naming the line.
+
 Design read_design(const Node& root, const std::vector<std::string>& arm_names);
-void add_design(Node& root, const Design& design);
-
 // The names of the tables in `arms`: distinct, and fit to print on one line.
 std::vector<std::string> read_arm_names(const Node& arms);
-// An arm's `games`, if that is less than the block. Throws UserError, naming the line.
+// An arm's `games`, if that is less than the block.
 std::optional<std::uint64_t> read_arm_games(const Node& arm, const Design& design,
                                             std::uint64_t block);
-
-// Throws UserError, naming the line of `source`, if so many games are past the limit.
+// Refuses, by the line of `source`, so many games as are past the limit.
 void require_screen_size(const Node& source, std::uint64_t seeds, std::size_t arms);
+
+// As text where it is too large for a document's whole numbers.
+std::uint64_t read_bootstrap_seed(const Node& node);
 
 }  // namespace drop7

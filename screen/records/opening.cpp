@@ -1,21 +1,38 @@
 #include "screen/records/opening.h"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "base/text/document.h"
+#include <map>
 
 namespace drop7 {
-namespace {
 
-constexpr const char* kOpeningFormat = "drop7-opening";
-
-std::vector<std::string> read_lines(const Node& list) {
-  std::vector<std::string> lines;
-  for (const Node& line : list.items()) lines.push_back(line.text());
-  return lines;
+void describe(Keys& keys, Attempt& attempt) {
+  keys("contrast", attempt.contrast);
+  keys("run", attempt.run, 1);
+  keys("seeds", attempt.seeds);
+  keys("outcome", attempt.outcome);
 }
 
-}  // namespace
+std::vector<Attempt> attempts_at(const std::string& contrast, std::vector<Attempt> all) {
+  std::erase_if(all, [&](const Attempt& attempt) { return attempt.contrast != contrast; });
+  return all;
+}
+
+std::string attempts_text(const std::vector<Attempt>& attempts) {
+  constexpr std::size_t kMostNamed = 8;
+  std::map<std::string, int> counts;
+  std::vector<std::string> runs;
+  for (const Attempt& attempt : attempts) {
+    ++counts[attempt.outcome];
+    if (attempt.run && runs.size() <= kMostNamed)
+      runs.push_back(runs.size() < kMostNamed ? std::to_string(*attempt.run) : "…");
+  }
+  std::string outcomes;
+  for (const auto& [outcome, count] : counts)
+    outcomes += fmt::format("{}{} {}", outcomes.empty() ? "" : ", ", count, outcome);
+  return fmt::format("{} at the same arms ({}{})", counted(attempts.size(), "attempt"), outcomes,
+                     runs.empty() ? "" : "; in the register: " + join(runs, ", "));
+}
 
 void Opening::add_reasons(const std::vector<std::string>& reasons) {
   for (const std::string& reason : reasons) {
@@ -23,31 +40,19 @@ void Opening::add_reasons(const std::vector<std::string>& reasons) {
   }
 }
 
-std::string opening_json(const Opening& opening) {
-  return to_json(Node::table({{"format", kOpeningFormat},
-                              {"version", kOpeningVersion},
-                              {"plan_sha256", opening.plan_sha256},
-                              {"time", opening.time},
-                              {"lease", opening.lease},
-                              {"read_before", Node::list(opening.read_before)},
-                              {"gates", Node::list(opening.gates)},
-                              {"conduct", conduct_node(opening.conduct)},
-                              {"attempts", attempts_node(opening.attempts)}}));
-}
-
-Opening parse_opening(std::string_view json) {
-  const Node root = parse_json(json);
-  root.require_format(kOpeningFormat, kOpeningVersion);
-  Opening opening{root.at("plan_sha256").text(), root.at("time").text(), root.at("lease").text(),
-                  read_lines(root.at("read_before")), read_lines(root.at("gates"))};
-  opening.version = static_cast<int>(root.at("version").integer());
-  if (opening.version == 1) {
+void describe(Keys& keys, Opening& opening) {
+  const int version = keys.format("drop7-opening", 2);
+  keys("plan_sha256", opening.plan_sha256);
+  keys("time", opening.time);
+  keys("lease", opening.lease);
+  keys("read_before", opening.read_before);
+  keys("gates", opening.gates);
+  if (version == 1) {
     opening.conduct = {"1.0.0", "hardcore-1"};
-  } else {
-    opening.conduct = read_conduct(root.at("conduct"));
-    opening.attempts = read_attempts(root.at("attempts"));
+    return;
   }
-  return opening;
+  keys("conduct", opening.conduct);
+  keys("attempts", opening.attempts);
 }
 
 }  // namespace drop7

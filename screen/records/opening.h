@@ -3,23 +3,26 @@
 // is not.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "play/conduct.h"
-#include "screen/records/attempts.h"
 
 namespace drop7 {
 
-constexpr int kOpeningVersion = 2;  // 1 has no conduct and no attempts
+// Another screen of a contrast's arms. A test that is tried often enough passes by chance, so a
+// verdict is shown with them.
+struct Attempt {
+  std::string contrast;               // the name of ours that it bears on
+  std::optional<std::int64_t> run{};  // in the register, if it finished
+  SeedRange seeds{};
+  std::string outcome{};  // a verdict, "adopted", "unfinished" or "in other contrasts"
+};
+void describe(Keys& keys, Attempt& attempt);
+
+std::vector<Attempt> attempts_at(const std::string& contrast, std::vector<Attempt> all);
+// Like "3 attempts at the same arms (2 inconclusive, 1 unfinished; in the register: 4, 7)".
+std::string attempts_text(const std::vector<Attempt>& attempts);
 
 // Begins a reason that is a gap in what is known, and not a known reader.
-constexpr std::string_view kNotShown = "not shown to be fresh: ";
-
-inline std::string no_ledger_reason() {
-  return std::string(kNotShown) + "no lasting ledger could say who has read the seeds";
-}
+inline const std::string kNotShown = "not shown to be fresh: ";
 
 struct Opening {
   std::string plan_sha256;
@@ -29,16 +32,11 @@ struct Opening {
   std::vector<std::string> gates;        // a line for each that passed
   Conduct conduct{};
   std::vector<Attempt> attempts{};  // as the register had them when the run finished
-  int version = kOpeningVersion;    // as it was read; the run's result has the same
 
   bool fresh() const { return read_before.empty(); }
   // Passes over those that it has.
   void add_reasons(const std::vector<std::string>& reasons);
 };
-
-// Of the newest version.
-std::string opening_json(const Opening& opening);
-// Throws UserError.
-Opening parse_opening(std::string_view json);
+void describe(Keys& keys, Opening& opening);
 
 }  // namespace drop7

@@ -1,47 +1,55 @@
 #include "screen/records/plan.h"
 
-#include <algorithm>
-#include <iterator>
-
 #include "play/luck.h"
 
 namespace drop7 {
 namespace {
 
 constexpr const char* kPlanFormat = "drop7-preregistration";
-// 2 has early records of its players, and 1 also no fitted betas, judge_depth, targets or shorter
-// arms.
-constexpr int kPlanVersion = 3;
+constexpr int kPlanVersion = 4;
 
-// The lowest that holds the plan, so that a stored plan keeps its hash.
-int version_of(const Plan& plan) {
-  const auto any_arm = [&](auto holds) { return std::ranges::any_of(plan.arms, holds); };
-  if (any_arm([](const ArmPlan& arm) { return !is_early_record(arm.policy); })) return kPlanVersion;
-  const bool is_second =
-      plan.design.judge_depth != 1 || !plan.design.targets.empty() ||
-      any_arm([](const ArmPlan& arm) { return arm.beta_rule != BetaRule::kFixed || arm.games; });
-  return is_second ? 2 : 1;
-}
-
-Node arm_node(const ArmPlan& arm) {
-  Node node = Node::table({{"name", arm.name},
-                           {"policy", policy_node(arm.policy)},
-                           {"effort", arm.effort},
-                           {"beta", arm.beta}});
-  if (arm.beta_rule != BetaRule::kFixed) node.add("beta_rule", to_text(arm.beta_rule));
-  if (arm.games) node.add("games", arm.games);
-  return node;
+// Before version 4 arms never shared a beta. Before version 3 a policy's name had no settings, so
+// its label gets those that set it apart from its namesakes.
+void upgrade(Plan& plan, std::int64_t version) {
+  for (ContrastPlan& contrast : plan.design.contrasts) contrast.shares_betas = version >= 4;
+  plan.is_early = version < 3;
+  for (ArmPlan& arm : plan.arms) {
+    const PolicyInfo& own = arm.policy;
+    std::map<std::string, double> settings;
+    std::string model;
+    for (const ArmPlan& other : plan.arms) {
+      if (other.policy.name != own.name) continue;
+      std::ranges::set_difference(own.parameters, other.policy.parameters,
+                                  std::inserter(settings, settings.end()));
+      if (other.policy.model_sha256 != own.model_sha256) model = own.model_sha256;
+    }
+    const std::string effort = own.name.substr(without_effort(own.name).size());
+    arm.label = plan.is_early ? own.plays + effort + label_ending(settings, model) : own.name;
+  }
 }
 
 }  // namespace
 
+void describe(Keys& keys, ArmPlan& arm) {
+  keys("name", arm.name);
+  keys("policy", arm.policy);
+  keys("effort", arm.effort);
+  keys("beta", arm.beta, 0, kMaxBeta);
+  keys.optional("beta_rule", arm.beta_rule);
+  keys("games", arm.games);
+}
+
+void describe(Keys& keys, Plan& plan) {
+  keys.format(kPlanFormat, kPlanVersion);
+  keys("seeds", plan.seeds);
+  keys("judge", plan.judge);
+  keys("arm", plan.arms);
+}
+
 void ArmPlan::add_stage(std::vector<GameRecord> stage, ArmGames& arm) const {
   if (beta) set_betas(stage, beta_rule, *beta);
-  if (arm.games.empty()) {
-    arm.games = std::move(stage);
-  } else {
-    arm.games.insert(arm.games.end(), stage.begin(), stage.end());
-  }
+  stage.insert(stage.begin(), arm.games.begin(), arm.games.end());
+  arm.games = std::move(stage);
   arm.beta_rule = beta_rule;
   if (beta) arm.beta = typical_beta(arm.games, beta_rule, *beta);
 }
@@ -52,62 +60,25 @@ std::vector<SeedRange> Plan::stages() const {
   return {{seeds.start, half}, {seeds[half], seeds.count - half}};
 }
 
-std::size_t Plan::arm_index(std::string_view name) const {
-  std::vector<std::string> names;
-  names.reserve(arms.size());
-  for (const ArmPlan& arm : arms) names.push_back(arm.name);
-  return find_arm(names, name);
+Node plan_node(const Plan& plan) {
+  Node node = to_node(plan);
+  node.add_all(to_node(plan.design));
+  return node;
 }
 
-// An early record's name has no settings, so those that set it apart from its namesakes are added.
-std::string Plan::label(std::size_t arm) const {
-  const PolicyInfo& own = arms.at(arm).policy;
-  if (!is_early_record(own)) return own.name;
-  std::map<std::string, double> settings;
-  std::string model;
-  for (const ArmPlan& other : arms) {
-    if (other.policy.name != own.name) continue;
-    std::ranges::set_difference(own.parameters, other.policy.parameters,
-                                std::inserter(settings, settings.end()));
-    if (other.policy.model_sha256 != own.model_sha256) model = own.model_sha256;
-  }
-  return search_in(own) + own.name.substr(without_effort(own.name).size()) +
-         label_ending(settings, model);
-}
-
-std::string plan_json(const Plan& plan) {
-  Node root = Node::table({{"format", kPlanFormat},
-                           {"version", version_of(plan)},
-                           {"seeds", to_text(plan.seeds)},
-                           {"judge", plan.judge ? policy_node(*plan.judge) : Node()}});
-  Node& arms = root.add("arm", Node::list());
-  for (const ArmPlan& arm : plan.arms) arms.push(arm_node(arm));
-  add_design(root, plan.design);
-  return to_json(root);
-}
-
-Plan parse_plan(std::string_view json) {
+Plan parse_plan(const std::string& json) {
   const Node root = parse_json(json);
-  root.require_format(kPlanFormat, kPlanVersion);
-  const std::vector<std::string> names = read_arm_names(root.at("arm"));
-  Plan plan{read_design(root, names), root.at("seeds").parsed(parse_seed_range), {}, {}};
-  require_screen_size(root.at("seeds"), plan.seeds.count, names.size());
-  if (root.find("judge") != nullptr || plan.design.decide_by == Scores::kAdjusted) {
-    plan.judge = read_policy_node(root.at("judge"));
+  auto plan = from_node<Plan>(root);
+  plan.text = json;
+  plan.design = read_design(root, read_arm_names(root.at("arm")));
+  require_screen_size(root.at("seeds"), plan.seeds.count, plan.arms.size());
+  if (plan.design.decide_by == Scores::kAdjusted) root.at("judge");
+  for (std::size_t i = 0; const Node& arm : root.at("arm").items()) {
+    if (plan.judge) arm.at("beta");
+    plan.arms[i++].games = read_arm_games(arm, plan.design, plan.seeds.count);
   }
-  for (const Node& node : root.at("arm").items()) {
-    ArmPlan arm{names[plan.arms.size()], read_policy_node(node.at("policy")),
-                node.at("effort").text()};
-    if (plan.judge) arm.beta = node.at("beta").real(0, kMaxBeta);
-    if (const Node* rule = node.find("beta_rule")) arm.beta_rule = read_beta_rule(*rule);
-    arm.games = read_arm_games(node, plan.design, plan.seeds.count);
-    plan.arms.push_back(std::move(arm));
-  }
+  upgrade(plan, root.at("version").integer());
   return plan;
-}
-
-Node plan_identity(const Plan& plan) {
-  return parse_json(plan_json(plan)).without("version");  // which follows from the rest
 }
 
 }  // namespace drop7

@@ -1,21 +1,15 @@
+// One contrast over the games of several blocks.
 #pragma once
 
-// One contrast over the games of several blocks.
-
-#include <string>
-#include <vector>
-
 #include "screen/records/result.h"
-#include "stats/summary.h"
 
 namespace drop7 {
 
 struct PooledContrast {
-  std::vector<NamedContrast> blocks;  // each named by its seeds
   NamedContrast pooled;
-  Scores scores = Scores::kRaw;
-  bool fresh = true;       // if every block was
-  std::size_t family = 1;  // the most contrasts that any of the runs read
+  std::vector<NamedContrast> blocks{};  // each named by its seeds
+  bool fresh = true;                    // if every block was
+  std::size_t family = 1;               // the most contrasts that any of the runs read
   std::vector<Attempt> left_out{};
   std::vector<std::string> unidentified{};  // arms; see Run::is_identified
   std::string obstacle{};                   // why the candidate is not adopted; empty if it is

@@ -4,15 +4,11 @@
 #include <fnmatch.h>
 #include <unistd.h>
 
-#include <algorithm>
-
 #include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
-#include "base/text/text.h"
-#include "play/shard.h"
 #include "screen/records/run_files.h"
 
 namespace drop7 {
@@ -27,132 +23,228 @@ bool matches(const std::string& glob, const std::string& path) {
   return false;
 }
 
+bool is_among(const fs::path& name, std::initializer_list<const char*> names) {
+  return std::ranges::count(names, name.string()) != 0;
+}
+
 // A finished screen's journals and shards only repeat its games.json, and its paths are private.
-bool is_scaffolding(const fs::path& run, const fs::path& path) {
-  if (path.filename().string().starts_with(kHiddenPrefix)) return true;
-  const fs::path folder = (run / path).parent_path();
-  if ((path.filename() == kJournalFile || path.filename() == kSourcesFile) &&
-      holds_finished_screen(folder))
-    return true;
-  return path.parent_path().filename().string().starts_with(kShardFolderPrefix) &&
-         holds_finished_screen(folder.parent_path());
+bool is_scaffolding(const fs::path& file) {
+  const fs::path folder = file.parent_path();
+  return file.filename().string().starts_with(kHiddenPrefix) ||
+         (is_among(file.filename(), {kJournalFile, kSourcesFile}) &&
+          holds_finished_screen(folder)) ||
+         (folder.filename().string().starts_with(kShardFolderPrefix) &&
+          holds_finished_screen(folder.parent_path()));
 }
 
-bool is_needed_for_verdicts(const fs::path& file) {
-  const fs::path name = file.filename();
-  return (name == kPlanFile || name == kOpeningFile || name == kGamesFile || name == kResultFile) &&
-         holds_finished_screen(file.parent_path());
-}
-
-// What people open first stays as it is.
-bool is_worth_compressing(const fs::path& file) {
-  constexpr std::uint64_t kLeastBytes = 16 << 10;
-  return fs::file_size(file) >= kLeastBytes && file.extension() != ".html" &&
-         file.filename() != kResultFile && !is_zstd_file(file) &&
-         !fs::exists(file.string() + ".zst");
-}
-
-std::uint64_t copy_with_progress(InputFile& source, ByteSink& sink, ProgressMeter& meter) {
-  std::vector<std::byte> buffer(1 << 20);
-  std::uint64_t copied = 0;
-  while (const std::size_t size = source.read_some(buffer)) {
-    if (stop_requested()) throw Interrupted("interrupted; nothing was published");
-    sink.write_bytes(std::span(buffer).first(size));
-    meter.advance(size);
-    copied += size;
-  }
-  return copied;
-}
-
-void pack(const fs::path& run, PublishedFile& file, const fs::path& folder, ProgressMeter& meter) {
-  constexpr int kLevel = 9;
-  fs::create_directories((folder / file.path).parent_path());
-  InputFile source(run / file.path);
-  AtomicFile target(folder / file.stored_path());
-  Sha256 stored(&target);
-  if (file.compressed) {
-    ZstdSink compressor(stored, kLevel);
-    Sha256 contents(&compressor);
-    file.bytes = copy_with_progress(source, contents, meter);
-    compressor.finish();
-    file.sha256 = contents.hex();
-  } else {
-    file.bytes = copy_with_progress(source, stored, meter);
-    file.sha256 = stored.hex();
-  }
-  file.stored_sha256 = stored.hex();
-  target.commit();
-}
-
-void pack_all(const fs::path& run, std::vector<PublishedFile>& files, const fs::path& folder) {
-  std::uint64_t bytes = 0;
-  for (const PublishedFile& file : files) bytes += file.bytes;
-  ProgressMeter meter("Packing", bytes, "");
-  for (PublishedFile& file : files) pack(run, file, folder, meter);
-  const std::string manifest = manifest_json(files);
-  write_file(folder / kManifestFile, manifest);
-  write_file(folder / kSumsFile, sums_text(files, manifest));
-  const Verification verification = verify(folder);
-  if (!verification.faults.empty()) {
-    throw UserError(
-        fmt::format("{} does not verify: {}", run.string(), verification.faults.front()));
-  }
-}
-
-}  // namespace
-
-std::vector<std::string> files_below(const fs::path& folder) {
-  if (!fs::is_directory(folder)) throw UserError(folder.string() + " is not a folder");
+std::vector<std::string> paths_to_publish(const fs::path& run,
+                                          const std::vector<std::string>& exclude,
+                                          std::vector<std::string>& notes) {
   std::vector<std::string> paths;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) paths.push_back(entry.path().lexically_relative(folder).string());
+  for (const std::string& path : files_below(run)) {
+    const fs::path file = run / path;
+    if (is_scaffolding(file)) continue;
+    const bool is_inside = fs::is_regular_file(file) &&
+                           *fs::relative(file, run).begin() != "..";  // which follows every link
+    const bool is_excluded =
+        std::ranges::any_of(exclude, [&](const std::string& glob) { return matches(glob, path); });
+    if (is_inside && !is_excluded) {
+      paths.push_back(path);
+    } else if (is_among(file.filename(), {kPlanFile, kOpeningFile, kGamesFile, kResultFile}) &&
+               holds_finished_screen(file.parent_path())) {
+      throw UserError(path +
+                      " cannot be excluded, or be a link that leaves the run: the verdicts are "
+                      "recomputed from it");
+    } else if (!is_excluded) {
+      notes.push_back(path +
+                      " is left out: it is a link to something other than a file of the run");
+    }
   }
-  std::sort(paths.begin(), paths.end());
+  for (const std::string& path : paths) {
+    if (fs::path(path).filename() == kJournalFile)
+      throw UserError("the run in " + (run / path).parent_path().string() + " is unfinished");
+    if (is_among(path, {kManifestFile, kSumsFile}) || !is_publishable_path(path))
+      throw UserError("a file named " + in_quotes(path) +
+                      " cannot be published: rename or --exclude it");
+  }
+  if (paths.empty()) throw UserError(run.string() + " holds nothing to publish");
   return paths;
 }
 
-std::vector<PublishedFile> files_to_publish(const fs::path& run,
-                                            const std::vector<std::string>& exclude) {
-  std::vector<PublishedFile> files;
-  for (const std::string& path : files_below(run)) {
-    const fs::path file = run / path;
-    if (is_scaffolding(run, path)) continue;
-    if (std::any_of(exclude.begin(), exclude.end(),
-                    [&](auto& glob) { return matches(glob, path); })) {
-      if (!is_needed_for_verdicts(file)) continue;
-      throw UserError(path + " cannot be excluded: the verdicts are recomputed from it");
-    }
-    if (file.filename() == kJournalFile) {
-      throw UserError("the screen in " + file.parent_path().string() + " is unfinished");
-    }
-    if (path == kManifestFile || path == kSumsFile || !is_publishable_path(path)) {
-      throw UserError(fmt::format("a file named {} cannot be published: rename or --exclude it",
-                                  in_quotes(path)));
-    }
-    files.push_back({path, fs::file_size(file), is_worth_compressing(file)});
+// Counts what it is given, and passes it on if there is a file to write.
+struct CountedSink final : ByteSink {
+  void write_bytes(Bytes bytes) override {
+    size += bytes.size();
+    if (file) file->write_bytes(bytes);
   }
-  if (files.empty()) throw UserError(run.string() + " holds nothing to publish");
-  return files;
+
+  std::optional<AtomicFile> file;
+  std::uint64_t size = 0;
+};
+
+// Writes the published copies into a folder, or nowhere if its path is empty.
+class Packer {
+ public:
+  Packer(fs::path run, fs::path folder) : run_(std::move(run)), folder_(std::move(folder)) {}
+
+  Publication pack_all(const std::vector<std::string>& exclude) {
+    const std::vector<std::string> paths = paths_to_publish(run_, exclude, done_.notes);
+    std::uint64_t bytes = 0;
+    for (const std::string& path : paths) {
+      bytes += fs::file_size(run_ / path);
+      if (fs::path(path).filename() == kPlanFile) note_new_hash(path);
+    }
+    ProgressMeter meter("Packing", bytes, "");
+    Manifest manifest;
+    for (const std::string& path : paths) {
+      const std::optional<std::string> text = shared_text(path);
+      PublishedFile& file = manifest.files.emplace_back(
+          PublishedFile{path, text ? text->size() : fs::file_size(run_ / path),
+                        is_worth_compressing(run_ / path)});
+      store(file, [&](ByteSink& sink) {
+        text ? sink.write_text(*text) : copy_unchanged(path, sink, meter);
+      });
+    }
+    const std::string json = to_json(to_node(manifest));
+    for (const auto& own :
+         {std::pair(kManifestFile, json), {kSumsFile, sums_text(manifest, json)}}) {
+      PublishedFile file{own.first};
+      store(file, [&](ByteSink& sink) { sink.write_text(own.second); });
+    }
+    return done_;
+  }
+
+ private:
+  // Only those that every command reads compressed, and that people do not open by hand.
+  static bool is_worth_compressing(const fs::path& file) {
+    constexpr std::uint64_t kLeastBytes = 16 << 10;
+    return (file.filename() == kGamesFile || is_among(file.extension(), {".d7t", ".bin"})) &&
+           fs::file_size(file) >= kLeastBytes && !is_zstd_file(file) &&
+           !fs::exists(file.string() + ".zst");
+  }
+
+  // A plan can hold a path in an arm's name or command. The other files then name its new hash.
+  void note_new_hash(const std::string& path) {
+    const std::string plan = read_file(run_ / path);
+    const std::string was = sha256_of(bytes_of(plan));
+    const std::string now = sha256_of(bytes_of(without_absolute_paths(plan)));
+    if (was == now) return;
+    new_hashes_[was] = now;
+    done_.notes.push_back(fmt::format("{} had the SHA-256 {}, and now has {}", path, was, now));
+  }
+
+  // A record, page or log as it is to be published. Nothing for any other kind of file.
+  std::optional<std::string> shared_text(const std::string& path) {
+    const fs::path kind = fs::path(path).extension();
+    if (!is_among(kind, {".json", ".jsonl", ".toml", ".html", ".log", ".out", ".md", ".txt"}))
+      return std::nullopt;
+    const std::string original = read_file(run_ / path);
+    // A page's own script comes last, and may not change.
+    const std::size_t end = kind == ".html" ? original.find("<script>") : std::string::npos;
+    std::string text = without_absolute_paths(std::string_view(original).substr(0, end));
+    if (end != std::string::npos) text += original.substr(end);
+    if (text != original)
+      done_.notes.push_back(path + " has its absolute paths cut to their last part");
+    for (const auto& [was, now] : new_hashes_) {
+      for (std::size_t at = 0; (at = text.find(was, at)) != std::string::npos;)
+        text.replace(at, was.size(), now);
+    }
+    return text;
+  }
+
+  // Models and programs must keep their bytes, so one that names a private folder is refused.
+  void copy_unchanged(const std::string& path, ByteSink& sink, ProgressMeter& meter) const {
+    constexpr std::size_t kOverlap = 4096;
+    const char* home = std::getenv("HOME");
+    const std::array<fs::path, 3> places = {home != nullptr ? home : "", fs::current_path(),
+                                            fs::canonical(run_).parent_path()};
+    InputFile source(run_ / path);
+    std::vector<std::byte> buffer(1 << 20);
+    std::string recent;
+    while (const std::size_t size = source.read_some(buffer)) {
+      if (stop_requested()) throw Interrupted("interrupted; nothing was published");
+      recent.erase(0, recent.size() - std::min(recent.size(), kOverlap));
+      recent += text_of(std::span(buffer).first(size));
+      for (const fs::path& place : places) {
+        // A shorter one could turn up among a model's weights by chance.
+        if (place.native().size() > 4 && recent.find(place / "") != std::string::npos)
+          throw UserError(fmt::format("{} holds the private path {}: mend or --exclude it", path,
+                                      place.string()));
+      }
+      sink.write_bytes(std::span(buffer).first(size));
+      meter.advance(size);
+    }
+  }
+
+  // Fills in the file's digests.
+  void store(PublishedFile& file, const std::function<void(ByteSink&)>& write_contents) {
+    constexpr int kLevel = 9;
+    CountedSink target;
+    if (!folder_.empty()) {
+      fs::create_directories((folder_ / file.path).parent_path());
+      target.file.emplace(folder_ / file.stored_path());
+    }
+    Sha256 stored(&target);
+    ZstdSink compressor(stored, kLevel);
+    Sha256 contents(&compressor);
+    write_contents(file.compressed ? contents : stored);
+    if (file.compressed) compressor.finish();
+    if (target.file) target.file->commit();
+    file.stored_sha256 = stored.hex();
+    file.sha256 = (file.compressed ? contents : stored).hex();
+    done_.sizes[file.stored_path()] = target.size;
+  }
+
+  fs::path run_;
+  fs::path folder_;
+  std::map<std::string, std::string> new_hashes_;
+  Publication done_;
+};
+
+}  // namespace
+
+std::string without_absolute_paths(std::string_view text) {
+  const auto is_in_name = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter >= 0x80 ||
+           std::string_view("._-+~@%").find(letter) != std::string::npos;
+  };
+  std::string kept;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool may_begin =
+        at == 0 || std::string_view(" \t\n\"'`=:;,([>").find(text[at - 1]) != std::string::npos;
+    // Passes over each folder, up to the slash after it.
+    const std::size_t start = at;
+    while (may_begin && text[at] == '/') {
+      const std::size_t end =
+          std::find_if_not(text.begin() + at + 1, text.end(), is_in_name) - text.begin();
+      if (end == at + 1 || end == text.size() || text[end] != '/') break;
+      at = end;
+    }
+    if (at == start) kept += text[at];
+  }
+  return kept;
 }
 
-std::vector<PublishedFile> publish(const fs::path& run, std::vector<PublishedFile> files,
-                                   const fs::path& out) {
-  if (fs::exists(out) && !(fs::is_directory(out) && fs::is_empty(out))) {
+Publication publish(const fs::path& run, const std::vector<std::string>& exclude,
+                    const fs::path& out) {
+  if (out.empty()) return Packer(run, {}).pack_all(exclude);
+  if (fs::exists(out) && !(fs::is_directory(out) && fs::is_empty(out)))
     throw UserError(out.string() + " is there already: publish to a new folder");
-  }
   fs::path target = fs::weakly_canonical(fs::absolute(out));
   if (!target.has_filename()) target = target.parent_path();
   const fs::path draft = fmt::format("{}.draft-{}", target.string(), getpid());
-  prepare_output_folder(draft);
   try {
-    pack_all(run, files, draft);
-    fs::rename(draft, target);
+    prepare_output_folder(draft);
+    Publication done = Packer(run, draft).pack_all(exclude);
+    if (const Verification check = verify(draft); !check.faults.empty())
+      throw UserError(fmt::format("{} does not verify: {}", run.string(), check.faults.front()));
+    fs::rename(draft, target);  // which replaces no file, and no folder that holds one
+    return done;
   } catch (...) {
     std::error_code ignored;
     fs::remove_all(draft, ignored);
     throw;
   }
-  return files;
 }
 
 }  // namespace drop7

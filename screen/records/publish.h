@@ -1,23 +1,51 @@
+// Packing a run's folder for others, and checking such a copy offline.
 #pragma once
 
-// Packing a run's folder for others, and checking such a copy offline.
+#include <map>
 
-#include <string>
-#include <vector>
-
-#include "base/files/path.h"
-#include "screen/records/manifest.h"
+#include "base/text/keys.h"
 
 namespace drop7 {
 
-// What would be packed, with no digests yet. A glob leaves out a file whose path, name or folder it
-// matches. Throws UserError if that would leave a screen's verdicts unable to be recomputed.
-std::vector<PublishedFile> files_to_publish(const fs::path& run,
-                                            const std::vector<std::string>& exclude);
+constexpr const char* kManifestFile = "manifest.json";
+constexpr const char* kSumsFile = "SHA256SUMS";
 
-// `out` must be new or empty, and appears whole or not at all. Throws UserError.
-std::vector<PublishedFile> publish(const fs::path& run, std::vector<PublishedFile> files,
-                                   const fs::path& out);
+struct PublishedFile {
+  std::string path;         // within the run's folder
+  std::uint64_t bytes = 0;  // of the contents
+  bool compressed = false;
+  std::string sha256{};         // of the contents
+  std::string stored_sha256{};  // of the file as it lies in the published folder
+
+  std::string stored_path() const { return compressed ? path + ".zst" : path; }
+};
+
+// What a published folder says of its own files.
+struct Manifest {
+  std::vector<PublishedFile> files;
+};
+// Reading refuses a path that is not publishable.
+void describe(Keys& keys, Manifest& manifest);
+
+// Whether a path stays inside its folder, and can stand on a line of SHA256SUMS.
+bool is_publishable_path(const std::string& path);
+// For `sha256sum --check`. The digests of decompressed files are comments, which it passes over.
+std::string sums_text(const Manifest& manifest, std::string_view manifest_json);
+
+// With each absolute path cut down to its last part, so "--labels /home/ada/a.d7l" ends in a.d7l.
+std::string without_absolute_paths(std::string_view text);
+
+struct Publication {
+  std::map<std::string, std::uint64_t> sizes;  // of every file in the published folder, by its path
+  std::vector<std::string> notes;              // a line for each file that is changed or left out
+};
+
+// `out` must be new or empty, and appears whole or not at all. With an empty `out` nothing is
+// written, and the answer is the same. A glob leaves out a file whose path, name or folder it
+// matches. Throws UserError if a screen's verdicts could not be recomputed from the copy, or if a
+// file that cannot be rewritten holds a private path.
+Publication publish(const fs::path& run, const std::vector<std::string>& exclude,
+                    const fs::path& out);
 
 struct Verification {
   std::vector<std::string> faults;    // each names a file
@@ -29,7 +57,7 @@ struct Verification {
 // if it is neither.
 Verification verify(const fs::path& folder, int threads = 1);
 
-// The paths of all the files below `folder`, relative to it and sorted.
+// The paths of all the files and links below `folder`, relative to it and sorted.
 std::vector<std::string> files_below(const fs::path& folder);
 
 }  // namespace drop7

@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "base/files/compression.h"
 #include "base/files/sha256.h"
 #include "base/runtime/progress.h"
-#include "base/text/text.h"
 
 namespace drop7 {
 namespace {
@@ -32,7 +30,8 @@ std::unique_ptr<ByteSource> decompressed(const std::string& games) {
 // Without its games. A run that a later release entered may be past this one.
 std::optional<Run> readable(const std::string& plan, const std::string& opening) {
   try {
-    return Run{parse_plan(plan), opening.empty() ? Opening{} : parse_opening(opening), {}};
+    return Run{parse_plan(plan),
+               opening.empty() ? Opening{} : from_json<Opening>(opening, kOpeningFile)};
   } catch (const UserError& error) {
     note(
         fmt::format("A run in the register is left out of the earlier attempts: {}", error.what()));
@@ -44,7 +43,7 @@ std::optional<Run> readable(const std::string& plan, const std::string& opening)
 std::optional<ContrastPlan> same_contrast(ContrastPlan contrast, const Run& run, const Run& other) {
   for (auto* side : {&contrast.candidate, &contrast.reference}) {
     for (std::string& name : *side) {
-      const std::size_t ours = run.plan.arm_index(name);
+      const std::size_t ours = find_arm(run.plan.arms, name);
       std::optional<std::size_t> theirs;
       for (std::size_t i = 0; i < other.plan.arms.size(); ++i) {
         const ArmPlan& arm = other.plan.arms[i];
@@ -69,36 +68,38 @@ std::string outcome_of(const ContrastPlan& contrast, const Plan& plan, const std
   return figures.at("adopted").boolean() ? "adopted" : figures.at("verdict").text();
 }
 
-std::vector<std::string> contrast_cells(const Node& contrast) {
-  const Node* mean = contrast.find("mean");
-  return {contrast.at("name").text(), mean != nullptr ? signed_with_commas(mean->real()) : "-",
-          contrast.at("verdict").text(),
-          contrast.at("adopted").boolean() ? "adopted" : "not adopted"};
-}
-
 }  // namespace
 
-Register::Register(const fs::path& ledger) : ledger_(ledger) {
-  ledger_.database().query(kRunTable);
+void describe(Keys& keys, RegisterEntry& entry) {
+  keys("run", entry.number);
+  keys("opened", entry.time);
+  keys("folder", entry.folder);
+  keys("result", entry.result);
+}
+
+Register::Register(const fs::path& ledger) : ledger_(ledger) { database_.query(kRunTable); }
+
+std::vector<std::string> Register::doubts() {
+  if (database_.is_on_disk()) return {};
+  return {kNotShown + "no lasting ledger could say who has read the seeds"};
 }
 
 void Register::restore_leases() {
-  Database& database = ledger_.database();
   std::set<std::string> leased;
   for (const Lease& lease : ledger_.leases()) {
     if (lease.state != "reserved") leased.insert(to_text(lease.seeds));
   }
   for (const Database::Row& row :
-       database.query("SELECT json_extract(result, '$.seeds'), folder FROM runs")) {
+       database_.query("SELECT json_extract(result, '$.seeds'), folder FROM runs")) {
     if (leased.insert(row[0]).second) ledger_.take({"screen", row[1], parse_seed_range(row[0])});
   }
 }
 
-std::optional<RunFiles> Register::find(const std::string& plan, const std::string& games) {
-  for (const Database::Row& row : ledger_.database().query(
-           "SELECT opening, result, games_zstd FROM runs WHERE preregistration = ?", {plan})) {
-    if (sha256_of(*decompressed(row[2])) == sha256_of(bytes_of(games)))
-      return RunFiles{plan, row[0], {}, row[1]};
+std::optional<Opening> Register::find(const std::string& plan, const std::string& games) {
+  for (const Database::Row& row :
+       database_.query("SELECT opening, games_zstd FROM runs WHERE preregistration = ?", {plan})) {
+    if (sha256_of(*decompressed(row[1])) == sha256_of(bytes_of(games)))
+      return from_json<Opening>(row[0], kOpeningFile);
   }
   return std::nullopt;
 }
@@ -106,8 +107,8 @@ std::optional<RunFiles> Register::find(const std::string& plan, const std::strin
 std::vector<std::string> Register::rivals(const SeedRange& seeds) {
   std::vector<std::string> reasons;
   for (const Database::Row& row :
-       ledger_.database().query("SELECT json_extract(result, '$.seeds'), number FROM runs WHERE "
-                                "json_extract(result, '$.fresh')")) {
+       database_.query("SELECT json_extract(result, '$.seeds'), number FROM runs WHERE "
+                       "json_extract(result, '$.fresh')")) {
     if (parse_seed_range(row[0]).overlaps(seeds))
       reasons.push_back(
           fmt::format("{} has given its fresh result, run {} in the register", row[0], row[1]));
@@ -117,42 +118,43 @@ std::vector<std::string> Register::rivals(const SeedRange& seeds) {
 
 std::vector<Attempt> Register::attempts_like(const Run& run) {
   std::vector<Attempt> attempts;
-  const auto add = [&](const Run& other, std::int64_t number, const std::string& result) {
+  const auto add = [&](const Run& other, std::optional<std::int64_t> number,
+                       const std::string& result) {
     for (const ContrastPlan& contrast : run.plan.design.contrasts) {
       if (const auto theirs = same_contrast(contrast, run, other)) {
         attempts.push_back({contrast.name, number, other.plan.seeds,
-                            number == 0 ? "unfinished" : outcome_of(*theirs, other.plan, result)});
+                            number ? outcome_of(*theirs, other.plan, result) : "unfinished"});
       }
     }
   };
-  for (const Database::Row& row : ledger_.database().query(
+  for (const Database::Row& row : database_.query(
            "SELECT number, preregistration, opening, result FROM runs ORDER BY number")) {
     if (const auto other = readable(row[1], row[2])) add(*other, std::stoll(row[0]), row[3]);
   }
   for (const std::string& plan : claims_.unfinished_plans()) {
     if (const auto other = readable(plan, ""); other && other->plan.seeds != run.plan.seeds)
-      add(*other, 0, "");
+      add(*other, {}, "");
   }
   return attempts;
 }
 
 void Register::enter(const RunFiles& files, const Opening& opening, const fs::path& folder) {
-  ledger_.database().query("INSERT OR IGNORE INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                           {opening.time, fs::absolute(folder).lexically_normal().string(),
-                            files.plan, files.opening, files.result, compressed(files.games)});
+  database_.query("INSERT OR IGNORE INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                  {opening.time, fs::absolute(folder).lexically_normal().string(), files.plan,
+                   files.opening, files.result, compressed(files.games)});
 }
 
 std::vector<RegisterEntry> Register::entries() {
   std::vector<RegisterEntry> found;
   for (const Database::Row& row :
-       ledger_.database().query("SELECT number, time, folder, result FROM runs ORDER BY number")) {
+       database_.query("SELECT number, time, folder, result FROM runs ORDER BY number")) {
     found.push_back({std::stoll(row[0]), row[1], row[2], parse_json(row[3])});
   }
   return found;
 }
 
 RunFiles Register::files(std::int64_t number) {
-  const std::vector<Database::Row> rows = ledger_.database().query(
+  const std::vector<Database::Row> rows = database_.query(
       "SELECT preregistration, opening, games_zstd, result FROM runs WHERE number = ?", {number});
   if (rows.empty()) throw UserError(fmt::format("the register has no run {}", number));
   const Database::Row& row = rows.front();
@@ -167,43 +169,10 @@ std::vector<Lease> Register::unfinished() {
   return leases;
 }
 
-std::unique_ptr<Register> open_register(const fs::path& ledger) {
-  try {
-    const Ledger trial(ledger);
-  } catch (const UserError& error) {
-    if (is_chosen_ledger(ledger)) throw;
-    note(error.what());
-    return nullptr;
-  }
-  return std::make_unique<Register>(ledger);
-}
-
 RunFiles find_run(const std::string& run, const fs::path& ledger) {
   const std::optional<std::int64_t> number = parse_integer(run);
   return number && !holds_finished_screen(run) ? Register(ledger).files(*number)
                                                : read_run_files(run);
-}
-
-std::string register_text(const std::vector<RegisterEntry>& entries,
-                          const std::vector<Lease>& unfinished) {
-  std::vector<std::vector<std::string>> rows = {
-      {"run", "opened", "seeds", "fresh", "contrast", "mean", "verdict", "decision", "folder"}};
-  for (const RegisterEntry& entry : entries) {
-    const auto add_row = [&](const std::vector<std::string>& cells) {
-      rows.push_back({std::to_string(entry.number), entry.time, entry.result.at("seeds").text(),
-                      entry.result.at("fresh").boolean() ? "yes" : "no"});
-      rows.back().insert(rows.back().end(), cells.begin(), cells.end());
-      rows.back().push_back(entry.folder);
-    };
-    const std::vector<Node>& contrasts = entry.result.at("contrasts").items();
-    if (contrasts.empty()) add_row({"-", "-", "-", "-"});
-    for (const Node& contrast : contrasts) add_row(contrast_cells(contrast));
-  }
-  for (const Lease& lease : unfinished) {
-    rows.push_back(
-        {"-", lease.time, to_text(lease.seeds), "", "", "", "", "unfinished", lease.purpose});
-  }
-  return text_table(rows, "rllllrlll");
 }
 
 }  // namespace drop7

@@ -1,13 +1,7 @@
-#pragma once
-
 // The register of finished screens, kept in the ledger's file. It holds each run's games, so a
 // verdict can be recomputed after the run's folder is gone.
+#pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
-#include "base/files/path.h"
 #include "play/ledger/claims.h"
 #include "screen/records/run_files.h"
 
@@ -19,6 +13,7 @@ struct RegisterEntry {
   std::string folder;
   Node result;
 };
+void describe(Keys& keys, RegisterEntry& entry);
 
 // Every member throws UserError if the file cannot be used.
 class Register {
@@ -28,11 +23,14 @@ class Register {
   Ledger& ledger() { return ledger_; }
   Claims& claims() { return claims_; }
 
-  // Gives a lease to any run without one, as version 1.0.0 left it in a restored or another ledger.
+  // A line for the reason, if this ledger keeps nothing and so can call no block fresh.
+  std::vector<std::string> doubts();
+
+  // Gives a lease to any run that has none.
   void restore_leases();
 
-  // The stored opening and result of the run with this very plan and these very games.
-  std::optional<RunFiles> find(const std::string& plan, const std::string& games);
+  // The stored opening of the run with this very plan and these very games.
+  std::optional<Opening> find(const std::string& plan, const std::string& games);
 
   // A line for each fresh run that shares a seed with the block.
   std::vector<std::string> rivals(const SeedRange& seeds);
@@ -50,18 +48,11 @@ class Register {
 
  private:
   Ledger ledger_;
+  Database& database_ = ledger_.database();
   Claims claims_{ledger_};
 };
 
-// Nothing, after a note, if the default ledger cannot be opened. A chosen one that cannot is a
-// UserError.
-std::unique_ptr<Register> open_register(const fs::path& ledger);
-
 // `run` is a folder, or else a number in the register.
 RunFiles find_run(const std::string& run, const fs::path& ledger);
-
-// A line for each contrast.
-std::string register_text(const std::vector<RegisterEntry>& entries,
-                          const std::vector<Lease>& unfinished);
 
 }  // namespace drop7

@@ -1,27 +1,20 @@
+// What a screen's games say. All of it follows from the plan, the opening and the games.
 #pragma once
 
-// What a screen's games say. All of it follows from the plan, the opening and the games.
-
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "screen/records/opening.h"
-#include "screen/records/plan.h"
-#include "stats/sequential.h"
-#include "stats/summary.h"
+#include "screen/records/stages.h"
 
 namespace drop7 {
 
 struct Run {
   Plan plan;
   Opening opening;
-  std::vector<ArmGames> arms;  // in the plan's order
+  std::vector<ArmGames> arms{};  // in the plan's order; none until it is finished
 
   // False if nothing but its name and hash says that one player made all of the arm's games.
   bool is_identified(std::size_t arm) const {
-    return opening.version == 1 ? plan.arms[arm].policy.repeatable
-                                : !opening.conduct.of_arm(arm).empty();
+    return opening.conduct.arms.empty() ? plan.arms[arm].policy.repeatable
+                                        : !opening.conduct.of_arm(arm).empty();
   }
 };
 
@@ -35,14 +28,9 @@ struct ContrastResult {
   }
 };
 
-struct StageResult {
-  SeedRange counted;
-  SequentialTest test;
-};
-
 struct TargetResult {
   Target target;
-  Contrast scores;       // of the arm's scores themselves
+  Contrast scores;       // of the arm's raw scores themselves
   std::string obstacle;  // why the target is not met; empty if it is
 };
 
@@ -57,16 +45,21 @@ struct Result {
 
 // Throws UserError unless the run holds exactly the games that its plan calls for.
 Result analyse(const Run& run, int threads = 1);
-
 // The last step of that, for a run whose opening has changed since.
 void find_obstacles(const Run& run, Result& result);
 
-// result.json, in the version of the run's opening.
+// Why the candidate is not adopted, or nothing. With `stages`, they decide in place of the gate.
+std::string obstacle_to(const NamedContrast& deciding, bool fresh,
+                        const std::vector<StageResult>& stages = {});
+// "adopted", or why not.
+std::string decision_text(const std::string& obstacle);
+
+Table stage_table(const Run& run, const Result& result);
+Table target_table(const Result& result);
+
+// result.json.
 constexpr const char* kResultFormat = "drop7-result";
-
+constexpr int kResultVersion = 3;
 Node result_node(const Run& run, const Result& result);
-
-std::string to_text(const TargetResult& result);
-std::string result_text(const Run& run, const Result& result);
 
 }  // namespace drop7

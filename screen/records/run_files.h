@@ -1,10 +1,6 @@
+// A screen as it is stored, in its folder, in the register or in a published copy.
 #pragma once
 
-// A finished screen as it is stored, in its folder, in the register or in a published copy.
-
-#include <string>
-
-#include "base/files/path.h"
 #include "base/runs/run_folder.h"
 #include "screen/records/result.h"
 
@@ -23,12 +19,9 @@ constexpr const char* kSourcesFile = "sources.json";
 struct RunFiles {
   std::string plan;
   std::string opening;
-  std::string games;
-  std::string result;
+  std::string games{};
+  std::string result{};
 };
-
-// A published copy may hold the file compressed.
-fs::path stored_path(const fs::path& folder, const std::string& name);
 
 // Whether the folder holds a finished screen, published or not.
 bool holds_finished_screen(const fs::path& folder);
@@ -36,6 +29,8 @@ bool holds_finished_screen(const fs::path& folder);
 // These throw UserError, naming the file at fault.
 RunFiles read_run_files(const fs::path& folder);
 Run parse_run(const RunFiles& files);
+// Without its games, so the screen need not be finished.
+Run read_opened_screen(const fs::path& folder);
 // Recomputes every figure and verdict from the games, and throws unless they are the stored ones.
 Result recompute(const Run& run, const RunFiles& files, int threads = 1);
 
@@ -44,5 +39,6 @@ RunFolder screen_folder(const fs::path& folder);
 
 // Throws UserError if the folder holds results that no opened screen accounts for.
 void require_no_stray_results(const fs::path& folder);
+[[noreturn]] void throw_stray_file(const fs::path& file);
 
 }  // namespace drop7

@@ -16,73 +16,60 @@
 namespace drop7 {
 namespace {
 
-// Version 1.1 had a second such name.
-bool is_best(const std::string& name) { return name == kBest || name == "best-1"; }
-
 std::string leaf_named(const std::string& name) {
-  const std::optional<LeafFamily> family = parse_name(is_best(name) ? kBest : name).family;
+  const std::optional<LeafFamily> family = parse_name(name).family;
   return family ? family->name : "";
 }
 
-// An early record does not say what was typed, so it is enough that nothing typed goes against it.
-bool fits_early_record(const PolicySpec& typed, const PolicyInfo& record) {
-  const std::string name = without_effort(record.name);
-  const std::string effort = typed.effort.empty() ? "normal" : typed.effort;
-  if (is_best(typed.policy) != is_best(name)) return false;
-  if (name != record.name && record.name != fmt::format("{} ({})", name, effort)) return false;
-  std::map<std::string, double> set = typed.parameters;
-  if (typed.blend) set[blend_parameter().name] = *typed.blend;
-  return std::ranges::all_of(set, [&](const auto& setting) {
-    constexpr double kMostWork = 2e7;  // `best` took more, and cut it down to this
-    const auto was = record.parameters.find(setting.first);
-    return was != record.parameters.end() &&
-           (setting.second == was->second ||
-            (setting.first == "max_work" && was->second == kMostWork &&
-             setting.second > kMostWork));
-  });
+std::map<std::string, double> numbers_set(const PolicySpec& spec) {
+  std::map<std::string, double> numbers = spec.parameters;
+  if (spec.blend) numbers[blend_parameter().name] = *spec.blend;
+  return numbers;
 }
 
-// An early run's outside program ran in the current folder, unless its command named its `weights`
-// or a file that only the experiment's folder has, and no file that only the current one has.
-fs::path early_folder(const PolicySpec& spec) {
-  bool there = false;
-  std::error_code ignored;
-  for (const fs::path word : split(spec.policy.substr(kOutsidePrefix.size()), " \t'\"=;&|<>()")) {
-    if (word.is_absolute()) continue;
-    const bool is_there = fs::is_regular_file(spec.folder / word, ignored);
-    const bool is_here = fs::is_regular_file(word, ignored);
-    if (is_here && !is_there) return {};
-    there = there ||
-            (is_there && (!is_here || fs::equivalent(spec.folder / word, spec.weights, ignored)));
+// Whether `typed` keeps every setting that the run was given, and has no other that would change
+// its player.
+bool keeps_settings(const PolicySpec& typed, const PolicySpec& asked, const PolicyInfo& record) {
+  const auto effort = [](const PolicySpec& spec) {
+    return spec.effort.empty() ? "normal" : spec.effort;
+  };
+  std::map<std::string, double> numbers = numbers_set(typed);
+  for (const auto& [name, value] : numbers_set(asked)) {
+    if (!numbers.contains(name) || numbers.extract(name).mapped() != value) return false;
   }
-  return there ? spec.folder : fs::path();
+  // A run that was given more than a parameter's limit has played with the limit.
+  for (const Parameter& parameter : parameters_of(parse_name(record.plays))) {
+    if (const auto set = numbers.find(parameter.name); set != numbers.end())
+      set->second = std::min(set->second, parameter.most);
+  }
+  return effort(typed) == effort(asked) && std::ranges::includes(record.parameters, numbers);
 }
 
 }  // namespace
 
 PolicySpec as_recorded(const PolicySpec& typed, const PolicyInfo& record) {
   PolicySpec spec = in_usual_spelling(typed);
-  const bool is_early = is_early_record(record);
-  if (is_early ? !fits_early_record(spec, record) : asked_for(spec) != record.asked) return typed;
+  // A record may have come from anyone, so no command is taken from one.
+  if (is_outside_policy(record.plays) || is_outside_policy(spec.policy)) return typed;
+  const PolicySpec asked = parse_policy(record.asked);
+  const std::string leaf = leaf_named(record.plays);
+  // What `best` stands for moves with each release.
+  const bool moves = spec.policy.starts_with(kBest);
+  if (leaf_named(moves ? kBest : spec.policy) != leaf) return typed;
+  if (record.plays == leaf) {  // a judge, which is the leaf of whatever name it is given
+    spec.policy = leaf;
+    spec.effort = asked.effort;
+  } else if (moves) {
+    if (!asked.policy.starts_with(kBest)) return typed;
+    spec.policy = record.plays;
+  }
+  if (!keeps_settings(spec, asked, record)) return typed;
   if (is_fair_with_file(record)) return spec;
-  if (is_best(spec.policy)) spec.policy = search_in(record);
-  if (is_early && is_outside_policy(spec.policy)) spec.folder = early_folder(spec);
   spec.parameters.clear();
-  spec.pinned = parameters_in(record);
-  if (spec.weights.empty() && leaf_named(spec.policy) == "value" && !record.model_sha256.empty())
+  spec.pinned = record.parameters;
+  if (record.plays == leaf) spec.pinned.emplace(kCurved, 1);
+  if (spec.weights.empty() && leaf == "value" && !record.model_sha256.empty())
     spec.weights = recorded_network(record.model_sha256);
-  return spec;
-}
-
-PolicySpec judge_as_recorded(const PolicySpec& typed, const PolicyInfo& record) {
-  if (!is_early_record(record)) return as_recorded(typed, record);
-  // Any policy's name stood for its leaf, and every judge had the one curve.
-  PolicySpec spec = in_usual_spelling(typed);
-  if (leaf_named(spec.policy) != record.name) return typed;
-  spec.policy = record.name;
-  spec.effort.clear();
-  spec = as_recorded(spec, record);
-  spec.pinned[kCurved] = 1;
   return spec;
 }
 

@@ -21,9 +21,9 @@
 #include "play/saved/game_file.h"
 #include "screen/experiment.h"
 #include "screen/records/artifact.h"
-#include "screen/records/manifest.h"
 #include "screen/records/opening.h"
 #include "screen/records/plan.h"
+#include "screen/records/publish.h"
 #include "screen/sweep.h"
 #include "search/d7p/engine.h"
 #include "search/d7p/protocol.h"
@@ -257,9 +257,9 @@ std::string corpus_sample() {
 void records(std::string_view input) {
   const std::vector<std::string> files = split(input, "\f");
   if (files.size() != 3) throw UserError("a file is missing");
-  plan_json(parse_plan(files[0]));
-  opening_json(parse_opening(files[1]));
-  parse_manifest(files[2]);
+  plan_node(parse_plan(files[0]));
+  to_node(from_json<Opening>(files[1], kName));
+  from_json<Manifest>(files[2], kName);
 }
 
 // These two are read only from files.

@@ -87,7 +87,7 @@ TEST_CASE("of a stopped run and its copy, only the first to finish is fresh") {
 TEST_CASE("a finished or published folder is never played or written again") {
   const Lab lab;
   const std::string text = lab.start(kBlock + kTwoArms, "run");
-  publish(lab / "run", files_to_publish(lab / "run", {}), lab / "published");
+  publish(lab / "run", {}, lab / "published");
   fs::remove(lab / "run" / kJournalFile);
   for (const char* out : {"run", "published"}) {
     CHECK(lab.start(kBlock + kTwoArms, out) == text);

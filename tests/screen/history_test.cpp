@@ -115,7 +115,7 @@ class History {
   // A whole run that opens is not fresh if the ledger knows of a reader.
   void check_opening(const fs::path& folder) const {
     if (folder.filename().string().starts_with(kShardFolderPrefix) ||
-        !parse_opening(read_file(folder / kOpeningFile)).fresh())
+        !read_opened_screen(folder).opening.fresh())
       return;
     const SeedRange seeds = parse_plan(read_file(folder / kPlanFile)).seeds;
     for (const std::uint32_t seed : known_.at(ledger_).played_by_hand)

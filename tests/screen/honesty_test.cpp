@@ -9,6 +9,7 @@
 #include "screen/records/pool.h"
 #include "screen/records/publish.h"
 #include "screen/records/register.h"
+#include "screen/report.h"
 #include "tests/support/golden.h"
 #include "tests/support/screen_fixture.h"
 
@@ -54,6 +55,56 @@ TEST_CASE("a sequential screen fits on earlier games, and stops where its stored
   CHECK(run.arms[0].stopped_early);
 }
 
+TEST_CASE("arms that play the same games tie on every one, whatever their betas") {
+  const Lab lab;
+  const std::string arms = R"(decide_by = "adjusted"
+[[arm]]
+name = "a"
+policy = "fair-d1"
+[[arm]]
+name = "b"
+policy = "fair-d1"
+beta = 2
+)";
+  const std::string contrast = "[[contrast]]\ncandidate = 'b'\nreference = 'a'";
+  const Run run = lab.screen("games = 20\n" + arms + "games = 12\n" + contrast, "run");
+  const Result result = analyse(run);
+  const Contrast figures = result.contrasts.at(0).of(Scores::kAdjusted).contrast;
+  CHECK((figures.ties == 12 && figures.identical == 12 && figures.mean == 0 && figures.sd == 0));
+  CHECK(pool({run}, "").pooled.contrast.sd == 0);
+  CHECK(spreads_of(run.plan.design, run.arms).at(1).sd == 0);
+  const Run sequential = lab.screen("games = 8\nsequential = true\n" + arms + contrast, "other");
+  CHECK(analyse(sequential).stages.at(0).test.mean() == 0);
+
+  // Each figure says what it was read on.
+  const Node stored = parse_json(lab.read("run/result.json")).at("contrasts").items().at(0);
+  CHECK((stored.at("games").integer() == 12 && stored.at("scores").text() == "adjusted"));
+  CHECK(stored.at("raw").at("scores").text() == "raw");
+  CHECK(contains(screen_text(run, result), "b - a     adjusted     12         0-12-0"));
+  CHECK(contains(lab.read("run/report.html"), "(12 games, adjusted scores)"));
+}
+
+TEST_CASE("games with equal totals and other moves tie, and are not identical") {
+  const Run run = Lab().screen(
+      "games = 20\nmove_cap = 1\n[[arm]]\npolicy = 'centre'\n[[arm]]\npolicy = 'random'\n"
+      "[[contrast]]\ncandidate = 'centre'\nreference = 'random'",
+      "run");
+  const Contrast figures = analyse(run).contrasts.at(0).raw.contrast;
+  CHECK(figures.ties == 20);
+  CHECK(figures.identical < 10);
+}
+
+TEST_CASE("a result from before arms shared betas verifies by its own rule, and only so") {
+  RunFiles files = read_run_files(testing::source_path("tests/formats/screen-own-betas-v2"));
+  CHECK(parse_json(files.result).at("contrasts").items().at(0).at("ties").integer() == 0);
+  const Contrast now =
+      recompute(parse_run(files), files).contrasts.at(0).of(Scores::kAdjusted).contrast;
+  CHECK((now.ties == 10 && now.sd > 0));
+  files.result.replace(files.result.find("\"ties\": 0"), 9, "\"ties\": 1");
+  CHECK_THROWS_WITH(recompute(parse_run(files), files),
+                    Contains("contrasts[0].ties does not follow"));
+}
+
 TEST_CASE("a verdict shows the earlier attempts at its arms, and a pool says which it leaves out") {
   const Lab lab;
   const Run first = lab.screen("games = 30" + kTwoArms, "first");
@@ -83,7 +134,8 @@ TEST_CASE("a plan and a pool allow for the contrasts that are read together") {
   CHECK(pooled.corrected.value_or(Bounds{}).t_lower < pooled.bounds.value_or(Bounds{}).t_lower);
 }
 
-TEST_CASE("the stored sample of a version 2 screen still verifies") {
+TEST_CASE("the stored samples of screens still verify") {
+  CHECK(verify(testing::source_path("tests/formats/screen-v4")).faults.empty());
   const Verification verification = verify(testing::source_path("tests/formats/screen-v2"));
   CHECK(verification.faults.empty());
   CHECK(verification.verdicts.size() == 1);

@@ -7,6 +7,8 @@
 #include "base/text/text.h"
 #include "play/behaviour.h"
 #include "play/journal.h"
+#include "screen/earlier_runs.h"
+#include "screen/open_screen.h"
 #include "screen/records/pool.h"
 #include "screen/screen.h"
 #include "search/named/recorded.h"
@@ -103,10 +105,39 @@ TEST_CASE(
     CHECK(make_policy({command})->decide(opening_position()).column == 1);
   }
   // A run of an earlier release goes on in the folder that it had.
-  const PolicyInfo early{.name = "d7p:sh engine.sh", .parameters = {{"timeout_seconds", 30}}};
-  const PolicySpec typed{.policy = early.name, .folder = lab / "there"};
-  CHECK(make_policy(as_recorded(typed, early))->decide(opening_position()).column == 1);
+  ArmSpec early{"", {.policy = "d7p:sh engine.sh", .folder = lab / "there"}};
+  state_early_defaults(early, {});
+  CHECK(make_policy(early.policy)->decide(opening_position()).column == 1);
   fs::current_path(usual);
+}
+
+TEST_CASE("a command that a run's folder holds starts only if this user names it") {
+  const Lab lab;
+  const std::string command = "d7p:touch '" + (lab / "ran").string() + "'; sh ../engine.sh";
+  lab.write("engine.sh", engine_file("echo bestmove 3"));
+  const fs::path file = lab.write(
+      "mine/e.toml", kBlock + "move_cap = 3\n[[arm]]\nname = 'a'\npolicy = \"" + command + '"');
+  const auto runs_command = [&](const ScreenSettings& settings) {
+    run_screen(settings);
+    return fs::remove(lab / "ran");
+  };
+  ScreenSettings settings{file, lab / "run", lab.ledger()};
+  settings.dry_run = true;
+  CHECK_FALSE(runs_command(settings));
+  settings.allowed_commands = {"d7p:sh ../engine.sh"};
+  CHECK_FALSE(runs_command(settings));
+  settings.allowed_commands = {command};
+  CHECK(runs_command(settings));
+  CHECK(runs_command({file, lab / "run", lab.ledger()}));
+
+  settings = {lab / "run" / kExperimentFile, lab / "run", lab.ledger()};
+  CHECK_THROWS_WITH(run_screen(settings), Contains("--allow-command"));
+  CHECK_THROWS_WITH(source_of_arm(lab / "run", 0), Contains("only if you name it"));
+  const PolicyInfo forged{.name = "best", .asked = "best", .plays = command};
+  CHECK(as_recorded({"best"}, forged).policy == "best");
+  CHECK_FALSE(fs::exists(lab / "ran"));
+  settings.allowed_commands = {command.substr(4)};
+  CHECK(runs_command(settings));
 }
 
 TEST_CASE("an engine that plays at random can resume, and is said not to be identified") {

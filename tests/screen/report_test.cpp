@@ -43,7 +43,8 @@ TEST_CASE("a screen's report gives the verdict, and keeps names as text") {
   CHECK(contains(page, "&lt;/script&gt;&lt;img src=x onerror=&#39;a&#39;&gt;"));
   CHECK(contains(page, ">supported<"));
   CHECK(contains(page, "+4,005"));
-  CHECK(contains(page, "beats plain by 4,005 points a game, but is not adopted"));
+  CHECK(contains(page,
+                 "beats plain by 4,005 points a game (11 games, raw scores), but is not adopted"));
   CHECK(contains(page, "Not fresh evidence"));
   CHECK(contains(page, "0123abcd"));
 }
@@ -76,7 +77,7 @@ TEST_CASE("a training report marks the frozen point") {
   const std::string page = page_file(training_report(folder.path()));
   check_page(page);
   CHECK(contains(page, "2<b class='good'> frozen</b>"));
-  CHECK(contains(page, "+150,000 ± 2,500"));
+  CHECK(contains(page, "+150,000 ± 2,500<small>16 games, raw scores"));
 }
 
 }  // namespace

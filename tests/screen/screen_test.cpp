@@ -9,6 +9,7 @@
 #include "play/summary.h"
 #include "screen/records/pool.h"
 #include "screen/records/register.h"
+#include "screen/report.h"
 #include "search/registry.h"
 #include "stats/summary.h"
 #include "tests/support/golden.h"
@@ -74,7 +75,7 @@ TEST_CASE("a block is fresh once, and only fresh evidence adopts a candidate") {
   const Run replay = lab.screen(on_seeds(first.plan.seeds) + kTwoArms, "replay");
   CHECK(games_of(replay) == games_of(first));
   CHECK(analyse(replay).contrasts.at(0).obstacle == "the seeds are not fresh");
-  CHECK(contains(result_text(replay, analyse(replay)), "NOT FRESH"));
+  CHECK(contains(screen_text(replay, analyse(replay)), "NOT FRESH"));
   CHECK_FALSE(lab.screen("seeds = \"0xa52f2580:1\"" + kTwoArms, "published").opening.fresh());
 }
 
@@ -96,12 +97,15 @@ TEST_CASE("the built-in network's seeds count as read, even where it does not pl
           .opening.fresh());
 }
 
-TEST_CASE("a failed gate leaves the block unread") {
+TEST_CASE("a screen that fails a gate, or is refused, takes no seeds") {
   const Lab lab;
   CHECK_THROWS_AS(lab.start("seeds = \"0x01510000:12\"" + arm_of_test_policy("faulty"), "run"),
                   GateFailure);
-  CHECK(fs::exists(lab / "run" / kPlanFile));
-  CHECK_FALSE(fs::exists(lab / "run" / kJournalFile));
+  CHECK_THROWS_AS(lab.start("games = 12" + arm_of_test_policy("faulty"), "run"), GateFailure);
+  CHECK_FALSE(fs::exists(lab / "run"));
+  lab.write("taken/games.json", "mine");
+  CHECK_THROWS_WITH(lab.start("games = 12" + kTwoArms, "taken"), Contains("is there already"));
+  CHECK(Ledger(lab.ledger()).leases().empty());
   CHECK(lab.screen(kGiven, "run").opening.fresh());
 }
 
@@ -232,7 +236,8 @@ TEST_CASE("the register keeps each run once, with games enough to recompute and 
   const Run whole = lab.screen("seeds = \"0x50000000:14\"" + kTwoArms, "whole");
   const PooledContrast pooled = pool({second, parse_run(files)}, "");
   CHECK(pooled.fresh);
-  CHECK(contrast_table({pooled.pooled}) == contrast_table({analyse(whole).contrasts[0].raw}));
+  CHECK(table_text({contrast_row(pooled.pooled)}) ==
+        table_text({contrast_row(analyse(whole).contrasts[0].raw)}));
   CHECK_THROWS_WITH(pool({first, whole}, ""), Contains("shares seeds"));
   CHECK_THROWS_WITH(pool({first, lab.screen("move_cap = 9\ngames = 2" + kTwoArms, "capped")}, ""),
                     Contains("move_cap"));

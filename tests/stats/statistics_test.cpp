@@ -40,7 +40,7 @@ TEST_CASE("the golden contrast matches to the last digit") {
   const NamedContrast result =
       compare_arms(arms, {"", {expected.at("candidate").text()}, {expected.at("reference").text()}},
                    Scores::kRaw);
-  const Node figures = contrast_node(result.contrast, result.gate);
+  const Node figures = row_node(contrast_row(result));
   for (const char* key : {"mean", "sd", "bootstrap_lower", "bootstrap_upper", "floor", "wins",
                           "ties", "losses", "verdict", "gate"}) {
     CHECK(to_json(figures.at(key)) == to_json(expected.at(key)));

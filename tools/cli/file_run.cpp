@@ -83,7 +83,7 @@ LoadedLeaf FileRun::judge(const PolicySpec& typed) const {
   const Node* was = setup_of("figures");
   const auto record =
       was != nullptr ? std::optional(read_policy_node(was->at("judge"))) : std::nullopt;
-  LoadedLeaf judge = load_judge(record ? judge_as_recorded(typed, *record) : typed, 1);
+  LoadedLeaf judge = load_judge(record ? as_recorded(typed, *record) : typed, 1);
   if (record) judge.info = worded_as(*record, judge.info);
   require_deep_judge(judge);
   return judge;

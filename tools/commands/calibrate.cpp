@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include "base/text/text.h"
-#include "play/block.h"
 #include "stats/calibration.h"
 #include "tools/cli/shared_options.h"
 
@@ -13,56 +11,43 @@ struct Options {
   CalibrationSettings settings;
 };
 
-std::string percent(double share) { return fmt::format("{:.2f}%", 100 * share); }
-
-// Nothing unless one of them has fitted betas.
-std::vector<FittedArm> fitted_arms(const std::vector<ArmGames>& arms, const ContrastPlan& plan) {
-  std::vector<FittedArm> parts;
-  bool any = false;
-  for (const auto* side : {&plan.candidate, &plan.reference}) {
-    double sign = side == &plan.candidate ? 1 : -1;
-    for (const std::string& name : *side) {
-      ArmGames arm = arms[find_arm(arms, name)];
-      arm.games.resize(paired_scores(arms, plan, Scores::kRaw).candidate.size());
-      const bool fitted = arm.beta_rule != BetaRule::kFixed;
-      parts.push_back(
-          fitted ? FittedArm{sign, scores_of(arm.games), luck_of(arm.games), arm.beta.value_or(0)}
-                 : FittedArm{sign, adjusted_scores_of(arm.games),
-                             std::vector<double>(arm.games.size())});
-      any = any || fitted;
-      sign = -sign;
-    }
-  }
-  return any ? parts : std::vector<FittedArm>();
-}
-
 void calibrate(const Options& options) {
   const ContrastPlan plan = options.comparison.plan();
   const std::vector<ArmGames> arms = read_artifacts(options.comparison.files);
-  const auto rates = [&](NoDifference kind, bool real_effect) {
-    return pass_rates(
-        paired_scores(arms, plan, Scores::kRaw),
-        paired_scores(arms, plan, options.comparison.scores()), kind, real_effect, options.settings,
-        options.comparison.adjusted ? fitted_arms(arms, plan) : std::vector<FittedArm>());
-  };
-  const std::vector<PassRate> swapped = rates(NoDifference::kSwapped, false);
-  const std::vector<PassRate> shifted = rates(NoDifference::kShifted, false);
-  const std::vector<PassRate> real = rates(NoDifference::kSwapped, true);
+  std::vector<SeedOutcomes> seeds = outcomes_of(arms, plan, options.comparison.scores());
+  for (std::size_t i = 0; const std::string& name : plan.arms()) {
+    const ArmGames& arm = arm_named(arms, name);
+    for (SeedOutcomes& seed : seeds) {
+      seed[i].beta = arm.beta.value_or(0);
+      seed[i].is_fitted = arm.beta_rule != BetaRule::kFixed;
+    }
+    ++i;
+  }
+  const CalibrationSettings& settings = options.settings;
+  const std::vector<PassRate> swapped = pass_rates(seeds, NoDifference::kSwapped, false, settings);
+  const std::vector<PassRate> shifted = pass_rates(seeds, NoDifference::kShifted, false, settings);
+  const std::vector<PassRate> real = pass_rates(seeds, NoDifference::kSwapped, true, settings);
 
-  const int experiments = options.settings.experiments;
-  std::vector<std::vector<std::string>> rows = {
-      {"test", "promise", "swapped", "shifted", "games", "power", "games"}};
+  Table table;
   std::vector<std::string> broken;
   for (std::size_t i = 0; i < real.size(); ++i) {
-    rows.push_back({real[i].test, percent(real[i].promise), percent(swapped[i].rate),
-                    percent(shifted[i].rate), with_commas(swapped[i].mean_games),
-                    percent(real[i].rate), with_commas(real[i].mean_games)});
-    if (!swapped[i].keeps_promise(experiments) || !shifted[i].keeps_promise(experiments)) {
+    table.push_back({{"", "test", real[i].test},
+                     {"", "promise", real[i].promise, percent<2>},
+                     {"", "swapped", swapped[i].rate, percent<2>},
+                     {"", "shifted", shifted[i].rate, percent<2>},
+                     {"", "games", swapped[i].mean_games},
+                     {"", "power", real[i].rate, percent<2>},
+                     {"", "games", real[i].mean_games}});
+    if (!swapped[i].keeps_promise(settings.experiments) ||
+        !shifted[i].keeps_promise(settings.experiments))
       broken.push_back(real[i].test);
-    }
   }
-  print(fmt::format("Pass rates over {} experiments: with no true difference, then with one\n{}",
-                    with_commas(experiments), text_table(rows, "lrrrrrr")));
+  print(
+      fmt::format("Drawn from the {} scores of {}, of which {} are identical\n"
+                  "Pass rates over {} experiments: with no true difference, then with one\n{}",
+                  to_text(options.comparison.scores()), counted(seeds.size(), "pair"),
+                  with_commas(std::ranges::count_if(seeds, is_identical)),
+                  with_commas(settings.experiments), table_text(table)));
   if (!broken.empty()) throw CheckFailed("more false passes than promised: " + join(broken, ", "));
 }
 

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "base/text/text.h"
 #include "play/block.h"
 #include "play/luck.h"
 #include "search/policies.h"
@@ -21,18 +20,17 @@ struct Options {
 };
 
 std::string fit_text(const std::vector<GameRecord>& games, double usual_beta) {
-  const auto row = [&](const char* label, double beta) {
-    return std::vector<std::string>{
-        label, fmt::format("{:.2f}", beta), mean_and_error_text(scores_of(games, beta)),
-        fmt::format("{:.2f}", variance_ratio(games, scores_of(games, beta)))};
-  };
-  return fmt::format("Mean luck {}\n",
-                     mean_and_error_text(differences_of(scores_of(games), scores_of(games, 1)))) +
-         text_table({{"", "beta", "mean score", "variance divided by"},
-                     row("raw", 0),
-                     row("default", usual_beta),
-                     row("fitted", fit_beta(games))},
-                    "lrrr");
+  Table table;
+  for (const auto& [name, beta] :
+       {std::pair("raw", 0.0), {"default", usual_beta}, {"fitted", fit_beta(games)}}) {
+    const std::vector<double> scores = scores_of(games, beta);
+    table.push_back({{"", "scores", name},
+                     {"", "games", games.size()},
+                     {"", "beta", beta, decimals<2>},
+                     figure("mean score", mean_and_error_text(scores)),
+                     {"", "variance divided by", variance_ratio(games, scores), decimals<2>}});
+  }
+  return fmt::format("Mean luck {}\n{}", mean_and_error_text(luck_of(games)), table_text(table));
 }
 
 void fit(Options options) {

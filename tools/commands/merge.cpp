@@ -1,5 +1,3 @@
-
-#include "screen/records/run_files.h"
 #include "screen/screen.h"
 #include "tools/cli/shared_options.h"
 
@@ -15,12 +13,11 @@ struct Options {
 };
 
 void merge(const Options& options) {
-  if (options.out.empty() && options.folders.size() > 1) {
+  if (options.out.empty() && options.folders.size() > 1)
     throw UserError("shards from several folders need --out DIR");
-  }
   const fs::path out = options.out.empty() ? options.folders.front() : options.out;
-  const std::string text = merge_shards(options.folders, out, options.ledger, options.threads);
-  print(options.format == "json" ? read_run_files(out).result : text);
+  const ScreenResult result = merge_shards(options.folders, out, options.ledger, options.threads);
+  print(options.format == "json" ? to_json(result.node()) : result.text);
 }
 
 void define(Command& command) {

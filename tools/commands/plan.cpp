@@ -16,7 +16,7 @@ struct Options {
 };
 
 std::vector<Spread> spreads(const Options& options) {
-  if (options.sd) return {{"given", *options.sd, {}, static_cast<std::size_t>(options.contrasts)}};
+  if (options.sd) return {{"given", *options.sd, static_cast<std::size_t>(options.contrasts)}};
   if (options.source.empty()) throw UserError("give an experiment file, a run's folder or --sd");
   if (fs::is_directory(options.source)) {
     const Run run = parse_run(read_run_files(options.source));

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/runtime/progress.h"
-#include "base/text/text.h"
 #include "screen/records/register.h"
-#include "stats/summary.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7::pool_command {
@@ -33,36 +31,32 @@ void print_pooled(const Options& options) {
     const RunFiles files = find_run(name, options.ledger);
     reading(name, [&] { recompute(runs.emplace_back(parse_run(files)), files); });
   }
-  PooledContrast result =
+  const PooledContrast result =
       pool(runs, options.contrast, attempts_in_register(runs.front(), options.ledger));
-  if (options.format == "json") {
-    Node node = contrast_node(result.pooled.contrast, result.pooled.gate);
-    node.add("name", result.pooled.name);
-    node.add("decide_by", to_text(result.scores));
-    node.add("fresh", result.fresh);
-    node.add("contrasts_read", result.family);
-    node.add("left_out", attempts_node(result.left_out));
-    node.add("unidentified", Node::list(result.unidentified));
-    node.add("adopted", result.obstacle.empty());
-    node.add("obstacle", result.obstacle);
-    return print(to_json(node));
-  }
-  result.blocks.push_back({"pooled", result.pooled.contrast, result.pooled.gate});
-  print(fmt::format("{}, {} scores, {}\n{}", result.pooled.name, to_text(result.scores),
-                    result.fresh ? "all fresh" : "NOT ALL FRESH", contrast_table(result.blocks)));
-  if (const auto& bounds = result.pooled.contrast.corrected; bounds && result.family > 1) {
-    print(fmt::format(
-        "Corrected for reading {} contrasts at once: bootstrap {} to {}, t bound {}, {}\n",
-        result.family, signed_with_commas(bounds->bootstrap_lower),
-        signed_with_commas(bounds->bootstrap_upper), signed_with_commas(bounds->t_lower),
-        to_text(verdict_of(bounds))));
-  }
+  const Row all =
+      contrast_row(result.pooled) + Row{{"name", "", result.pooled.name},
+                                        {"decide_by", "", to_text(result.pooled.scores)},
+                                        {"fresh", "", result.fresh},
+                                        {"contrasts_read", "", result.family},
+                                        {"left_out", "", to_node(result.left_out)},
+                                        {"unidentified", "", to_node(result.unidentified)},
+                                        {"adopted", "", result.obstacle.empty()},
+                                        {"obstacle", "", result.obstacle}};
+  if (options.format == "json") return print(to_json(row_node(all)));
+  Table table;
+  for (const NamedContrast& block : result.blocks) table.push_back(contrast_row(block));
+  table.emplace_back(contrast_row(result.pooled)).front().text = "pooled";
+  print(fmt::format("{}, {}\n{}", result.pooled.name, result.fresh ? "all fresh" : "NOT ALL FRESH",
+                    table_text(table)));
+  if (result.family > 1)
+    print(fmt::format("Corrected for reading {} contrasts at once\n{}", result.family,
+                      table_text({corrected_row(result.pooled)})));
   for (const std::string& arm : result.unidentified)
     print(arm + ": only its name and hash show that it is one player in every run\n");
   if (!result.left_out.empty())
     print(fmt::format("LEFT OUT: {}. The bounds do not hold for runs picked by their results.\n",
                       attempts_text(result.left_out)));
-  print(result.obstacle.empty() ? "adopted\n" : "not adopted, as " + result.obstacle + '\n');
+  print(decision_text(result.obstacle) + '\n');
 }
 
 void define(Command& command) {

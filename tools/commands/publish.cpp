@@ -1,7 +1,5 @@
 #include "screen/records/publish.h"
 
-#include "base/text/text.h"
-#include "drop7/error.h"
 #include "tools/cli/command.h"
 #include "tools/cli/signals.h"
 
@@ -18,14 +16,13 @@ struct Options {
 void publish_run(const Options& options) {
   if (options.out.empty() && !options.dry_run)
     throw UserError("say where to publish with --out DIR");
-  std::vector<PublishedFile> files = files_to_publish(options.run, options.exclude);
   catch_interrupts();
-  if (!options.dry_run) files = publish(options.run, files, options.out);
+  const Publication done =
+      publish(options.run, options.exclude, options.dry_run ? "" : options.out);
   std::vector<std::vector<std::string>> rows;
-  rows.reserve(files.size());
-  for (const PublishedFile& file : files)
-    rows.push_back({byte_count_text(file.bytes), file.stored_path()});
+  for (const auto& [path, bytes] : done.sizes) rows.push_back({byte_count_text(bytes), path});
   print(text_table(rows, "rl"));
+  for (const std::string& line : done.notes) print(line + '\n');
   print(options.dry_run
             ? "A dry run: nothing was written.\n"
             : "Published. To check it: drop7 verify " + shell_word(options.out.string()) + '\n');

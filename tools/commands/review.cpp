@@ -62,7 +62,7 @@ Games played(const PolicySpec& policy, const SeedRange& seeds, Options options, 
 // A screen keeps scores and no moves, so its games are played again.
 Games stored(Options options, FileRun& file) {
   const Run run = parse_run(read_run_files(options.run));
-  const std::size_t arm = run.plan.arm_index(options.arm);
+  const std::size_t arm = find_arm(run.plan.arms, options.arm);
   const std::vector<GameRecord>& was = run.arms.at(arm).games;
   SeedRange seeds{run.plan.seeds.start, 0};
   while (seeds.count < std::min(was.size(), options.games) && was[seeds.count].seed == seeds.end())
@@ -71,7 +71,7 @@ Games stored(Options options, FileRun& file) {
   const PolicySpec spec = options.has_policy ? options.policy : source_of_arm(options.run, arm);
   const PolicyInfo& record = run.plan.arms[arm].policy;
   Games games = played(as_recorded(spec, record), seeds, options, file);
-  if (same_policy(record, games.player)) games.player.name = run.plan.label(arm);
+  if (same_policy(record, games.player)) games.player.name = run.plan.arms[arm].label;
   for (std::size_t i = 0; i < seeds.count; ++i) {
     const ReviewedGame& game = games.games[i];
     if (game.score() == static_cast<double>(was[i].score) && std::ssize(game.moves) == was[i].moves)

@@ -1,7 +1,6 @@
 #include "screen/screen.h"
 
 #include "gates/gate.h"
-#include "screen/records/run_files.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
@@ -12,10 +11,8 @@ namespace {
 void screen(const ScreenSettings& settings, const std::string& format, const Cluster& cluster) {
   catch_interrupts();
   try {
-    const std::string text = run_screen(settings, cluster);
-    if (format == "text" || !cluster.is_leader()) return print(text);
-    if (!settings.shard && !settings.dry_run) return print(read_run_files(settings.out).result);
-    print(to_json(Node::table({{"finished", false}, {"text", text}})));
+    const ScreenResult result = run_screen(settings, cluster);
+    if (cluster.is_leader()) print(format == "json" ? to_json(result.node()) : result.text);
   } catch (const GateFailure& failure) {
     throw CheckFailed(failure.what());
   }
@@ -36,6 +33,10 @@ void define(Command& command) {
       .value_name("I/N");
   command.flag("--dry-run", settings.dry_run,
                "Check the files, players and memory, and estimate the time; write nothing");
+  command
+      .option("--allow-command", settings.allowed_commands,
+              "An outside program that may start in a dry run, or from a run's screened.toml")
+      .value_name("COMMAND");
   const Option threads = add_threads_option(command, settings.threads);
   auto& format = command.state<std::string>();
   add_format_option(command, format, {"text", "json"});

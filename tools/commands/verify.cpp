@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "base/text/text.h"
 #include "screen/records/publish.h"
 #include "tools/cli/shared_options.h"
 

@@ -56,8 +56,7 @@ std::optional<Begun> begun_in(const fs::path& folder) {
 TuningSettings as_begun(TuningSettings settings, const std::optional<Begun>& begun) {
   if (!begun) return settings;
   settings.policy = as_recorded(settings.policy, begun->policy);
-  if (settings.judge && begun->judge)
-    settings.judge = judge_as_recorded(*settings.judge, *begun->judge);
+  if (settings.judge && begun->judge) settings.judge = as_recorded(*settings.judge, *begun->judge);
   return settings;
 }
 
@@ -245,17 +244,18 @@ class Tuner {
   }
 
   void resume() {
-    read_document(
-        settings_.out / kTuningFile, kTuningFormat, kTuningVersion, [&](const Node& state) {
-          require_same_run("it", without_length(state.at("setup")), without_length(setup_));
-          for (const std::string& range : split(suite_ ? "" : state.at("seeds").text()))
-            seeds_.push_back(parse_seed_range(range));
-          done_ = state.at("iterations_done").integer(0, INT32_MAX);
-          if (done_ > settings_.schedule.iterations)
-            throw UserError(fmt::format("it has done {} iterations already", done_));
-          for (Knob& knob : knobs_)
-            knob.value = state.at("values").at(knob.name).real(knob.least, knob.most);
-        });
+    read_document(settings_.out / kTuningFile, kTuningFormat, kTuningVersion,
+                  [&](const Node& state) {
+                    require_same_run("it", without_length(with_todays_records(state.at("setup"))),
+                                     without_length(setup_));
+                    for (const std::string& range : split(suite_ ? "" : state.at("seeds").text()))
+                      seeds_.push_back(parse_seed_range(range));
+                    done_ = state.at("iterations_done").integer(0, INT32_MAX);
+                    if (done_ > settings_.schedule.iterations)
+                      throw UserError(fmt::format("it has done {} iterations already", done_));
+                    for (Knob& knob : knobs_)
+                      knob.value = state.at("values").at(knob.name).real(knob.least, knob.most);
+                  });
     // The weights of a finished run give way to those of a longer one, unless they were edited.
     const fs::path file = settings_.out / kTunedWeightsFile;
     if (done_ < settings_.schedule.iterations && has_weights() && fs::exists(file) &&

@@ -27,6 +27,11 @@ export function set<E extends Element>(element: E, attributes: Record<string, st
   return element;
 }
 
+/** The elements of HTML that our own program wrote, and in which it has escaped all text. */
+export function markup(html = ""): HTMLElement[] {
+  return [...new DOMParser().parseFromString(html, "text/html").body.children] as HTMLElement[];
+}
+
 export function button(label: string, act: () => unknown, classes = ""): HTMLButtonElement {
   const element = h("button", classes, label);
   element.addEventListener("click", act);
@@ -79,10 +84,3 @@ export const signed = (number: number): string =>
 export const counted = (count: number, noun: string): string =>
   `${commas(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
-export const runningSums = (numbers: number[]): number[] => {
-  let total = 0;
-  return numbers.map((number) => {
-    total += number;
-    return total;
-  });
-};

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/pages/chart.h"
+
 namespace drop7 {
 namespace {
 
@@ -100,7 +102,37 @@ Node verdicts_node(const Review& review, std::size_t game, const std::string& ju
                                {"loss", std::llround(mistake.loss)},
                                {"better", play_filmed(better, move.better)}}));
   }
-  return node;
+  std::vector<PlayedMove> moves(review.games[game].moves.size());
+  std::ranges::transform(review.games[game].moves, moves.begin(), &ReviewedMove::played);
+  return with_charts(node, moves);
+}
+
+Node with_charts(Node verdicts, const std::vector<PlayedMove>& moves) {
+  constexpr int kHeight = 170;
+  std::vector<Curve> expected(1);
+  std::vector<Curve> sums = {{"luck"}, {"skill"}};
+  double score = 0;
+  double luck = 0;
+  double skill = 0;
+  for (const PlayedMove& move : moves) {
+    const auto verdict = [&](const char* key) {
+      return verdicts.at(key).items().at(move.number).real();
+    };
+    const double x = move.number + 1;
+    expected[0].points.push_back({x, score + verdict("values")});
+    sums[0].points.push_back({x, luck += verdict("luck")});
+    sums[1].points.push_back({x, skill -= verdict("losses")});
+    score += move.result.points;
+  }
+  for (const Node& mistake : verdicts.at("mistakes").items()) {
+    ChartPoint& point = expected[0].points.at(mistake.at("move").integer());
+    point.mark =
+        "Move " + with_commas(point.x) + ": " + with_commas(mistake.at("loss").real()) + " lost";
+  }
+  verdicts.add("charts", (chart("Expected final score, by move", expected, kHeight) +
+                          chart("Added up so far, by move", sums, kHeight))
+                             .markup());
+  return verdicts;
 }
 
 }  // namespace drop7

@@ -21,5 +21,7 @@ Node reviewed_film(const Review& review, std::size_t game, const std::string& pl
                    const std::string& judge);
 // That last part alone.
 Node verdicts_node(const Review& review, std::size_t game, const std::string& judge);
+// Adds their `charts` to verdicts that were kept without them.
+Node with_charts(Node verdicts, const std::vector<PlayedMove>& moves);
 
 }  // namespace drop7

@@ -6,14 +6,11 @@
 #include <map>
 
 #include "base/pages/chart.h"
-#include "base/text/text.h"
 #include "web/pages/film.h"
 #include "web/pages/offline_page.h"
 
 namespace drop7 {
 namespace {
-
-using Rows = std::vector<std::vector<Html>>;
 
 // Those of the worst mistakes, which the page can then step through; or the only one.
 Node films_of(const Review& review, const std::string& judge) {
@@ -31,18 +28,16 @@ Node films_of(const Review& review, const std::string& judge) {
 }
 
 Html common_section(const std::vector<Loss>& losses) {
-  const Strip strip(Axis({0, 100}));
+  const Strip strip({0, 100});
   Html tables;
   for (const LossSplit& split : split_losses(losses)) {
-    Rows rows = {{"Band", "Moves", "Loss a move", "Of all loss", ""}};
-    for (const LossBand& band : split.bands) {
-      const double of_moves = 100.0 * static_cast<double>(band.moves) /
-                              static_cast<double>(std::max<std::size_t>(losses.size(), 1));
-      rows.push_back({split.title + ": " + band.name, with_commas(band.moves),
-                      with_commas(band.mean), fmt::format("{:.0f}%", 100 * band.share),
-                      strip.bar(std::clamp(100 * band.share, 0.0, 100.0), of_moves, "s0")});
+    Table table = band_table(split);
+    for (std::size_t i = 0; const LossBand& band : split.bands) {
+      const double of_moves = 100.0 * band.moves / std::max<double>(losses.size(), 1);
+      table[i++].push_back(picture(
+          strip.scale(), strip.bar(std::clamp(100 * band.share, 0.0, 100.0), of_moves, "s0")));
     }
-    tables += html_table(rows, "lrrrl");
+    tables += html_table(table);
   }
   return section("What the mistakes have in common",
                  "A bar is a share of all the points lost. The dashed line is the same band's "
@@ -61,18 +56,11 @@ std::string cause_of(const ReviewedGame& game) {
 Html ending_section(const Review& review) {
   constexpr std::size_t kMostRows = 200;
   std::map<std::string, int> causes;
-  Rows rows = {
-      {"Game", "Moves", "Score", "Luck", "Losses", "Last 10: luck", "Last 10: losses", "Ended by"}};
+  Table table;
   for (const ReviewedGame& game : review.games) {
     const std::string cause = game.is_over() ? cause_of(game) : "being stopped";
     ++causes[cause];
-    if (rows.size() > kMostRows) continue;
-    rows.push_back({tag("code", game.origin.name()), with_commas(game.moves.size()),
-                    with_commas(game.score()), signed_with_commas(game.luck()),
-                    signed_with_commas(-game.loss()),
-
-                    signed_with_commas(game.luck(kEndgameMoves)),
-                    signed_with_commas(-game.loss(kEndgameMoves)), cause});
+    if (table.size() < kMostRows) table.push_back(game_row(game) + Row{{"", "ended by", cause}});
   }
   std::vector<Fact> facts;
   facts.reserve(causes.size());
@@ -83,7 +71,7 @@ Html ending_section(const Review& review) {
       "Luck is what the discs and hidden numbers gave or took, and losses are what the moves gave "
       "away. A game ends by whichever cost more in its last ten moves, or by a slow decline "
       "if neither cost a rise.",
-      tiles(facts) + html_table(rows, "lrrrrrrl"));
+      tiles(facts) + html_table(table));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "analysis/deep_value.h"
+#include "base/pages/chart.h"
 #include "web/pages/film.h"
 #include "web/server/call.h"
 
@@ -26,6 +27,28 @@ FROM games WHERE player = ? ORDER BY rowid DESC LIMIT ?)",
                             {"loss", parse_integer(row[7])}}));
   }
   return games;
+}
+
+// Over the player's finished games: the loss a move, and charts of that and of the mean score.
+Node progress_of(const Call& call) {
+  constexpr int kHeight = 150;
+  const Node games = games_of(call);
+  std::vector<double> scores;
+  Curve losses;
+  double lost = 0;
+  double moves = 0;
+  for (auto game = games.items().rbegin(); game != games.items().rend(); ++game) {
+    if (!game->at("is_over").boolean()) continue;
+    scores.push_back(game->at("score").real());
+    if (game->find("loss") == nullptr) continue;
+    lost += game->at("loss").real();
+    moves += game->at("moves").real();
+    losses.points.push_back({losses.points.size() + 1.0, lost / std::max(moves, 1.0)});
+  }
+  const Html charts = chart("Mean score so far, by games", {running_mean("", scores)}, kHeight) +
+                      chart("Loss a move so far, by games", {losses}, kHeight);
+  return Node::table(
+      {{"loss", lost / moves}, {"charts", scores.size() > 1 ? charts.markup() : ""}});
 }
 
 // The greatest mistake among those that were missed least.
@@ -88,6 +111,7 @@ Node answer_puzzle(const Call& call) {
 
 Routes learning_routes() {
   return {{"GET /api/games", games_of},
+{"GET /api/progress", progress_of},
           {"GET /api/puzzles", next_puzzle},
           {"POST /api/puzzles/*", answer_puzzle}};
 }

@@ -73,7 +73,7 @@ void keep_review(const Services& site, HostedGame& game) {
   site.contest.enter(game);
   const Review review = site.engine.review(game);
   if (stop_requested()) throw Interrupted(interruption_text(false));
-  game.verdicts = to_json_line(verdicts_node(review, 0, site.engine.judge().info.name));
+  game.verdicts = to_json_line(verdicts_node(review, 0, site.engine.judge().info.name).without("charts"));
   if (game.entry != 0)
     site.contest.set_loss(game.entry, std::llround(mean_loss(review.losses()).mean));
   site.kept.together([&] {
@@ -209,7 +209,7 @@ Node review_game(const Call& call) {
   HostedGame game = visible_game(call);
   if (!has_ended(game)) throw Refusal(Refusal::kConflict, "a game is reviewed once it is over");
   if (game.verdicts.empty()) call.engine.think_long(call.client, [&] { keep_review(call, game); });
-  return parse_json(game.verdicts);
+  return with_charts(parse_json(game.verdicts), game.played());
 }
 
 Node file_of_game(const Call& call) {

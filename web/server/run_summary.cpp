@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-
+#include "play/block.h"
 #include "play/journal.h"
 #include "screen/records/run_files.h"
 #include "screen/report.h"
@@ -13,15 +11,7 @@
 namespace drop7::web {
 namespace {
 
-Node curve_node(const std::string& name, const std::vector<ChartPoint>& points) {
-  constexpr std::size_t kMostPoints = 100;
-  Node kept = Node::list();
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if ((points.size() - 1 - i) % (points.size() / kMostPoints + 1) == 0)
-      kept.push(Node::list(std::array{points[i].x, std::round(points[i].y)}));
-  }
-  return Node::table({{"name", name}, {"points", kept}});
-}
+constexpr int kChartHeight = 150;
 
 // The nearest of its budgets.
 std::optional<double> share_done(const RunHistory& run, const ChunkRecord& last) {
@@ -39,10 +29,8 @@ std::optional<double> share_done(const RunHistory& run, const ChunkRecord& last)
 Node training_summary(const fs::path& folder) {
   const RunHistory run = read_progress_log(folder / kProgressLogName);
   const ChunkRecord last = run.chunks.empty() ? ChunkRecord() : run.chunks.back();
-  std::vector<ChartPoint> scores;
-  for (const ChunkRecord& chunk : run.chunks) {
-    if (chunk.mean_score) scores.push_back({static_cast<double>(chunk.moves), *chunk.mean_score});
-  }
+  const Curve scores =
+      chunk_curve(run, "", [](const ChunkRecord& chunk) { return chunk.mean_score; });
   const bool can_play = !model_to_use(run).empty() && !run.subject.starts_with("survival");
   return Node::table(
       {{"kind", "Training " + run.subject},
@@ -53,8 +41,7 @@ Node training_summary(const fs::path& folder) {
        {"progress",
         fmt::format("{} in {}", counted(last.moves, "move"), duration_text(last.seconds))},
        {"share", share_done(run, last)},
-       {"caption", "Score in training, by moves"},
-       {"curves", Node::list(std::array{curve_node("score", scores)})},
+       {"chart", chart("Raw score in training, by moves", {scores}, kChartHeight).markup()},
        {"players", can_play ? Node::list(std::array{model_to_use(run)}) : Node::list()}});
 }
 
@@ -75,22 +62,15 @@ Node screen_summary(const fs::path& folder) {
       }
     }
   }
-  Node curves = Node::list();
+  std::vector<Curve> means;
   Node players = Node::list();
   double played = 0;
   double planned = 0;
-  for (std::size_t arm = 0; arm < run.arms.size(); ++arm) {
-    std::vector<ChartPoint> means;
-    double sum = 0;
-    for (const GameRecord& game : run.arms[arm].games) {
-      const auto count = static_cast<double>(means.size() + 1);
-      means.push_back({count, (sum += static_cast<double>(game.score)) / count});
-    }
-    curves.push(curve_node(run.arms[arm].name, means));
-    if (is_finished) players.push(run.arms[arm].name);
-    played += static_cast<double>(means.size());
-    planned += static_cast<double>(run.plan.arms.at(arm).games.value_or(run.plan.seeds.count)) /
-               shard.count;
+  for (const ArmGames& arm : run.arms) {
+    planned += static_cast<double>(run.plan.games_of(means.size())) / shard.count;
+    played += static_cast<double>(arm.games.size());
+    means.push_back(running_mean(arm.name, scores_of(arm.games)));
+    if (is_finished) players.push(arm.name);
   }
   return Node::table(
       {{"kind", "Screen"},
@@ -101,8 +81,7 @@ Node screen_summary(const fs::path& folder) {
             : "There is no verdict until its games are played; means along the way are not one."},
        {"progress", fmt::format("{} of {}", with_commas(played), counted(planned, "game"))},
        {"share", std::min(played / planned, 1.0)},
-       {"caption", "Mean score so far, by games"},
-       {"curves", curves},
+       {"chart", chart("Mean raw score so far, by games", means, kChartHeight).markup()},
        {"players", players}});
 }
 

@@ -90,7 +90,6 @@ Node Runs::summary(const Found& run) {
       kept = Node::table({{"kind", "Run"},
                           {"state", "unreadable"},
                           {"answer", error.what()},
-                          {"curves", Node::list()},
                           {"players", Node::list()}});
     }
   }
@@ -162,18 +161,11 @@ SavedGame Runs::game_of_arm(const fs::path& folder, std::size_t arm) const {
     if (same_policy(record, served.info)) policy = served.policy;
   }
   if (!policy) {
+    if (is_outside_policy(record.plays))
+      throw Refusal(Refusal::kForbidden, "that arm is an outside program: name it with --policy");
     const PolicySpec source = source_of_arm(folder, arm);
-    const auto require_own = [](const PolicySpec& spec) {
-      if (is_outside_policy(to_lower(spec.policy)))
-        throw Refusal(
-            Refusal::kForbidden,
-            "that arm is an outside program: name it with --policy, or use `drop7 review`");
-    };
-    require_own(source);
     if (!source.weights.empty()) require_loadable(source.weights);
-    const PolicySpec spec = as_recorded(source, record);
-    require_own(spec);
-    policy = make_policy(spec);
+    policy = make_policy(as_recorded(source, record));
   }
   const GameRecord was = std::ranges::min(run.arms[arm].games, {}, &GameRecord::score);
   SavedGame game = game_by(*policy, {.seed = was.seed}, {.move_cap = run.plan.design.move_cap});

@@ -35,6 +35,7 @@ export interface Review {
   luck: number[];
   losses: number[];
   mistakes: Mistake[];
+  charts: string; // as HTML
 }
 
 export type Values = (number | null)[];

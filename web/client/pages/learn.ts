@@ -10,14 +10,13 @@ import {
   fill,
   h,
   link,
+  markup,
   onKeys,
-  runningSums,
   section,
   sum,
   table,
   tiles,
 } from "../dom";
-import { Graph, type Point } from "../view/graph";
 
 export interface Listed {
   id: string;
@@ -106,18 +105,15 @@ function meanText(scores: number[]): string {
   return `${commas(mean)} ± ${commas(Math.sqrt(variance / scores.length))}`;
 }
 
-function gamesCard(games: Listed[]): HTMLElement {
-  const finished = games.filter((game) => game.is_over).reverse();
-  const reviewed = finished.filter((game) => game.loss !== null);
+interface Progress {
+  loss: number | null;
+  charts: string;
+}
+
+function gamesCard(games: Listed[], { loss, charts }: Progress): HTMLElement {
+  const finished = games.filter((game) => game.is_over);
   const scores = finished.map((game) => game.score);
   const unaided = finished.filter((game) => !game.is_aided).map((game) => game.score);
-  const moves = runningSums(reviewed.map((game) => game.moves));
-  const losses = runningSums(reviewed.map((game) => game.loss ?? 0)).map(
-    (loss, i): Point => [i + 1, loss / moves[i]],
-  );
-  const means = runningSums(scores).map((total, i): Point => [i + 1, total / (i + 1)]);
-  const graph = (caption: string, points: Point[]) =>
-    points.length > 1 && new Graph(caption, [{ name: "", points }]).element;
   const row = (game: Listed) => [
     h(
       "span",
@@ -149,20 +145,15 @@ function gamesCard(games: Listed[]): HTMLElement {
     tiles(
       ["Mean score", meanText(scores)],
       ["Unaided", meanText(unaided)],
-      ["Loss a move", losses.length > 0 ? commas(losses[losses.length - 1][1]) : "–"],
+      ["Loss a move", loss === null ? "–" : commas(loss)],
     ),
-    h(
-      "div",
-      "pair",
-      graph("Mean score so far, by games", means),
-      graph("Loss a move so far, by games", losses),
-    ),
+    h("div", "pair", ...markup(charts)),
     games.length > 0 &&
       table("lrrr", [["Game", "Score", "Moves", "Loss a move"], ...games.map(row)]),
   );
 }
 
 export async function learnPage(main: HTMLElement): Promise<void> {
-  const games = await ask<Listed[]>("games");
-  fill(main, await puzzleCard(), gamesCard(games.filter((game) => game.moves > 0)));
+  const games = (await ask<Listed[]>("games")).filter((game) => game.moves > 0);
+  fill(main, await puzzleCard(), gamesCard(games, await ask<Progress>("progress")));
 }

@@ -1,8 +1,7 @@
 // The training runs and screens below --runs, kept up to date.
 
 import { address, ask, guarded, parameter } from "../api";
-import { fill, h, link, section, set } from "../dom";
-import { type Curve, Graph } from "../view/graph";
+import { fill, h, link, markup, section, set } from "../dom";
 
 interface Summary {
   id: string;
@@ -13,8 +12,7 @@ interface Summary {
   answer: string;
   progress?: string;
   share?: number | null;
-  caption?: string;
-  curves: Curve[];
+  chart?: string;
   players: string[];
   html?: string; // the body of its report, in which the server has escaped all text
 }
@@ -28,7 +26,6 @@ function stateText({ state, silent_seconds }: Summary): string {
 
 function card(run: Summary, isAlone: boolean): HTMLElement {
   const name = isAlone ? run.name : link(run.name, address("runs", { id: run.id }));
-  const hasCurve = run.curves.some(({ points }) => points.length > 1) && !run.html;
   const worst = (player: string, arm: number) =>
     link(`Worst moves of ${player}`, address("game", { run: run.id, arm }), "button");
   const which =
@@ -44,7 +41,7 @@ function card(run: Summary, isAlone: boolean): HTMLElement {
       typeof run.share === "number" &&
       set(h("progress"), { value: run.share, "aria-label": "Progress" }),
     h("p", isAlone ? "answer" : "", run.answer),
-    hasCurve && new Graph(run.caption ?? "", run.curves, isAlone ? 260 : 130).element,
+    !run.html && markup(run.chart)[0],
     isAlone &&
       run.players.length > 0 &&
       h("div", "actions", ...run.players.map(worst), h("small", "", which)),
@@ -53,8 +50,7 @@ function card(run: Summary, isAlone: boolean): HTMLElement {
 
 function showRun(main: HTMLElement, run: Summary): void {
   const isOpen = [...main.querySelectorAll("details")].map((details) => details.open);
-  const report = new DOMParser().parseFromString(run.html ?? "", "text/html").body;
-  fill(main, card(run, true), ...report.children);
+  fill(main, card(run, true), ...markup(run.html));
   for (const [i, details] of [...main.querySelectorAll("details")].entries())
     details.open = isOpen[i];
 }

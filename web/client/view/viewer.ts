@@ -2,13 +2,10 @@
 
 import { Board } from "../board/board";
 import { type Film, positionAt, type Review, scoreAt } from "../board/film";
-import { type Child, commas, fill, h, runningSums, section, signed, sum, tiles } from "../dom";
-import { Graph, type Point } from "./graph";
+import { type Child, commas, fill, h, markup, section, signed, sum, tiles } from "../dom";
 import { Stepper } from "./stepper";
 import { VALUES_NOTE, valueTable } from "./values";
 import "./view.css";
-
-const byMove = (numbers: number[]): Point[] => numbers.map((y, i) => [i + 1, y]);
 
 function facts(film: Film, at: number): Child[] {
   const move = film.moves[at];
@@ -76,7 +73,7 @@ export interface Options {
 export class Viewer {
   readonly element: HTMLElement;
   readonly stepper: Stepper;
-  private readonly graphs: Graph[] = [];
+  private readonly graphs: HTMLElement[] = [];
 
   constructor(
     readonly films: Film[],
@@ -85,7 +82,7 @@ export class Viewer {
     const panels = films.map((film) => new Panel(film));
     this.stepper = new Stepper((at, animate) => {
       onMove?.(at);
-      for (const graph of this.graphs) graph.point(at + 1);
+      this.moveCursors(at);
       return Promise.all(panels.map((panel) => panel.show(at, animate, more?.(at))));
     });
     this.stepper.reset(Math.max(...films.map((film) => film.moves.length)), 0);
@@ -99,34 +96,33 @@ export class Viewer {
     this.element.scrollIntoView({ block: "nearest" });
   }
 
+  private moveCursors(at: number): void {
+    for (const graph of this.graphs)
+      graph.style.setProperty("--cursor", String((at + 1) / Number(graph.dataset.right)));
+  }
+
   reviewSection(film: Film, review: Review): HTMLElement {
-    const scores = runningSums([0, ...film.moves.map((move) => move.points)]);
-    const expected = byMove(review.values.map((value, i) => value + scores[i]));
-    const pick = (x: number) => this.open(x - 1);
-    const value = new Graph(
-      "Expected final score, by move",
-      [{ name: "", points: expected }],
-      170,
-      pick,
-    );
-    for (const { move, loss } of review.mistakes)
-      value.dot(expected[move], `Move ${move + 1}: ${commas(loss)} lost`, () => this.open(move));
-    const parts = [
-      { name: "luck", points: byMove(runningSums(review.luck)) },
-      { name: "skill", points: byMove(runningSums(review.losses.map((loss) => -loss))) },
-    ];
-    const apart = new Graph("Added up so far", parts, 170, pick);
-    this.graphs.push(value, apart);
-    for (const graph of this.graphs) graph.point(this.stepper.at + 1);
+    const graphs = markup(review.charts);
+    for (const graph of graphs) {
+      const plot = graph.lastElementChild as SVGElement;
+      graph.classList.add("pickable");
+      plot.addEventListener("click", ({ clientX, target }) => {
+        const { left, width } = plot.getBoundingClientRect();
+        const under = (Number(graph.dataset.right) * (clientX - left)) / width;
+        this.open(Math.round(Number((target as SVGElement).dataset.x ?? under)) - 1);
+      });
+    }
+    this.graphs.push(...graphs);
+    this.moveCursors(this.stepper.at);
     return section(
       this.films.length > 1 ? `Luck and skill of ${film.player}` : "Luck and skill",
-      `All in the points of the judge (${review.judge}), which expects strong play from each move on. Luck is what the discs and hidden numbers gave or took. Skill is what the moves gave away, so 0 is perfect. Dots are the worst moves.`,
+      `All in the points of the judge (${review.judge}), which expects strong play from each move on. Luck is what the discs and hidden numbers gave or took. Skill is what the moves gave away, so 0 is perfect. Rings are the worst moves.`,
       tiles(
         ["Luck", signed(sum(review.luck))],
         ["Skill", signed(-sum(review.losses))],
         ["Loss a move", commas(sum(review.losses) / review.losses.length)],
       ),
-      h("div", "pair", value.element, apart.element),
+      h("div", "pair", ...graphs),
     );
   }
 }
