@@ -21,25 +21,36 @@ std::vector<SeedOutcomes> levelled(std::vector<SeedOutcomes> seeds, NoDifference
     std::ranges::rotate(swapped, swapped.begin() + arms / 2);
     seeds.push_back(swapped);
   }
-  // With every mean at 0, the arms are level whatever their betas.
-  for (std::size_t arm = 0; arm < arms; ++arm) {
-    for (const auto figure : {&ArmOutcome::score, &ArmOutcome::luck}) {
-      double sum = 0;
-      for (const SeedOutcomes& seed : seeds) sum += seed[arm].*figure;
-      for (SeedOutcomes& seed : seeds) seed[arm].*figure -= sum / seeds.size();
+  // With every mean at 0, the arms are level whatever their betas. Identical games differ by 0 in
+  // any world, so they are levelled apart from the rest.
+  const auto parted = std::ranges::stable_partition(seeds, is_identical).begin();
+  for (const std::span<SeedOutcomes> part :
+       {std::span(seeds.begin(), parted), {parted, seeds.end()}}) {
+    for (std::size_t arm = 0; arm < arms; ++arm) {
+      for (const auto figure : {&ArmOutcome::score, &ArmOutcome::luck}) {
+        double sum = 0;
+        for (const SeedOutcomes& seed : part) sum += seed[arm].*figure;
+        for (SeedOutcomes& seed : part) seed[arm].*figure -= sum / part.size();
+      }
     }
   }
   return seeds;
 }
 
-// Whether the verdict is supported, and whether the gate passes.
-std::pair<bool, bool> simulated_screen(const std::vector<SeedOutcomes>& population, double effect,
-                                       Pcg64& random, const CalibrationSettings& settings) {
-  std::vector<SeedOutcomes> seeds(settings.games);
+// The candidate gains `effect` a game on average, all of it in the games that are not identical.
+std::vector<SeedOutcomes> with_gain(std::vector<SeedOutcomes> seeds, double effect) {
+  const double parted = seeds.size() - std::ranges::count_if(seeds, is_identical);
   for (SeedOutcomes& seed : seeds) {
-    seed = population[random.below(population.size())];
-    seed.front().score += effect;
+    if (!is_identical(seed)) seed.front().score += effect * seeds.size() / parted;
   }
+  return seeds;
+}
+
+// Whether the verdict is supported, and whether the gate passes.
+std::pair<bool, bool> simulated_screen(const std::vector<SeedOutcomes>& population, Pcg64& random,
+                                       const CalibrationSettings& settings) {
+  std::vector<SeedOutcomes> seeds(settings.games);
+  for (SeedOutcomes& seed : seeds) seed = population[random.below(population.size())];
   const std::vector<double> differences =
       adjusted_sides(seeds, BetaRule::kOtherGames).differences();
   if (t_lower_bound(differences) <= 0) return {false, false};  // whatever the bootstrap says
@@ -67,12 +78,13 @@ std::vector<PassRate> pass_rates(const std::vector<SeedOutcomes>& seeds, NoDiffe
     throw UserError("the differences never vary, so there is nothing to resample");
   const std::vector<SeedOutcomes> population = levelled(seeds, kind);
   const double sd = real_effect ? sd_in(population) : 0;
+  const auto for_screens = with_gain(population, visible_effect(sd, settings.games));
+  const auto for_stages = with_gain(population, sd * settings.sequential_effect);
   const auto stage = [&](const StageRule& rule, Pcg64& random) {
     SequentialTest test(rule, settings.sequential_effect);
     Adjuster adjuster;
     for (int game = 0; game < settings.stage_games && !test.decided(); ++game)
-      test.add(sd * settings.sequential_effect +
-               adjuster.next_difference(population[random.below(population.size())]));
+      test.add(adjuster.next_difference(for_stages[random.below(for_stages.size())]));
     return test;
   };
 
@@ -91,8 +103,7 @@ std::vector<PassRate> pass_rates(const std::vector<SeedOutcomes>& seeds, NoDiffe
   parallel_for(settings.threads, settings.experiments, [&](std::uint64_t experiment) {
     if (stop_requested()) throw Interrupted("interrupted in the simulation");
     Pcg64 random(experiment);
-    const auto [supported, gate] =
-        simulated_screen(population, visible_effect(sd, settings.games), random, settings);
+    const auto [supported, gate] = simulated_screen(for_screens, random, settings);
     const SequentialTest first = stage(kStages[0], random);
     const SequentialTest second = stage(kStages[1], random);
     tally(0, supported, settings.games);

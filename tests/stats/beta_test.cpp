@@ -44,11 +44,11 @@ TEST_CASE("tests keep their promises when every experiment fits its own betas") 
   const Arm a = sample_arm(1, 2000);
   const Arm b = sample_arm(2, 2000);
   std::vector<SeedOutcomes> distinct;
-  std::vector<SeedOutcomes> alike;  // in which two pairs of three are identical
+  std::vector<SeedOutcomes> alike;  // in which nine pairs of ten are identical
   for (std::size_t i = 0; i < a.scores.size(); ++i) {
     const ArmOutcome first{a.scores[i], a.luck[i], 1, true, 0};
     distinct.push_back({first, {b.scores[i], b.luck[i], 1, true, 1}});
-    alike.push_back(i % 3 == 0 ? distinct.back() : SeedOutcomes{first, first});
+    alike.push_back(i % 10 == 0 ? distinct.back() : SeedOutcomes{first, first});
   }
   const CalibrationSettings settings{
       .games = 32, .sequential_effect = 0.2, .bootstrap = {.resamples = 200}, .threads = 2};
