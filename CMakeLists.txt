@@ -25,7 +25,7 @@ foreach(folder
     play play/ledger play/saved
     analysis analysis/leaderboard
     train train/tables train/network train/value train/labels train/corpus train/survival
-    train/tune
+    train/jobs train/tune
     gates/plain gates
     screen/records screen
     web/client web/pages web/server

@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <algorithm>
 
-#include "base/text/document.h"
+#include "base/text/fields.h"
 #include "base/text/text.h"
 #include "screen/records/comparison.h"
 #include "search/spelling.h"
 #include "stats/replicates.h"
-#include "train/value/settings.h"
 
 namespace drop7 {
 namespace {
@@ -17,33 +16,40 @@ namespace {
 constexpr int kSweepVersion = 1;
 constexpr const char* kReferenceArm = "reference";
 
-RunOptions training_options(const Node& table) {
+Node training_settings(const Node* table) {
+  if (table == nullptr) return Node::table();
   for (const char* key : {"out", "resume", "continue", "settings", "threads", "format", "ledger",
                           "no-final-checkpoint", "no-checkpoint"}) {
-    if (const Node* member = table.find(key))
+    if (const Node* member = table->find(key))
       member->fail(in_quotes(key) + " is the sweep's own to set");
   }
-  return read_options(table);
+  return *table;
 }
 
+// The grid's keys vary in the order of their names, the last one fastest.
 std::vector<Sweep::Recipe> read_recipes(const Node& root, std::size_t replicates) {
-  const Node* settings = root.find("settings");
-  std::vector<Sweep::Recipe> recipes = {
-      {"", settings != nullptr ? training_options(*settings) : RunOptions()}};
-  const Node* grid = root.find("grid");
-  for (const auto& [name, values] : grid != nullptr ? training_options(*grid) : RunOptions()) {
-    if (recipes.front().options.contains(name))
-      grid->at(name).fail(in_quotes(name) + " is under [settings] too");
-    if (std::set(values.begin(), values.end()).size() != values.size())
-      grid->at(name).fail(in_quotes(name) + " has one value twice: for that, raise 'replicates'");
+  std::vector<Sweep::Recipe> recipes = {{"", training_settings(root.find("settings"))}};
+  std::map<std::string, Node> grid;
+  for (const Node table = training_settings(root.find("grid"));
+       const Node& member : table.members())
+    grid.emplace(join(split(to_lower(member.key()), "_"), "-"), table.at(member.key()));
+  for (const auto& [name, member] : grid) {
+    const std::vector values =
+        member.kind() == Node::Kind::kList ? member.items() : std::vector{member};
+    if (values.empty()) member.fail(in_quotes(name) + " has no value");
+    if (recipes.front().settings.find(name) != nullptr)
+      member.fail(in_quotes(name) + " is under [settings] too");
     if (recipes.size() * values.size() * replicates >= kMaxArms)
-      grid->at(name).fail(fmt::format("a sweep has at most {} runs", kMaxArms - 1));
+      member.fail(fmt::format("a sweep has at most {} runs", kMaxArms - 1));
     std::vector<Sweep::Recipe> wider;
     for (const Sweep::Recipe& recipe : recipes) {
-      for (const std::string& value : values) {
-        wider.push_back({std::string(trim(fmt::format("{} {}={}", recipe.label, name, value))),
-                         recipe.options});
-        wider.back().options[name] = {value};
+      for (const Node& value : values) {
+        const std::string label(
+            trim(fmt::format("{} {}={}", recipe.label, name, typed_text(value))));
+        if (std::ranges::count(wider, label, &Sweep::Recipe::label) != 0)
+          member.fail(in_quotes(name) + " has one value twice: for that, raise 'replicates'");
+        wider.push_back({label, recipe.settings});
+        wider.back().settings.add(name, value);
       }
     }
     recipes = std::move(wider);
@@ -85,20 +91,6 @@ std::string Sweep::run_name(std::size_t recipe, std::size_t replicate) {
   return fmt::format("{}-{}", recipe + 1, replicate + 1);
 }
 
-RunOptions Sweep::options_of(std::size_t recipe, std::size_t replicate) const {
-  RunOptions options = recipes[recipe].options;
-  const auto given = [&](const char* name, const std::string& usual) {
-    return options.contains(name) ? options[name].front() : usual;
-  };
-  const SeedRange usual = ValueSettings().seeds;
-  const SeedRange seeds = parse_seed_range(given("seeds-start", seed_text(usual.start)) + ":" +
-                                           given("seeds-count", std::to_string(usual.count)));
-  const std::uint64_t share = seeds.count / replicates;
-  options["seeds-start"] = {seed_text(seeds[share * replicate])};
-  if (!options.contains("labels")) options["seeds-count"] = {std::to_string(share)};
-  return options;
-}
-
 std::string Sweep::experiment_text() const {
   // A JSON string is a TOML one too.
   std::string text =
@@ -124,6 +116,7 @@ Node sweep_result(const Sweep& sweep, const Run& screen) {
                            {"version", kSweepVersion},
                            {"reference", screen.plan.arms[0].label},
                            {"seeds", to_text(screen.plan.seeds)},
+                           {"games", sweep.games},
                            {"fresh", screen.opening.fresh()},
                            {"scores", to_text(scores)}});
   Node& list = root.add("recipes", Node::list());
@@ -163,11 +156,12 @@ std::string sweep_text(const Node& result) {
          recipe.at("verdict").text()});
   }
   return fmt::format(
-      "Against {} on {}, {}, by {} scores\n{}The bounds count the games and the training, and hold "
+      "Against {} in {} on {}, {}, by {} scores\n{}The bounds count the games and the training, "
+      "and hold "
       "for all the rows at once.\n",
-      result.at("reference").text(), result.at("seeds").text(),
-      result.at("fresh").boolean() ? "fresh" : "NOT FRESH", result.at("scores").text(),
-      text_table(rows, "rlrrrrrl"));
+      result.at("reference").text(), counted(result.at("games").real(), "game"),
+      result.at("seeds").text(), result.at("fresh").boolean() ? "fresh" : "NOT FRESH",
+      result.at("scores").text(), text_table(rows, "rlrrrrrl"));
 }
 
 }  // namespace drop7

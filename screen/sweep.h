@@ -7,14 +7,13 @@
 #include "base/files/path.h"
 #include "screen/records/result.h"
 #include "search/spec.h"
-#include "train/run_options.h"
 
 namespace drop7 {
 
 struct Sweep {
   struct Recipe {
     std::string label;  // what sets it apart, like "width=128 lambda=0.5"
-    RunOptions options;
+    Node settings;      // of the trainer, as they were typed
   };
 
   std::string trainer;  // like value
@@ -29,13 +28,11 @@ struct Sweep {
 
   // Of its folder and its arm, like 2-1.
   static std::string run_name(std::size_t recipe, std::size_t replicate);
-  // Each replicate has its own share of the seeds, and a network its own first weights from them.
-  RunOptions options_of(std::size_t recipe, std::size_t replicate) const;
   // For a file that lies beside the runs' folders.
   std::string experiment_text() const;
 };
 
-// The reference's path is made whole, and the options' are as typed. Throws UserError, naming the
+// The reference's path is made whole, and the settings' are as typed. Throws UserError, naming the
 // line.
 Sweep parse_sweep(std::string_view text, const fs::path& file);
 

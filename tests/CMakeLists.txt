@@ -8,7 +8,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 drop7_compile(test_support 0)
 target_link_libraries(test_support PUBLIC doctest::doctest drop7_embed
-  drop7_web_server drop7_train_labels drop7_train_survival drop7_train_tune)
+  drop7_web_server drop7_train_jobs drop7_train_tune)
 target_compile_definitions(test_support PRIVATE
   DROP7_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DROP7_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 

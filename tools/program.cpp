@@ -10,7 +10,7 @@ void define(Command& command) {
   command.example("drop7 play --policy best --seeds 0xa52f2580:8");
   command.example("drop7 help screen");
   command.example("drop7 help policies");
-  Command::topic("policies", policy_help);
+  command.topic("policies", policy_help);
 }
 
 const Subcommand kTrain(Activity::kTrain, "train", "Train an evaluator by self-play");

@@ -9,7 +9,7 @@ namespace drop7 {
 namespace {
 
 // The few fields of TensorFlow's event.proto and summary.proto that scalars need, by number.
-enum Field : std::uint8_t {
+enum ProtobufField : std::uint8_t {
   kWallTime = 1,
   kStep = 2,
   kFileVersion = 3,
@@ -28,15 +28,15 @@ std::string varint(std::uint64_t number) {
   return bytes + static_cast<char>(number);
 }
 
-std::string whole_field(Field field, std::uint64_t number) {
+std::string whole_field(ProtobufField field, std::uint64_t number) {
   return varint(field << 3) + varint(number);
 }
-std::string bytes_field(Field field, const std::string& bytes) {
+std::string bytes_field(ProtobufField field, const std::string& bytes) {
   return varint(field << 3 | 2) + varint(bytes.size()) + bytes;
 }
 
 template <class Real>
-std::string real_field(Field field, Real number) {
+std::string real_field(ProtobufField field, Real number) {
   return varint(field << 3 | (sizeof number == 8 ? 1 : 5))
       .append(text_of(std::as_bytes(std::span(&number, 1))));
 }

@@ -8,9 +8,10 @@
 #include <vector>
 
 #include "base/files/path.h"
+#include "base/files/stream.h"
+#include "base/text/document.h"
 #include "drop7/seeds.h"
 #include "search/leaf.h"
-#include "train/run_settings.h"
 
 namespace drop7 {
 
@@ -36,14 +37,7 @@ struct Chunk {
   std::function<bool(std::uint64_t bytes)> may_allocate = [](std::uint64_t) { return true; };
 };
 
-// What a saved model records beside its weights.
-struct Provenance {
-  std::vector<SeedRange> seeds_read;  // to add to those that the learner knows it trained on
-  std::string run_state;              // the run loop's own, in checkpoints only
-};
-
-// A model that learns, plugged into the run loop. The loop calls one member at a time, but for
-// the two that save, when a run has finished on one rank.
+// A model that learns, plugged into the run loop, which calls one member at a time.
 class Learner {
  public:
   virtual ~Learner() = default;
@@ -58,23 +52,26 @@ class Learner {
 
   // In points, for a learner that holds labels out. It may take a second.
   virtual std::optional<double> held_out_error(int /*threads*/) const { return std::nullopt; }
-
-  // For the log: the options whose values it has settled, as a starting model does the shape.
-  virtual RunOptions settled_options() const { return {}; }
   virtual std::optional<double> learning_rate() const { return std::nullopt; }
 
   // Like ".d7t".
   virtual std::string file_extension() const = 0;
-  // Both write one file atomically. save_model returns the SHA-256 that identifies the model.
-  virtual std::string save_model(const fs::path& file, const Provenance& provenance) const = 0;
-  virtual void save_checkpoint(const fs::path& file, const Provenance& provenance) const = 0;
+  // Writes the model atomically, and returns its SHA-256. `validated_on` joins the seeds that it
+  // has read. With an envelope, the file is a checkpoint.
+  virtual std::string save(const fs::path& file, const std::vector<SeedRange>& validated_on = {},
+                           std::string_view envelope = {}) const = 0;
   // For a learner so large that saving it takes seconds: a copy that can be saved while this
   // trains.
   virtual std::unique_ptr<Learner> copy_to_save(int /*threads*/) const { return nullptr; }
 
-  // Takes up a checkpoint, optimiser state and all, and returns its run state. Throws UserError if
-  // it was made with other settings.
-  virtual std::string resume(const fs::path& file) = 0;
+  // What the files that it learns from hold. A run may go on only with the same.
+  virtual Node sources() const { return Node::table(); }
+  // What it must know from a checkpoint before it is made, such as its player.
+  virtual Node notes() const { return Node::table(); }
+  // All else that it needs to go on: counts, the optimiser, games in play.
+  virtual void write_state(ByteSink& out) = 0;
+  // Reads that back, in a learner that started from the checkpoint's model with the same settings.
+  virtual void resume(ByteSource& in) = 0;
 };
 
 }  // namespace drop7

@@ -9,7 +9,6 @@
 #include "base/text/text.h"
 #include "drop7/version.h"
 #include "play/ledger/ledger.h"
-#include "train/run_options.h"
 
 namespace drop7 {
 namespace {
@@ -46,7 +45,7 @@ void read_event(const Node& line, RunHistory& history) {
     if (const Node* options = line.find("settings")) {
       piece = {line.at("command").text(), line.at("program").text(), line.at("machine").text(),
                piece.threads, static_cast<int>(line.at("ranks").integer(1, INT32_MAX))};
-      history.options = read_options(*options);
+      history.settings = *options;
     }
   } else if (history.pieces.empty()) {
     throw UserError("a training log begins with a start event");
@@ -76,25 +75,23 @@ void ProgressLog::write(const char* event, const Node& fields) {
   file_.append(to_json_line(object) + "\n");
 }
 
-void ProgressLog::start(const RunSettings& settings, const RunOptions& settled,
-                        const std::string& validation, std::uint64_t moves) {
-  RunOptions options = settled;
-  options.insert(settings.options.begin(), settings.options.end());
+void ProgressLog::start(const TrainingJob& job, const Node& settings, const std::string& validation,
+                        std::uint64_t moves) {
   events_.start(moves);
   write("start", Node::table({{"format", kLogFormat},
                               {"version", kLogVersion},
-                              {"subject", settings.subject},
-                              {"seeds", to_text(settings.seeds)},
-                              {"move_cap", settings.move_cap},
+                              {"subject", job.subject},
+                              {"seeds", to_text(job.training_seeds().front())},
+                              {"move_cap", job.move_cap},
                               {"validation", validation},
-                              {"threads", settings.threads},
-                              {"resumed", settings.resume},
-                              {"ranks", settings.ranks},
+                              {"threads", job.threads},
+                              {"resumed", job.resume},
+                              {"ranks", job.ranks},
                               {"time", utc_time_text()},
-                              {"command", settings.command},
+                              {"command", job.command},
                               {"program", std::string(program_version())},
                               {"machine", machine_text()},
-                              {"settings", options_node(options)}}));
+                              {"settings", settings}}));
 }
 
 Node to_node(const ChunkRecord& record) {

@@ -10,9 +10,9 @@
 
 #include "base/files/file.h"
 #include "base/files/path.h"
+#include "train/checkpoint.h"
 #include "train/event_file.h"
-#include "train/run_settings.h"
-#include "train/run_state.h"
+#include "train/training_job.h"
 
 namespace drop7 {
 
@@ -39,7 +39,7 @@ class ProgressLog {
   // Keeps the first `kept_bytes` of what an earlier run wrote.
   ProgressLog(const fs::path& folder, std::uint64_t kept_bytes);
 
-  void start(const RunSettings& settings, const RunOptions& settled, const std::string& validation,
+  void start(const TrainingJob& job, const Node& settings, const std::string& validation,
              std::uint64_t moves);
   void chunk(const ChunkRecord& record);
   void validation(const ValidationPoint& point);
@@ -72,7 +72,7 @@ struct RunHistory {
   std::string seeds;
   std::string validation;
   std::vector<RunPiece> pieces;
-  RunOptions options;  // of the last piece
+  Node settings = Node::table();  // of the last piece, by their keys
   std::vector<ChunkRecord> chunks;
   std::vector<ValidationPoint> points;
   std::string best_sha256;

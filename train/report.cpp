@@ -115,8 +115,8 @@ Html record_section(const RunHistory& run) {
     facts.emplace_back("Frozen model, SHA-256", tag("code", run.best_sha256));
   if (!run.final_sha256.empty())
     facts.emplace_back("Final model, SHA-256", tag("code", run.final_sha256));
-  for (const auto& [name, values] : run.options)
-    facts.emplace_back("--" + name, tag("code", join(values, ", ")));
+  for (const Node& setting : run.settings.members())
+    facts.emplace_back("--" + setting.key(), tag("code", typed_text(setting)));
   Table starts;
   for (const RunPiece& piece : run.pieces)
     starts.push_back({shown_as({"", "command", ""}, tag("code", piece.command)),
@@ -129,12 +129,13 @@ Html record_section(const RunHistory& run) {
 }
 
 // A log that records no settings still says this much.
-RunOptions settings_of(const RunHistory& run) {
-  RunOptions options = run.options;
-  options.erase("ledger");
-  options["threads"] = {std::to_string(run.pieces.back().threads * run.pieces.back().ranks)};
-  if (run.options.empty()) options.insert({{"subject", {run.subject}}, {"seeds", {run.seeds}}});
-  return options;
+std::map<std::string, std::string> settings_of(const RunHistory& run) {
+  std::map<std::string, std::string> settings;
+  for (const Node& setting : run.settings.members()) settings[setting.key()] = typed_text(setting);
+  if (settings.empty()) settings = {{"subject", run.subject}, {"seeds", run.seeds}};
+  settings.erase("ledger");
+  settings["threads"] = std::to_string(run.pieces.back().threads * run.pieces.back().ranks);
+  return settings;
 }
 
 std::string comparison_answer(const std::vector<fs::path>& folders,
@@ -153,9 +154,9 @@ std::string comparison_answer(const std::vector<fs::path>& folders,
 
 Html differences_section(const std::vector<fs::path>& folders,
                          const std::vector<RunHistory>& runs) {
-  RunOptions shared = settings_of(runs.front());
+  auto shared = settings_of(runs.front());
   for (const RunHistory& run : runs) {
-    const RunOptions its = settings_of(run);
+    const auto its = settings_of(run);
     std::erase_if(shared, [&](const auto& option) {
       return !its.contains(option.first) || its.at(option.first) != option.second;
     });
@@ -163,16 +164,15 @@ Html differences_section(const std::vector<fs::path>& folders,
   Table table;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     std::vector<std::string> own;
-    for (const auto& [name, values] : settings_of(runs[i])) {
-      if (!shared.contains(name)) own.push_back(name + " " + join(values, " "));
+    for (const auto& [name, value] : settings_of(runs[i])) {
+      if (!shared.contains(name)) own.push_back(name + " " + value);
     }
     table.push_back(Row{shown_as({"", "run", ""}, keyed(i, folders[i].string())),
                         {"", "what differs", join(own, ", ")}} +
                     totals_row(runs[i]));
   }
   std::vector<Fact> facts;
-  for (const auto& [name, values] : shared)
-    facts.emplace_back("--" + name, tag("code", join(values, ", ")));
+  for (const auto& [name, value] : shared) facts.emplace_back("--" + name, tag("code", value));
   return section(
       "Runs", "Curves are not a verdict: a sweep screens runs on fresh seeds, with replicates.",
       html_table(table) + tag("details", tag("summary", "What they share") + fact_list(facts)));

@@ -20,7 +20,7 @@ constexpr std::uint64_t next_multiple(std::uint64_t moves, std::uint64_t step) {
 // all pieces of the run.
 class RunBudget {
  public:
-  RunBudget(const RunSettings& settings, const RunState& state);
+  RunBudget(const TrainingJob& job, const RunState& state);
 
   TimeGoal time_goal() const { return {start_, has_count_ ? start_ : deadline_}; }
 
@@ -37,7 +37,7 @@ class RunBudget {
   std::uint64_t chunk_end(std::uint64_t moves) const;
 
  private:
-  const RunSettings& settings_;
+  const TrainingJob& job_;
   bool has_count_;
   double start_;
   double deadline_;

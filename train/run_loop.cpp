@@ -7,63 +7,19 @@
 #include <mutex>
 #include <utility>
 
-#include "base/runs/run_folder.h"
 #include "base/runtime/machine.h"
-#include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
-#include "base/text/identity.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "train/progress_log.h"
-#include "train/report.h"
 #include "train/run_budget.h"
 #include "train/stop_watcher.h"
-#include "train/validation.h"
 
 namespace drop7 {
 namespace {
 
-constexpr double kCheckpointSeconds = 600;
 constexpr std::uint64_t kMovesPerHeldOutError = 1 << 22;
 constexpr double kMeterSteps = 1e6;
-constexpr const char* kReportName = "report.html";
-
-bool holds_model(const fs::path& folder, const std::string& stem) {
-  std::error_code missing;
-  return std::ranges::any_of(fs::directory_iterator(folder, missing),
-                             [&](const auto& entry) { return entry.path().stem() == stem; });
-}
-
-// `drop7 report` may write a run's page at any time, and the run may replace such a page.
-bool holds_page(const fs::path& folder) {
-  const std::string blank = page_file({});
-  return fs::is_regular_file(folder / kReportName) &&
-         InputFile(folder / kReportName).starts_with(blank.substr(0, blank.find("script-src")));
-}
-
-RunFolder training_folder(const fs::path& folder) {
-  const fs::path log = folder / kProgressLogName;
-  std::vector<std::string> files = {log.filename(), "reference.json"};
-  if (!holds_page(folder)) files.emplace_back(kReportName);
-  for (const std::string stem : {"final", "best", "checkpoint"})
-    files.insert(files.end(), {stem + ".d7t", stem + ".d7n"});
-  return {folder, "training", files,
-          holds_checkpoint(folder) ||
-              (fs::exists(log) && InputFile(log).starts_with(R"({"event": "start")"))};
-}
-
-void require_usable_folder(const RunSettings& settings) {
-  const bool has_checkpoint = holds_checkpoint(settings.folder);
-  if (settings.resume && !has_checkpoint) {
-    throw UserError(settings.folder.string() + " holds no checkpoint to resume from");
-  }
-  if (!settings.resume && (has_checkpoint || holds_model(settings.folder, "final") ||
-                           holds_model(settings.folder, "best"))) {
-    throw UserError(fmt::format("{} already holds a run: {}choose another --out",
-                                settings.folder.string(),
-                                has_checkpoint ? "add --resume, or " : ""));
-  }
-}
 
 ChunkRecord chunk_between(const TrainingTotals& before, const TrainingTotals& after,
                           double seconds) {
@@ -90,13 +46,14 @@ std::string progress_detail(const ChunkRecord& chunk) {
 // One piece of a run, from its start or its checkpoint to its next stop.
 class Run {
  public:
-  Run(const RunSettings& settings, Learner& learner, Validator& validator, RunState state)
-      : settings_(settings), learner_(learner), validator_(validator), state_(std::move(state)) {}
+  Run(const TrainingJob& job, Learner& learner, Validator& validator, RunState state)
+      : job_(job), learner_(learner), validator_(validator), state_(std::move(state)) {}
 
-  RunResult go() {
-    log_.start(settings_, learner_.settled_options(), validator_.description(), totals_.moves);
+  RunResult go(const Node& settings) {
+    state_.validation = validator_.description();
+    log_.start(job_, settings, state_.validation, totals_.moves);
     if (!state_.points.empty() && state_.best_sha256.empty())
-      take_frozen({totals_.moves, learner_.save_model(file("best"), provenance())});
+      take_frozen({totals_.moves, learner_.save(file("best"), validated_on())});
     std::optional<StopReason> reason;
     while (!(reason = settle())) train_chunk();
     return finish(*reason);
@@ -105,17 +62,17 @@ class Run {
  private:
   double seconds() const { return earlier_seconds_ + stopwatch_.seconds(); }
   fs::path file(const std::string& stem) const {
-    return settings_.folder / (stem + learner_.file_extension());
+    return job_.out / (stem + learner_.file_extension());
   }
 
   // Does what is due between two chunks, and says why the run must end, if it must.
   std::optional<StopReason> settle() {
-    const ValidationSettings& validation = settings_.validation;
+    const ValidationSettings& validation = job_.validation;
     if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
       await_saving();
     // However short the time, a run takes its first step.
     const auto goal = totals_.moves == 0 ? std::nullopt : budget_.goal_reached(totals_, seconds());
-    if (goal && std::exchange(has_trained_, false)) learner_.conclude(settings_.threads);
+    if (goal && std::exchange(has_trained_, false)) learner_.conclude(job_.threads);
     if (validation_due(goal.has_value()) && !validate()) return reason_to_pause();
     if (goal) {
       finished_ = true;
@@ -126,7 +83,7 @@ class Run {
       return StopReason::kPlateau;
     }
     if (const auto pause = reason_to_pause()) return pause;
-    if (settings_.checkpoints && checkpoint_due()) save(/*is_best=*/false);
+    if (checkpoint_due()) save(/*is_best=*/false);
     return std::nullopt;
   }
 
@@ -145,8 +102,8 @@ class Run {
     training_ = has_trained_ = true;
     learner_.train(
         {.until_moves = end,
-         .until_games = settings_.games.value_or(UINT64_MAX),
-         .threads = settings_.threads,
+         .until_games = job_.games.value_or(UINT64_MAX),
+         .threads = job_.threads,
          .should_stop =
              [&] {
                return watcher_.seen() || checkpoint_due_by_clock() ||
@@ -164,16 +121,16 @@ class Run {
     record.learning_rate = learner_.learning_rate();
     if (record.moves >= next_multiple(before.moves, kMovesPerHeldOutError) ||
         budget_.goal_reached(learner_.totals(), seconds()))
-      record.held_out_error = learner_.held_out_error(settings_.threads);
+      record.held_out_error = learner_.held_out_error(job_.threads);
     held_out_error_ = record.held_out_error;
     log_.chunk(record);
-    if (const std::uint64_t every = settings_.validation.quick_every;
+    if (const std::uint64_t every = job_.validation.quick_every;
         every != 0 && record.moves >= next_multiple(before.moves, every)) {
       if (const auto mean =
               validator_.quick_mean(learner_.leaf(), [&] { return watcher_.seen().has_value(); })) {
         log_.quick(record.moves, *mean);
-        note(fmt::format("At {} moves, one ply: mean {}", with_commas(record.moves),
-                         with_commas(*mean)));
+        note(fmt::format("At {} moves, one ply: raw mean {} in {}", with_commas(record.moves),
+                         with_commas(*mean), counted(job_.validation.seeds.count, "game")));
       }
     }
     const std::lock_guard lock(shown_mutex_);
@@ -191,7 +148,7 @@ class Run {
   }
 
   bool validation_due(bool at_goal) const {
-    const ValidationSettings& validation = settings_.validation;
+    const ValidationSettings& validation = job_.validation;
     if (validation.seeds.count == 0) return false;
     const std::uint64_t last = state_.points.empty() ? 0 : state_.points.back().moves;
     if (at_goal) return state_.points.empty() || totals_.moves > last;
@@ -208,11 +165,9 @@ class Run {
     state_.points.push_back(*point);
     log_.validation(*point);
     const bool best = best_point(state_.points) + 1 == state_.points.size();
-    note(fmt::format("Point {} at {} moves: mean {}, {}lead {} ± {}{}", state_.points.size(),
+    note(fmt::format("Point {} at {} moves: raw mean {}, {}{}", state_.points.size(),
                      with_commas(point->moves), with_commas(point->mean),
-                     settings_.validation.luck ? "luck-adjusted " : "",
-                     signed_with_commas(point->margin), with_commas(point->standard_error),
-                     best ? ", the greatest so far" : ""));
+                     lead_text(*point, job_.validation), best ? ", the greatest so far" : ""));
     if (best) save(/*is_best=*/true);
     return true;
   }
@@ -236,84 +191,83 @@ class Run {
   void save(bool is_best) {
     await_saving();
     if (is_best) state_.best_sha256.clear();
-    const auto write = [is_best, wanted = settings_.checkpoints, checkpoint = file("checkpoint"),
-                        best = file("best"), record = checkpoint_record()](const Learner& learner) {
+    const auto write = [is_best, checkpoint = file("checkpoint"), best = file("best"),
+                        envelope = job_.no_checkpoint ? "" : next_envelope(),
+                        seeds = validated_on()](const Learner& learner) {
       // The checkpoint comes first, so that no crash leaves one that disagrees with the frozen
       // file.
-      if (wanted) learner.save_checkpoint(checkpoint, record);
-      return Frozen{learner.totals().moves,
-                    is_best ? learner.save_model(best, {record.seeds_read, {}}) : ""};
+      if (!envelope.empty()) learner.save(checkpoint, seeds, envelope);
+      return Frozen{learner.totals().moves, is_best ? learner.save(best, seeds) : ""};
     };
-    const bool has_room = 3 * resident_memory() < settings_.max_memory.value_or(memory_limit()) &&
-                          !address_space_left();
+    const bool has_room =
+        3 * resident_memory() < job_.max_memory.value_or(memory_limit()) && !address_space_left();
     std::shared_ptr<const Learner> copy =
-        settings_.threads > 2 && has_room ? learner_.copy_to_save(settings_.threads) : nullptr;
+        job_.threads > 2 && has_room ? learner_.copy_to_save(job_.threads) : nullptr;
     if (!copy) return take_frozen(write(learner_));
     saving_ = std::async(std::launch::async, [write, copy = std::move(copy)]() mutable {
       return write(*std::exchange(copy, nullptr));
     });
   }
 
-  Provenance provenance() const {
-    Provenance provenance;
-    if (!state_.points.empty()) provenance.seeds_read.push_back(settings_.validation.seeds);
-    return provenance;
+  std::vector<SeedRange> validated_on() const {
+    return state_.points.empty() ? std::vector<SeedRange>() : std::vector{job_.validation.seeds};
   }
 
+  // The wait is as long as the run has lasted, from one minute to ten.
   bool checkpoint_due_by_clock() const {
-    return settings_.checkpoints && !settings_.checkpoint_every &&
-           since_checkpoint_.seconds() >= kCheckpointSeconds;
+    return !job_.checkpoint_moves() &&
+           since_checkpoint_.seconds() >= std::clamp(state_.seconds, 60.0, 600.0);
   }
 
   bool checkpoint_due() const {
-    if (!settings_.checkpoint_every) return checkpoint_due_by_clock();
-    return *settings_.checkpoint_every != 0 &&
-           totals_.moves >= next_multiple(checkpoint_moves_, *settings_.checkpoint_every);
+    const std::uint64_t every = job_.checkpoint_moves().value_or(0);
+    return checkpoint_due_by_clock() ||
+           (every != 0 && totals_.moves >= next_multiple(checkpoint_moves_, every));
   }
 
   // For a checkpoint that is about to be saved.
-  Provenance checkpoint_record() {
+  std::string next_envelope() {
     state_.seconds = seconds();
     state_.time_goal = budget_.time_goal();
     state_.log_bytes = log_.sync();
-
     checkpoint_moves_ = totals_.moves;
     since_checkpoint_ = {};
-    return {provenance().seeds_read, to_text(state_)};
+    return make_envelope(state_, learner_);
   }
 
+  // If the disk fills or the run is killed, the file that was written first is the one that
+  // matters: a finished run's model, and a stopped run's checkpoint.
   RunResult finish(StopReason reason) {
     await_saving();
-    const Provenance record = checkpoint_record();
-    std::string sha256;
-    // A run that stops early may be killed next, and needs its checkpoint first.
-    parallel_for(finished_ && settings_.ranks == 1 ? settings_.threads : 1, 2,
-                 [&](std::uint64_t task) {
-                   if (task == 1) sha256 = learner_.save_model(file("final"), provenance());
-                   if (task == 0 && (!finished_ || settings_.final_checkpoint))
-                     learner_.save_checkpoint(file("checkpoint"), record);
-                 });
-    log_.stop(to_text(reason), finished_, sha256);
-    state_.seconds = seconds();
-    return {.reason = reason,
+    const bool wants_checkpoint = !finished_ || !(job_.no_checkpoint || job_.no_final_checkpoint);
+    const std::string envelope = wants_checkpoint ? next_envelope() : "";
+    if (!finished_) learner_.save(file("checkpoint"), validated_on(), envelope);
+    const SavedModel model{file("final"), learner_.save(file("final"), validated_on())};
+    log_.stop(to_text(reason), finished_, model.sha256);
+    if (finished_ && wants_checkpoint) {
+      reading("the run has finished, and its model is " + model.file.string() +
+                  ", but its last checkpoint is lost",
+              [&] { learner_.save(file("checkpoint"), validated_on(), envelope); });
+    }
+    return {.reason = std::string(to_text(reason)),
             .finished = finished_,
             .totals = totals_,
-            .state = state_,
-            .final_model = file("final"),
-            .final_sha256 = sha256,
-            .best_model = state_.points.empty() ? fs::path() : file("best"),
+            .seconds = seconds(),
+            .points = state_.points,
+            .final_model = model,
+            .best_model = {state_.points.empty() ? fs::path() : file("best"), state_.best_sha256},
             .held_out_error =
-                held_out_error_ ? held_out_error_ : learner_.held_out_error(settings_.threads)};
+                held_out_error_ ? held_out_error_ : learner_.held_out_error(job_.threads)};
   }
 
-  const RunSettings& settings_;
+  const TrainingJob& job_;
   Learner& learner_;
   Validator& validator_;
   RunState state_;
   const Stopwatch stopwatch_;
   const double earlier_seconds_ = state_.seconds;
-  const RunBudget budget_{settings_, state_};
-  ProgressLog log_{settings_.folder, state_.log_bytes};
+  const RunBudget budget_{job_, state_};
+  ProgressLog log_{job_.out, state_.log_bytes};
   bool finished_ = false;
   bool has_trained_ = false;
   bool was_cut_short_ = false;
@@ -330,21 +284,8 @@ class Run {
   Stopwatch since_checkpoint_;
   std::future<Frozen> saving_;
   ProgressMeter meter_{"Training", static_cast<std::uint64_t>(kMeterSteps), "", meter_steps()};
-  StopWatcher watcher_{settings_, [this] { show_progress(); }};
+  StopWatcher watcher_{job_, [this] { show_progress(); }};
 };
-
-RunState resume(const RunSettings& settings, Learner& learner, Validator& validator) {
-  const fs::path checkpoint = settings.folder / ("checkpoint" + learner.file_extension());
-  RunState state = parse_run_state(learner.resume(checkpoint), checkpoint.string());
-  validator.take_judge_of(state.validation);
-  if (!state.points.empty()) {
-    require_same_run(settings.folder.string(), Node::table({{"validation", state.validation}}),
-                     Node::table({{"validation", validator.description()}}));
-  }
-  fs::remove(settings.folder / kStopFileName);
-  note(fmt::format("Resuming at {} moves", with_commas(learner.totals().moves)));
-  return state;
-}
 
 }  // namespace
 
@@ -361,27 +302,31 @@ std::string_view to_text(StopReason reason) {
   return {};
 }
 
-bool holds_checkpoint(const fs::path& folder) { return holds_model(folder, "checkpoint"); }
+Node to_node(const RunResult& result) {
+  const auto with_model = [](Node node, const SavedModel& model) {
+    node.add("file", model.file.string());
+    node.add("sha256", model.sha256);
+    return node;
+  };
+  Node root = Node::table({{"finished", result.finished},
+                           {"reason", result.reason},
+                           {"moves", result.totals.moves},
+                           {"games", result.totals.games},
+                           {"seconds", result.seconds},
+                           {"report", result.report.string()},
+                           {"final", with_model(Node::table(), result.final_model)}});
+  if (result.held_out_error) root.add("held_out_error", result.held_out_error);
+  if (result.points.empty()) return root;
+  Node& best = root.add(
+      "best", with_model(to_node(result.points[best_point(result.points)]), result.best_model));
+  best.add("games", result.validation.seeds.count);
+  best.add("scores", result.validation.luck ? "adjusted" : "raw");
+  return root;
+}
 
-RunResult run_training(const RunSettings& settings, const MakeLearner& make_learner,
-                       const RecordSeeds& record_seeds) {
-  check_run_settings(settings);
-  if (settings.resume) require_usable_folder(settings);  // before a mistyped folder is created
-  const RunFolder folder = training_folder(settings.folder);
-  require_usable_folder(settings);
-  Validator validator(settings);
-  const std::unique_ptr<Learner> learner = make_learner();
-  RunState state = settings.resume ? resume(settings, *learner, validator) : RunState();
-  state.validation = validator.description();
-  if (record_seeds) {
-    record_seeds(settings.seeds, "training");
-    if (settings.validation.seeds.count != 0) record_seeds(settings.validation.seeds, "validation");
-  }
-  RunResult result = Run(settings, *learner, validator, std::move(state)).go();
-  result.report = folder / kReportName;
-  if (holds_page(settings.folder)) folder.own(kReportName);
-  write_file(result.report, page_file(training_report(settings.folder)));
-  return result;
+RunResult run_loop(const TrainingJob& job, const Node& settings, Learner& learner,
+                   Validator& validator, RunState state) {
+  return Run(job, learner, validator, std::move(state)).go(settings);
 }
 
 }  // namespace drop7

@@ -10,14 +10,13 @@
 //   tensorboard/    the same figures
 //   reference.json  the fair leaf's validation games
 
-#include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 
+#include "train/checkpoint.h"
 #include "train/learner.h"
-#include "train/run_settings.h"
-#include "train/run_state.h"
+#include "train/training_job.h"
+#include "train/validation.h"
 
 namespace drop7 {
 
@@ -34,28 +33,32 @@ enum class StopReason : std::uint8_t {
 // Like "the move budget is spent".
 std::string_view to_text(StopReason reason);
 
-struct RunResult {
-  StopReason reason = StopReason::kMoves;
-  bool finished = false;  // false if the run stopped short of its goal, and can be resumed
-  TrainingTotals totals;
-  RunState state;
-  fs::path report{};
-  fs::path final_model;
-  std::string final_sha256;
-  fs::path best_model;                     // empty without a validation point
-  std::optional<double> held_out_error{};  // of the final model
+struct SavedModel {
+  fs::path file;
+  std::string sha256;
 };
 
-bool holds_checkpoint(const fs::path& folder);
+struct RunResult {
+  std::string reason;     // why it stopped, in words
+  bool finished = false;  // false if the run stopped short of its goal, and can be resumed
+  TrainingTotals totals;
+  double seconds = 0;  // in all pieces of the run
+  std::vector<ValidationPoint> points;
+  ValidationSettings validation{};  // how they were measured
+  SavedModel final_model;
+  SavedModel best_model;                   // none without a validation point
+  std::optional<double> held_out_error{};  // of the final model
+  fs::path report{};
 
-using MakeLearner = std::function<std::unique_ptr<Learner>()>;
+  bool stopped_by(StopReason cause) const { return reason == to_text(cause); }
+};
 
-// Told of each block of seeds before any is played. `role` is "training" or "validation".
-using RecordSeeds = std::function<void(const SeedRange& seeds, std::string_view role)>;
+// What `--format json` prints.
+Node to_node(const RunResult& result);
 
-// Makes the learner only once the settings and the folder have passed their checks. Stops cleanly
-// at a file named STOP in the folder, at the memory limit, and at the host's stop.
-RunResult run_training(const RunSettings& settings, const MakeLearner& make_learner,
-                       const RecordSeeds& record_seeds = {});
+// One piece of a run, from `state` to its next stop: its goal, a file named STOP in the folder, the
+// memory limit, or the host's stop. `settings` is for the log. Training::run() calls it.
+RunResult run_loop(const TrainingJob& job, const Node& settings, Learner& learner,
+                   Validator& validator, RunState state);
 
 }  // namespace drop7

@@ -17,9 +17,9 @@ bool fits_address_space(std::uint64_t bytes) {
 
 }  // namespace
 
-StopWatcher::StopWatcher(const RunSettings& settings, std::function<void()> on_tick)
-    : stop_file_(settings.folder / kStopFileName),
-      memory_limit_(settings.max_memory.value_or(memory_limit())),
+StopWatcher::StopWatcher(const TrainingJob& job, std::function<void()> on_tick)
+    : stop_file_(job.out / kStopFileName),
+      memory_limit_(job.max_memory.value_or(memory_limit())),
       on_tick_(std::move(on_tick)),
       thread_([this] { watch(); }) {}
 

@@ -22,7 +22,7 @@ constexpr std::string_view kStopFileName = "STOP";
 class StopWatcher {
  public:
   // `on_tick` is called on that thread, some fifty times a second, and must not throw.
-  StopWatcher(const RunSettings& settings, std::function<void()> on_tick);
+  StopWatcher(const TrainingJob& job, std::function<void()> on_tick);
   ~StopWatcher();
 
   // What was seen first. Cheap and thread-safe.

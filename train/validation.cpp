@@ -4,6 +4,7 @@
 
 #include "base/files/file.h"
 #include "base/text/document.h"
+#include "base/text/identity.h"
 #include "base/text/text.h"
 #include "play/block.h"
 #include "play/forfeit.h"
@@ -29,8 +30,14 @@ std::vector<double> read_scores(const Node& list, std::uint64_t games) {
 
 }  // namespace
 
-Validator::Validator(const RunSettings& settings) : settings_(settings) {
-  const ValidationSettings& validation = settings.validation;
+std::string lead_text(const ValidationPoint& point, const ValidationSettings& validation) {
+  return fmt::format("{} lead {} ± {} in {}", validation.luck ? "luck-adjusted" : "raw",
+                     signed_with_commas(point.margin), with_commas(point.standard_error),
+                     counted(validation.seeds.count, "game"));
+}
+
+Validator::Validator(const TrainingJob& job) : job_(job) {
+  const ValidationSettings& validation = job.validation;
   if (validation.seeds.count == 0) return;
   fair_ = make_policy({fmt::format("fair-d{}", validation.depth)});
   if (validation.luck) {
@@ -43,10 +50,17 @@ Validator::Validator(const RunSettings& settings) : settings_(settings) {
 
 void Validator::describe() {
   description_ = fmt::format("against {} on {}, move cap {}", fair_->info().name,
-                             to_text(settings_.validation.seeds), settings_.move_cap);
+                             to_text(job_.validation.seeds), job_.move_cap);
   if (judge_.leaf)
     description_ += fmt::format("{}{} by the judge {}", kAdjusted, beta_, judge_.info.model_sha256);
   reference_ = load_reference();
+}
+
+void Validator::go_on_from(const RunState& state) {
+  take_judge_of(state.validation);
+  if (state.points.empty()) return;
+  require_same_run(job_.out.string(), Node::table({{"validation", state.validation}}),
+                   Node::table({{"validation", description_}}));
 }
 
 void Validator::take_judge_of(const std::string& stored) {
@@ -67,8 +81,7 @@ std::optional<ValidationPoint> Validator::measure(std::shared_ptr<const Leaf> le
     if (!reference_) return std::nullopt;
     save_reference();
   }
-  const auto policy =
-      make_reference_policy({std::move(leaf), {"model"}}, settings_.validation.depth);
+  const auto policy = make_reference_policy({std::move(leaf), {"model"}}, job_.validation.depth);
   const auto model = play(*policy, "Validating", should_stop);
   if (!model) return std::nullopt;
   const std::vector<double> differences = differences_of(model->deciding, reference_->deciding);
@@ -90,14 +103,14 @@ std::optional<double> Validator::quick_mean(std::shared_ptr<const Leaf> leaf,
 
 std::optional<Validator::Scores> Validator::play(const Policy& policy, const std::string& label,
                                                  const std::function<bool()>& should_stop) const {
-  const SeedRange& seeds = settings_.validation.seeds;
+  const SeedRange& seeds = job_.validation.seeds;
   const std::vector<GameRecord> games =
       play_block(policy, seeds,
-                 {.game = {.move_cap = settings_.move_cap,
+                 {.game = {.move_cap = job_.move_cap,
                            .judge = judge_.leaf.get(),
-                           .allow_protected_seeds = settings_.allow_protected_seeds,
+                           .allow_protected_seeds = job_.allow_protected_seeds,
                            .should_stop = should_stop},
-                  .threads = settings_.threads,
+                  .threads = job_.threads,
                   .progress_label = label});
 
   if (games.size() != seeds.count) return std::nullopt;
@@ -106,19 +119,19 @@ std::optional<Validator::Scores> Validator::play(const Policy& policy, const std
 }
 
 std::optional<Validator::Scores> Validator::load_reference() const {
-  const fs::path file = settings_.folder / kReferenceName;
+  const fs::path file = job_.out / kReferenceName;
   if (!fs::exists(file)) return std::nullopt;
   return read_document(file, kReferenceFormat, kReferenceVersion,
                        [&](const Node& root) -> std::optional<Scores> {
                          if (root.at("validation").text() != description_) return std::nullopt;
-                         const std::uint64_t games = settings_.validation.seeds.count;
+                         const std::uint64_t games = job_.validation.seeds.count;
                          return Scores{read_scores(root.at("scores"), games),
                                        read_scores(root.at("deciding_scores"), games)};
                        });
 }
 
 void Validator::save_reference() const {
-  write_file(settings_.folder / kReferenceName,
+  write_file(job_.out / kReferenceName,
              to_json(Node::table({{"format", kReferenceFormat},
                                   {"version", kReferenceVersion},
                                   {"validation", description_},

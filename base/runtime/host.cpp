@@ -21,4 +21,8 @@ const Host& current_host() {
 
 bool stop_requested() { return current_host().stop.stop_requested(); }
 
+void begin_work() {
+  if (current_host().before_work != nullptr) current_host().before_work();
+}
+
 }  // namespace drop7

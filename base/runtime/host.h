@@ -37,10 +37,18 @@ class ProgressSink {
 struct Host {
   std::stop_token stop{};
   ProgressSink* sink = nullptr;
+  // Called when a job is about to have work to save. Until then the host may simply end it.
+  void (*before_work)() = nullptr;
 };
 
 // Thrown by a call that was stopped, once its work is saved. The library stays usable.
 class Interrupted : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Thrown by a job that paused of itself, with its work saved. The program exits 75.
+class Paused : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
@@ -61,5 +69,8 @@ class HostScope {
 // Of this thread's innermost HostScope. Both are cheap.
 const Host& current_host();
 bool stop_requested();
+
+// Tells the host that from now on the job should be stopped through the token.
+void begin_work();
 
 }  // namespace drop7

@@ -34,10 +34,10 @@
 #include "search/survival/leaf.h"
 #include "search/value/leaf.h"
 #include "tests/support/temp_folder.h"
+#include "train/checkpoint.h"
 #include "train/corpus/audit.h"
 #include "train/labels/label_file.h"
 #include "train/report.h"
-#include "train/run_state.h"
 
 namespace drop7::testing {
 namespace {
@@ -232,7 +232,7 @@ std::string convolutional_sample() {
 }
 
 void sweep(std::string_view input) {
-  parse_sweep(clean_text(input, kName), kName).options_of(0, 1);
+  parse_sweep(clean_text(input, kName), kName).experiment_text();
 }
 
 void corpus(std::string_view input) {
@@ -295,7 +295,8 @@ const std::vector<Parser>& parsers() {
        "board,next,rise,c0,c1,c2,c3,c4,c5,c6,seed,player\n" + to_text(opening_position().board) +
            ",3,5,1,2,3,4,5,6,7.5,0x01,\"a, b\"\n"},
       {"run-state", run_state,
-       to_text(RunState{.validation = "text", .points = {{}}, .best_sha256 = "ab"})},
+       R"({"format": "drop7-run-state", "version": 3, "seconds": 1, "log_bytes": 9, "validation": "",
+           "best_sha256": "ab", "settings": {"batch": 128}, "sources": {}, "notes": {}, "points": []})"},
       {"d7p", d7p,
        "d7p\nisready\nposition startpos next 3 rise 5\ngo\n" + position_line(opening_position()) +
            "info depth 2 work 9 column 3 value 1.5\nbestmove 3\nquit\n"},

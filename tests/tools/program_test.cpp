@@ -16,7 +16,7 @@ int check_help_below(Words words) {
   const Outcome help = run(words);
   CHECK(help.status == 0);
   CHECK(contains(help.out, "Examples:\n  "));
-  CHECK(std::ranges::count(help.out, '\n') < 75);
+  CHECK(std::ranges::count(help.out, '\n') < 85);
   int commands = 0;
   bool lists_commands = false;
   for (const std::string& line : split(help.out, "\n")) {

@@ -100,12 +100,13 @@ TEST_CASE("a paused run goes on from its folder alone, or by the same line, to t
     CHECK_MESSAGE(contains(home.read("a/report.html"), fact), fact);
 }
 
-TEST_CASE("a new budget replaces the recorded ones") {
+TEST_CASE("a budget that is given at a resume leaves the others") {
   const TempFolder home;
   REQUIRE(run(home, train("--games 1e9 --wall-seconds 0.01 --alpha 0.5")).status == 0);
-  CHECK(contains(drop7(home, "train tables --resume --out run").out, "the time is up"));
-  CHECK(contains(drop7(home, "train tables --resume --out run --moves 200000").out,
-                 "the move budget is spent"));
+  CHECK(contains(drop7(home, "train tables --resume --out run --moves 1e9").out, "the time is up"));
+  CHECK(contains(
+      drop7(home, "train tables --resume --out run --moves 200000 --wall-seconds none").out,
+      "the move budget is spent"));
   CHECK(drop7(home, "tables info run").out == drop7(home, "tables info run/final.d7t").out);
 }
 

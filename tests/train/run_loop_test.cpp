@@ -7,9 +7,11 @@
 #include "base/files/sha256.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
+#include "ntuple/model.h"
+#include "play/ledger/ledger.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
-#include "train/progress_log.h"
+#include "train/training.h"
 
 namespace drop7::testing::run_loop_test {
 namespace {
@@ -36,6 +38,18 @@ struct Script {
   std::function<void(const fs::path&)> before_saving = [](auto&) {};
 };
 
+std::string write_envelope(const fs::path& file, std::string_view envelope) {
+  return write_tables(file, {Tables(Layout("win23")), {}, std::string(envelope)},
+                      TableFormat::kMapped, false);
+}
+
+struct CountingJob : TrainingJob {
+  void declare(Fields& fields) {
+    TrainingJob::declare(fields);
+    declare_self_play(fields);
+  }
+};
+
 // Every game takes ten moves, and the model is its count of moves. It is good from 200 to 399.
 class CountingLearner final : public Learner {
  public:
@@ -50,21 +64,16 @@ class CountingLearner final : public Learner {
   std::shared_ptr<const Leaf> leaf() const override {
     return std::make_shared<DiscLeaf>(moves_ >= 200 && moves_ < 400 ? -1e4 : 1e4);
   }
-  std::string file_extension() const override { return ".count"; }
-  std::string save_model(const fs::path& file, const Provenance&) const override {
+  std::string file_extension() const override { return ".d7t"; }
+  std::string save(const fs::path& file, const std::vector<SeedRange>& /*validated_on*/,
+                   std::string_view envelope) const override {
     script_.before_saving(file);
+    if (!envelope.empty()) return write_envelope(file, envelope);
     write_file(file, std::to_string(moves_));
     return sha256_of_file(file);
   }
-  void save_checkpoint(const fs::path& file, const Provenance& provenance) const override {
-    write_file(file, std::to_string(moves_) + provenance.run_state);
-  }
-  std::string resume(const fs::path& file) override {
-    const std::string saved = read_file(file);
-    std::size_t digits = 0;
-    moves_ = std::stoull(saved, &digits);
-    return saved.substr(digits);
-  }
+  void write_state(ByteSink& out) override { out.write(moves_); }
+  void resume(ByteSource& in) override { moves_ = in.read<std::uint64_t>(); }
 
  private:
   Script script_;
@@ -73,7 +82,9 @@ class CountingLearner final : public Learner {
 
 struct Fixture {
   Fixture() {
-    settings.folder = folder.path();
+    settings.out = folder.path();
+    settings.ledger = ":memory:";
+    settings.threads = 1;
     settings.seeds = {0x01000000, 100};
   }
 
@@ -83,7 +94,11 @@ struct Fixture {
     settings.validation.depth = 1;
   }
   RunResult train(const Script& script = {}) const {
-    return run_training(settings, [&] { return std::make_unique<CountingLearner>(script); });
+    return train_with([&] { return std::make_unique<CountingLearner>(script); });
+  }
+  RunResult train_with(const std::function<std::unique_ptr<Learner>()>& make_learner) const {
+    CountingJob job = settings;
+    return Training(job, "a count").run(make_learner);
   }
   RunResult resume(const Script& script = {}) {
     settings.resume = true;
@@ -97,7 +112,7 @@ struct Fixture {
   }
 
   TempFolder folder;
-  RunSettings settings;
+  CountingJob settings;
 };
 
 void wait_for_stop(const Chunk& chunk) {
@@ -112,16 +127,16 @@ TEST_CASE_FIXTURE(Fixture,
   const RunResult result = train({.after_game = [](std::uint64_t moves, const Chunk& chunk) {
     CHECK(chunk.share_spent(moves) == doctest::Approx(moves / 250.0));
   }});
-  CHECK(result.reason == StopReason::kMoves);
+  CHECK(result.stopped_by(StopReason::kMoves));
   CHECK(result.finished);
-  CHECK(result.best_model.empty());
-  CHECK(folder.read("final.count") == "250");
+  CHECK(result.best_model.file.empty());
+  CHECK(folder.read("final.d7t") == "250");
   CHECK(history().chunks.back().mean_score == 70);
-  CHECK(history().final_sha256 == result.final_sha256);
+  CHECK(history().final_sha256 == result.final_model.sha256);
 
   CHECK_THROWS_AS(train(), UserError);
   settings.moves = 1000;
-  CHECK(resume().reason == StopReason::kGames);
+  CHECK(resume().stopped_by(StopReason::kGames));
   CHECK(chunk_ends() == "100 200 250 300 400");
 }
 
@@ -129,15 +144,15 @@ TEST_CASE_FIXTURE(Fixture, "the first best point is frozen, and a plateau ends t
   validate_every_100();
   settings.validation.plateau_window = 2;
   const RunResult result = train();
-  CHECK(result.reason == StopReason::kPlateau);
-  const std::vector<ValidationPoint>& points = result.state.points;
+  CHECK(result.stopped_by(StopReason::kPlateau));
+  const std::vector<ValidationPoint>& points = result.points;
   REQUIRE(points.size() == 4);  // bad, good, good, bad
   CHECK(points[1].margin > points[0].margin);
   CHECK(points[1].margin == points[2].margin);
   CHECK(points[1].margin == doctest::Approx(points[1].mean - points[1].reference_mean));
   CHECK(points[1].standard_error > 0);
-  CHECK(read_file(result.best_model) == "200");
-  CHECK(result.state.best_sha256 == sha256_of(bytes_of("200")));
+  CHECK(read_file(result.best_model.file) == "200");
+  CHECK(result.best_model.sha256 == sha256_of(bytes_of("200")));
 }
 
 TEST_CASE("the plateau rule waits for two windows and for its first point") {
@@ -162,9 +177,9 @@ TEST_CASE_FIXTURE(Fixture, "a broken run resumes to the same points, log and fro
       folder.write("STOP", "");
       wait_for_stop(chunk);
     }});
-    CHECK(stopped.reason == StopReason::kStopFile);
+    CHECK(stopped.stopped_by(StopReason::kStopFile));
     CHECK_FALSE(stopped.finished);
-    CHECK(stopped.state.points.size() == 1);
+    CHECK(stopped.points.size() == 1);
   }
   SUBCASE("by a crash, some chunks after the checkpoint") {
     CHECK_THROWS(train({.after_game = [](std::uint64_t moves, const Chunk&) {
@@ -173,23 +188,23 @@ TEST_CASE_FIXTURE(Fixture, "a broken run resumes to the same points, log and fro
   }
   SUBCASE("by a full disk, while freezing") {
     CHECK_THROWS(train({.before_saving = [](const fs::path& file) {
-      if (fs::exists(file)) throw UserError("no space");
+      if (file.stem() == "best" && fs::exists(file)) throw UserError("no space");
     }}));
   }
   const RunResult resumed = resume();
   CHECK(chunk_ends() == "100 200 300 400 450");
-  CHECK(folder.read("best.count") == "200");
+  CHECK(folder.read("best.d7t") == "200");
 
   Fixture unbroken;
   unbroken.validate_every_100();
   unbroken.settings.moves = 450;
   unbroken.settings.threads = 3;
   const RunResult expected = unbroken.train();
-  CHECK(resumed.final_sha256 == expected.final_sha256);
-  CHECK(history().best_sha256 == expected.state.best_sha256);
+  CHECK(resumed.final_model.sha256 == expected.final_model.sha256);
+  CHECK(history().best_sha256 == expected.best_model.sha256);
   REQUIRE(history().points.size() == 5);
   for (std::size_t i = 0; i < 5; ++i) {
-    CHECK(history().points[i].margin == expected.state.points[i].margin);
+    CHECK(history().points[i].margin == expected.points[i].margin);
   }
 
   settings.validation.seeds.count = 8;
@@ -199,35 +214,36 @@ TEST_CASE_FIXTURE(Fixture, "a broken run resumes to the same points, log and fro
 TEST_CASE_FIXTURE(Fixture, "checkpoints fall as often as asked") {
   settings.moves = 1000;
   settings.checkpoint_every = 300;
-  settings.final_checkpoint = false;
+  settings.no_final_checkpoint = true;
   train();
-  CHECK(folder.read("checkpoint.count").starts_with("900{"));
+  const std::string state = read_checkpoint(folder / "checkpoint.d7t").learner_state;
+  CHECK(MemorySource(bytes_of(state), "the state").read<std::uint64_t>() == 900);
 }
 
 TEST_CASE_FIXTURE(Fixture, "the clock and the memory limit stop a run with a checkpoint") {
   settings.moves = 1000;
-  settings.final_checkpoint = false;
-  settings.max_memory = 1;
-  CHECK(train().reason == StopReason::kMemory);
+  settings.no_final_checkpoint = true;
+  settings.max_memory = 1 << 20;
+  CHECK(train().stopped_by(StopReason::kMemory));
 
   settings.max_memory.reset();
   const RunResult refused = resume({.after_game = [](auto, const Chunk& chunk) {
     CHECK(chunk.may_allocate(1));
     CHECK_FALSE(chunk.may_allocate(std::uint64_t{1} << 50));
   }});
-  CHECK(refused.reason == StopReason::kMemory);
+  CHECK(refused.stopped_by(StopReason::kMemory));
 
   settings.wall_seconds = 0.2;
   const RunResult paused =
       resume({.after_game = [](auto, const Chunk& chunk) { wait_for_stop(chunk); }});
-  CHECK(paused.reason == StopReason::kWallClock);
+  CHECK(paused.stopped_by(StopReason::kWallClock));
   CHECK_FALSE(paused.finished);
-  settings.wall_seconds = paused.state.seconds * 0.99;  // less than the run has had, and its own
+  settings.wall_seconds = paused.seconds * 0.99;  // less than the run has had, and its own
   CHECK(resume({.after_game = [](auto, const Chunk& chunk) {
           wait_for_stop(chunk);
         }}).totals.moves > paused.totals.moves);
 
-  settings.wall_seconds.reset();
+  settings.wall_seconds = 0;
   CHECK(resume().totals.moves == 1000);
 }
 
@@ -239,44 +255,86 @@ TEST_CASE_FIXTURE(Fixture, "a run that cannot work is refused before a learner i
   SUBCASE("validation on training seeds") { settings.validation.seeds = {0x01000063, 4}; }
   SUBCASE("a plateau without points") { settings.validation.plateau_window = 2; }
   SUBCASE("nothing to resume") { settings.resume = true; }
-  SUBCASE("an unwritable folder") { settings.folder = folder.write("file", "") / "run"; }
-  const MakeLearner too_soon = []() -> std::unique_ptr<Learner> { throw std::logic_error("made"); };
-  CHECK_THROWS_AS(run_training(settings, too_soon), UserError);
+  SUBCASE("an unwritable folder") { settings.out = folder.write("file", "") / "run"; }
+  const auto too_soon = []() -> std::unique_ptr<Learner> { throw std::logic_error("made"); };
+  CHECK_THROWS_AS(train_with(too_soon), UserError);
 }
 
 TEST_CASE_FIXTURE(Fixture, "a refused learner leaves no new folder, and spares an old one") {
   settings.moves = 100;
-  const MakeLearner refused = []() -> std::unique_ptr<Learner> {
-    throw UserError("no such model");
-  };
-  CHECK_THROWS_AS(run_training(settings, refused), UserError);
+  const auto refused = []() -> std::unique_ptr<Learner> { throw UserError("no such model"); };
+  CHECK_THROWS_AS(train_with(refused), UserError);
   CHECK(fs::exists(folder.path()));
-  settings.folder = folder / "new";
-  CHECK_THROWS_AS(run_training(settings, refused), UserError);
-  CHECK_FALSE(fs::exists(settings.folder));
+  settings.out = folder / "new";
+  CHECK_THROWS_AS(train_with(refused), UserError);
+  CHECK_FALSE(fs::exists(settings.out));
 }
 
 TEST_CASE_FIXTURE(Fixture, "both blocks of seeds are recorded") {
   validate_every_100();
   settings.moves = 1;
+  settings.ledger = folder / "ledger";
+  train();
   std::string recorded;
-  run_training(
-      settings, [] { return std::make_unique<CountingLearner>(Script()); },
-      [&](const SeedRange& seeds, std::string_view role) {
-        recorded.append(role).append(to_text(seeds));
-      });
+  for (const Lease& lease : Ledger(settings.ledger).leases())
+    recorded += lease.role + to_text(lease.seeds);
   CHECK(recorded == "training0x01000000:100validation0x01001000:16");
+}
+
+TEST_CASE_FIXTURE(Fixture, "a resume changes what it is given, and nothing else") {
+  validate_every_100();
+  settings.validation.plateau_window = 2;
+  settings.moves = 200;
+  settings.games = 30;
+  train();
+  settings = {};
+  settings.out = folder.path();
+  settings.moves = 1000;
+  CHECK(resume().stopped_by(StopReason::kGames));
+  settings.moves = 2000;
+  CHECK_THROWS_WITH(resume(), doctest::Contains("--games none"));
+  settings.given.insert("games");
+  CHECK(resume().stopped_by(StopReason::kPlateau));
+}
+
+TEST_CASE_FIXTURE(Fixture, "a run that was killed before its first checkpoint starts again") {
+  settings.moves = 100;
+  CHECK_THROWS(train({.after_game = [](auto, auto&) { throw UserError("crash"); }}));
+  settings = {};
+  settings.out = folder.path();
+  CHECK(resume().totals.moves == 100);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a disk with no room for the last checkpoint costs no model") {
+  settings.moves = 100;
+  settings.continues = true;
+  CHECK_THROWS_WITH(train({.before_saving =
+                               [](const fs::path& file) {
+                                 if (file.stem() == "checkpoint") throw UserError("no space");
+                               }}),
+                    doctest::Contains("the run has finished"));
+  CHECK(folder.read("final.d7t") == "100");
+  const RunResult again = train({.after_game = [](auto, auto&) { FAIL("it trained again"); }});
+  CHECK(again.finished);
+  CHECK(again.final_model.sha256 == sha256_of(bytes_of("100")));
+  settings.moves = 200;
+  CHECK_THROWS_WITH(train(), doctest::Contains("--init-from"));
 }
 
 TEST_CASE_FIXTURE(Fixture, "version 1 of a training folder resumes, and a newer log is refused") {
   fs::copy(source_path("tests/formats/training-v1"), folder.path());
+  StringSink envelope;
+  envelope.write_text("D7CHECKP");
+  envelope.write_string(folder.read("run-state.json"));
+  envelope.write(std::uint64_t{200});
+  write_envelope(folder / "checkpoint.d7t", envelope.contents);
   validate_every_100();
   settings.moves = 300;
   const RunResult result = resume();
-  REQUIRE(result.state.points.size() == 3);
+  REQUIRE(result.points.size() == 3);
   CHECK(history().points.size() == 3);
   // The sample's scores are not the fair leaf's own, which shows that they are not played again.
-  CHECK(result.state.points[2].reference_mean == 1000);
+  CHECK(result.points[2].reference_mean == 1000);
 
   std::string log = folder.read(kProgressLogName);
   CHECK(read_progress_log(folder.write("growing", log + "{\"event\": \"chu")).chunks.size() == 3);

@@ -14,20 +14,13 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
-#include "base/files/path.h"
-#include "drop7/seeds.h"
-
-namespace CLI {
-class App;
-class Option;
-}  // namespace CLI
+#include "base/runtime/host.h"
+#include "base/text/fields.h"
 
 namespace drop7 {
 
@@ -46,99 +39,44 @@ class CheckFailed : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Work that is saved and unfinished: the program prints the message and exits 75.
-class Paused : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 using Words = std::vector<std::string>;
 
-class Option {
+// A command's options are a table of fields. Their targets must outlive the parse: see state().
+class Command : public Fields {
  public:
-  explicit Option(CLI::Option* option) : option_(option) {}
-
-  Option required() const;
-  Option repeatable() const;
-  Option excludes(Option other) const;
-  Option needs(Option other) const;
-  // What --help calls the value, like DIR, and what it says of the default.
-  Option value_name(const std::string& name) const;
-  Option default_text(const std::string& text) const;
-  // A default that could be typed as it stands.
-  Option default_value(const std::string& text) const;
-  // After parsing: whether the user typed it.
-  bool given() const;
-
- private:
-  CLI::Option* option_;
-};
-
-// A name without dashes, like "FILE", is positional. A target must outlive the parse (see state),
-// and the value it holds beforehand is the default, which --help shows if it is within the range.
-class Command {
- public:
-  explicit Command(CLI::App& app) : app_(&app) {}
-
-  // A value that lives as long as the program.
+  // A value that lives as long as the command.
   template <class State>
   State& state() {
-    return *static_cast<State*>(keep(std::make_shared<State>()));
+    return *static_cast<State*>(states_.emplace_back(std::make_shared<State>()).get());
   }
-
-  Option flag(const std::string& name, bool& target, const std::string& help);
-  Option option(const std::string& name, std::string& target, const std::string& help);
-  Option option(const std::string& name, fs::path& target, const std::string& help);
-
-  // These two may be repeated.
-  Option option(const std::string& name, std::vector<std::string>& target, const std::string& help);
-  Option option(const std::string& name, std::vector<fs::path>& target, const std::string& help);
-  // One of `choices`, typed in any letter case.
-  Option choice(const std::string& name, std::string& target, const std::string& help,
-                const std::vector<std::string>& choices);
-  // Anything else. `take` gets each value typed, and may throw UserError.
-  Option custom(const std::string& name, const std::string& help,
-                const std::function<void(const std::string&)>& take);
-
-  // A number from `least` to `most`.
-  template <class Number>
-  Option option(const std::string& name, Number& target, const std::string& help,
-                std::type_identity_t<Number> least, std::type_identity_t<Number> most) {
-    return number<Number>(name, help, least, most, target, [&target](auto n) { target = n; });
-  }
-  template <class Number>
-  Option option(const std::string& name, std::optional<Number>& target, const std::string& help,
-                std::type_identity_t<Number> least, std::type_identity_t<Number> most) {
-    return number<Number>(name, help, least, most, target, [&target](auto n) { target = n; });
+  // The same for a job, whose fields become the command's options.
+  template <class Job>
+  Job& job() {
+    Job& job = state<Job>();
+    include(job);
+    return job;
   }
 
   // A command line for --help. May be called more than once.
-  void example(const std::string& line);
+  void example(const std::string& line) { examples_ += "  " + line + "\n"; }
   // A paragraph for --help, after the summary.
-  void describe(const std::string& paragraph);
+  void describe(const std::string& paragraph) { description_ = paragraph; }
   // What `help NAME` prints.
-  static void topic(const std::string& name, std::string (*text)());
-  // Changes the words after the command's name before they are parsed. May throw UserError.
-  void amend(std::function<Words(Words)> change);
-  // After parsing: each option's values, as typed or by default, under its name without the dashes.
-  std::map<std::string, Words> values() const;
-  // The same names, whether they have values or not.
-  Words option_names(bool only_flags = false) const;
-
+  void topic(const std::string& name, std::string (*text)()) { topics_[name] = text; }
   // Under mpirun or srun, only the first rank runs a command unless it says this.
-  void runs_on_every_rank();
-
+  void runs_on_every_rank() { runs_on_every_rank_ = true; }
   // What the command does once its options are read. It reports failure by throwing.
-  void run(std::function<void()> action);
+  void run(std::function<void()> action) { action_ = std::move(action); }
 
  private:
-  static void* keep(std::shared_ptr<void> state);
-  // Defined for int, unsigned, the 64-bit integers, float and double.
-  template <class Number>
-  Option number(const std::string& name, const std::string& help, Number least, Number most,
-                std::optional<Number> usual, const std::function<void(Number)>& take);
+  friend class CommandLine;
 
-  CLI::App* app_;
+  std::vector<std::shared_ptr<void>> states_;
+  std::string examples_;
+  std::string description_;
+  std::map<std::string, std::string (*)()> topics_;
+  bool runs_on_every_rank_ = false;
+  std::function<void()> action_;
 };
 
 using DefineCommand = void (*)(Command&);
@@ -158,12 +96,8 @@ struct Subcommand {
 // The command that is running, as it was typed, quoted for a shell.
 const std::string& typed_command();
 
-// For a command that runs a trainer, like {"train", "value", "--moves=9"}. Under the first,
-// is_only_checking() tells the trainer to refuse what it would refuse, and do nothing else. What
-// the second prints becomes a note.
-void check_subcommand(const Words& words);
-void run_subcommand(const Words& words);
-bool is_only_checking();
+// The fields of every command, by its words.
+std::map<std::string, Command> all_commands();
 
 // The whole of a main(): parses, runs, reports any failure in one line, and returns the exit code.
 // Within a HostScope, that host hears the notes and progress, and its stop takes the place of

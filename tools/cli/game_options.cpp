@@ -7,8 +7,8 @@
 namespace drop7 {
 
 GameOptions::Added GameOptions::add_to(Command& command) {
-  const Option by_seed = add_seed_option(
-      command, "--seed", "One game's seed; with --board, of the chance from there on", seed);
+  const Option by_seed =
+      command.seed("--seed", seed, "One game's seed; with --board, of the chance from there on");
   const Option by_round =
       command.option("--round", round, "Or gauntlet-01 to gauntlet-08, or a round's file")
           .excludes(by_seed);

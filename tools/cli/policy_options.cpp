@@ -5,45 +5,9 @@
 #include <algorithm>
 
 #include "base/text/text.h"
-#include "search/model_file.h"
 #include "search/registry.h"
 
 namespace drop7 {
-namespace {
-
-Option add_setting(Command& command, PolicySpec& spec, const std::string& prefix,
-                   const std::string& key, const std::string& value, const std::string& help) {
-  return command
-      .custom(prefix + key, help,
-              [&spec, key](const std::string& text) {
-                set_setting(spec, key, key == "weights" ? model_file(text).string() : text);
-              })
-      .value_name(value);
-}
-
-std::vector<Option> add_setting_options(Command& command, PolicySpec& spec,
-                                        const std::string& prefix) {
-  std::vector<Option> options = add_tree_options(command, spec, prefix);
-  options.push_back(add_setting(command, spec, prefix, "blend", "X",
-                                "The model's share of a leaf mixed with the fair one"));
-  return options;
-}
-
-}  // namespace
-
-std::vector<Option> add_tree_options(Command& command, PolicySpec& spec,
-                                     const std::string& prefix) {
-  return {
-      add_setting(command, spec, prefix, "weights", "FILE", "The policy's model or weights file"),
-      add_setting(command, spec, prefix, "effort", "quick|normal|deep",
-                  "How hard a tree or selective search thinks")
-          .default_text("normal"),
-      command
-          .custom(prefix + "set", "Override one of the policy's parameters; may be repeated",
-                  [&spec](const std::string& setting) { set_parameter(spec, setting); })
-          .value_name("NAME=NUMBER")
-          .repeatable()};
-}
 
 // Each parameter stands once, under all the policies that have it.
 std::string policy_help() {
@@ -82,28 +46,6 @@ std::string policy_help() {
     names.clear();
   }
   return text;
-}
-
-Option add_policy_name_option(Command& command, PolicySpec& spec, const std::string& name,
-                              const std::string& help) {
-  return command
-      .custom(name, help, [&spec](const std::string& text) { apply_policy_text(spec, text); })
-      .value_name("POLICY")
-      .default_text(spec.policy);
-}
-
-void add_versus_options(Command& command, PolicySpec& spec, const std::string& help) {
-  const Option versus = add_policy_name_option(command, spec, "--versus", help);
-  for (const Option& setting : add_setting_options(command, spec, "--versus-"))
-    setting.needs(versus);
-}
-
-Option add_policy_options(Command& command, PolicySpec& spec, const std::string& name) {
-  const Option policy = add_policy_name_option(
-      command, spec, name, "Like fair-d3s7 or 'best effort=quick'; see `drop7 help policies`");
-  add_setting_options(command, spec, "--");
-
-  return spec.policy.empty() ? policy.required() : policy;
 }
 
 }  // namespace drop7

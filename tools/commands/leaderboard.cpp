@@ -127,7 +127,7 @@ void define_round(Command& command) {
   auto& options = command.state<Options>();
   command.describe(
       "Deals it as the gauntlets are dealt. It is not that seed's game, and reads no seed.");
-  add_seed_option(command, "--seed", "Any number", options.seed).required();
+  command.seed("--seed", options.seed, "Any number").required();
   command.option("--name", options.name, "Which also gives its id").default_text("by the seed");
   command.option("--out", options.out, "The round's file").value_name("FILE").required();
   add_overwrite_option(command, options.overwrite);

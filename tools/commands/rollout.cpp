@@ -84,7 +84,7 @@ void define(Command& command) {
       .excludes(trials);
   command.option("--seconds", settings.seconds, "Stop after this long in all", 0.001, 1e9)
       .excludes(trials);
-  add_seed_option(command, "--rollout-seed", "Which random numbers the trials use", options.seed)
+  command.seed("--rollout-seed", options.seed, "Which random numbers the trials use")
       .default_text("0");
   options.judge.add_to(command);
   add_judge_depth_option(command, settings.judge_depth);

@@ -7,44 +7,86 @@
 #include <numeric>
 
 #include "base/runtime/parallel.h"
+#include "base/text/text.h"
 #include "drop7/error.h"
+#include "search/record.h"
 
 namespace drop7 {
 namespace {
 
 constexpr std::size_t kMostHeldOut = 1 << 18;
 
-}  // namespace
-
-LabelSet::LabelSet(const std::vector<fs::path>& paths) {
-  std::uint64_t blocks = 0;
-  for (const fs::path& path : paths) {
-    const LabelSummary& file = files_
-                                   .emplace_back(path,
-                                                 [&](std::span<const Label> labels) {
-                                                   for (const Label& label : labels) take(label);
-                                                 })
-                                   .summary();
-    for (std::size_t i = 0; i + 1 < files_.size(); ++i) {
-      if (files_[i].summary().checksum == file.checksum)
-        throw UserError(
-            fmt::format("{} holds the same labels as {}", path.string(), paths[i].string()));
-    }
-    block_ends_.push_back(blocks += (file.labels + kBlock - 1) / kBlock);
-  }
+bool is_among(const std::vector<SeedRange>& ranges, std::uint32_t seed) {
+  return std::ranges::any_of(ranges, [&](const SeedRange& range) {
+    return range.overlaps({seed, 1});
+  });
 }
 
-void LabelSet::take(const Label& label) {
-  if (!is_held_out(label.seed)) {
-    ++to_learn_;
-    return;
+}  // namespace
+
+std::vector<fs::path> label_files(const std::vector<fs::path>& paths) {
+  std::vector<fs::path> files;
+  for (const fs::path& path : paths) {
+    if (!fs::is_directory(path)) {
+      files.push_back(path);
+      continue;
+    }
+    const auto before = std::ssize(files);
+    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
+      if (to_lower(entry.path().extension().string()) == ".d7l") files.push_back(entry.path());
+    }
+    if (std::ssize(files) == before) throw UserError(path.string() + " holds no .d7l file");
+    std::sort(files.begin() + before, files.end());
   }
-  if (all_held_out_++ % stride_ != 0) return;
-  held_out_.push_back(label);
-  if (held_out_.size() < kMostHeldOut) return;
-  for (std::size_t i = 0; i < kMostHeldOut / 2; ++i) held_out_[i] = held_out_[2 * i];
-  held_out_.resize(kMostHeldOut / 2);
-  stride_ *= 2;
+  return files;
+}
+
+LabelSet::LabelSet(const std::vector<fs::path>& paths) {
+  std::uint64_t count = 0;
+  for (const fs::path& path : paths) {
+    files_.emplace_back(path, [&](std::span<const Label> labels) { tally_.add(labels); });
+    block_ends_.push_back(count += (files_.back().summary().labels + kBlock - 1) / kBlock);
+  }
+  const std::uint64_t repeats = find_shared_games();
+  if (repeats == 0) return;
+  tally_ = {};
+  std::array<Label, kBlock> room{};
+  for (std::uint64_t block = 0; block < count; ++block) tally_.add(read_own(block, room));
+  note(fmt::format("The files of labels share games, each of which is learned once: {} left out.",
+                   counted(repeats, "repeated game")));
+}
+
+std::uint64_t LabelSet::find_shared_games() {
+  std::uint64_t repeats = 0;
+  taken_elsewhere_.resize(files_.size());
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    const LabelSummary& own = files_[i].summary();
+    for (std::size_t j = 0; j < files_.size(); ++j) {
+      const LabelSummary& other = files_[j].summary();
+      if (std::pair(other.source.move_cap, i) > std::pair(own.source.move_cap, j) &&
+          other.seeds().overlaps(own.seeds()) &&
+          same_policy(other.source.labeller, own.source.labeller))
+        taken_elsewhere_[i].push_back(other.seeds());
+    }
+    for (std::uint64_t game = 0; !taken_elsewhere_[i].empty() && game < own.games; ++game)
+      repeats += is_among(taken_elsewhere_[i], own.seeds()[game]) ? 1 : 0;
+  }
+  return repeats;
+}
+
+// Keeps every stride-th label that is held out, and doubles the stride whenever there are too many.
+void LabelSet::Tally::add(std::span<const Label> labels) {
+  for (const Label& label : labels) {
+    if (!is_held_out(label.seed)) {
+      ++to_learn;
+    } else if (all_held_out++ % stride == 0) {
+      held_out.push_back(label);
+    }
+    if (held_out.size() < kMostHeldOut) continue;
+    for (std::size_t i = 0; i < kMostHeldOut / 2; ++i) held_out[i] = held_out[2 * i];
+    held_out.resize(kMostHeldOut / 2);
+    stride *= 2;
+  }
 }
 
 std::vector<LabelSummary> LabelSet::summaries() const {
@@ -53,23 +95,31 @@ std::vector<LabelSummary> LabelSet::summaries() const {
   return all;
 }
 
-std::size_t LabelSet::read_block(std::uint64_t block, std::span<Label, kBlock> room) const {
+std::span<Label> LabelSet::read_own(std::uint64_t block, std::span<Label, kBlock> room) const {
   const auto index = std::ranges::upper_bound(block_ends_, block) - block_ends_.begin();
   const LabelFile& file = files_[index];
   const std::uint64_t first = (block - (index == 0 ? 0 : block_ends_[index - 1])) * kBlock;
   const std::span<Label> labels =
       room.first(std::min<std::uint64_t>(kBlock, file.summary().labels - first));
   file.read(first, labels);
+  const auto is_repeat = [&](const Label& label) {
+    return is_among(taken_elsewhere_[index], label.seed);
+  };
+  return {labels.begin(), std::remove_if(labels.begin(), labels.end(), is_repeat)};
+}
+
+std::size_t LabelSet::read_block(std::uint64_t block, std::span<Label, kBlock> room) const {
+  const std::span<Label> labels = read_own(block, room);
   const auto is_kept_out = [](const Label& label) { return is_held_out(label.seed); };
   return std::remove_if(labels.begin(), labels.end(), is_kept_out) - labels.begin();
 }
 
 std::optional<double> LabelSet::held_out_error(const ValueNetwork& network, int threads) const {
-  if (held_out_.empty()) return std::nullopt;
+  if (tally_.held_out.empty()) return std::nullopt;
   constexpr std::size_t kPart = 1024;
-  std::vector<double> sums((held_out_.size() + kPart - 1) / kPart);
+  std::vector<double> sums((tally_.held_out.size() + kPart - 1) / kPart);
   parallel_for(threads, sums.size(), [&](std::uint64_t part) {
-    const auto rest = std::span(held_out_).subspan(part * kPart);
+    const auto rest = std::span(tally_.held_out).subspan(part * kPart);
     std::vector<Position> positions(std::min(kPart, rest.size()));
     for (std::size_t i = 0; i < positions.size(); ++i) positions[i] = position_of(rest[i]);
     std::vector<double> values(positions.size());
@@ -77,7 +127,8 @@ std::optional<double> LabelSet::held_out_error(const ValueNetwork& network, int 
     for (std::size_t i = 0; i < values.size(); ++i)
       sums[part] += std::abs(values[i] - rest[i].value);
   });
-  return std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(held_out_.size());
+  return std::accumulate(sums.begin(), sums.end(), 0.0) /
+         static_cast<double>(tally_.held_out.size());
 }
 
 }  // namespace drop7

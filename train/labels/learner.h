@@ -5,14 +5,15 @@
 #include <memory>
 
 #include "train/labels/label_set.h"
-#include "train/learner.h"
-#include "train/value/settings.h"
+#include "train/value/start.h"
 
 namespace drop7 {
 
 // The set must outlive it. The settings' `pool` is the window that is shuffled, and their first
-// seed picks the order. Throws UserError.
+// seed picks the order. It learns no more than `most_labels`, so its last batch may be short.
+// Throws UserError.
 std::unique_ptr<Learner> make_label_learner(const LabelSet& set, const ValueSettings& settings,
-                                            const fs::path& init_from);
+                                            NetworkFile<ValueNetwork> start,
+                                            std::uint64_t most_labels);
 
 }  // namespace drop7

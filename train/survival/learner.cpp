@@ -5,37 +5,20 @@
 #include <cmath>
 
 #include "base/runtime/parallel.h"
-#include "base/text/identity.h"
 #include "base/text/text.h"
 #include "nnue/exponential.h"
 #include "search/survival/leaf.h"
-#include "train/run_state.h"
+#include "train/network/network_learner.h"
 
 namespace drop7 {
 namespace {
 
 using SurvivalFile = NetworkFile<SurvivalNetwork>;
 
-constexpr std::uint32_t kStateVersion = 1;
-
 // One cycle: smoothly up from a twenty-fifth of the peak over 30% of the run, then down to nothing.
 double cycle(double progress) {
   const auto smooth = [](double x) { return x * x * (3 - 2 * x); };
   return progress < 0.3 ? 0.04 + 0.96 * smooth(progress / 0.3) : smooth((1 - progress) / 0.7);
-}
-
-void add_to_history(NetworkHistory& history, const std::vector<Corpus>& corpora,
-                    const SurvivalSettings& settings) {
-  history.recipe +=
-      fmt::format("--epochs {} --batch {} --learning-rate {} --weight-decay {}", settings.epochs,
-                  settings.batch, settings.learning_rate, settings.weight_decay);
-  for (const Corpus& corpus : corpora) {
-    history.seeds_read.push_back(corpus.header.seeds);
-    history.recipe +=
-        fmt::format("; share {} of {}, by {}", corpus.share, to_text(corpus.header.seeds),
-                    join(split(corpus.header.recipe, "\n"), ", "));
-  }
-  history.recipe += '\n';
 }
 
 // In rises, and 0 where the game's end is not known.
@@ -45,17 +28,17 @@ double lifetime_error(const Outputs& outputs, const CorpusRow& row) {
              : std::abs(exponential(outputs[kLifetimeOutput]) - 1 - row.moves_left) / kMovesPerRise;
 }
 
-class SurvivalLearner final : public Learner {
+class SurvivalLearner final : public NetworkLearner<SurvivalNetwork> {
  public:
   SurvivalLearner(const std::vector<Corpus>& corpora, const SurvivalSettings& settings,
                   SurvivalFile start, OnEpoch on_epoch)
-      : corpora_(corpora),
+      : NetworkLearner(std::move(start.history),
+                       WeightsOf<SurvivalNetwork>(std::move(start.network))),
+        corpora_(corpora),
         settings_(settings),
         on_epoch_(std::move(on_epoch)),
         last_step_(planned_rows(corpora, settings) / settings.batch),
-        before_(std::move(start.history)),
-        weights_(std::move(start.network)),
-        gradient_(std::make_unique<SurvivalGradient>(weights_.layout(), settings.batch)) {
+        gradient_(weights_.layout(), settings.batch) {
     lanes_.reserve(kBatchLanes);
     for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.push_back({{corpora, lane}});
   }
@@ -85,38 +68,15 @@ class SurvivalLearner final : public Learner {
            cycle((static_cast<double>(steps_) - 0.5) / static_cast<double>(last_step_));
   }
 
-  std::string file_extension() const override { return ".d7n"; }
-
-  std::string save_model(const fs::path& file, const Provenance& /*provenance*/) const override {
-    return write_network(file, weights_.network(), history());
-  }
-
-  void save_checkpoint(const fs::path& file, const Provenance& provenance) const override {
-    StringSink state;
-    state.write(kStateVersion);
-    state.write_string(to_json(identity()));
-    state.write_string(provenance.run_state);
-    write_history(state, before_);
-    state.write(steps_);
-    weights_.write_state(state);
-    write_network(file, weights_.network(), history(), state.contents);
-  }
-
-  std::string resume(const fs::path& file) override {
-    SurvivalFile saved = read_network<SurvivalNetwork>(file);
-    MemorySource state(bytes_of(saved.training_state), file.string());
-    if (saved.training_state.empty() || state.read<std::uint32_t>() != kStateVersion) {
-      throw UserError(file.string() + " is not a checkpoint that this program can resume");
+  Node sources() const override {
+    Node list = Node::list();
+    for (const Corpus& corpus : corpora_) {
+      list.push(Node::table({{"seeds", to_text(corpus.header.seeds)},
+                             {"players", corpus.header.recipe},
+                             {"rows", corpus.audit.rows(Split::kTraining)},
+                             {"share", corpus.share}}));
     }
-    require_same_run(file.string(), parse_json(state.read_string(kLargestRunState)), identity());
-    std::string run_state = state.read_string(kLargestRunState);
-    before_ = read_history(state);
-    steps_ = std::min(state.read<std::uint64_t>(), last_step_);
-    weights_ = WeightsOf<SurvivalNetwork>(std::move(saved.network));
-    weights_.read_state(state);
-    state.require_end();
-    gradient_ = std::make_unique<SurvivalGradient>(weights_.layout(), settings_.batch);
-    return run_state;
+    return Node::table({{"corpus", list}});
   }
 
  private:
@@ -126,25 +86,10 @@ class SurvivalLearner final : public Learner {
     double error = 0;
   };
 
-  Node identity() const {
-    Node node = Node::table({{"--epochs", settings_.epochs},
-                             {"--batch", settings_.batch},
-                             {"--learning-rate", settings_.learning_rate},
-                             {"--weight-decay", settings_.weight_decay}});
-    Node& list = node.add("corpus", Node::list());
-    for (const Corpus& corpus : corpora_) {
-      list.push(Node::table({{"seeds", to_text(corpus.header.seeds)},
-                             {"players", corpus.header.recipe},
-                             {"rows", corpus.audit.rows(Split::kTraining)},
-                             {"share", corpus.share}}));
-    }
-    return node;
-  }
-
   // A checkpoint holds no pool of rows: a resumed run draws again those that it has learned, which
   // is much quicker than learning them. False if it was stopped.
   bool catch_up(const Chunk& chunk) {
-    const std::uint64_t due = steps_ * gradient_->lane_size();
+    const std::uint64_t due = steps_ * gradient_.lane_size();
     parallel_for(chunk.threads, kBatchLanes, [&](std::uint64_t index) {
       for (Lane& lane = lanes_[index];
            lane.drawn < due && (lane.drawn % 1024 != 0 || !chunk.should_stop()); ++lane.drawn)
@@ -157,36 +102,39 @@ class SurvivalLearner final : public Learner {
     ++steps_;
     const auto rate = static_cast<float>(learning_rate().value_or(0));
     const Rates rates{rate, rate, static_cast<float>(settings_.weight_decay)};
-    gradient_->gather(threads, {}, [&](int index) {
+    gradient_.gather(threads, {}, [&](int index) {
       Lane& lane = lanes_[index];
       Activations activations;
-      for (int i = 0; i < gradient_->lane_size(); ++i, ++lane.drawn) {
+      for (int i = 0; i < gradient_.lane_size(); ++i, ++lane.drawn) {
         const CorpusRow row = lane.rows.draw();
         trace_survival(weights_.network(), row.position, activations);
         lane.error += lifetime_error(activations.outputs, row);
-        gradient_->add(index, weights_, activations,
-                       survival_loss_slopes(activations.outputs, row));
+        gradient_.add(index, weights_, activations, survival_loss_slopes(activations.outputs, row));
       }
     });
-    gradient_->apply(weights_, rates, steps_, threads);
+    gradient_.apply(weights_, rates, steps_, threads);
   }
 
-  NetworkHistory history() const {
-    NetworkHistory all = before_;
-    all.moves += totals().moves;
-    add_to_history(all, corpora_, settings_);
-    return all;
+  void add_run_to(NetworkHistory& history,
+                  const std::vector<SeedRange>& /*validated_on*/) const override {
+    history.recipe +=
+        fmt::format("--epochs {} --batch {} --learning-rate {} --weight-decay {}", settings_.epochs,
+                    settings_.batch, settings_.learning_rate, settings_.weight_decay);
+    for (const Corpus& corpus : corpora_) {
+      history.seeds_read.push_back(corpus.header.seeds);
+      history.recipe +=
+          fmt::format("; share {} of {}, by {}", corpus.share, to_text(corpus.header.seeds),
+                      join(split(corpus.header.recipe, "\n"), ", "));
+    }
+    history.recipe += '\n';
   }
 
   const std::vector<Corpus>& corpora_;
   const SurvivalSettings settings_;
   const OnEpoch on_epoch_;
   const std::uint64_t last_step_;
-  NetworkHistory before_;  // of the network that this run started from
-  WeightsOf<SurvivalNetwork> weights_;
-  std::unique_ptr<SurvivalGradient> gradient_;
+  SurvivalGradient gradient_;
   std::vector<Lane> lanes_;
-  std::uint64_t steps_ = 0;
 };
 
 }  // namespace

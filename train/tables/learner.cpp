@@ -1,12 +1,9 @@
 #include "train/tables/learner.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <atomic>
 
 #include "base/runtime/parallel.h"
-#include "base/text/identity.h"
 #include "drop7/error.h"
 #include "drop7/seeded_game.h"
 #include "ntuple/edits.h"
@@ -32,11 +29,14 @@ TableLearner::TableLearner(TableTraining settings) : settings_(std::move(setting
     shared_.emplace(Tables(layout, settings_.optimistic_rises));
     return;
   }
-  TableModel model = read_tables(settings_.init_from).model;
+  const auto reading =
+      settings_.resumes ? TableReading::kWithAccumulators : TableReading::kVerified;
+  TableModel model = read_tables(settings_.init_from, reading).model;
   earlier_ = std::move(model.history);
-  const bool as_it_is = settings_.layout.empty() || layout == model.tables.layout;
+  const bool as_it_is =
+      settings_.resumes || settings_.layout.empty() || layout == model.tables.layout;
   if (!as_it_is) model.tables = promoted(model.tables, layout);
-  shared_.emplace(std::move(model.tables));
+  shared_.emplace(std::move(model.tables), /*keep_accumulators=*/settings_.resumes);
 }
 
 void TableLearner::train(const Chunk& chunk) {
@@ -87,30 +87,14 @@ std::shared_ptr<const Leaf> TableLearner::leaf() const {
   return make_table_leaf(std::shared_ptr<const Tables>(std::shared_ptr<void>(), &tables()));
 }
 
-TableModel TableLearner::snapshot(const Provenance& provenance) const {
-  TableModel model{tables(), earlier_};
+std::string TableLearner::save(const fs::path& file, const std::vector<SeedRange>& validated_on,
+                               std::string_view envelope) const {
+  TableModel model{tables(), earlier_, std::string(envelope)};
   model.history.moves += totals_.moves;
   model.history.touched = tables().touched_count();
   model.history.add_seeds({settings_.seeds.start, std::min(settings_.seeds.count, totals_.games)});
-  for (const SeedRange& seeds : provenance.seeds_read) model.history.add_seeds(seeds);
-  return model;
-}
-
-std::string TableLearner::save_model(const fs::path& file, const Provenance& provenance) const {
-  return write_tables(file, snapshot(provenance), TableFormat::kMapped, false);
-}
-
-void TableLearner::save_checkpoint(const fs::path& file, const Provenance& provenance) const {
-  TableModel model = snapshot(provenance);
-  StringSink state;
-  state.write_string(fixed_settings());
-  state.write(totals_.moves);
-  state.write(totals_.games);
-  state.write(totals_.points);
-  state.write(totals_.error);
-  model.learner_state = std::move(state.contents);
-  model.run_state = provenance.run_state;
-  write_tables(file, model, TableFormat::kMapped, true);
+  for (const SeedRange& seeds : validated_on) model.history.add_seeds(seeds);
+  return write_tables(file, model, TableFormat::kMapped, /*with_accumulators=*/!envelope.empty());
 }
 
 std::unique_ptr<Learner> TableLearner::copy_to_save(int threads) const {
@@ -123,34 +107,15 @@ std::unique_ptr<Learner> TableLearner::copy_to_save(int threads) const {
   return copy;
 }
 
-std::string TableLearner::fixed_settings() const {
-  return fmt::format(
-      "--seeds-start {}\n--seeds-count {}\n--move-cap {}\n--alpha {}\n--delta-clamp {}\n"
-      "--optimistic {}\n--epsilon {}\n--reveal-samples {}{}",
-      seed_text(settings_.seeds.start), settings_.seeds.count, settings_.move_cap,
-      settings_.rule.alpha, settings_.rule.delta_clamp, settings_.optimistic_rises,
-      settings_.epsilon, settings_.reveal_samples,
-      settings_.train_seed == 0 ? "" : "\n--train-seed " + seed_text(settings_.train_seed));
+void TableLearner::write_state(ByteSink& out) {
+  for (const std::uint64_t count : {totals_.moves, totals_.games, totals_.points}) out.write(count);
+  out.write(totals_.error);
 }
 
-std::string TableLearner::resume(const fs::path& file) {
-  TableModel model = read_tables(file, TableReading::kWithAccumulators).model;
-  if (model.learner_state.empty())
-    throw UserError(file.string() + " holds tables, but is not a checkpoint");
-  MemorySource state(bytes_of(model.learner_state), file.string());
-  const auto identity = [](const Layout& layout, const std::string& flags) {
-    return identity_of_flags("--layout " + layout.text() + "\n" + flags);
-  };
-  const Layout& layout = model.tables.layout;
-  require_same_run(
-      file.string(), identity(layout, state.read_string(model.learner_state.size())),
-      identity(settings_.layout.empty() ? layout : Layout(settings_.layout), fixed_settings()));
-  totals_ = {state.read<std::uint64_t>(), state.read<std::uint64_t>(), state.read<std::uint64_t>(),
-             state.read<double>()};
-  earlier_ = std::move(model.history);
+void TableLearner::resume(ByteSource& in) {
+  totals_ = {in.read<std::uint64_t>(), in.read<std::uint64_t>(), in.read<std::uint64_t>(),
+             in.read<double>()};
   earlier_.moves -= totals_.moves;
-  shared_.emplace(std::move(model.tables), /*keep_accumulators=*/true);
-  return std::move(model.run_state);
 }
 
 }  // namespace drop7

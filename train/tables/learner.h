@@ -12,7 +12,7 @@
 namespace drop7 {
 
 struct TableTraining {
-  std::string layout;  // empty: that of `init_from`, or of the checkpoint, or else the base layout
+  std::string layout;  // empty: that of `init_from`, or else the base layout
   SeedRange seeds;     // played in order, and again from the start when they run out
   int move_cap = kDefaultMoveCap;
   fs::path init_from{};  // promoted if `layout` adds fill buckets
@@ -21,6 +21,7 @@ struct TableTraining {
   double epsilon = 0;  // the share of moves that are played at random
   int reveal_samples = kDirectSamples;
   std::uint32_t train_seed = 0;  // of the random moves
+  bool resumes = false;          // `init_from` is this run's checkpoint
 };
 
 // On one thread the weights depend only on the settings and the number of games, however the run
@@ -33,21 +34,18 @@ class TableLearner final : public Learner {
   void train(const Chunk& chunk) override;
   TrainingTotals totals() const override { return totals_; }
   std::shared_ptr<const Leaf> leaf() const override;
-  RunOptions settled_options() const override { return {{"layout", {tables().layout.text()}}}; }
   std::optional<double> learning_rate() const override { return settings_.rule.alpha; }
   std::string file_extension() const override { return ".d7t"; }
-  std::string save_model(const fs::path& file, const Provenance& provenance) const override;
-  void save_checkpoint(const fs::path& file, const Provenance& provenance) const override;
+  std::string save(const fs::path& file, const std::vector<SeedRange>& validated_on = {},
+                   std::string_view envelope = {}) const override;
   std::unique_ptr<Learner> copy_to_save(int threads) const override;
-  std::string resume(const fs::path& file) override;
+  void write_state(ByteSink& out) override;
+  void resume(ByteSource& in) override;
 
   const Tables& tables() const { return shared_->tables(); }
 
  private:
   TrainingTotals play_game(std::uint64_t number, TableUpdater& updater, DirectPlayer& player) const;
-  TableModel snapshot(const Provenance& provenance) const;
-  // Those that must not change when a run is resumed, a line each, as they are typed.
-  std::string fixed_settings() const;
 
   TableTraining settings_;
   std::optional<SharedTables> shared_;

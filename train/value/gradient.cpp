@@ -75,18 +75,6 @@ ValueNetwork initial_value_network(const NetworkShape& shape, std::uint32_t seed
   return network;
 }
 
-WeightsOf<ValueNetwork> weights_to_train(ValueNetwork start, bool with_traits) {
-  Traits traits = with_traits ? Traits(start.feature_kinds()) : Traits();
-  return WeightsOf<ValueNetwork>(std::move(start), std::move(traits));
-}
-
-// A line sums a seventh of a board's rows, and counts half, so its rows can take longer steps. With
-// traits, those take most of them.
-Rates value_rates(const NetworkWeights& weights, float rate) {
-  if (weights.traits().count() == 0) return {.rows = 4 * rate, .head = rate / 2, .mix = 2 * rate};
-  return {.rows = 0.6F * rate, .head = rate / 2, .mix = 2 * rate, .traits = 1.2F * rate};
-}
-
 void backpropagate_value(const NetworkWeights& weights, const Activations& activations,
                          const Outputs& slopes, float* head_gradient, float* accumulator_slopes) {
   const auto kernel = DROP7_DISPATCH(backpropagate_value_sample);

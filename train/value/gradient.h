@@ -10,12 +10,6 @@ namespace drop7 {
 
 ValueNetwork initial_value_network(const NetworkShape& shape, std::uint32_t seed);
 
-// With a fresh optimiser.
-WeightsOf<ValueNetwork> weights_to_train(ValueNetwork start, bool with_traits = true);
-
-// The step sizes that a learning rate stands for.
-Rates value_rates(const NetworkWeights& weights, float rate);
-
 // Given the loss's slope in each output, adds to the head's gradient and writes the slopes in the
 // two accumulators. Those include a penalty on a sum that nears its limits.
 void backpropagate_value(const NetworkWeights& weights, const Activations& activations,

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 
-#include "base/files/sha256.h"
 #include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
-#include "base/text/identity.h"
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "search/named/names.h"
@@ -16,49 +14,11 @@
 #include "search/record.h"
 #include "search/spelling.h"
 #include "search/value/leaf.h"
-#include "train/value/start.h"
 
 namespace drop7 {
 namespace {
 
-constexpr std::uint32_t kStateVersion = 3;
-constexpr std::uint32_t kStateWithoutTraits = 2;  // 1 also has no record of the player
 constexpr std::uint64_t kTaughtChunk = 1 << 18;
-constexpr std::size_t kLongestText = std::size_t{1} << 28;
-
-// The flags, and after them the SHA-256 of any model that a search plays with.
-Node parse_identity(std::string_view text) {
-  constexpr std::size_t kDigits = 2 * sizeof(Digest);
-  const std::string_view last = text.substr(text.rfind(' ') + 1);
-  const std::string_view model = last.size() == kDigits ? last : "";
-  Node identity = identity_of_flags(text.substr(0, text.size() - model.size()));
-  identity.add("the policy's model", std::string(model));
-  return identity;
-}
-
-// What begins a checkpoint's state.
-struct StateStart {
-  std::string identity;
-  bool has_traits;
-  std::optional<PolicyInfo> player{};
-};
-
-StateStart read_state_start(MemorySource& state) {
-  const std::uint32_t version = state.rest().empty() ? 0 : state.read<std::uint32_t>();
-  if (version == 0 || version > kStateVersion)
-    throw UserError(state.name() + " is not a checkpoint that this program can resume");
-  StateStart start{state.read_string(kLongestText), version > kStateWithoutTraits};
-  if (const std::string player = version == 1 ? "" : state.read_string(kLongestText);
-      !player.empty())
-    start.player = reading(state.name(), [&] { return read_policy_node(parse_json(player)); });
-  return start;
-}
-
-// The tree search needs the errors of the network that it plays with.
-bool needs_error(const ValueSettings& settings) {
-  return settings.search ? plays_tree_over_trained(settings.search->policy)
-                         : settings.search_share != 0;
-}
 
 std::string search_flags(const SearchTraining& search) {
   PolicySpec spec = search.policy;
@@ -67,13 +27,12 @@ std::string search_flags(const SearchTraining& search) {
                      target_names()[static_cast<int>(search.targets)], search.visited);
 }
 
-std::string to_flags(const ValueSettings& settings, const ValueNetwork& network) {
+std::string to_flags(const ValueSettings& settings) {
   std::string flags = fmt::format(
-      "{} --seeds-start {} --seeds-count {} --move-cap {} --batch {} --pool {} "
+      "--seeds-start {} --seeds-count {} --move-cap {} --batch {} --pool {} "
       "--learning-rate {} --decay-share {} --lambda {}",
-      design_flags(network), seed_text(settings.seeds.start), settings.seeds.count,
-      settings.move_cap, settings.batch, settings.pool, settings.learning_rate,
-      settings.decay_share, settings.lambda);
+      seed_text(settings.seeds.start), settings.seeds.count, settings.move_cap, settings.batch,
+      settings.pool, settings.learning_rate, settings.decay_share, settings.lambda);
   if (settings.search_share != 0)
     return fmt::format("{} --search-share {}", flags, settings.search_share);
   return settings.search ? flags + search_flags(*settings.search) : flags;
@@ -83,25 +42,23 @@ SearchTraining teaching() { return {as_teacher({std::string(kBest)}), Targets::k
 
 }  // namespace
 
-ValueLearner::ValueLearner(const ValueSettings& settings, const fs::path& init_from)
-    : ValueLearner(settings, starting_network(settings, init_from, needs_error(settings))) {}
+bool needs_error(const ValueSettings& settings) {
+  return settings.search ? plays_tree_over_trained(settings.search->policy)
+                         : settings.search_share != 0;
+}
 
 ValueLearner::ValueLearner(const ValueSettings& settings, NetworkFile<ValueNetwork> start)
-    : settings_(settings),
-      before_(std::move(start.history)),
-      weights_(weights_to_train(std::move(start.network))),
-      gradient_(weights_.layout(), settings.batch) {
+    : ValueNetworkLearner(settings, std::move(start)) {
   if (settings.seeds.count == 0) throw UserError("training needs at least one seed");
-  std::optional<PolicyInfo> record;
-  if (settings.resumes) {
-    MemorySource state(bytes_of(start.training_state), "the checkpoint");
-    record = read_state_start(state).player;
-  }
-  if (record && settings.search_share != 0) settings_.search = teaching();
+  const Checkpoint* resumed = settings.resumed;
+  const Node* record = resumed != nullptr ? resumed->run.notes.find("player") : nullptr;
+  if (record != nullptr && settings.search_share != 0) settings_.search = teaching();
   for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.emplace_back(settings_, lane);
   if (!settings_.search) return;
   PolicySpec spec = settings_.search->policy;
-  if (settings.resumes) spec = record ? as_recorded(spec, *record) : as_in_first_checkpoints(spec);
+  if (record != nullptr) spec = as_recorded(spec, read_policy_node(*record));
+  if (resumed != nullptr && resumed->unrecorded_player != nullptr)
+    spec = resumed->unrecorded_player(spec);
   player_.emplace(*settings_.search, spec, weights_.layout().shape.predicts_error);
 }
 
@@ -155,7 +112,7 @@ void ValueLearner::conclude(int threads) {
     gradient_.gather(
         threads, [](int /*lane*/) {},
         [&](int lane) { learn(lane, std::min(size, lanes_[lane].pooled())); });
-    gradient_.apply(weights_, value_rates(weights_, rate_), step, threads);
+    gradient_.apply(weights_, rates(), step, threads);
   }
 }
 
@@ -164,7 +121,7 @@ bool ValueLearner::step(int threads, const std::function<bool()>& should_stop) {
   ++steps_;
   gradient_.gather(
       threads, [&](int lane) { play_until(steps_, lane); }, [&](int lane) { learn(lane); });
-  gradient_.apply(weights_, value_rates(weights_, rate_), steps_, threads);
+  gradient_.apply(weights_, rates(), steps_, threads);
   return true;
 }
 
@@ -217,76 +174,35 @@ TrainingTotals ValueLearner::totals() const {
   return sum;
 }
 
-std::shared_ptr<const Leaf> ValueLearner::leaf() const {
-  return std::make_shared<ValueLeaf>(weights_.shared_network());
+Node ValueLearner::sources() const {
+  return Node::table({{"the policy's model", player_ ? player_->info().model_sha256 : ""}});
 }
 
-RunOptions ValueLearner::settled_options() const {
-  RunOptions options = design_options(weights_.network());
-  options["lambda"] = {fmt::to_string(settings_.lambda)};
-  return options;
+Node ValueLearner::notes() const {
+  Node notes = ValueNetworkLearner::notes();
+  if (player_) notes.add("player", policy_node(player_->info()));
+  return notes;
 }
 
-std::string ValueLearner::identity() const {
-  return to_flags(settings_, weights_.network()) +
-         (player_ ? " " + player_->info().model_sha256 : "");
-}
-
-NetworkHistory ValueLearner::history(const Provenance& provenance) const {
-  NetworkHistory all = before_;
-  const std::uint64_t moves = totals().moves;
-  all.moves += moves;
-  all.recipe += fmt::format("{} --moves {}\n", to_flags(settings_, weights_.network()), moves);
+void ValueLearner::add_run_to(NetworkHistory& history,
+                              const std::vector<SeedRange>& validated_on) const {
+  history.recipe +=
+      fmt::format("{} {} --moves {}\n", design_flags(), to_flags(settings_), moves_stepped());
   std::uint64_t rounds = 0;
   for (const SelfPlay& lane : lanes_) rounds = std::max(rounds, lane.totals().games + 1);
-  all.seeds_read.push_back(
+  history.seeds_read.push_back(
       {settings_.seeds.start, std::min(settings_.seeds.count, rounds * kBatchLanes)});
-  std::ranges::copy(provenance.seeds_read, std::back_inserter(all.seeds_read));
-  if (player_) std::ranges::copy(player_->info().seeds_read, std::back_inserter(all.seeds_read));
-  return all;
+  std::ranges::copy(validated_on, std::back_inserter(history.seeds_read));
+  if (player_)
+    std::ranges::copy(player_->info().seeds_read, std::back_inserter(history.seeds_read));
 }
 
-std::string ValueLearner::save_model(const fs::path& file, const Provenance& provenance) const {
-  return write_network(file, weights_.network(), history(provenance));
+void ValueLearner::write_samples(ByteSink& out) const {
+  for (const SelfPlay& lane : lanes_) lane.write_state(out);
 }
 
-void ValueLearner::save_checkpoint(const fs::path& file, const Provenance& provenance) const {
-  write_network(file, weights_.network(), history(provenance),
-                training_state(provenance.run_state));
-}
-
-std::string ValueLearner::resume(const fs::path& file) {
-  return take_up(read_network<ValueNetwork>(file), file.string());
-}
-
-std::string ValueLearner::training_state(const std::string& run_state) const {
-  StringSink state;
-  state.write(weights_.traits().count() == 0 ? kStateWithoutTraits : kStateVersion);
-  state.write_string(identity());
-  state.write_string(player_ ? to_json_line(policy_node(player_->info())) : "");
-  state.write_string(run_state);
-  write_history(state, before_);
-  state.write(steps_);
-  weights_.write_state(state);
-  for (const SelfPlay& lane : lanes_) lane.write_state(state);
-  return std::move(state.contents);
-}
-
-std::string ValueLearner::take_up(NetworkFile<ValueNetwork> saved, const std::string& name) {
-  MemorySource state(bytes_of(saved.training_state), name);
-  const StateStart start = read_state_start(state);
-  require_same_run(name, parse_identity(start.identity), parse_identity(identity()));
-  if (saved.network.shape() != weights_.layout().shape ||
-      saved.network.groups() != weights_.network().groups())
-    throw UserError(name + " does not have the shape that its settings say");
-  std::string run_state = state.read_string(kLongestText);
-  before_ = read_history(state);
-  steps_ = state.read<std::uint64_t>();
-  weights_ = weights_to_train(std::move(saved.network), start.has_traits);
-  weights_.read_state(state);
-  for (SelfPlay& lane : lanes_) lane.read_state(state);
-  state.require_end();
-  return run_state;
+void ValueLearner::read_samples(ByteSource& in) {
+  for (SelfPlay& lane : lanes_) lane.read_state(in);
 }
 
 }  // namespace drop7

@@ -1,10 +1,10 @@
-
 #include <fmt/format.h>
 
 #include <cstring>
 
 #include "base/runtime/host.h"
 #include "base/runtime/parallel.h"
+#include "base/text/identity.h"
 #include "drop7/error.h"
 #include "train/network/rank_gradient.h"
 #include "train/value/learner.h"
@@ -30,15 +30,9 @@ void require_all_well(Ranks& ranks) {
 
 class RankLearner final : public ValueLearner {
  public:
-  RankLearner(Ranks& ranks, const ValueSettings& settings, const fs::path& init_from)
-      : ValueLearner(settings, init_from), ranks_(ranks) {}
-
-  RankLearner(Ranks& ranks, const ValueSettings& settings, Bytes checkpoint)
-      : ValueLearner(settings, parse_network<ValueNetwork>(checkpoint, "rank 0")),
-        ranks_(ranks),
-        shared_(true) {
-    take_up(parse_network<ValueNetwork>(checkpoint, "rank 0"), "rank 0");
-  }
+  RankLearner(Ranks& ranks, const ValueSettings& settings, NetworkFile<ValueNetwork> start,
+              Node record)
+      : ValueLearner(settings, std::move(start)), ranks_(ranks), record_(std::move(record)) {}
 
   // The first rank does this alone, and shares its state again if the run goes on.
   void conclude(int threads) override {
@@ -48,9 +42,9 @@ class RankLearner final : public ValueLearner {
     ValueLearner::conclude(threads);
   }
 
-  void save_checkpoint(const fs::path& file, const Provenance& provenance) const override {
-    const_cast<RankLearner*>(this)->catch_up();
-    ValueLearner::save_checkpoint(file, provenance);
+  void write_state(ByteSink& out) override {
+    catch_up();
+    ValueLearner::write_state(out);
   }
 
   void obey(const std::string& order, int threads) {
@@ -75,8 +69,10 @@ class RankLearner final : public ValueLearner {
 
   bool step(int threads, const std::function<bool()>& should_stop) override {
     if (!shared_) {
+      RunState state;
+      state.settings = record_;
       ranks_.gather(static_cast<char>(kTakeUp) +
-                    network_bytes(weights_.network(), before_, training_state("")));
+                    network_bytes(weights_.network(), before_, make_envelope(state, *this)));
       require_all_well(ranks_);
       shared_ = true;
     }
@@ -106,7 +102,7 @@ class RankLearner final : public ValueLearner {
         play_until(steps_ + 1, first + 2 * static_cast<int>(i) + half);
       });
     };
-    exchange_.apply(gradient_, weights_, value_rates(weights_, rate_), steps_, threads, play_on);
+    exchange_.apply(gradient_, weights_, rates(), steps_, threads, play_on);
     take_news(ranks_.gather(own_news(true)));
     return true;
   } catch (const std::exception& error) {
@@ -162,6 +158,7 @@ class RankLearner final : public ValueLearner {
   }
 
   Ranks& ranks_;
+  const Node record_;
   RankGradient exchange_{ranks_};
   bool shared_ = false;  // the others have taken up our state
 };
@@ -169,14 +166,14 @@ class RankLearner final : public ValueLearner {
 }  // namespace
 
 std::unique_ptr<Learner> lead_value_training(Ranks& ranks, const ValueSettings& settings,
-                                             const fs::path& init_from) {
-  return std::make_unique<RankLearner>(ranks, settings, init_from);
+                                             NetworkFile<ValueNetwork> start, Node record) {
+  return std::make_unique<RankLearner>(ranks, settings, std::move(start), std::move(record));
 }
 
 void dismiss_followers(Ranks& ranks) { ranks.gather(""); }
 
-void follow_value_training(Ranks& ranks, ValueSettings settings, int threads) {
-  settings.resumes = true;  // from what the first rank sends
+void follow_value_training(Ranks& ranks, ValueSettings (*settings_from)(const Node& record),
+                           int threads) {
   std::optional<RankLearner> learner;
   for (std::string order; !(order = next_order(ranks)).empty();) {
     if (order.front() != kTakeUp) {
@@ -185,7 +182,14 @@ void follow_value_training(Ranks& ranks, ValueSettings settings, int threads) {
     }
     std::string failure;
     try {
-      learner.emplace(ranks, settings, bytes_of(order).subspan(1));
+      auto start = parse_network<ValueNetwork>(bytes_of(order).subspan(1), "rank 0");
+      const Checkpoint checkpoint = open_envelope(start.training_state, "rank 0");
+      ValueSettings settings = settings_from(checkpoint.run.settings);
+      settings.resumed = &checkpoint;
+      learner.emplace(ranks, settings, std::move(start), Node());
+      require_same_run("rank 0", checkpoint.run.sources, learner->sources());
+      MemorySource state(bytes_of(checkpoint.learner_state), "rank 0");
+      learner->resume(state);
     } catch (const std::exception& error) {
       failure = error.what();
     }

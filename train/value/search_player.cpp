@@ -73,24 +73,6 @@ PolicySpec as_teacher(PolicySpec spec) {
   return spec;
 }
 
-// `best` was the tree search only over a file that predicts its errors, and with no parameter of
-// the selective one.
-PolicySpec as_in_first_checkpoints(const PolicySpec& typed) {
-  PolicySpec spec = in_usual_spelling(typed);
-  if (spec.policy == kBest || spec.policy == "best-1") {
-    const std::vector<Parameter> of_tree = tree_table().parameters();
-    const bool is_tree = spec.policy == kBest && !spec.weights.empty() &&
-                         load_leaf({"value", spec.weights}).leaf->predicts_errors() &&
-                         std::ranges::all_of(spec.parameters, [&](const auto& set) {
-                           return std::ranges::count(of_tree, set.first, &Parameter::name) != 0;
-                         });
-    spec.policy = is_tree ? "value-tree" : "value-selective";
-  }
-  spec.pinned = std::exchange(spec.parameters, {});
-  spec.pinned.insert({{"leaf_error", kUsualLeafError}, {"error_scale", 1.3}});
-  return spec;
-}
-
 SearchPlayer::SearchPlayer(const SearchTraining& settings, PolicySpec spec,
                            bool trained_predicts_errors)
     : settings_(settings) {

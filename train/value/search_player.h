@@ -24,9 +24,6 @@ bool plays_tree_over_trained(const PolicySpec& spec);
 // with an allowance for a deeper search. What the spec sets stays.
 PolicySpec as_teacher(PolicySpec spec);
 
-// The player that a spec stood for in a checkpoint of version 1, which does not record it.
-PolicySpec as_in_first_checkpoints(const PolicySpec& typed);
-
 // Different lanes may play at once.
 class SearchPlayer {
  public:

@@ -5,6 +5,7 @@
 
 #include "drop7/seeds.h"
 #include "search/policies.h"
+#include "train/checkpoint.h"
 #include "train/value/gradient.h"
 
 namespace drop7 {
@@ -39,7 +40,7 @@ struct ValueSettings {
   std::optional<SearchTraining> search{};  // else the games are played one ply deep
   // Without `search`: the last share of the budget, in which the tree search takes over to teach.
   double search_share = 0;
-  bool resumes = false;  // the starting network is this run's checkpoint
+  const Checkpoint* resumed = nullptr;  // if the starting network is this run's checkpoint
 
   // Level, then falling in a straight line to 2%. It rises over the first steps that learn, in
   // which Adam's estimates are too rough to trust with a trained network.
@@ -47,5 +48,8 @@ struct ValueSettings {
 
   bool learns_expanded() const { return search && search->targets == Targets::kExpanded; }
 };
+
+// The design, batch, pool and stages of a network for the tree search, given so much time.
+ValueSettings settings_for_time(double seconds, int threads);
 
 }  // namespace drop7

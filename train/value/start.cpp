@@ -7,6 +7,7 @@
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "search/named/names.h"
+#include "search/value/leaf.h"
 #include "train/value/redesign.h"
 
 namespace drop7 {
@@ -23,34 +24,68 @@ NetworkFile<ValueNetwork> network_as_it_is(const ValueSettings& settings,
               settings.seeds.start)};
 }
 
+// A line sums a seventh of a board's rows, and counts half, so its rows can take longer steps. The
+// traits take most of them. A run keeps the sizes that it began with.
+std::array<float, 2> step_sizes_of(const ValueSettings& settings) {
+  const Node* kept =
+      settings.resumed != nullptr ? settings.resumed->run.notes.find("steps") : nullptr;
+  if (kept == nullptr || kept->items().size() != 2) return {0.6F, 1.2F};
+  return {static_cast<float>(kept->items()[0].real()), static_cast<float>(kept->items()[1].real())};
+}
+
+WeightsOf<ValueNetwork> weights_to_train(ValueNetwork start, float trait_step) {
+  Traits traits = trait_step != 0 ? Traits(start.feature_kinds()) : Traits();
+  return WeightsOf<ValueNetwork>(std::move(start), std::move(traits));
+}
+
 }  // namespace
 
-NetworkFile<ValueNetwork> starting_network(const ValueSettings& settings, const fs::path& init_from,
+NetworkFile<ValueNetwork> starting_network(ValueSettings& settings, const fs::path& init_from,
                                            bool needs_error) {
   NetworkFile<ValueNetwork> start = network_as_it_is(settings, init_from);
   const NetworkShape had = start.network.shape();
   const NetworkShape shape{settings.width.value_or(had.width), settings.pairs.value_or(had.pairs),
-                           had.predicts_error || (needs_error && !settings.resumes)};
+                           had.predicts_error || (needs_error && settings.resumed == nullptr)};
   std::vector<std::string> inputs = start.network.input_names();
   for (const std::string& name : settings.inputs) {
     if (name != kBasicFeatures && std::ranges::count(inputs, name) == 0) inputs.push_back(name);
   }
   start.network = redesigned(std::move(start.network), shape, inputs);
-  if (!settings.resumes && (shape.width < had.width || shape.pairs < had.pairs)) {
+  if (settings.resumed == nullptr && (shape.width < had.width || shape.pairs < had.pairs)) {
     note(fmt::format("Narrowed from width {} and {} hidden pairs, which changes its values",
                      had.width, had.pairs));
   }
+  settings.width = shape.width;
+  settings.pairs = shape.pairs;
+  settings.inputs = start.network.input_names();
   return start;
 }
 
-RunOptions design_options(const ValueNetwork& network) {
-  RunOptions options = {{"width", {fmt::to_string(network.shape().width)}},
-                        {"hidden-pairs", {fmt::to_string(network.shape().pairs)}}};
-  if (!network.inputs().empty()) options["inputs"] = {join(network.input_names(), ",")};
-  return options;
+ValueNetworkLearner::ValueNetworkLearner(const ValueSettings& settings,
+                                         NetworkFile<ValueNetwork> start)
+    : NetworkLearner(std::move(start.history),
+                     weights_to_train(std::move(start.network), step_sizes_of(settings)[1])),
+      settings_(settings),
+      gradient_(weights_.layout(), settings.batch),
+      step_sizes_(step_sizes_of(settings)) {}
+
+std::shared_ptr<const Leaf> ValueNetworkLearner::leaf() const {
+  return std::make_shared<ValueLeaf>(weights_.shared_network());
 }
 
-std::string design_flags(const ValueNetwork& network) {
+Node ValueNetworkLearner::notes() const {
+  return Node::table({{"steps", Node::list(step_sizes_)}});
+}
+
+Rates ValueNetworkLearner::rates() const {
+  return {.rows = step_sizes_[0] * rate_,
+          .head = rate_ / 2,
+          .mix = 2 * rate_,
+          .traits = step_sizes_[1] * rate_};
+}
+
+std::string ValueNetworkLearner::design_flags() const {
+  const ValueNetwork& network = weights_.network();
   return fmt::format("--width {} --hidden-pairs {}{}{}", network.shape().width,
                      network.shape().pairs, network.inputs().empty() ? "" : " --inputs ",
                      join(network.input_names(), ","));

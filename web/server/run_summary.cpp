@@ -19,8 +19,8 @@ std::optional<double> share_done(const RunHistory& run, const ChunkRecord& last)
   for (const auto& [budget, spent] : {std::pair<const char*, double>("moves", last.moves),
                                       {"games", last.games},
                                       {"wall-seconds", last.seconds}}) {
-    if (!run.options.contains(budget) || run.options.at(budget).empty()) continue;
-    if (const double goal = parse_real(run.options.at(budget).front()).value_or(0); goal > 0)
+    const Node* setting = run.settings.find(budget);
+    if (const double goal = setting != nullptr ? setting->real() : 0; goal > 0)
       share = std::max(share.value_or(0), std::min(spent / goal, 1.0));
   }
   return share;

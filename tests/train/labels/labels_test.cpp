@@ -8,6 +8,7 @@
 #include "gates/samples.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
+#include "tests/train/checkpoints.h"
 #include "train/labels/label_order.h"
 #include "train/labels/labeller.h"
 #include "train/labels/learner.h"
@@ -25,9 +26,9 @@ const ValueSettings kSmall{.width = 64,
                            .learning_rate = 3e-3};
 
 std::string label_into(const testing::TempFolder& folder, const char* name, SeedRange seeds,
-                       int threads = 1) {
+                       int threads = 1, int move_cap = 6) {
   const Labeller labeller(
-      {.policy = as_teacher({"best"}), .seeds = seeds, .move_cap = 6, .threads = threads});
+      {.policy = as_teacher({"best"}), .seeds = seeds, .move_cap = move_cap, .threads = threads});
   labeller.write(folder / "partial", folder / name);
   return folder.read(name);
 }
@@ -47,6 +48,16 @@ std::vector<std::string> in_order(std::span<const Label> labels) {
     texts.emplace_back(text_of(std::as_bytes(std::span(&label, 1))));
   std::ranges::sort(texts);
   return texts;
+}
+
+std::unique_ptr<Learner> learner_of(const LabelSet& set, const Checkpoint* checkpoint = nullptr,
+                                    std::uint64_t most_labels = UINT64_MAX) {
+  ValueSettings settings = kSmall;
+  settings.resumed = checkpoint;
+  auto start = starting_network(settings, checkpoint != nullptr ? checkpoint->file : "", true);
+  auto learner = make_label_learner(set, settings, std::move(start), most_labels);
+  if (checkpoint != nullptr) testing::take_up(*learner, *checkpoint);
+  return learner;
 }
 
 void train_until(Learner& learner, std::uint64_t moves, int threads = 1) {
@@ -110,7 +121,24 @@ TEST_CASE("version 1 labels open, and damaged, short or newer ones do not") {
   }
   CHECK_THROWS_WITH(labels_in(std::string(bytes).replace(8, 1, 1, 2)),
                     doctest::Contains("version 2"));
-  CHECK_THROWS_WITH(LabelSet({kStored, kStored}), doctest::Contains("the same labels"));
+}
+
+TEST_CASE("a game that several files hold is learned once, from the file that has most of it") {
+  const testing::TempFolder folder;
+  const auto epoch_of = [&](const std::vector<fs::path>& paths) {
+    const LabelSet set(label_files(paths));
+    std::vector<Label> epoch(set.to_learn());
+    LabelOrder(set, 200, 1).draw(epoch, 1);
+    return in_order(epoch);
+  };
+  label_into(folder, "whole", {0x01100000, 6});
+  label_into(folder, "a.d7l", {0x01100000, 4});
+  label_into(folder, "b.D7L", {0x01100002, 4});
+  label_into(folder, "0-capped.d7l", {0x01100001, 2}, 1, 3);
+  CHECK(epoch_of({folder.path()}) == epoch_of({folder / "whole"}));
+  CHECK(epoch_of({folder / "whole", folder / "whole"}) == epoch_of({folder / "whole"}));
+  fs::create_directory(folder / "empty");
+  CHECK_THROWS_WITH(label_files({folder / "empty"}), doctest::Contains("no .d7l file"));
 }
 
 TEST_CASE("each epoch has every label once, in another order, and none that is held out") {
@@ -134,19 +162,16 @@ TEST_CASE("each epoch has every label once, in another order, and none that is h
 TEST_CASE("learning lowers the held-out error, to the same bytes on any threads and resumed") {
   const testing::TempFolder folder;
   const LabelSet set({kStored});
-  const auto unbroken = make_label_learner(set, kSmall, {});
+  const auto unbroken = learner_of(set);
   const double untrained = unbroken->held_out_error(1).value_or(0);
   train_until(*unbroken, 2560);
-  unbroken->save_checkpoint(folder / "checkpoint.d7n", {{}, "the loop's own"});
+  const Checkpoint checkpoint = testing::checkpoint_of(*unbroken, folder / "checkpoint.d7n");
   train_until(*unbroken, 12800);
   CHECK(unbroken->held_out_error(3).value_or(untrained) < untrained / 4);
 
-  ValueSettings again = kSmall;
-  again.resumes = true;
-  const auto resumed = make_label_learner(set, again, folder / "checkpoint.d7n");
-  CHECK(resumed->resume(folder / "checkpoint.d7n") == "the loop's own");
+  const auto resumed = learner_of(set, &checkpoint);
   train_until(*resumed, 12800, 3);
-  CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
+  CHECK(resumed->save(folder / "b.d7n") == unbroken->save(folder / "a.d7n"));
 
   const auto trained = read_network<ValueNetwork>(folder / "a.d7n");
   CHECK(trained.network.shape().predicts_error);
@@ -154,12 +179,14 @@ TEST_CASE("learning lowers the held-out error, to the same bytes on any threads 
   CHECK(std::ranges::count(trained.history.seeds_read, SeedRange{0x4e000000, 54016}) == 1);
   const auto input_rows = trained.network.rows.span().subspan(std::size_t{64} * kBasicFeatureCount);
   CHECK(std::ranges::any_of(input_rows, [](int weight) { return weight != 0; }));
+}
 
-  label_into(folder, "other", {0x01100000, 3});
-  const LabelSet other({folder / "other"});
-  CHECK_THROWS_WITH(make_label_learner(other, again, folder / "checkpoint.d7n")
-                        ->resume(folder / "checkpoint.d7n"),
-                    doctest::Contains("--labels"));
+TEST_CASE("the last batch holds only the labels that are left") {
+  const LabelSet set({kStored});
+  REQUIRE(set.to_learn() % kSmall.batch != 0);
+  const auto learner = learner_of(set, nullptr, set.to_learn());
+  train_until(*learner, UINT64_MAX);
+  CHECK(learner->totals().moves == set.to_learn());
 }
 
 }  // namespace drop7::labels_test

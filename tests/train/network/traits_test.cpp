@@ -41,7 +41,8 @@ TEST_CASE("the kinds of a network with inputs cover its rows, each once") {
 
 TEST_CASE("a trait learns from its features, and moves those that have been seen") {
   using feature::kPair;
-  WeightsOf<ValueNetwork> weights = weights_to_train(ValueNetwork({64, 16}));
+  WeightsOf<ValueNetwork> weights(ValueNetwork({64, 16}),
+                                  Traits(ValueNetwork({64, 16}).feature_kinds()));
   const int trait = weights.traits().of(kPair(1, 2, 3)).front();  // the first two digits
 
   TraitGradient gradient(weights);

@@ -7,6 +7,7 @@
 #include "nnue/exponential.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
+#include "tests/train/checkpoints.h"
 #include "train/corpus/maker.h"
 #include "train/network/kernels.h"
 #include "train/network/weights.h"
@@ -30,7 +31,7 @@ NetworkFile<SurvivalNetwork> trained(const std::vector<Corpus>& corpora,
   const testing::TempFolder folder;
   const auto learner = make_survival_learner(corpora, settings);
   train_until(*learner, UINT64_MAX, threads);
-  learner->save_model(folder / "final.d7n", {});
+  learner->save(folder / "final.d7n");
   return read_network<SurvivalNetwork>(folder / "final.d7n");
 }
 
@@ -134,8 +135,7 @@ TEST_CASE("a version 1 survival network keeps its values, and is not taken for a
   CHECK_THROWS_AS(make_policy(parse_corpus_player("fair-d1 randm=0.1").policy), UserError);
 }
 
-TEST_CASE(
-    "a version 1 survival checkpoint ends as an unbroken run, and only under its own settings") {
+TEST_CASE("a version 1 survival checkpoint ends as an unbroken run") {
   const testing::TempFolder folder;
   make_corpus(MixedGames({.players = {{{"fair-d1"}}}, .seeds = {0x01300000, 20}, .move_cap = 1}),
               folder / "c.d7c");
@@ -143,16 +143,16 @@ TEST_CASE(
   const SurvivalSettings settings{.epochs = 4, .batch = 128};
   const auto stopped = make_survival_learner(corpora, settings);
   train_until(*stopped, 256);
-  stopped->save_checkpoint(folder / "checkpoint.d7n", {});
+  testing::checkpoint_of(*stopped, folder / "checkpoint.d7n");
   for (const auto& file : {folder / "checkpoint.d7n",
                            testing::source_path("tests/formats/survival-checkpoint-v1.d7n")}) {
-    const auto resumed = make_survival_learner(corpora, settings);
-    resumed->resume(file);
+    const auto resumed = make_survival_learner(corpora, settings, file);
+    const Checkpoint checkpoint = read_checkpoint(file);
+    CHECK_FALSE(first_difference(checkpoint.run.sources, resumed->sources()));
+    testing::take_up(*resumed, checkpoint);
     CHECK(resumed->totals().moves == 256);
     train_until(*resumed, UINT64_MAX, 2);
-    CHECK(resumed->save_model(folder / "final.d7n", {}) == trained(corpora, settings).sha256);
-    CHECK_THROWS_WITH(make_survival_learner(corpora, {.epochs = 5, .batch = 128})->resume(file),
-                      doctest::Contains("--epochs has changed from 4 to 5"));
+    CHECK(resumed->save(folder / "final.d7n") == trained(corpora, settings).sha256);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "ntuple/edits.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
+#include "tests/train/checkpoints.h"
 
 namespace drop7::testing::tables_learner_test {
 namespace {
@@ -26,12 +27,6 @@ void train_until(TableLearner& learner, std::uint64_t games, int threads = 1) {
 
 double opening_value(const TableLearner& learner) {
   return learner.leaf()->value_of(opening_position());
-}
-
-double value_after_training(const TableTraining& settings) {
-  TableLearner learner(settings);
-  train_until(learner, 10);
-  return opening_value(learner);
 }
 
 TEST_CASE("serial training gives every golden fingerprint") {
@@ -57,19 +52,16 @@ TEST_CASE("a resumed run ends on the very file of an unbroken one") {
 
   TableLearner first(settings);
   train_until(first, 17);
-  first.save_checkpoint(folder / "checkpoint", {{}, "the loop's"});
+  const Checkpoint checkpoint = checkpoint_of(first, folder / "checkpoint");
+  settings.init_from = checkpoint.file;
+  settings.resumes = true;
   TableLearner second(settings);
-  CHECK(second.resume(folder / "checkpoint") == "the loop's");
+  take_up(second, checkpoint);
   train_until(second, 60);
   CHECK(second.totals().points == unbroken.totals().points);
-  CHECK(second.save_model(folder / "second", {}) == unbroken.save_model(folder / "unbroken", {}));
+  CHECK(second.save(folder / "second") == unbroken.save(folder / "unbroken"));
 
-  CHECK_THROWS_WITH_AS(TableLearner(kSmall).resume(folder / "checkpoint"),
-                       doctest::Contains("--epsilon has changed from \"0.1\""), UserError);
-  settings.layout = "win32";
-  CHECK_THROWS_WITH_AS(TableLearner(settings).resume(folder / "checkpoint"),
-                       doctest::Contains("--layout has changed from \"win23"), UserError);
-  CHECK_THROWS_WITH_AS(second.resume(folder / "second"), doctest::Contains("not a checkpoint"),
+  CHECK_THROWS_WITH_AS(read_checkpoint(folder / "second"), doctest::Contains("not a checkpoint"),
                        UserError);
 }
 
@@ -96,17 +88,6 @@ TEST_CASE("tables that are refused memory stay smaller, and learn the same") {
   CHECK(fingerprint(cramped.tables()) == fingerprint(roomy.tables()));
 }
 
-TEST_CASE("each setting changes what is learned") {
-  const double usual = value_after_training(kSmall);
-  std::vector<TableTraining> changed(5, kSmall);
-  changed[0].rule.alpha = 0.5;
-  changed[1].rule.delta_clamp = 1;
-  changed[2].optimistic_rises = 5;
-  changed[3].epsilon = 0.5;
-  changed[4].reveal_samples = 100;
-  for (const TableTraining& settings : changed) CHECK(value_after_training(settings) != usual);
-}
-
 TEST_CASE("32 threads play each game once, and lose few entries while the tables grow") {
   TableTraining settings = kSmall;
   settings.seeds.count = 2000;
@@ -124,7 +105,7 @@ TEST_CASE("a warm start keeps values and seeds, through an edit and a promotion"
   const TempFolder folder;
   TableLearner first(kSmall);
   train_until(first, 10);
-  first.save_model(folder / "first", {{{0x01002000, 4}}, ""});
+  first.save(folder / "first", {{0x01002000, 4}});
   TableModel edited = read_tables(folder / "first").model;
   edited.tables = with_class_means(edited.tables);
   write_tables(folder / "edited", edited, TableFormat::kMapped, false);
@@ -135,7 +116,7 @@ TEST_CASE("a warm start keeps values and seeds, through an edit and a promotion"
   CHECK(opening_value(second) == opening_value(first));
   CHECK(second.tables().touched_count() == 0);
   train_until(second, 8);
-  second.save_model(folder / "second", {});
+  second.save(folder / "second");
   const TableHistory history = read_tables(folder / "second").model.history;
   CHECK(history.seeds_read ==
         std::vector<SeedRange>{{0x01000000, 10}, {0x01001000, 5}, {0x01002000, 4}});

@@ -11,6 +11,7 @@
 #include "play/game.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
+#include "tests/train/checkpoints.h"
 
 namespace drop7::value_learner_test {
 namespace {
@@ -36,41 +37,47 @@ ValueSettings with_search(const SearchTraining& search) {
   return settings;
 }
 
+std::unique_ptr<ValueLearner> resumed_from(const Checkpoint& checkpoint, ValueSettings settings) {
+  settings.resumed = &checkpoint;
+  auto learner = std::make_unique<ValueLearner>(settings, checkpoint.file);
+  testing::take_up(*learner, checkpoint);
+  return learner;
+}
+
+Checkpoint stored(const std::string& name) {
+  return read_checkpoint(testing::source_path("tests/formats/" + name));
+}
+
 }  // namespace
 
 TEST_CASE("a resumed value run ends as an unbroken one, on other threads too") {
   const testing::TempFolder folder;
   const auto unbroken = std::make_unique<ValueLearner>(kSmall);
   train_until(*unbroken, 1024);
-  unbroken->save_checkpoint(folder / "checkpoint.d7n", {{}, "the loop's own"});
-  unbroken->save_model(folder / "midway.d7n", {});
+  const Checkpoint checkpoint = testing::checkpoint_of(*unbroken, folder / "checkpoint.d7n");
+  unbroken->save(folder / "midway.d7n");
   train_until(*unbroken, 2048);
 
-  const auto resumed = std::make_unique<ValueLearner>(kSmall);
-  CHECK(resumed->resume(folder / "checkpoint.d7n") == "the loop's own");
+  const auto resumed = resumed_from(checkpoint, kSmall);
   train_until(*resumed, 2048, 3);
-  CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
+  CHECK(resumed->save(folder / "b.d7n") == unbroken->save(folder / "a.d7n"));
   CHECK_FALSE(read_network<ValueNetwork>(folder / "a.d7n").network.output_bias ==
               read_network<ValueNetwork>(folder / "midway.d7n").network.output_bias);
 
-  ValueSettings other = kSmall;
-  other.lambda = 0.9;
-  CHECK_THROWS_AS(std::make_unique<ValueLearner>(other)->resume(folder / "checkpoint.d7n"),
-                  UserError);
-  CHECK_THROWS_AS(resumed->resume(folder / "midway.d7n"), UserError);
+  CHECK_THROWS_AS(read_checkpoint(folder / "midway.d7n"), UserError);
 }
 
 TEST_CASE("a warm start keeps the network's values, shape and seeds") {
   const testing::TempFolder folder;
   const auto first = std::make_unique<ValueLearner>(kSmall);
   train_until(*first, 1024);
-  first->save_model(folder / "first.d7n", {{{0x01100000, 8}}, ""});
+  first->save(folder / "first.d7n", {{0x01100000, 8}});
 
   const auto second = std::make_unique<ValueLearner>(ValueSettings{.seeds = {0x01200000, 64}},
                                                      folder / "first.d7n");
   CHECK(second->leaf()->value_of(opening_position()) ==
         first->leaf()->value_of(opening_position()));
-  second->save_model(folder / "second.d7n", {});
+  second->save(folder / "second.d7n");
   const NetworkHistory history = read_network<ValueNetwork>(folder / "second.d7n").history;
   CHECK(history.moves == 1024);
   CHECK(history.seeds_read ==
@@ -113,14 +120,11 @@ TEST_CASE("each way of training on a search gives its own network, resumed or no
     int patience = 40;  // runs out in the middle of a step
     stopped->train(
         {1536, UINT64_MAX, 1, [&] { return --patience < 0; }, [](std::uint64_t) { return 0.0; }});
-    stopped->save_checkpoint(folder / "checkpoint.d7n", {});
-    const auto resumed = std::make_unique<ValueLearner>(with_search(search));
-    resumed->resume(folder / "checkpoint.d7n");
+    const auto resumed = resumed_from(testing::checkpoint_of(*stopped, folder / "checkpoint.d7n"),
+                                      with_search(search));
     train_until(*resumed, 1536, 3);
-    CHECK(resumed->save_model(folder / "b.d7n", {}) == unbroken->save_model(folder / "a.d7n", {}));
+    CHECK(resumed->save(folder / "b.d7n") == unbroken->save(folder / "a.d7n"));
     CHECK(values.insert(resumed->leaf()->value_of(opening_position())).second);
-    CHECK_THROWS_AS(std::make_unique<ValueLearner>(kSmall)->resume(folder / "checkpoint.d7n"),
-                    UserError);
   }
 }
 
@@ -135,19 +139,15 @@ TEST_CASE("the tree search takes over for its share, in a run that is resumed on
   const auto unbroken = std::make_unique<ValueLearner>(staged);
   train(*unbroken, 2048);
   CHECK(unbroken->leaf()->predicts_errors());
-  const std::string whole = unbroken->save_model(folder / "whole.d7n", {});
+  const std::string whole = unbroken->save(folder / "whole.d7n");
   for (const std::uint64_t pause : {1024, 1792}) {
     const auto stopped = std::make_unique<ValueLearner>(staged);
     train(*stopped, pause);
-    stopped->save_checkpoint(folder / "checkpoint.d7n", {});
-    const std::string state = read_network<ValueNetwork>(folder / "checkpoint.d7n").training_state;
-    CHECK(testing::contains(state, "value-tree") == (pause > 1536));
-    ValueSettings again = staged;
-    again.resumes = true;
-    const auto resumed = std::make_unique<ValueLearner>(again, folder / "checkpoint.d7n");
-    resumed->resume(folder / "checkpoint.d7n");
+    const Checkpoint checkpoint = testing::checkpoint_of(*stopped, folder / "checkpoint.d7n");
+    CHECK((checkpoint.run.notes.find("player") != nullptr) == (pause > 1536));
+    const auto resumed = resumed_from(checkpoint, staged);
     train(*resumed, 2048);
-    CHECK(resumed->save_model(folder / "resumed.d7n", {}) == whole);
+    CHECK(resumed->save(folder / "resumed.d7n") == whole);
   }
 }
 
@@ -155,7 +155,7 @@ TEST_CASE("the error output is added for the tree search's targets, and a warm s
   const testing::TempFolder folder;
   const auto plain = std::make_unique<ValueLearner>(kSmall);
   train_until(*plain, 1024);
-  plain->save_model(folder / "plain.d7n", {});
+  plain->save(folder / "plain.d7n");
   const auto expanding =
       std::make_unique<ValueLearner>(with_search(kExpanding), folder / "plain.d7n");
   const Position position = opening_position();
@@ -171,7 +171,7 @@ TEST_CASE("the error output is added for the tree search's targets, and a warm s
   train_until(*expanding, 1024);
   CHECK(error(*expanding->leaf()) != kErrorAtZero);
 
-  expanding->save_model(folder / "expanding.d7n", {});
+  expanding->save(folder / "expanding.d7n");
   const auto read = load_leaf({"value", folder / "expanding.d7n"}).leaf;
   CHECK(read->predicts_errors());
   CHECK(error(*read) == error(*expanding->leaf()));
@@ -183,12 +183,12 @@ TEST_CASE("the error output is added for the tree search's targets, and a warm s
 
 TEST_CASE("a warm start has the shape that was asked for") {
   const std::filesystem::path start = testing::source_path("tests/formats/value-v1.d7n");
-  CHECK(ValueLearner({}, start).settled_options().at("width").front() == "64");
-  const ValueLearner grown({.width = 128, .pairs = 48, .inputs = {"basic", "numbers"}}, start);
-  CHECK(grown.settled_options() == RunOptions{{"width", {"128"}},
-                                              {"hidden-pairs", {"48"}},
-                                              {"inputs", {"numbers"}},
-                                              {"lambda", {"0.5"}}});
+  ValueSettings same;
+  starting_network(same, start, false);
+  CHECK(same.width == 64);
+  ValueSettings grown{.width = 128, .pairs = 48, .inputs = {"basic", "numbers"}};
+  CHECK(starting_network(grown, start, false).network.shape().pairs == 48);
+  CHECK(grown.inputs == std::vector<std::string>{"numbers"});
   CHECK_THROWS_WITH(ValueLearner({.inputs = {"colour"}}, start), doctest::Contains("no input"));
   CHECK(ValueLearner({}, "best").leaf()->value_of(opening_position()) ==
         load_leaf({"value"}).leaf->value_of(opening_position()));
@@ -256,8 +256,7 @@ TEST_CASE("a search that cannot give what training asks of it is refused") {
 }
 
 TEST_CASE("a version 1 checkpoint resumes") {
-  const auto learner = std::make_unique<ValueLearner>(kSmall);
-  learner->resume(testing::source_path("tests/formats/value-checkpoint-v1.d7n"));
+  const auto learner = resumed_from(stored("value-checkpoint-v1.d7n"), kSmall);
   CHECK(learner->totals().moves == 512);
   train_until(*learner, 1024);
   CHECK(learner->totals().games == 256);
@@ -267,19 +266,17 @@ TEST_CASE("a version 3 checkpoint goes on with its traits") {
   const testing::TempFolder folder;
   ValueSettings settings = kSmall;
   settings.move_cap = 1;
-  ValueLearner resumed(settings);
-  resumed.resume(testing::source_path("tests/formats/value-checkpoint-v3.d7n"));
+  const auto resumed = resumed_from(stored("value-checkpoint-v3.d7n"), settings);
   ValueLearner unbroken(settings, testing::source_path("tests/formats/value-v1.d7n"));
-  for (ValueLearner* learner : {&resumed, &unbroken}) train_until(*learner, 1024);
-  CHECK(resumed.save_model(folder / "a.d7n", {}) == unbroken.save_model(folder / "b.d7n", {}));
+  for (ValueLearner* learner : {resumed.get(), &unbroken}) train_until(*learner, 1024);
+  CHECK(resumed->save(folder / "a.d7n") == unbroken.save(folder / "b.d7n"));
 }
 
 TEST_CASE("a version 1 checkpoint of expanded boards resumes, and learns those that waited") {
   ValueSettings settings = with_search(kExpanding);
   settings.pool = 1024;
   settings.lambda = 0;
-  const auto learner = std::make_unique<ValueLearner>(settings);
-  learner->resume(testing::source_path("tests/formats/expanded-checkpoint-v1.d7n"));
+  const auto learner = resumed_from(stored("expanded-checkpoint-v1.d7n"), settings);
   CHECK(learner->totals().moves == 256);
   const double before = learner->leaf()->value_of(opening_position());
   train_until(*learner, 2048);

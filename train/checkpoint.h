@@ -1,3 +1,6 @@
+// A checkpoint is a model's file with an envelope in it. The envelope has the same layout for every
+// trainer: the run's state as a document, then the learner's own bytes. The file's SHA-256 covers
+// it.
 #pragma once
 
 #include <cstddef>
@@ -6,9 +9,11 @@
 #include <string>
 #include <vector>
 
-namespace drop7 {
+#include "base/text/document.h"
+#include "search/spec.h"
+#include "train/learner.h"
 
-class Node;
+namespace drop7 {
 
 struct ValidationPoint {
   std::uint64_t moves = 0;
@@ -39,18 +44,36 @@ struct TimeGoal {
 struct RunState {
   double seconds = 0;  // in all pieces of the run
 
-  std::optional<TimeGoal> time_goal{};  // none in a new run, or in version 1
+  std::optional<TimeGoal> time_goal{};  // none in a new run
   std::uint64_t log_bytes = 0;          // what follows in the progress log is not in the checkpoint
   std::string validation;               // how the points were measured
   std::vector<ValidationPoint> points;
   std::string best_sha256;  // empty while the best point is the checkpoint itself, not yet frozen
+
+  Node settings = Node::table();  // the fields that may not change
+  Node sources = Node::table();   // these two are the learner's
+  Node notes = Node::table();
 };
 
 // A checkpoint must take a run state of up to this size.
 constexpr std::size_t kLargestRunState = std::size_t{64} << 20;
 
-std::string to_text(const RunState& state);
 // Throws UserError, naming `name`.
 RunState parse_run_state(const std::string& text, const std::string& name);
+
+struct Checkpoint {
+  fs::path file;
+  RunState run;
+  std::string learner_state{};
+  // What a typed policy stands for in a run whose notes have no record of its player.
+  PolicySpec (*unrecorded_player)(const PolicySpec& typed) = nullptr;
+};
+
+// Adds the learner's sources, notes and state.
+std::string make_envelope(const RunState& state, Learner& learner);
+
+// Both throw UserError.
+Checkpoint open_envelope(std::string_view envelope, const fs::path& file);
+Checkpoint read_checkpoint(const fs::path& file);
 
 }  // namespace drop7

@@ -1,0 +1,21 @@
+// Running a sweep: its trainings one after another, and then their screen.
+#pragma once
+
+#include "play/job.h"
+
+namespace drop7 {
+
+struct SweepJob : JobBase {
+  fs::path file;
+  fs::path out;
+  fs::path ledger;
+  std::string command;  // as it was typed, for the runs' logs
+
+  void declare(Fields& fields);
+};
+
+// Starts or resumes it, and returns what it leaves in sweep.json. Throws UserError, GateFailure, or
+// Interrupted once its work is saved.
+Node run_sweep(SweepJob job);
+
+}  // namespace drop7
