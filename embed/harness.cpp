@@ -31,12 +31,12 @@ Contrast Harness::compare(const fs::path& games, const std::string& candidate,
 ScreenOutcome Harness::screen(const fs::path& experiment, const fs::path& folder) const {
   const HostScope scope(settings_.host);
   try {
-    const ScreenResult done =
-        run_screen({.experiment = experiment,
-                    .out = folder,
-                    .ledger = settings_.ledger,
-                    .threads = settings_.threads,
-                    .allow_protected_seeds = settings_.allow_protected_seeds});
+    const ScreenResult done = run_screen({{settings_.threads},
+                                          experiment,
+                                          folder,
+                                          settings_.ledger,
+                                          {},
+                                          settings_.allow_protected_seeds});
     ScreenOutcome outcome{done.run.opening.fresh(), {}, done.text};
     for (const ContrastResult& result : done.result.contrasts) {
       const NamedContrast& deciding = result.of(done.run.plan.design.decide_by);

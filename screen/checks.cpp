@@ -95,37 +95,37 @@ void require_memory(const Experiment& experiment) {
                   byte_count_text(record_bytes(experiment)), byte_count_text(free)));
 }
 
-std::string dry_run(const Experiment& experiment, const ScreenSettings& settings, int ranks) {
-  const fs::path folder = settings.folder();
+std::string dry_run(const Experiment& experiment, const ScreenJob& job, int ranks) {
+  const fs::path folder = job.folder();
   require_writable(folder);
   require_no_stray_results(folder);
   std::string text;
   Experiment allowed = experiment;
   std::erase_if(allowed.arms, [&](const ArmSpec& arm) {
-    if (may_run(arm.policy, settings.allowed_commands)) return false;
+    if (may_run(arm.policy, job.allowed_commands)) return false;
     text += fmt::format("{} is neither checked nor timed. To run its program: --allow-command {}\n",
                         in_quotes(arm.name), shell_word(arm.policy.policy));
     return true;
   });
-  const Players players(allowed, settings.allow_protected_seeds);
+  const Players players(allowed, job.allow_protected_seeds);
   if (fs::exists(folder / kOpeningFile)) {
     const bool is_whole = allowed.arms.size() == experiment.arms.size();
-    if (is_whole) require_same_screen(folder, players, settings.threads);
+    if (is_whole) require_same_screen(folder, players, job.threads);
     text += fmt::format("{} holds {} screen already, and the times below count its games too.\n",
                         folder.string(), is_whole ? "this" : "a");
   } else if (experiment.seeds) {
     for (const std::string& reason : readers_outside_ledger(players, *experiment.seeds, false))
       text += "Not fresh: " + reason + '\n';
   }
-  if (!settings.shard) require_memory(experiment);
-  const std::size_t gates = pass_gates(players, settings.threads).size();
+  if (!job.shard) require_memory(experiment);
+  const std::size_t gates = pass_gates(players, job.threads).size();
 
-  const int here = std::min(settings.threads, default_threads());
+  const int here = std::min(job.threads, default_threads());
   Table table;
   double core_seconds = 0;
   for (const ArmSpec& arm : allowed.arms) {
     const double games = static_cast<double>(arm.games.value_or(experiment.games)) /
-                         settings.shard.value_or(Shard{}).count;
+                         job.shard.value_or(Shard{}).count;
     const Pace pace = pace_of(*players.policies()[table.size()], players.settings(), here);
     core_seconds += games * pace.seconds_per_game * here;
     table.push_back({{"", "arm", arm.name},
@@ -138,7 +138,7 @@ std::string dry_run(const Experiment& experiment, const ScreenSettings& settings
       "No seed of the block was read.\n",
       text, table_text(table), gates,
       experiment.design.sequential_effect ? "at most about" : "about",
-      duration_text(core_seconds / settings.threads / ranks), settings.threads,
+      duration_text(core_seconds / job.threads / ranks), job.threads,
       byte_count_text(resident_memory() + record_bytes(experiment)));
 }
 

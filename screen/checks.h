@@ -14,7 +14,7 @@ void require_memory(const Experiment& experiment);
 
 // Those and the folder's checks, and an estimate of the time. It writes nothing, plays only seeds
 // that the published project has read, and starts only the outside programs that are allowed.
-std::string dry_run(const Experiment& experiment, const ScreenSettings& settings, int ranks);
+std::string dry_run(const Experiment& experiment, const ScreenJob& job, int ranks);
 
 // A line for each reason that the block is not fresh. `reserved` says that a ledger set it aside
 // for a screen, which rules out a model that does not record its seeds.

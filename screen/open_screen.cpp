@@ -52,17 +52,17 @@ void keep_sources(const Experiment& experiment, const fs::path& folder) {
   write_unless_different(folder / kSourcesFile, to_json(to_node(sources)));
 }
 
-Run reopen(const Players& players, const ScreenSettings& settings) {
-  const fs::path folder = settings.folder();
-  Register runs(settings.ledger);
-  Run run = require_same_screen(folder, players, settings.threads);
-  record_missing_behaviour(run, players, folder, settings.threads);
+Run reopen(const Players& players, const ScreenJob& job) {
+  const fs::path folder = job.folder();
+  Register runs(job.ledger);
+  Run run = require_same_screen(folder, players, job.threads);
+  record_missing_behaviour(run, players, folder, job.threads);
   Opening& opening = run.opening;
   opening.add_reasons(readers_outside_ledger(players, run.plan.seeds, true));
   if (!fs::exists(folder / kJournalFile))
     opening.add_reasons({kNotShown + "its journal is gone, so its games are played a second time"});
   opening.add_reasons(
-      runs.claims().admit({opening.lease}, run.plan.seeds, fs::canonical(settings.out).string()));
+      runs.claims().admit({opening.lease}, run.plan.seeds, fs::canonical(job.out).string()));
   if (const std::string text = to_json(to_node(opening)); text != read_file(folder / kOpeningFile))
     write_file(folder / kOpeningFile, text);
   keep_sources(players.experiment(), folder);
@@ -87,39 +87,39 @@ void clear_unopened_run(const fs::path& folder, const Players& players) {
 
 // The screen as it stands once its checks have passed. Another shard of the same run, in the same
 // folder, gives it its plan and its lease.
-Run checked_screen(const Players& players, const ScreenSettings& settings) {
+Run checked_screen(const Players& players, const ScreenJob& job) {
   const Experiment& experiment = players.experiment();
   Run run{players.plan(experiment.seeds.value_or(SeedRange{0, experiment.games})), {}};
-  if (const std::optional<fs::path> folder = opened_folder(settings)) {
-    const Run sibling = require_same_screen(*folder, players, settings.threads);
+  if (const std::optional<fs::path> folder = opened_folder(job)) {
+    const Run sibling = require_same_screen(*folder, players, job.threads);
     run.plan = sibling.plan;
     run.opening.lease = sibling.opening.lease;
   }
-  run.opening.gates = pass_gates(players, settings.threads);
-  run.opening.conduct = players.conduct(settings.threads);
+  run.opening.gates = pass_gates(players, job.threads);
+  run.opening.conduct = players.conduct(job.threads);
   return run;
 }
 
-Claim claim_for(const Run& run, const Players& players, const ScreenSettings& settings) {
+Claim claim_for(const Run& run, const Players& players, const ScreenJob& job) {
   const Experiment& experiment = players.experiment();
-  const std::string out = fs::canonical(settings.out).string();
-  const std::string place = settings.shard ? fmt::format("{} shards", settings.shard->count) : out;
+  const std::string out = fs::canonical(job.out).string();
+  const std::string place = job.shard ? fmt::format("{} shards", job.shard->count) : out;
   const std::string& owner = run.opening.lease;
   return {sha256_of(bytes_of(run.plan.text + place)),
-          settings.shard.value_or(Shard{}).number,
-          settings.shard.has_value(),
+          job.shard.value_or(Shard{}).number,
+          job.shard.has_value(),
           {"screen", out, owner.empty() ? experiment.seeds : run.plan.seeds, experiment.games,
            players.seeds_read(), owner}};
 }
 
 // If a file cannot be written, the ledger stays as it was.
-Run open_block(Run run, const Players& players, const ScreenSettings& settings, Register& runs) {
+Run open_block(Run run, const Players& players, const ScreenJob& job, Register& runs) {
   if (stop_requested()) throw Interrupted("interrupted before any game; the block is unread");
-  const fs::path folder = settings.folder();
+  const fs::path folder = job.folder();
   clear_unopened_run(folder, players);
   runs.restore_leases();
   runs.ledger().database().transaction([&] {
-    const Claim claim = claim_for(run, players, settings);
+    const Claim claim = claim_for(run, players, job);
     const Lease lease = runs.claims().reserve(claim);
     Opening& opening = run.opening;
     if (opening.lease.empty()) run.plan = players.plan(lease.seeds);
@@ -131,8 +131,7 @@ Run open_block(Run run, const Players& players, const ScreenSettings& settings, 
     opening.add_reasons(runs.doubts());
     opening.add_reasons(runs.claims().open(lease, claim, run.plan.text));
     // The journal comes first, so that an opening without one means that it was deleted.
-    const Journal journal(folder / kJournalFile, opening.plan_sha256,
-                          settings.shard.value_or(Shard{}));
+    const Journal journal(folder / kJournalFile, opening.plan_sha256, job.shard.value_or(Shard{}));
     write_file(folder / kOpeningFile, to_json(to_node(opening)));
   });
   keep_sources(players.experiment(), folder);
@@ -141,11 +140,11 @@ Run open_block(Run run, const Players& players, const ScreenSettings& settings, 
 
 }  // namespace
 
-std::optional<fs::path> opened_folder(const ScreenSettings& settings) {
-  if (fs::exists(settings.folder() / kOpeningFile)) return settings.folder();
-  for (Shard other{1, settings.shard ? settings.shard->count : 0}; other.number <= other.count;
+std::optional<fs::path> opened_folder(const ScreenJob& job) {
+  if (fs::exists(job.folder() / kOpeningFile)) return job.folder();
+  for (Shard other{1, job.shard ? job.shard->count : 0}; other.number <= other.count;
        ++other.number) {
-    if (fs::path folder = settings.out / folder_name(other); fs::exists(folder / kOpeningFile))
+    if (fs::path folder = job.out / folder_name(other); fs::exists(folder / kOpeningFile))
       return folder;
   }
   return std::nullopt;
@@ -158,27 +157,27 @@ Run require_same_screen(const fs::path& folder, const Players& players, int thre
   return run;
 }
 
-Run open_screen(const Players& players, const ScreenSettings& settings,
+Run open_screen(const Players& players, const ScreenJob& job,
                 const std::function<void(const Run&)>& before_opening) {
-  if (fs::exists(settings.folder() / kOpeningFile)) return reopen(players, settings);
+  if (fs::exists(job.folder() / kOpeningFile)) return reopen(players, job);
   // These two would refuse later too, but the checks can take a while.
-  clear_unopened_run(settings.folder(), players);
-  Register runs(settings.ledger);
-  const Run run = checked_screen(players, settings);
+  clear_unopened_run(job.folder(), players);
+  Register runs(job.ledger);
+  const Run run = checked_screen(players, job);
   before_opening(run);
-  return open_block(run, players, settings, runs);
+  return open_block(run, players, job, runs);
 }
 
-std::string open_shards(const Players& players, ScreenSettings settings) {
-  Register runs(settings.ledger);
-  Run run = checked_screen(players, settings);
-  for (Shard& shard = settings.shard.value(); shard.number <= shard.count; ++shard.number) {
-    if (fs::exists(settings.folder() / kOpeningFile)) continue;  // it may be playing
-    const RunFolder folder = screen_folder(settings.folder());
-    run = open_block(run, players, settings, runs);
+std::string open_shards(const Players& players, ScreenJob job) {
+  Register runs(job.ledger);
+  Run run = checked_screen(players, job);
+  for (Shard& shard = job.shard.value(); shard.number <= shard.count; ++shard.number) {
+    if (fs::exists(job.folder() / kOpeningFile)) continue;  // it may be playing
+    const RunFolder folder = screen_folder(job.folder());
+    run = open_block(run, players, job, runs);
   }
   return fmt::format("Opened {} on {}. Each can be played with --ledger :memory:\n",
-                     counted(settings.shard->count, "shard"), to_text(run.plan.seeds));
+                     counted(job.shard->count, "shard"), to_text(run.plan.seeds));
 }
 
 PolicySpec source_of_arm(const fs::path& folder, std::size_t arm) {

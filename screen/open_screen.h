@@ -8,7 +8,7 @@
 namespace drop7 {
 
 // The screen's own folder if its block is open, or else that of another of its shards.
-std::optional<fs::path> opened_folder(const ScreenSettings& settings);
+std::optional<fs::path> opened_folder(const ScreenJob& job);
 
 // The screen that was opened in the folder. Throws UserError, naming what changed, unless the
 // players and their experiment are its own.
@@ -17,11 +17,11 @@ Run require_same_screen(const fs::path& folder, const Players& players, int thre
 // The first time, it runs the gates, records the players' behaviour and calls `before_opening`.
 // Only then does it take the block, write the preregistration and open the block, all or none.
 // Later, it checks that the plan and the players are the same. The caller holds the folder's lock.
-Run open_screen(const Players& players, const ScreenSettings& settings,
+Run open_screen(const Players& players, const ScreenJob& job,
                 const std::function<void(const Run&)>& before_opening);
 
 // Opens every shard that is not open, after one round of checks. Returns what to tell the user.
-std::string open_shards(const Players& players, ScreenSettings settings);
+std::string open_shards(const Players& players, ScreenJob job);
 
 // Where the run in the folder had that arm's policy. Throws UserError if the folder does not say,
 // or if it is an outside program, since the folder may have come from anyone.

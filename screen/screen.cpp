@@ -18,21 +18,20 @@ std::string order_for(const Run& run) {
   return to_json(Node::table({{"plan", run.plan.text}, {"conduct", to_node(run.opening.conduct)}}));
 }
 
-void follow(const ScreenSettings& settings, const Cluster& cluster) {
+void follow(const ScreenJob& job, const Cluster& cluster) {
   std::optional<Players> players;
   const auto prepare = [&](const std::string& order) {
     const Node wanted = parse_json(order);
     const Plan plan = parse_plan(wanted.at("plan").text());
     if (!players) {
-      players.emplace(as_planned(read_experiment(settings.experiment), plan),
-                      settings.allow_protected_seeds);
+      players.emplace(as_planned(read_experiment(job.experiment), plan), job.allow_protected_seeds);
     }
     if (const auto change = what_changed(plan_node(plan), plan_node(players->plan_as_in(plan))))
       throw UserError("its experiment or models differ from rank 0's: " + *change);
-    players->require_conduct(from_node<Conduct>(wanted.at("conduct")), settings.threads);
+    players->require_conduct(from_node<Conduct>(wanted.at("conduct")), job.threads);
     return players->player();
   };
-  cluster.follow(prepare, settings.threads);
+  cluster.follow(prepare, job.threads);
 }
 
 // Has every other rank check its players.
@@ -45,9 +44,9 @@ void call_roll(const Run& run, const Players& players, const Cluster& cluster) {
 }
 
 GameTable play_stages(const Run& run, const Players& players, const Cluster& cluster,
-                      const ScreenSettings& settings) {
-  const Shard shard = settings.shard.value_or(Shard{});
-  Journal journal(settings.folder() / kJournalFile, run.opening.plan_sha256, shard);
+                      const ScreenJob& job) {
+  const Shard shard = job.shard.value_or(Shard{});
+  Journal journal(job.folder() / kJournalFile, run.opening.plan_sha256, shard);
   GameTable table(run.plan);
   for (const ArmGame& entry : journal.earlier()) table.put(entry.arm, entry.game);
   if (!journal.earlier().empty())
@@ -56,14 +55,14 @@ GameTable play_stages(const Run& run, const Players& players, const Cluster& clu
   for (std::size_t stage = 0; stage < run.plan.stages().size(); ++stage) {
     StageQueue queue(table, stage, shard, journal);
     if (!queue.progress().finished())
-      cluster.lead(order_for(run), queue, players.player(), settings.threads);
+      cluster.lead(order_for(run), queue, players.player(), job.threads);
     journal.sync();
     if (!queue.progress().finished())
       throw Interrupted("interrupted; the same command goes on from the finished games");
     if (!queue.progress().passed()) break;
   }
   try {
-    players.require_conduct(run.opening.conduct, settings.threads);
+    players.require_conduct(run.opening.conduct, job.threads);
     call_roll(run, players, cluster);
   } catch (const UserError& error) {
     journal.drop_new_games();
@@ -75,20 +74,22 @@ GameTable play_stages(const Run& run, const Players& players, const Cluster& clu
 }
 
 // The experiment, with the players that its names stood for if the screen is under way.
-Experiment experiment_of(const ScreenSettings& settings) {
-  Experiment experiment = read_experiment(settings.experiment);
-  const bool is_runs_copy = fs::weakly_canonical(settings.experiment).filename() == kExperimentFile;
+Experiment experiment_of(const ScreenJob& job) {
+  Experiment experiment = read_experiment(job.experiment);
+  const fs::path name = fs::weakly_canonical(job.experiment).filename();
+  const bool is_runs_copy =
+      name == kExperimentFile || (name == "swept-screen.toml" && !job.programs_folder);
   for (ArmSpec& arm : experiment.arms) {
-    arm.policy.folder = settings.programs_folder.value_or(arm.policy.folder);
-    if (is_runs_copy && !settings.dry_run)
-      require_named(arm.policy, settings.allowed_commands, settings.experiment, "--allow-command");
+    arm.policy.folder = job.programs_folder.value_or(arm.policy.folder);
+    if (is_runs_copy && !job.dry_run)
+      require_named(arm.policy, job.allowed_commands, job.experiment, "--allow-command");
   }
-  if (experiment.seeds) require_playable(*experiment.seeds, settings.allow_protected_seeds);
-  if (settings.shard && experiment.design.sequential_effect) {
+  if (experiment.seeds) require_playable(*experiment.seeds, job.allow_protected_seeds);
+  if (job.shard && experiment.design.sequential_effect) {
     throw UserError(
         "a sequential screen cannot be sharded, as no shard knows when to stop: use mpirun");
   }
-  if (const std::optional<fs::path> folder = opened_folder(settings))
+  if (const std::optional<fs::path> folder = opened_folder(job))
     return as_planned(std::move(experiment), read_opened_screen(*folder).plan);
   if (!experiment.idle_key.empty()) throw UserError(experiment.idle_key);
   return experiment;
@@ -96,34 +97,65 @@ Experiment experiment_of(const ScreenSettings& settings) {
 
 }  // namespace
 
+// All that a resume must keep is in the experiment file, and is held to the preregistration.
+void ScreenJob::declare(Fields& fields) {
+  fields.from_here(AtResume::kUnrecorded);
+  fields.option("EXPERIMENT", experiment, "A TOML file of arms and contrasts").required();
+  fields.option("--out", out, "The run's folder").value_name("DIR").required();
+  const auto take_shard = [this](const std::string& typed) {
+    opens_only = to_lower(typed).starts_with("all/");
+    shard = parse_shard(opens_only ? "1" + typed.substr(3) : typed);
+  };
+  const auto shard_text = [this]() -> Node {
+    if (!shard) return {};
+    return opens_only ? fmt::format("all/{}", shard->count) : to_text(*shard);
+  };
+  fields
+      .custom("--shard",
+              "Play only this share of the seeds; see drop7 merge. all/N only opens them",
+              take_shard, shard_text)
+      .value_name("I/N");
+  fields.flag("--dry-run", dry_run,
+              "Check the files, players and memory, and estimate the time; write nothing");
+  fields
+      .option("--allow-command", allowed_commands,
+              "An outside program that may start in a dry run, or from a run's screened.toml")
+      .value_name("COMMAND");
+  add_threads_option(fields, *this);
+  add_ledger_option(fields, ledger);
+  add_protected_seeds_option(fields, allow_protected_seeds);
+}
+
 Node ScreenResult::node() const {
   return is_finished ? result_node(run, result)
                      : Node::table({{"finished", false}, {"text", text}});
 }
 
-ScreenResult run_screen(const ScreenSettings& settings, const Cluster& cluster) {
+ScreenResult run_screen(ScreenJob job, const Cluster& cluster) {
+  Fields(job).check();
+  begin_work();
   if (!cluster.is_leader()) {
-    follow(settings, cluster);
+    follow(job, cluster);
     return {};
   }
-  if (settings.dry_run) return {dry_run(experiment_of(settings), settings, cluster.size())};
-  const Players players(experiment_of(settings), settings.allow_protected_seeds);
-  if (holds_finished_screen(settings.folder())) {
-    require_same_screen(settings.folder(), players, settings.threads);
-    return recall(settings.folder(), settings.ledger, settings.threads);
+  if (job.dry_run) return {dry_run(experiment_of(job), job, cluster.size())};
+  const Players players(experiment_of(job), job.allow_protected_seeds);
+  if (holds_finished_screen(job.folder())) {
+    require_same_screen(job.folder(), players, job.threads);
+    return recall(job.folder(), job.ledger, job.threads);
   }
-  if (settings.opens_only) return {open_shards(players, settings)};
-  if (!settings.shard) require_memory(players.experiment());
-  const RunFolder folder = screen_folder(settings.folder());
-  Run run = open_screen(players, settings,
+  if (job.opens_only) return {open_shards(players, job)};
+  if (!job.shard) require_memory(players.experiment());
+  const RunFolder folder = screen_folder(job.folder());
+  Run run = open_screen(players, job,
                         [&](const Run& unopened) { call_roll(unopened, players, cluster); });
-  if (settings.shard) {
-    play_stages(run, players, cluster, settings);
-    return {fmt::format("Shard {} is finished. When all are: drop7 merge {}\n",
-                        to_text(*settings.shard), shell_word(settings.out.string()))};
+  if (job.shard) {
+    play_stages(run, players, cluster, job);
+    return {fmt::format("Shard {} is finished. When all are: drop7 merge {}\n", to_text(*job.shard),
+                        shell_word(job.out.string()))};
   }
-  run.arms = counted_games(play_stages(run, players, cluster, settings)).arms;
-  return conclude(std::move(run), {}, settings.out, settings.ledger, settings.threads);
+  run.arms = counted_games(play_stages(run, players, cluster, job)).arms;
+  return conclude(std::move(run), {}, job.out, job.ledger, job.threads);
 }
 
 }  // namespace drop7

@@ -2,16 +2,17 @@
 #pragma once
 
 #include "play/cluster.h"
+#include "play/job.h"
 #include "screen/records/result.h"
 
 namespace drop7 {
 
-struct ScreenSettings {
-  fs::path experiment;
-  fs::path out;
+// Its threads are those of each rank.
+struct ScreenJob : JobBase {
+  fs::path experiment{};
+  fs::path out{};
   fs::path ledger{};             // empty for the default
   std::optional<Shard> shard{};  // which gets a folder of its own within `out`
-  int threads = 1;               // on each rank
   bool allow_protected_seeds = false;
   bool opens_only = false;  // every shard of that count, which then needs no ledger to play
   bool dry_run = false;     // only check, and say what it would take
@@ -20,6 +21,7 @@ struct ScreenSettings {
   // Where outside programs run, if the experiment was written from a file in another folder.
   std::optional<fs::path> programs_folder{};
 
+  void declare(Fields& fields);
   fs::path folder() const { return shard ? out / folder_name(*shard) : out; }
 };
 
@@ -35,7 +37,7 @@ struct ScreenResult {
 
 // Runs or resumes the screen. MPI ranks other than the first get an empty result. Throws UserError,
 // GateFailure, or Interrupted once every finished game is on disk.
-ScreenResult run_screen(const ScreenSettings& settings, const Cluster& cluster = {});
+ScreenResult run_screen(ScreenJob job, const Cluster& cluster = {});
 
 // Joins the shards in `folders` (each a shard's own folder, or the one that holds it) into a
 // finished screen in `out`. Throws UserError for a gap, an overlap, mixed plans or mixed players.

@@ -183,15 +183,10 @@ Node sweep_with(const Sweep& sweep, const std::string& text, const SweepJob& job
   std::ranges::sort(folders);
   write_file(run / "curves.html", page_file(training_comparison(folders)));
 
-  const ScreenSettings screen{.experiment = job.out / "swept-screen.toml",
-                              .out = job.out / "screen",
-                              .ledger = job.ledger,
-                              .threads = job.threads,
-                              .programs_folder = sweep.reference.folder};
+  ScreenJob screen{{job.threads}, job.out / "swept-screen.toml", job.out / "screen", job.ledger};
+  screen.programs_folder = sweep.reference.folder;
   write_file(screen.experiment, sweep.experiment_text());
-  begin_work();
-  run_screen(screen);
-  Node result = sweep_result(sweep, parse_run(read_run_files(screen.out)));
+  Node result = sweep_result(sweep, run_screen(screen).run);
   write_file(run / "sweep.json", to_json(result));
   return result;
 }
@@ -204,12 +199,18 @@ void SweepJob::declare(Fields& fields) {
   fields.option("--out", out, "The sweep's folder").value_name("DIR").required();
   add_threads_option(fields, *this);
   add_ledger_option(fields, ledger);
+  fields
+      .option("--allow-command", allowed_commands,
+              "An outside program that may start from a run's swept.toml")
+      .value_name("COMMAND");
 }
 
 Node run_sweep(SweepJob job) {
   Fields(job).check();
   const std::string text = read_text_file(job.file, kLargestTypedFile);
   const Sweep sweep = parse_sweep(text, job.file);
+  if (fs::weakly_canonical(job.file).filename() == "swept.toml")
+    require_named(sweep.reference, job.allowed_commands, job.file, "--allow-command");
   return sweep.trainer == "tables" ? sweep_with<TablesJob>(sweep, text, job)
                                    : sweep_with<ValueJob>(sweep, text, job);
 }

@@ -9,7 +9,8 @@ struct SweepJob : JobBase {
   fs::path file;
   fs::path out;
   fs::path ledger;
-  std::string command;  // as it was typed, for the runs' logs
+  std::vector<std::string> allowed_commands{};  // see ScreenJob
+  std::string command;                          // as it was typed, for the runs' logs
 
   void declare(Fields& fields);
 };

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "base/files/compression.h"
 #include "base/runtime/machine.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
@@ -139,8 +140,13 @@ std::uint64_t ProgressLog::sync() {
   return file_.size();
 }
 
+bool holds_training_log(const fs::path& folder) {
+  return fs::exists(stored_path(folder / kProgressLogName));
+}
+
 RunHistory read_progress_log(const fs::path& file) {
-  std::istringstream text(read_text_file(file));
+  std::istringstream text(
+      clean_text(open_decompressed(stored_path(file))->read_rest(kLargestTextFile), file.string()));
   RunHistory history;
   std::string line;
   // A line with no end is still being written.

@@ -81,6 +81,8 @@ struct RunHistory {
   std::string final_sha256;
 };
 
+// A published folder may hold it compressed.
+bool holds_training_log(const fs::path& folder);
 // Also reads the log of a run that is still going, or was killed. Throws UserError.
 RunHistory read_progress_log(const fs::path& file);
 

@@ -153,7 +153,7 @@ TEST_CASE("a restored ledger learns of a run's block as soon as it hears of the 
 
 TEST_CASE("no block is fresh under a ledger that keeps nothing") {
   const Lab lab;
-  run_screen({lab.write("e.toml", "games = 2" + kTwoArms), lab / "run", ":memory:"});
+  run_screen({{1}, lab.write("e.toml", "games = 2" + kTwoArms), lab / "run", ":memory:"});
   CHECK(reasons(parse_run(read_run_files(lab / "run"))).starts_with(kNotShown));
 }
 

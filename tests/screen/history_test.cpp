@@ -67,9 +67,11 @@ class History {
   fs::path ledger() const { return lab_ / ("ledger" + std::to_string(ledger_)); }
 
   void screen(const std::string& folder, const std::optional<Shard>& shard, std::size_t stop_at) {
-    const ScreenSettings settings{
-        lab_.write("e.toml", kBlocks.at(experiment_) + testing::kEditableArm), lab_ / folder,
-        ledger(), shard};
+    const ScreenJob settings{{1},
+                             lab_.write("e.toml", kBlocks.at(experiment_) + testing::kEditableArm),
+                             lab_ / folder,
+                             ledger(),
+                             shard};
     const bool was_finished = holds_finished_screen(lab_ / folder);
     const bool was_open = fs::exists(settings.folder() / kOpeningFile);
     policy_.stop_at_game(static_cast<int>(stop_at), [&] { run_screen(settings); });

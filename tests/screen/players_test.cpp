@@ -117,20 +117,20 @@ TEST_CASE("a command that a run's folder holds starts only if this user names it
   lab.write("engine.sh", engine_file("echo bestmove 3"));
   const fs::path file = lab.write(
       "mine/e.toml", kBlock + "move_cap = 3\n[[arm]]\nname = 'a'\npolicy = \"" + command + '"');
-  const auto runs_command = [&](const ScreenSettings& settings) {
+  const auto runs_command = [&](const ScreenJob& settings) {
     run_screen(settings);
     return fs::remove(lab / "ran");
   };
-  ScreenSettings settings{file, lab / "run", lab.ledger()};
+  ScreenJob settings{{1}, file, lab / "run", lab.ledger()};
   settings.dry_run = true;
   CHECK_FALSE(runs_command(settings));
   settings.allowed_commands = {"d7p:sh ../engine.sh"};
   CHECK_FALSE(runs_command(settings));
   settings.allowed_commands = {command};
   CHECK(runs_command(settings));
-  CHECK(runs_command({file, lab / "run", lab.ledger()}));
+  CHECK(runs_command({{1}, file, lab / "run", lab.ledger()}));
 
-  settings = {lab / "run" / kExperimentFile, lab / "run", lab.ledger()};
+  settings = {{1}, lab / "run" / kExperimentFile, lab / "run", lab.ledger()};
   CHECK_THROWS_WITH(run_screen(settings), Contains("--allow-command"));
   CHECK_THROWS_WITH(source_of_arm(lab / "run", 0), Contains("only if you name it"));
   const PolicyInfo forged{.name = "best", .asked = "best", .plays = command};

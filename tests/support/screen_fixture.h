@@ -35,7 +35,8 @@ class Lab : public TempFolder {
 
   std::string start(const std::string& experiment, const std::string& out,
                     const std::optional<Shard>& shard = {}, int threads = 2) const {
-    return run_screen({write("experiment.toml", experiment), *this / out, ledger(), shard, threads})
+    return run_screen(
+               {{threads}, write("experiment.toml", experiment), *this / out, ledger(), shard})
         .text;
   }
   Run screen(const std::string& experiment, const std::string& out, int threads = 2) const {

@@ -19,19 +19,6 @@ Option add_format_option(Command& command, std::string& format,
   return command.choice("--format", format, "The form of the output", formats);
 }
 
-void ComparisonOptions::add_to(Command& command) {
-  command.option("GAMES", files, "A screen's folder or its games.json; or several").required();
-  command.option("--candidate", sides.candidate, "An arm; given twice, the first less the second")
-      .value_name("ARM")
-      .required();
-  command.option("--reference", sides.reference, "Likewise").value_name("ARM").required();
-  command.flag("--adjusted", adjusted, "Use luck-adjusted scores");
-}
-
-ContrastPlan ComparisonOptions::plan() const {
-  return {contrast_name(sides.candidate, sides.reference), sides.candidate, sides.reference};
-}
-
 void check_no_forfeits(std::string_view player, std::span<const GameRecord> games) {
   try {
     require_no_forfeits(player, games);

@@ -10,7 +10,7 @@
 #include "base/files/path.h"
 #include "play/job.h"
 #include "play/ledger/ledger.h"
-#include "screen/records/comparison.h"
+#include "play/record.h"
 #include "search/named/policy_fields.h"
 #include "search/policies.h"
 #include "tools/cli/command.h"
@@ -40,17 +40,6 @@ struct BlockOptions {
   }
   // With --games, reserves it for that role, and says which it is. Throws UserError without either.
   SeedRange choose(const fs::path& ledger, const std::string& role) const;
-};
-
-// GAMES.json, --candidate, --reference and --adjusted.
-struct ComparisonOptions {
-  std::vector<fs::path> files;
-  ContrastPlan sides;
-  bool adjusted = false;
-
-  void add_to(Command& command);
-  ContrastPlan plan() const;
-  Scores scores() const { return adjusted ? Scores::kAdjusted : Scores::kRaw; }
 };
 
 // For a command that shows how a policy plays: a forfeit is a failed check, and not bad input.

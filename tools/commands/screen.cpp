@@ -1,62 +1,67 @@
+// Playing a screen, and joining its shards.
+
 #include "screen/screen.h"
 
-#include "gates/gate.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
-#include "tools/cli/signals.h"
 
 namespace drop7::screen_command {
 namespace {
 
-void screen(const ScreenSettings& settings, const std::string& format, const Cluster& cluster) {
-  catch_interrupts();
-  try {
-    const ScreenResult result = run_screen(settings, cluster);
-    if (cluster.is_leader()) print(format == "json" ? to_json(result.node()) : result.text);
-  } catch (const GateFailure& failure) {
-    throw CheckFailed(failure.what());
-  }
-}
-
-void define(Command& command) {
-  auto& settings = command.state<ScreenSettings>();
-  command.describe("Leaves games.json, result.json and report.html in DIR. Run again, it resumes.");
-  command.option("EXPERIMENT", settings.experiment, "A TOML file of arms and contrasts").required();
-  command.option("--out", settings.out, "The run's folder").value_name("DIR").required();
-  command
-      .custom("--shard",
-              "Play only this share of the seeds; see drop7 merge. all/N only opens them",
-              [&settings](const std::string& typed) {
-                settings.opens_only = to_lower(typed).starts_with("all/");
-                settings.shard = parse_shard(settings.opens_only ? "1" + typed.substr(3) : typed);
-              })
-      .value_name("I/N");
-  command.flag("--dry-run", settings.dry_run,
-               "Check the files, players and memory, and estimate the time; write nothing");
-  command
-      .option("--allow-command", settings.allowed_commands,
-              "An outside program that may start in a dry run, or from a run's screened.toml")
-      .value_name("COMMAND");
-  const Option threads = add_threads_option(command, settings.threads);
+void define_screen(Command& command) {
+  auto& job = command.job<ScreenJob>();
   auto& format = command.state<std::string>();
   add_format_option(command, format, {"text", "json"});
-  add_ledger_option(command, settings.ledger);
-  add_protected_seeds_option(command, settings.allow_protected_seeds);
+  command.describe("Leaves games.json, result.json and report.html in DIR. Run again, it resumes.");
   command.example("drop7 screen experiments/depth.toml --out runs/depth");
   command.example("mpirun -n 4 drop7 screen experiments/depth.toml --out runs/depth");
   command.runs_on_every_rank();
-  command.run([&settings, &format, threads] {
-    if (settings.opens_only)
-      return run_on_first_rank("Shards are opened once", [&] { screen(settings, format, {}); });
-    if (settings.shard && is_slurm_task())
-      return screen(settings, format, {});  // a shard for each task
-    spread_games(settings.threads, threads.given(),
-                 [&](const Cluster& cluster) { screen(settings, format, cluster); });
+  command.run([&job, &format] {
+    const auto screen = [&](const Cluster& cluster) {
+      const ScreenResult result = run_screen(job, cluster);
+      if (cluster.is_leader()) print(format == "json" ? to_json(result.node()) : result.text);
+    };
+    if (job.opens_only) return run_on_first_rank("Shards are opened once", [&] { screen({}); });
+    if (job.shard && is_slurm_task()) return screen({});  // a shard for each task
+    spread_games(job.threads, job.given.contains("threads"), screen);
   });
 }
 
-const Subcommand kEntry(Activity::kCompare, "screen",
-                        "Play an experiment's arms on the same seeds, and judge them", define);
+const Subcommand kScreen(Activity::kCompare, "screen",
+                         "Play an experiment's arms on the same seeds, and judge them",
+                         define_screen);
+
+struct MergeOptions {
+  std::vector<fs::path> folders;
+  fs::path out;
+  fs::path ledger;
+  int threads = 1;
+  std::string format;
+};
+
+void merge(const MergeOptions& options) {
+  if (options.out.empty() && options.folders.size() > 1)
+    throw UserError("shards from several folders need --out DIR");
+  const fs::path out = options.out.empty() ? options.folders.front() : options.out;
+  const ScreenResult result = merge_shards(options.folders, out, options.ledger, options.threads);
+  print(options.format == "json" ? to_json(result.node()) : result.text);
+}
+
+void define_merge(Command& command) {
+  auto& options = command.state<MergeOptions>();
+  command.option("FOLDERS", options.folders, "Where screen --shard wrote").required();
+  command.option("--out", options.out, "The merged run's folder")
+      .value_name("DIR")
+      .default_text("the one folder");
+  add_threads_option(command, options.threads);
+  add_format_option(command, options.format, {"text", "json"});
+  add_ledger_option(command, options.ledger);
+  command.example("drop7 merge runs/depth");
+  command.run([&options] { merge(options); });
+}
+
+const Subcommand kMerge(Activity::kCompare, "merge", "Join a screen's shards into one finished run",
+                        define_merge);
 
 }  // namespace
 }  // namespace drop7::screen_command

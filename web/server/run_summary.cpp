@@ -87,8 +87,16 @@ Node screen_summary(const fs::path& folder) {
 
 }  // namespace
 
+Page run_report(const fs::path& folder) {
+  if (holds_training_log(folder)) return training_report(folder);
+  if (!holds_finished_screen(folder))
+    throw UserError(folder.string() + " holds neither a training run nor a finished screen");
+  const Run run = parse_run(read_run_files(folder));
+  return screen_report(run, analyse(run));
+}
+
 Node run_summary(const fs::path& folder) {
-  return fs::exists(folder / kProgressLogName) ? training_summary(folder) : screen_summary(folder);
+  return holds_training_log(folder) ? training_summary(folder) : screen_summary(folder);
 }
 
 }  // namespace drop7::web

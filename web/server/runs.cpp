@@ -8,7 +8,6 @@
 #include "base/runtime/host.h"
 #include "screen/open_screen.h"
 #include "screen/records/run_files.h"
-#include "screen/report.h"
 #include "search/named/recorded.h"
 #include "search/policies.h"
 #include "search/spelling.h"
@@ -112,12 +111,8 @@ Node Runs::list() {
 Node Runs::report(const Call& call) {
   const Found found = find(call.id);
   Node node = summary(found);
-  if (fs::exists(found.folder / kProgressLogName)) {
-    node.add("html", training_report(found.folder).body.markup());
-  } else if (holds_finished_screen(found.folder)) {
-    const Run run = parse_run(read_run_files(found.folder));
-    node.add("html", screen_report(run, analyse(run)).body.markup());
-  }
+  if (holds_training_log(found.folder) || holds_finished_screen(found.folder))
+    node.add("html", run_report(found.folder).body.markup());
   return node;
 }
 
@@ -127,7 +122,7 @@ Node Runs::review(const Call& call) {
   Node node;
   engine_.think_long(call.client, [&] {
     const SavedGame game =
-        fs::exists(folder / kProgressLogName) ? game_of_training(folder) : game_of_arm(folder, arm);
+        holds_training_log(folder) ? game_of_training(folder) : game_of_arm(folder, arm);
     node = film_and_digits(game);
     node.add("review", verdicts_node(engine_.review(game), 0, engine_.judge().info.name));
   });
