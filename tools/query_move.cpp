@@ -22,11 +22,13 @@ struct Options {
   std::string format;
 };
 
-// Nothing for a comment. A board may begin with a cover, which is drawn as one.
+// Nothing for a comment, or for the header or an empty row of a table.
+// A board may begin with a cover, which is drawn as one.
 std::optional<Position> parse_line(const std::string& line) try {
   return typed_position(line);
 } catch (const UserError&) {
-  if (line.starts_with('#')) return std::nullopt;
+  const std::string words = join(split(to_lower(line), " \t,;\""), " ");
+  if (line.starts_with('#') || words.empty() || words == "board next rise") return std::nullopt;
   throw;
 }
 

@@ -57,7 +57,8 @@ SharedRound round_named(const Node& root, const std::vector<SharedRound>& rounds
   const Node* held = root.find("format") != nullptr ? root.find("round") : nullptr;
   const auto own = held != nullptr ? std::make_shared<ScriptedRound>(read_round(*held)) : nullptr;
   // Up to version 1.2, a round's id never had a hash in it.
-  if (own && slug(own->id, "round") == id.text() && id_for(own->id) != id.text()) own->id = id.text();
+  if (own && slug(own->id, "round") == id.text() && id_for(own->id) != id.text())
+    own->id = id.text();
   if (own && id_for(own->id) != id.text()) id.fail("'roundId' is not the id of 'round'");
   for (const SharedRound& round : rounds) {
     if (id_for(round->id) == to_lower(id.text()) && (!own || same_round(*own, *round)))
@@ -140,7 +141,7 @@ PlayedBy read_player(const Node& root) {
   const Node* player = root.find("format") != nullptr ? root.find("player") : nullptr;
   const std::string id = text(&root, "policyId");
   if (player == nullptr) return {id.empty() ? "person" : id, id.empty()};
-  const std::string kind = to_lower(text(player, "kind"));
+  const std::string kind = to_lower(trim(text(player, "kind")));
   if (kind != "person" && kind != "policy") player->fail("a player's 'kind' is person or policy");
   return {player->at("name").text(), kind == "person", text(player, "policySha256"),
           text(player, "revision")};

@@ -40,13 +40,23 @@ constexpr std::array<NamedWeight, kFairTerms> kPublished = {{
 
 constexpr const char* kSeparators = " \t=:,;\"'";
 
+// The lines below a table's header, like "term,weight", or all of them if there is none. A title
+// may stand above the header, but no weight.
+std::vector<Line> below_header(std::vector<Line> lines) {
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    const std::vector<std::string> words = split(to_lower(line->text), kSeparators);
+    if (words.size() == 2 && (words[1] == "weight" || words[1] == "value"))
+      return {line + 1, lines.end()};
+    if (words.size() > 1 && parse_real(words[1])) break;
+  }
+  return lines;
+}
+
 // A term, any of the separators, and a number. `set_at` holds the line that set each term, or 0.
 void read_line(const Line& line, FairWeights& weights, std::array<int, kFairTerms>& set_at) {
   const std::string& text = line.text;
   const std::vector<std::string> words = split(text, kSeparators);
-  const bool is_heading =
-      words.size() == 2 && (same_key(words[1], "weight") || same_key(words[1], "value"));
-  if (words.empty() || is_heading) return;
+  if (words.empty()) return;
   const std::size_t first =
       text.find_first_not_of(kSeparators, text.find(words[0]) + words[0].size());
   const std::string number =
@@ -82,7 +92,7 @@ FairWeights published_fair_weights() {
 FairWeights parse_fair_weights(std::string_view text, std::string_view file) {
   FairWeights weights = published_fair_weights();
   std::array<int, kFairTerms> set_at{};
-  for (const Line& line : content_lines(text, '#'))
+  for (const Line& line : below_header(content_lines(text, '#')))
     reading(fmt::format("{}, line {}", file, line.number),
             [&] { read_line(line, weights, set_at); });
   if (set_at == decltype(set_at){}) throw UserError(fmt::format("{} is empty of weights", file));

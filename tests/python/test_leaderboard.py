@@ -153,7 +153,16 @@ def test_a_round_of_one_s_own_takes_replays_and_tapes(run, entries, formats):
 def test_a_round_is_found_by_its_name_and_no_two_names_share_an_id(run, entries, capsys):
     names = ["Spring cup", "Spring-cup!", "Кубок весны", "Кубок осени", "C++", "C#", "Café", "Cafè"]
     for seed, name in enumerate(names):
-        made = ["leaderboard", "round", "--seed", str(seed), "--name", name, "--out", f"{seed}.json"]
+        made = [
+            "leaderboard",
+            "round",
+            "--seed",
+            str(seed),
+            "--name",
+            name,
+            "--out",
+            f"{seed}.json",
+        ]
         assert drop7.main(made) == 0
         assert re.fullmatch("[a-z0-9][a-z0-9-]*", json.loads(Path(made[-1]).read_text())["id"])
         run(f"{ADD} --policy lowest --round {seed}.json")

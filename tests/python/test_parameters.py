@@ -24,10 +24,15 @@ def indent_of(line):
 
 def test_every_listed_parameter_can_be_set_or_says_what_it_needs(run, formats):
     models = {"ntuple": formats / "tables-v1.d7t", "survival": formats / "survival-v1.d7n"}
-    remedies = {"blend=0.5": {"blend": 0.5}, "predict no errors": {"weights": ROOT / "models/value.d7n"}}
+    remedies = {
+        "blend=0.5": {"blend": 0.5},
+        "predict no errors": {"weights": ROOT / "models/value.d7n"},
+    }
     tried, needed = set(), set()
     for policy, parameter, least in listed(run("help policies").out):
-        name = policy.replace("dDsS", "d1").replace("COMMAND", f"sh {ROOT}/examples/lowest_column.sh")
+        name = policy.replace("dDsS", "d1").replace(
+            "COMMAND", f"sh {ROOT}/examples/lowest_column.sh"
+        )
         value = 5 if parameter == "timeout_seconds" else least
         settings = {"weights": models.get(name.split("-")[0]), parameter: value}
         try:

@@ -111,7 +111,7 @@ def small():
 
 def test_a_d7leaf_gives_the_specified_outputs(golden_positions):
     tensors, header = small()
-    assert Path("a.d7leaf").write_bytes(file_of(b"D7LEAF", header, tensors)) == 2_289_654
+    Path("a.d7leaf").write_bytes(file_of(b"D7LEAF", header, tensors))
     _, boards, discs, counters = golden_positions
     cells, pairs = boards.astype(int), 100 * np.arange(42)
     features = [

@@ -96,6 +96,8 @@ def test_a_person_s_game_outlasts_ctrl_c_with_its_hints_and_undos():
 
 def test_a_game_on_another_device_is_followed_and_reviewed(run, formats):
     human("--follow --record g.json", "2\n3\n1\n3\n5\n4\n0\nq\n")
+    human("--game g.json --name Bo", "")
+    assert stored("g.json")["player"]["name"] == "Bo"
     human("--game g.json", "0\n7\nu\n1\n6\n")
     game = drop7.Game.load("g.json")
     assert (game.columns, game.next_disc, game.board[6, 3]) == ([3, 3, 1], 6, 5)

@@ -104,8 +104,8 @@ TEST_CASE("a weights file is read as people save it") {
 
 TEST_CASE("a weights file may be two columns of a spreadsheet") {
   for (const char* text :
-       {"Term,Weight\nroughness,-1.5\n,\n", "roughness;-1,5;;", "roughness\t\u22121,5",
-        "\"roughness\",\"-1,5\"", "'roughness': -1.5E+00,"}) {
+       {"My weights\n\nTerm,Weight\nroughness,-1.5\n,\n", "roughness;-1,5;;",
+        "roughness\t\u22121,5", "\"roughness\",\"-1,5\"", "'roughness': -1.5E+00,"}) {
     CAPTURE(text);
     CHECK(parse_fair_weights(text, "w")[kRoughness] == -1.5);
   }

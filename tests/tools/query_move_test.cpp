@@ -28,7 +28,7 @@ Node bench(const std::string& policy, const std::string& threads) {
 }  // namespace
 
 TEST_CASE("query_move answers a batch as people save it") {
-  std::string input = "\xef\xbb\xbf# positions\r\n";
+  std::string input = "\xef\xbb\xbf# positions\r\nBoard;Next;Rise\r\n;;\r\n";
   std::string expected;
   for (auto row : golden_rows("positions.csv")) {
     input += "\r\n" + row["board"] + "\t" + row["next"] + "  " + row["rise"];

@@ -84,7 +84,7 @@ void play(const Options& options) {
   const OutputLock lock = lock_new_file(file, options.overwrite || goes_on_in_place);
   record_game_read(game.origin, options.allow_protected_seeds, options.ledger, "play", "by hand");
   const auto save = [&] { write_saved_game(file, game); };
-  if (!goes_on_in_place) save();
+  if (!goes_on_in_place || !options.name.empty()) save();
 
   const std::string word = shell_word(file.string());
   print(fmt::format("Game {}, saved after each move. To go on later: drop7 human --game {}\n",

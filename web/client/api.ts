@@ -1,7 +1,7 @@
 // The server's routes (see web/server/server.cpp), and the addresses of the pages.
 
 import type { Film, Position } from "./board/film";
-import { h, set } from "./dom";
+import { button, h, set } from "./dom";
 
 type Query = Record<string, string | number>;
 
@@ -84,6 +84,11 @@ export function guarded<Arguments extends unknown[]>(
   act: (...values: Arguments) => Promise<unknown>,
 ) {
   return (...values: Arguments) => act(...values).catch((error) => say(sentence(error)));
+}
+
+/** A button whose action may fail. */
+export function taskButton(label: string, act: () => Promise<unknown>, classes = "") {
+  return button(label, guarded(act), classes);
 }
 
 export function downloadLink(path: string, query: Query = {}): HTMLAnchorElement {

@@ -44,14 +44,20 @@ export function link(label: Child, href: string, classes = ""): HTMLAnchorElemen
   return set(h("a", classes, label), { href });
 }
 
-/** Each option is its value and its label. */
-export function choice(label: string, options: [string, string][]): [Node, HTMLSelectElement] {
-  const select = h("select", "", ...options.map(([value, text]) => new Option(text, value)));
+export const div = (...children: Child[]): HTMLElement => h("div", "", ...children);
+export const note = (text: string): HTMLElement => h("p", "note", text);
+/** A row of buttons, links and fields. */
+export const actions = (...children: Child[]): HTMLElement => h("div", "actions", ...children);
+
+/** Each option is its value and its label, or one text that is both. */
+export function choice(label: string, options: (string | string[])[]): [Node, HTMLSelectElement] {
+  const pairs = options.map((option) => (typeof option === "string" ? [option, option] : option));
+  const select = h("select", "", ...pairs.map(([value, text]) => new Option(text, value)));
   return [h("label", "", label, select), select];
 }
 
-export function section(heading: string, note: string, ...body: Child[]): HTMLElement {
-  return h("section", "", h("h2", "", heading), note && h("p", "note", note), ...body);
+export function section(heading: string, remark: string, ...body: Child[]): HTMLElement {
+  return h("section", "", h("h2", "", heading), remark && note(remark), ...body);
 }
 
 export function tiles(...facts: [string, string][]): HTMLElement {

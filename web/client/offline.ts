@@ -1,23 +1,14 @@
 // The script of the pages that `replay` and `review` write.
 
 import type { Film } from "./board/film";
-import { button, counted, fill, h } from "./dom";
-import { type Entry, mistakeSection } from "./view/mistakes";
+import { button, counted, fill, h, note } from "./dom";
+import { entriesOf, mistakeSection } from "./view/mistakes";
 import { addressedMove, onAddressedMove, Viewer } from "./view/viewer";
 
 interface Data {
   films: Film[];
   difference?: number | null;
   mistakes?: number;
-}
-
-function entriesOf(film: Film, label: string, address: string): Entry[] {
-  return (film.review?.mistakes ?? []).map((mistake) => ({
-    film,
-    mistake,
-    label: `${label} ${mistake.move + 1}`,
-    href: `#${address}m${mistake.move + 1}`,
-  }));
 }
 
 function showReplay(root: Element, { films, difference }: Data): void {
@@ -49,17 +40,8 @@ function showReview(root: Element, { films, mistakes = 0 }: Data): void {
   );
   const stage = h("div");
   const left = mistakes - entries.length;
-  fill(
-    root,
-    mistakeSection(entries),
-    left > 0 &&
-      h(
-        "p",
-        "note",
-        `The page leaves out ${counted(left, "mistake")} of further games: see --format json.`,
-      ),
-    stage,
-  );
+  const rest = `The page leaves out ${counted(left, "mistake")} of further games: see --format json.`;
+  fill(root, mistakeSection(entries), left > 0 && note(rest), stage);
   const staged = new Map<number, [Viewer, Node]>();
   const stageGame = (game: number): Viewer => {
     const film = films[game];
@@ -72,15 +54,8 @@ function showReview(root: Element, { films, mistakes = 0 }: Data): void {
       const viewer: Viewer = new Viewer([film], { onMove });
       viewer.stepper.go(0, false);
       viewer.stepper.takeKeys(() => viewer.element.isConnected);
-      parts = [
-        viewer,
-        h(
-          "div",
-          "beside",
-          h("section", "", viewer.element),
-          film.review && viewer.reviewSection(film, film.review),
-        ),
-      ];
+      const review = film.review && viewer.reviewSection(film, film.review);
+      parts = [viewer, h("div", "beside", h("section", "", viewer.element), review)];
       staged.set(game, parts);
     }
     for (const [viewer] of staged.values()) viewer.stepper.pause();

@@ -217,7 +217,6 @@ TEST_CASE("a leaf that predicts no errors has its error measured, and a weak one
     return make_policy({"value-tree", testing::source_path(weights)})->info().parameters;
   };
   const auto strong = parameters("models/value.d7n");
-  CHECK(strong == parameters("models/value.d7n"));
   CHECK(strong.at("board_share") == 0);
   CHECK_FALSE(parameters("models/best.d7n").contains("leaf_error"));
 

@@ -9,10 +9,11 @@ import {
   parameter,
   type Shown,
   say,
+  taskButton,
 } from "../api";
 import { Board } from "../board/board";
 import { type Film, type Position, positionAt, scoreAt, stackOf } from "../board/film";
-import { button, choice, commas, fill, h, link, onKeys, set } from "../dom";
+import { actions, button, choice, commas, div, fill, h, link, onKeys, set } from "../dom";
 import { Stepper } from "../view/stepper";
 import { addressedMove } from "../view/viewer";
 import { editor, OPENING_POSITION, palette } from "./editor";
@@ -40,7 +41,13 @@ class Analysis {
   private readonly stepper = new Stepper((at, animate) => this.show(at, animate));
   private readonly question = h("div", "question");
   private readonly score = h("b", "score");
-  private readonly links = h("div", "actions");
+  private readonly links = actions();
+  private readonly file = set(h("input"), {
+    type: "file",
+    accept: ".json",
+    hidden: "",
+    "aria-label": "A game's file",
+  });
   private readonly opinions: Opinions;
   private readonly chance: HTMLSelectElement;
 
@@ -72,8 +79,9 @@ class Analysis {
       "div",
       "table",
       stage,
-      h("div", "", this.opinions.element, h("section", "", this.links, hint)),
+      div(this.opinions.element, h("section", "", this.links, hint)),
     );
+    this.file.addEventListener("change", this.openFile);
     this.stepper.takeKeys(() => this.element.isConnected);
     onKeys((key) => {
       const isDigit = this.element.isConnected && /^\d$/.test(key);
@@ -102,40 +110,28 @@ class Analysis {
     this.digits = digits;
     this.stepper.reset(game.ends.length, this.stepper.at);
     const query = { ...game.film.start, moves: digits };
-    const file = set(h("input"), {
-      type: "file",
-      accept: ".json",
-      hidden: "",
-      "aria-label": "A game's file",
-    });
-    file.addEventListener(
-      "change",
-      guarded(async () => {
-        const { film, digits: moves } = await ask<Shown>(
-          "file",
-          {},
-          { method: "POST", body: file.files?.[0] },
-        );
-        history.pushState(null, "");
-        await this.load(film.start, moves, 0);
-      }),
-    );
     fill(
       this.links,
       button("Set up", () => this.setUp(positionAt(game.film, this.stepper.at))),
-      button(
-        "Copy address",
-        guarded(async () => {
-          await navigator.clipboard.writeText(location.href);
-          say("The address is copied.");
-        }),
-      ),
-      button("Open file", () => file.click()),
-      file,
+      taskButton("Copy address", async () => {
+        await navigator.clipboard.writeText(location.href);
+        say("The address is copied.");
+      }),
+      button("Open file", () => this.file.click()),
+      this.file,
       downloadLink("file", query),
       game.ends.length > 0 && link("Review", address("game", query), "button"),
     );
   }
+
+  private readonly openFile = guarded(async () => {
+    const body = this.file.files?.[0];
+    const { film, digits } = await ask<Shown>("file", {}, { method: "POST", body }).finally(() => {
+      this.file.value = "";
+    });
+    history.pushState(null, "");
+    await this.load(film.start, digits, 0);
+  });
 
   /** A column begins a new line from the move that is shown; the browser's Back returns to the old. */
   private readonly enter = guarded(async (digit: string, isAnswer = false) => {
@@ -174,22 +170,16 @@ class Analysis {
     const position = positionAt(film, at);
     this.score.textContent = commas(scoreAt(film, at));
     this.opinions.show(position.next && !this.isAsking ? position : undefined);
-    const back = button(
-      "Take back",
-      guarded(() => this.load(film.start, this.digits.slice(0, -1))),
-    );
-    fill(
-      this.question,
-      ...(this.isAsking
-        ? [
-            h("b", "", QUESTIONS[asks]),
-            palette("1234567", (digit) => this.enter(digit, true)),
-            back,
-          ]
-        : []),
-    );
-    if (this.isAsking)
+    fill(this.question);
+    if (this.isAsking) {
+      fill(
+        this.question,
+        h("b", "", QUESTIONS[asks]),
+        palette("1234567", (digit) => this.enter(digit, true)),
+        taskButton("Take back", () => this.load(film.start, this.digits.slice(0, -1))),
+      );
       return this.board.show({ ...position, board, next: 0 }, { cell: cover ?? undefined });
+    }
     if (animate) {
       this.board.show(positionAt(film, at - 1));
       if (!(await this.board.play(film.moves[at - 1]))) return;

@@ -2,7 +2,7 @@
 
 import { Board, discOf } from "../board/board";
 import { COLUMNS, type Position, stackOf } from "../board/film";
-import { button, choice, h, section, set } from "../dom";
+import { actions, button, choice, h, section, set } from "../dom";
 
 const OPENING = "8888888".padStart(49, "0");
 const LABELS: Record<string, string> = { 0: "Erase", 8: "Cover", 9: "Cracked cover" };
@@ -35,10 +35,8 @@ export function editor(
 ): HTMLElement {
   let cells = from.board;
   let brush = "1";
-  const numbers = (most: number) =>
-    COLUMNS.slice(0, most).map((i): [string, string] => [`${i + 1}`, `${i + 1}`]);
-  const [nextLabel, next] = choice("Next disc", numbers(7));
-  const [riseLabel, rise] = choice("Rise in", numbers(5));
+  const [nextLabel, next] = choice("Next disc", [..."1234567"]);
+  const [riseLabel, rise] = choice("Rise in", [..."12345"]);
   next.value = String(from.next || 1);
   rise.value = String(from.rise || 5);
   const text = set(h("input"), { type: "text", spellcheck: "false" });
@@ -73,11 +71,9 @@ export function editor(
       "Set up a position",
       "Pick a disc, then click where it goes.",
       brushes,
-      h("div", "actions", nextLabel, riseLabel),
-      h("div", "actions", h("label", "wide", "Or paste it", text)),
-      h(
-        "div",
-        "actions",
+      actions(nextLabel, riseLabel),
+      actions(h("label", "wide", "Or paste it", text)),
+      actions(
         button("Analyse it", () => done(position(text.value)), "primary"),
         button("Opening board", () => draw(OPENING)),
         button("Cancel", cancel),

@@ -5,15 +5,15 @@ import {
   ask,
   downloadLink,
   type Game,
-  guarded,
   parameter,
   type Shown,
   type Standing,
   sentence,
+  taskButton,
 } from "../api";
 import { type Film, type Review, scoreAt } from "../board/film";
-import { button, type Child, commas, counted, fill, h, link, section } from "../dom";
-import { mistakeSection } from "../view/mistakes";
+import { actions, button, type Child, commas, counted, fill, h, link, section } from "../dom";
+import { entriesOf, mistakeSection } from "../view/mistakes";
 import { addressedMove, onAddressedMove, Viewer } from "../view/viewer";
 import { beginGame } from "./play";
 
@@ -49,9 +49,9 @@ async function keptGame(id: string): Promise<Source> {
       (error) => remark.append(`${game.rival} has no score: ${error.message}.`),
     );
   }
-  const again = button(
+  const again = taskButton(
     "Play again",
-    guarded(() => beginGame(game.rival ? { rival: game.rival } : {})),
+    () => beginGame(game.rival ? { rival: game.rival } : {}),
     "primary",
   );
   return {
@@ -97,34 +97,24 @@ export async function gamePage(main: HTMLElement): Promise<void> {
     link("Analyse", `${address("analyse", query)}#m${at + 1}`, "button");
   const viewer = new Viewer([film], {
     onMove: (at) => history.replaceState(null, "", `#m${at + 1}`),
-    more: (at) => h("div", "actions", analyse(at)),
+    more: (at) => actions(analyse(at)),
   });
   const graphs = h("div");
   const mistakes = h("div");
-  const showReview = async (get: () => Promise<Review>) => {
-    fill(graphs, section("Luck and skill", "The judge is going over every move…"));
+  const awaitReview = (remark: string, action?: Child) =>
+    fill(graphs, section("Luck and skill", remark, action && actions(action)));
+  const showReview = async () => {
+    awaitReview("The judge is going over every move…");
     try {
-      const review = await get();
+      const review = await (source.review ?? (() => reviewOf(source)))();
       film.review = review;
-      const entries = review.mistakes.map((mistake) => ({
-        film,
-        mistake,
-        label: `Move ${mistake.move + 1}`,
-        href: `#m${mistake.move + 1}`,
-        more: analyse(mistake.move),
-      }));
+      const entries = entriesOf(film, "Move", "");
+      for (const entry of entries) entry.more = analyse(entry.mistake.move);
       fill(graphs, viewer.reviewSection(film, review));
       fill(mistakes, mistakeSection(entries));
       viewer.stepper.go(viewer.stepper.at, false);
     } catch (error) {
-      fill(
-        graphs,
-        section(
-          "Luck and skill",
-          sentence(error),
-          button("Try again", () => showReview(get)),
-        ),
-      );
+      awaitReview(sentence(error), button("Try again", showReview));
     }
   };
   const answer = `scored ${commas(scoreAt(film))} points in ${counted(film.moves.length, "move")}.`;
@@ -135,7 +125,7 @@ export async function gamePage(main: HTMLElement): Promise<void> {
       "div",
       "headline",
       h("p", "answer", h("bdi", "", film.player), ` ${answer}`, source.remark),
-      h("div", "actions", ...(source.actions ?? [downloadLink("file", query)])),
+      actions(...(source.actions ?? [downloadLink("file", query)])),
     ),
     h("div", "beside", stage, graphs),
     mistakes,
@@ -143,18 +133,6 @@ export async function gamePage(main: HTMLElement): Promise<void> {
   viewer.stepper.go(addressedMove()?.at ?? (source.opensAtEnd ? film.moves.length : 0), false);
   viewer.stepper.takeKeys();
   onAddressedMove((_, at) => viewer.open(at));
-  if (source.review) await showReview(source.review);
-  else
-    fill(
-      graphs,
-      section(
-        "Luck and skill",
-        "",
-        h(
-          "div",
-          "actions",
-          button("Review this game", () => showReview(() => reviewOf(source))),
-        ),
-      ),
-    );
+  if (source.review) await showReview();
+  else awaitReview("", button("Review this game", showReview));
 }

@@ -1,8 +1,8 @@
 // The global game: its rounds, one's name, and the leaderboard.
 
-import { address, ask, guarded, type Player, parameter, send } from "../api";
+import { address, ask, guarded, type Player, parameter, send, taskButton } from "../api";
 import {
-  button,
+  actions,
   type Child,
   choice,
   commas,
@@ -10,6 +10,7 @@ import {
   fill,
   h,
   link,
+  note,
   section,
   set,
   table,
@@ -61,17 +62,10 @@ function nameCard({ name, key }: Player): HTMLElement {
   const more = (summary: string, ...body: Child[]) =>
     h("details", "", h("summary", "", summary), ...body);
   if (name) {
-    const note = h(
-      "p",
-      "note",
-      "This key is all that proves the name yours. Keep it secret, and enter it in another browser to be you there.",
-    );
-    return h(
-      "section",
-      "",
-      h("h2", "", "You play as ", h("bdi", "", name)),
-      more("Your key", note, h("code", "", key)),
-    );
+    const warning =
+      "This key is all that proves the name yours. Keep it secret, and enter it in another browser to be you there.";
+    const secret = more("Your key", note(warning), h("code", "", key));
+    return h("section", "", h("h2", "", "You play as ", h("bdi", "", name)), secret);
   }
   return section(
     "Choose a name",
@@ -86,20 +80,20 @@ function nameCard({ name, key }: Player): HTMLElement {
 
 function roundCard(round: Round, player: Player, games: Listed[]): HTMLElement {
   const isGoing = games.some((game) => game.round === round.id && !game.is_over);
-  const play = button(
+  const play = taskButton(
     isGoing ? "Go on" : "Play",
-    guarded(() => beginGame({ round: round.id })),
+    () => beginGame({ round: round.id }),
     "primary",
   );
   play.disabled = !player.name;
-  const [heading, note] =
+  const [heading, remark] =
     round.kind === "day"
       ? ["The day's round", "New at midnight UTC, and known only to this server."]
       : ["The featured round", "Everyone gets the same discs and hidden numbers."];
   return section(
     heading,
-    `${round.name}. ${note}`,
-    h("div", "actions", set(play, { "aria-label": `${play.textContent}: ${heading}` })),
+    `${round.name}. ${remark}`,
+    actions(set(play, { "aria-label": `${play.textContent}: ${heading}` })),
   );
 }
 
@@ -132,21 +126,13 @@ export async function globalPage(main: HTMLElement, player: Player): Promise<voi
     const answer = await ask<Ranking>(`leaderboard/${select.value}`);
     if (JSON.stringify(answer) === shown) return;
     shown = JSON.stringify(answer);
-    const { note, total, entries } = answer;
+    const { total, entries } = answer;
+    if (total === 0) return fill(ranking, note("Nobody has finished this round yet."));
+    const rows = entries.map((entry) => entryRow(entry, player));
     fill(
       ranking,
-      total > 0 &&
-        table("llrr", [
-          ["", "Player", "Score", "Loss a move"],
-          ...entries.map((entry) => entryRow(entry, player)),
-        ]),
-      h(
-        "p",
-        "note",
-        total > 0
-          ? `${commas(entries.length)} of ${counted(total, "game")}. ${note}`
-          : "Nobody has finished this round yet.",
-      ),
+      table("llrr", [["", "Player", "Score", "Loss a move"], ...rows]),
+      note(`${commas(entries.length)} of ${counted(total, "game")}. ${answer.note}`),
     );
   };
   select.addEventListener(

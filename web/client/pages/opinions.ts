@@ -1,8 +1,8 @@
 // The engine's side of the analysis board: values, lines of play and rollouts.
 
-import { ask, guarded, sentence } from "../api";
+import { ask, guarded, sentence, taskButton } from "../api";
 import { COLUMNS, type Film, type Position } from "../board/film";
-import { button, choice, counted, fill, h, section } from "../dom";
+import { actions, button, choice, counted, div, fill, h, section } from "../dom";
 import { type Opinion, VALUES_NOTE, valueTable } from "../view/values";
 import { Viewer } from "../view/viewer";
 
@@ -35,28 +35,23 @@ export class Opinions {
   private readonly values = h("div", "opinions");
   private readonly remark = h("small");
   private readonly line = h("div", "sample");
-  private readonly rollButton = button(
-    "Roll out",
-    guarded(() => this.rollOut()),
-  );
+  private readonly rollButton = taskButton("Roll out", () => this.rollOut());
   private readonly roller: HTMLSelectElement;
   private position: Position | undefined;
   private opinions: Opinion[] = [];
   private asking: Promise<void> = Promise.resolve();
 
   constructor(private readonly policies: string[]) {
-    const options = policies.map((name): [string, string] => [name, name]);
-    const [label, roller] = choice("played on by", [["", "best (quick)"], ...options]);
+    const [label, roller] = choice("played on by", [["", "best (quick)"], ...policies]);
     this.roller = roller;
-    const actions = h("div", "actions", this.rollButton, label);
     const values = section(
       "What each column is worth",
       `${VALUES_NOTE} Click a value for its line of play.`,
       this.values,
-      actions,
+      actions(this.rollButton, label),
       this.remark,
     );
-    this.element = h("div", "", values, this.line);
+    this.element = div(values, this.line);
   }
 
   /** With nothing, there is no move to think about. */
@@ -101,7 +96,7 @@ export class Opinions {
     if (position !== this.position) return;
     const again = guarded(() => this.showLine(position, policy, column, draw + 1));
     const viewer = new Viewer([film], {
-      more: () => h("div", "actions", button("Other discs", again)),
+      more: () => actions(button("Other discs", again)),
     });
     const note = `One way that it could go: ${policy} plays on, with discs and hidden numbers drawn at random.`;
     fill(this.line, section(`After column ${column}`, note, viewer.element));

@@ -12,10 +12,25 @@ import {
   say,
   send,
   sentence,
+  taskButton,
 } from "../api";
 import { Board } from "../board/board";
 import { type Move, stackOf, type Values } from "../board/film";
-import { button, choice, commas, counted, fill, h, link, onKeys, section, set } from "../dom";
+import {
+  actions,
+  button,
+  choice,
+  commas,
+  counted,
+  div,
+  fill,
+  h,
+  link,
+  note,
+  onKeys,
+  section,
+  set,
+} from "../dom";
 import { VALUES_NOTE, valueTable } from "../view/values";
 import type { Listed } from "./learn";
 
@@ -49,11 +64,9 @@ function rivalCard(game: Game) {
         ? "You are level."
         : `You are ${commas(Math.abs(gap))} ${gap > 0 ? "ahead" : "behind"}.`;
   };
-  const words = h(
-    "div",
-    "",
+  const words = div(
     h("h2", "", "Rival"),
-    h("p", "note", `${game.rival} gets the same discs, on a board of its own.`),
+    note(`${game.rival} gets the same discs, on a board of its own.`),
     score,
     lead,
   );
@@ -64,16 +77,10 @@ function rivalCard(game: Game) {
 }
 
 function newGameCard(game: Game, player: Player): HTMLElement {
-  const [label, rival] = choice("Rival", [
-    ["", "none"],
-    ...player.policies.map((name): [string, string] => [name, name]),
-  ]);
+  const [label, rival] = choice("Rival", [["", "none"], ...player.policies]);
   rival.value = player.policies.includes(game.rival) ? game.rival : "";
-  const begin = button(
-    "New game",
-    guarded(() => beginGame(rival.value ? { rival: rival.value } : {})),
-  );
-  return h("section", "", h("div", "actions", begin, label, downloadLink(`games/${game.id}/file`)));
+  const begin = taskButton("New game", () => beginGame(rival.value ? { rival: rival.value } : {}));
+  return h("section", "", actions(begin, label, downloadLink(`games/${game.id}/file`)));
 }
 
 export async function playPage(main: HTMLElement, player: Player): Promise<void> {
@@ -149,7 +156,7 @@ export async function playPage(main: HTMLElement, player: Player): Promise<void>
           `Hint: column ${opinion.column}`,
           VALUES_NOTE,
           valueTable([opinion]),
-          h("div", "actions", analyse),
+          actions(analyse),
         ),
       );
     });
@@ -168,17 +175,15 @@ export async function playPage(main: HTMLElement, player: Player): Promise<void>
 
   const aids = game.round
     ? h("span", "badge", game.first_attempt ? "first attempt" : "later attempt")
-    : h("div", "actions", button("Hint", hint), undoButton);
+    : actions(button("Hint", hint), undoButton);
   const keys = `Click or tap a column, press 0 to 6, or aim with ← → and drop with ↓.${game.round ? "" : " H is a hint, and U undoes."}`;
   fill(
     main,
     h(
       "div",
       "table",
-      h("div", "stage", h("div", "hud", h("div", "", score, count), aids), board.element),
-      h(
-        "div",
-        "",
+      h("div", "stage", h("div", "hud", div(score, count), aids), board.element),
+      div(
         hintCard,
         rival?.element,
         game.round &&

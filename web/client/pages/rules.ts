@@ -3,47 +3,31 @@
 import { ask } from "../api";
 import { Board } from "../board/board";
 import type { Film } from "../board/film";
-import { button, fill, h, link, section } from "../dom";
+import { actions, button, fill, h, link, section } from "../dom";
 
-// The rows from the top, the next disc, the moves until the rise, and the digits of one move.
-const EXAMPLES: [
-  heading: string,
-  text: string,
-  rows: string,
-  next: number,
-  rise: number,
-  moves: string,
-][] = [
-  [
-    "Pop",
-    "A disc pops when its number is the length of the unbroken run that it lies in, across or down. This 3 makes a row of three.",
-    "0650000 8888888",
-    3,
-    5,
-    "35",
-  ],
-  [
-    "Reveal",
-    "A pop cracks each grey cover beside it, and a second shows its hidden number. Discs fall, and may pop in turn. Each such wave pays more than the last.",
-    "0007000 0006000 0059000 8888888",
-    3,
-    3,
-    "442",
-  ],
-  [
-    "Rise",
-    "Every five moves a row of covers comes up, for 17,000 points. The game ends when there is no room for it, or for a disc. An empty board pays 70,000.",
-    "0700000 0650000 8888888",
-    7,
-    1,
-    "54",
-  ],
+// `rows` are from the top, and `moves` are the digits of one move.
+const EXAMPLES = [
+  {
+    heading: "Pop",
+    text: "A disc pops when its number is the length of the unbroken run that it lies in, across or down. This 3 makes a row of three.",
+    game: { rows: "0650000 8888888", next: 3, rise: 5, moves: "35" },
+  },
+  {
+    heading: "Reveal",
+    text: "A pop cracks each grey cover beside it, and a second shows its hidden number. Discs fall, and may pop in turn. Each such wave pays more than the last.",
+    game: { rows: "0007000 0006000 0059000 8888888", next: 3, rise: 3, moves: "442" },
+  },
+  {
+    heading: "Rise",
+    text: "Every five moves a row of covers comes up, for 17,000 points. The game ends when there is no room for it, or for a disc. An empty board pays 70,000.",
+    game: { rows: "0700000 0650000 8888888", next: 7, rise: 1, moves: "54" },
+  },
 ];
 
 export async function rulesPage(main: HTMLElement): Promise<void> {
-  const cards = EXAMPLES.map(async ([heading, text, rows, next, rise, moves]) => {
+  const cards = EXAMPLES.map(async ({ heading, text, game: { rows, ...rest } }) => {
     const board = rows.replace(/ /g, "").padStart(49, "0");
-    const { film } = await ask<{ film: Film }>("follow", { board, next, rise, moves });
+    const { film } = await ask<{ film: Film }>("follow", { board, ...rest });
     const shown = new Board();
     const reset = () => shown.show(film.start, { held: film.moves[0].column });
     const play = button("Show me", () => {
@@ -51,7 +35,7 @@ export async function rulesPage(main: HTMLElement): Promise<void> {
       shown.play(film.moves[0]);
     });
     reset();
-    return section(heading, text, shown.element, h("div", "actions", play));
+    return section(heading, text, shown.element, actions(play));
   });
   const answer = h(
     "p",

@@ -2,14 +2,24 @@
 
 import { Board } from "../board/board";
 import { type Film, type Mistake, type Move, type Position, positionAt } from "../board/film";
-import { button, type Child, commas, h, link, section } from "../dom";
+import { actions, button, type Child, commas, h, link, section } from "../dom";
 
-export interface Entry {
+interface Entry {
   film: Film;
   mistake: Mistake;
   label: string; // like "Move 42"
   href: string; // of that move in its game
   more?: Child;
+}
+
+/** The mistakes of a reviewed film. `address` goes before the move in each link. */
+export function entriesOf(film: Film, label: string, address: string): Entry[] {
+  return (film.review?.mistakes ?? []).map((mistake) => ({
+    film,
+    mistake,
+    label: `${label} ${mistake.move + 1}`,
+    href: `#${address}m${mistake.move + 1}`,
+  }));
 }
 
 function outcome(position: Position, move: Move, caption: Child) {
@@ -37,15 +47,15 @@ function card({ film, mistake, label, href, more }: Entry): HTMLElement {
     "mistake",
     h("h3", "", link(label, href), h("span", "bad", `${commas(mistake.loss)} lost`)),
     h("div", "both", ...both.map((each) => each.element)),
-    h("div", "actions", toggle, more),
+    actions(toggle, more),
   );
 }
 
 export function mistakeSection(entries: Entry[]): HTMLElement {
   entries.sort((a, b) => b.mistake.loss - a.mistake.loss);
-  const note =
+  const remark =
     "By the judge, the greatest first, each confirmed on fresh samples. After the better column, hidden numbers and the next disc are drawn at random.";
   return entries.length === 0
     ? section("The worst moves", "No mistake was confirmed.")
-    : section("The worst moves", note, h("div", "mistakes", ...entries.map(card)));
+    : section("The worst moves", remark, h("div", "mistakes", ...entries.map(card)));
 }
