@@ -1,6 +1,7 @@
 #include "gates/samples.h"
 
-#include "drop7/random.h"
+#include "drop7/seeded_game.h"
+#include "search/policies.h"
 
 namespace drop7 {
 namespace {
@@ -52,6 +53,19 @@ std::vector<Position> sample_positions(std::size_t count) {
     play_a_few_moves(game, random);
     const Position position = positions.size() % 2 == 0 ? game : built_position(random);
     if (!position.is_finished()) positions.push_back(position);
+  }
+  return positions;
+}
+
+std::vector<Position> positions_met(const std::string& policy, std::uint32_t first_seed,
+                                    std::size_t count, int step) {
+  const auto player = make_policy({policy});
+  std::vector<Position> positions;
+  for (std::uint32_t seed = first_seed, met = 0; positions.size() < count; ++seed) {
+    for (SeededGame game(seed); !game.position().is_finished() && positions.size() < count;) {
+      if (++met % step == 0) positions.push_back(game.position());
+      game.play(player->decide(game.position()).column);
+    }
   }
   return positions;
 }

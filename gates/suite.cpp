@@ -23,15 +23,13 @@ Gates fair_model_gates(const PolicySpec& spec, Thoroughness thoroughness) {
   return {leaf_reference_gate(fair, plain, thoroughness == Thoroughness::kFull ? 10'000 : 500)};
 }
 
-struct GateSuite {
-  const char* leaf;
-  // The family's own gates on the model of a spec, beyond model_gates().
-  Gates (*for_model)(const PolicySpec&, Thoroughness);
-};
-constexpr std::array<GateSuite, 4> kSuites = {{{"fair", fair_model_gates},
-                                               {"ntuple", table_model_gates},
-                                               {"value", value_model_gates},
-                                               {"survival", survival_model_gates}}};
+// The family's own gates on the model of a spec, beyond model_gates().
+Gates family_gates(const std::string& leaf, const PolicySpec& spec, Thoroughness thoroughness) {
+  if (leaf == "fair") return fair_model_gates(spec, thoroughness);
+  if (leaf == "ntuple") return table_model_gates(spec, thoroughness);
+  if (leaf == "value") return value_model_gates(spec, thoroughness);
+  return leaf == "survival" ? survival_model_gates(spec, thoroughness) : Gates();
+}
 
 // By the file's first bytes. The family's loader judges the rest.
 std::string family_of(const fs::path& file) {
@@ -67,10 +65,8 @@ Gates gates_for_spec(const PolicySpec& spec, Thoroughness thoroughness) {
     if (!kind.shape) model = {kind.leaf, spec.weights};
     const bool slow = kind.leaf == "survival" && is_convolutional(spec.weights);
     gates = slow ? slow_model_gates(load_leaf(model)) : model_gates(load_leaf(model), thoroughness);
-    const bool has_model = spec.blend != 0 || !spec.weights.empty();
-    for (const GateSuite& suite : kSuites) {
-      if (suite.leaf == kind.leaf && has_model) append(gates, suite.for_model(model, thoroughness));
-    }
+    if (spec.blend != 0 || !spec.weights.empty())
+      append(gates, family_gates(kind.leaf, model, thoroughness));
   }
   // A reference search is covered at a small depth above, whatever its own.
   if (!kind.shape) append(gates, policy_gates(make_policy(spec), 4));

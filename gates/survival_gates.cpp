@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "drop7/seeded_game.h"
 #include "gates/plain/network.h"
 #include "nnue/exponential.h"
 #include "nnue/network_file.h"
@@ -14,22 +13,15 @@
 namespace drop7 {
 namespace {
 
-// From games of fair-d1s5, on seeds that are kept for tests.
-Positions played_positions(std::size_t count) {
-  const auto policy = make_policy({"fair-d1s5"});
-  Positions positions;
-  for (std::uint32_t seed = 0x01000000; positions.size() < count; ++seed) {
-    for (SeededGame game(seed); !game.position().is_finished() && positions.size() < count;) {
-      positions.push_back(game.position());
-      game.play(policy->decide(game.position()).column);
-    }
-  }
-  return positions;
+// From seeds that are kept for tests.
+template <int Step>
+Positions fair_positions(std::size_t count) {
+  return positions_met("fair-d1s5", 0x01000000, count, Step);
 }
 
 Gates network_gates(const std::shared_ptr<const SurvivalNetwork>& network, bool full) {
   // With no weights named, a blend of 0 has no model that it could touch.
-  return {SurvivalGates::rounding(network, trace_survival, full ? 4096 : 100, played_positions),
+  return {SurvivalGates::rounding(network, trace_survival, full ? 4096 : 100, fair_positions<1>),
           survival_leaf_gate(network, make_survival_leaf(network), full ? 4096 : 100),
           survival_blend_gate(make_policy({.policy = "survival-d2s5", .blend = 0}),
                               make_policy({"fair-d2s5"}), full ? 100 : 10)};
@@ -52,7 +44,7 @@ Gate survival_leaf_gate(const std::shared_ptr<const SurvivalNetwork>& network,
       }
     }
   };
-  return batch_gate("survival: the leaf is the traced network", count, check, played_positions);
+  return batch_gate("survival: the leaf is the traced network", count, check, fair_positions<1>);
 }
 
 Gate survival_blend_gate(const SharedPolicy& unblended, const SharedPolicy& fair,
@@ -66,14 +58,13 @@ Gate parity_gate(const PublishedNetworkFile& read, std::size_t count) {
   return {"survival: the convolutions against the plain ones", [=] {
             constexpr double kTolerance = 2e-3;  // the published one
             double worst = 0;
-            const Positions positions = played_positions(7 * count);
-            for (std::size_t i = 6; i < positions.size(); i += 7) {
-              const Outputs fast = read.network->outputs(positions[i]);
-              const auto plain = plain_convolutional_outputs(read.file, positions[i]);
+            for (const Position& position : fair_positions<7>(count)) {
+              const Outputs fast = read.network->outputs(position);
+              const auto plain = plain_convolutional_outputs(read.file, position);
               for (std::size_t k = 0; k < plain.size(); ++k) {
                 const double error = std::abs(fast[k] - plain[k]) /
                                      std::max({std::abs(plain[k]), std::abs(double{fast[k]}), 1.0});
-                require_at(error <= kTolerance, "an output differs", positions[i]);
+                require_at(error <= kTolerance, "an output differs", position);
                 worst = std::max(worst, error);
               }
             }

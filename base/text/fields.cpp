@@ -251,6 +251,7 @@ DROP7_NUMBER_FIELD(std::optional<std::uint64_t>);
 DROP7_NUMBER_FIELD(std::optional<std::int64_t>);
 DROP7_NUMBER_FIELD(std::optional<float>);
 DROP7_NUMBER_FIELD(std::optional<double>);
+DROP7_NUMBER_FIELD(std::vector<std::int64_t>);
 DROP7_NUMBER_FIELD(std::vector<double>);
 template Option Fields::seed(const std::string&, std::uint32_t&, const std::string&);
 template Option Fields::seed(const std::string&, std::optional<std::uint32_t>&, const std::string&);

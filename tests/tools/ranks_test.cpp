@@ -51,6 +51,7 @@ TEST_CASE("ranks train one network, which resumes on any number of them") {
   const auto train = [&](int ranks, const std::string& more) {
     const Outcome outcome = on_ranks(home, ranks, kTrain + "--decay-share 0.001 " + more);
     REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+    CHECK(contains(outcome.out, "Finished"));
     CHECK(outcome.out.find("Finished") == outcome.out.rfind("Finished"));
   };
   const auto weights_of = [&](const std::string& run) {

@@ -91,6 +91,7 @@ TEST_CASE("four MPI ranks give the games and bounds of one thread") {
   const Outcome outcome = run(home, screen("ranks", {}, mpirun));
 
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+  CHECK(contains(outcome.out, "Plan "));
   CHECK(outcome.out.find("Plan ") == outcome.out.rfind("Plan "));
   home.check_matches_unbroken_run("ranks");
 
@@ -101,7 +102,9 @@ TEST_CASE("four MPI ranks give the games and bounds of one thread") {
   Words alone = {program_path("drop7")};
   alone.insert(alone.end(), rollout.begin(), rollout.end());
   spread.insert(spread.end(), alone.begin(), alone.end());
-  CHECK(run(home, spread).out == run(home, alone).out);
+  const Outcome expected = run(home, alone);
+  REQUIRE_MESSAGE(expected.status == 0, expected.err);
+  CHECK(run(home, spread).out == expected.out);
 
   // Each rank's engine plays the column of that rank's number.
   home.write("e.toml", "games = 4\n[[arm]]\npolicy = '" +

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "base/files/file.h"
+#include "base/files/sha256.h"
 #include "base/text/document.h"
 #include "base/text/text.h"
 #include "tests/support/golden.h"
@@ -107,7 +108,7 @@ TEST_CASE("a budget that is given at a resume leaves the others") {
   CHECK(contains(
       drop7(home, "train tables --resume --out run --moves 200000 --wall-seconds none").out,
       "the move budget is spent"));
-  CHECK(drop7(home, "tables info run").out == drop7(home, "tables info run/final.d7t").out);
+  CHECK(contains(drop7(home, "tables info run").out, sha256_of_file(home / "run/final.d7t")));
 }
 
 TEST_CASE("a sweep trains each replicate on its own seeds, screens them, and resumes") {

@@ -24,14 +24,7 @@ struct Options {
 };
 
 Option add_ids_option(Command& command, Options& options) {
-  return command
-      .custom("IDS", "Of entries, as `list` shows them",
-              [&options](const std::string& typed) {
-                const std::optional<std::int64_t> id = parse_integer(typed);
-                if (!id) throw UserError(in_quotes(typed) + " is not an entry's id");
-                options.ids.push_back(*id);
-              })
-      .repeatable();
+  return command.option("IDS", options.ids, "Of entries, as `list` shows them", 1, INT64_MAX);
 }
 
 Leaderboard opened(const Options& options) {

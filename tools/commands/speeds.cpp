@@ -9,7 +9,7 @@
 #include "base/files/file.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
-#include "drop7/seeded_game.h"
+#include "gates/samples.h"
 #include "play/block.h"
 #include "search/fair/leaf.h"
 #include "search/registry.h"
@@ -110,18 +110,8 @@ Row count_leaves(const SearchShape& shape, const std::vector<Position>& position
           {"valued", "valued", mean(counts.valued)}};
 }
 
-// Every seventh position that fair-d2s5 meets, game after game from seed 0xa52f2580.
 std::vector<Position> bench_positions(std::size_t count) {
-  const auto player = make_policy({"fair-d2s5"});
-  std::vector<Position> positions;
-  for (std::uint64_t index = 0, met = 0; positions.size() < count; ++index) {
-    for (SeededGame game(kSpentSeeds[index]); !game.position().is_finished();) {
-      if (++met % 7 == 0) positions.push_back(game.position());
-      game.play(player->decide(game.position()).column);
-    }
-  }
-  positions.resize(count);
-  return positions;
+  return positions_met("fair-d2s5", kSpentSeeds.start, count, 7);
 }
 
 // Trains on for so many moves, and returns how many it made.

@@ -4,13 +4,16 @@ import { address, ask, guarded, send } from "../api";
 import { Board } from "../board/board";
 import type { Move, Position } from "../board/film";
 import {
+  actions,
   button,
   commas,
   counted,
+  div,
   fill,
   h,
   link,
   markup,
+  note,
   onKeys,
   section,
   sum,
@@ -55,7 +58,7 @@ function verdictText({ is_right, behind, played, better, loss, move }: Verdict):
 
 async function puzzleCard(): Promise<HTMLElement> {
   const card = h("section", "puzzle");
-  const words = h("div");
+  const words = div();
   let open: Puzzles["puzzle"];
   const answer = guarded(async (column: number) => {
     if (!open) return;
@@ -69,9 +72,7 @@ async function puzzleCard(): Promise<HTMLElement> {
       words,
       h("h2", verdict.is_right ? "good" : "bad", verdict.is_right ? "Right" : "Not that one"),
       h("p", "", verdictText(verdict)),
-      h(
-        "div",
-        "actions",
+      actions(
         button("Next puzzle", guarded(next), "primary"),
         link("Analyse", address("analyse", { ...position }), "button"),
         link("The game", `${address("game", { id: verdict.game })}#m${verdict.number}`, "button"),
@@ -84,12 +85,12 @@ async function puzzleCard(): Promise<HTMLElement> {
   const next = async () => {
     const { total, solved, puzzle } = await ask<Puzzles>("puzzles");
     open = puzzle;
-    const note = puzzle
+    const remark = puzzle
       ? `You went wrong here. Find a better column. ${solved} of ${total} solved.`
       : total > 0
         ? `You have solved all ${total}. Play on for more.`
         : "Finish a game, and your worst moves come back here as puzzles.";
-    fill(words, h("h2", "", "Puzzles"), h("p", "note", note));
+    fill(words, h("h2", "", "Puzzles"), note(remark));
     fill(card, words, puzzle && board.element);
     if (puzzle) board.show(puzzle.position);
   };
@@ -110,35 +111,22 @@ interface Progress {
   charts: string;
 }
 
+function gameRow({ id, round, time, score, moves, is_over, is_aided, loss }: Listed) {
+  const style = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
+  const when = new Date(time).toLocaleString(undefined, style);
+  const remarks = [round, !is_over && "unfinished", is_aided && "aided"].filter(Boolean).join(", ");
+  return [
+    h("span", "", link(when, address(is_over ? "game" : "./", { id })), h("small", "", remarks)),
+    commas(score),
+    commas(moves),
+    loss === null ? "–" : commas(loss / moves),
+  ];
+}
+
 function gamesCard(games: Listed[], { loss, charts }: Progress): HTMLElement {
   const finished = games.filter((game) => game.is_over);
   const scores = finished.map((game) => game.score);
   const unaided = finished.filter((game) => !game.is_aided).map((game) => game.score);
-  const row = (game: Listed) => [
-    h(
-      "span",
-      "",
-      link(
-        new Date(game.time).toLocaleString(undefined, {
-          month: "short",
-          day: "numeric",
-          hour: "numeric",
-          minute: "2-digit",
-        }),
-        address(game.is_over ? "game" : "./", { id: game.id }),
-      ),
-      h(
-        "small",
-        "",
-        [game.round, !game.is_over && "unfinished", game.is_aided && "aided"]
-          .filter(Boolean)
-          .join(", "),
-      ),
-    ),
-    commas(game.score),
-    commas(game.moves),
-    game.loss === null ? "–" : commas(game.loss / game.moves),
-  ];
   return section(
     "Your games",
     `Over ${counted(finished.length, "finished game")}, ± one standard error. The loss a move is what your columns gave away, by the judge, and has far less luck in it than a score. A game is aided if it had a hint or an undo, or was on a round that you knew.`,
@@ -149,7 +137,7 @@ function gamesCard(games: Listed[], { loss, charts }: Progress): HTMLElement {
     ),
     h("div", "pair", ...markup(charts)),
     games.length > 0 &&
-      table("lrrr", [["Game", "Score", "Moves", "Loss a move"], ...games.map(row)]),
+      table("lrrr", [["Game", "Score", "Moves", "Loss a move"], ...games.map(gameRow)]),
   );
 }
 

@@ -1,7 +1,7 @@
 // The training runs and screens below --runs, kept up to date.
 
 import { address, ask, guarded, parameter } from "../api";
-import { fill, h, link, markup, section, set } from "../dom";
+import { actions, fill, h, link, markup, note, section, set } from "../dom";
 
 interface Summary {
   id: string;
@@ -36,15 +36,13 @@ function card(run: Summary, isAlone: boolean): HTMLElement {
     "section",
     "summary",
     h("h2", "", name, h("span", `badge ${run.state}`, stateText(run))),
-    h("p", "note", [run.kind, run.progress].filter(Boolean).join(" · ")),
+    note([run.kind, run.progress].filter(Boolean).join(" · ")),
     run.state !== "finished" &&
       typeof run.share === "number" &&
       set(h("progress"), { value: run.share, "aria-label": "Progress" }),
     h("p", isAlone ? "answer" : "", run.answer),
     !run.html && markup(run.chart)[0],
-    isAlone &&
-      run.players.length > 0 &&
-      h("div", "actions", ...run.players.map(worst), h("small", "", which)),
+    isAlone && run.players.length > 0 && actions(...run.players.map(worst), h("small", "", which)),
   );
 }
 
@@ -56,12 +54,11 @@ function showRun(main: HTMLElement, run: Summary): void {
 }
 
 function showRuns(main: HTMLElement, runs: Summary[]): void {
-  if (runs.length > 0) fill(main, h("div", "pair", ...runs.map((run) => card(run, false))));
-  else
-    fill(
-      main,
-      section("No runs yet", "Training runs and screens appear here as soon as they begin."),
-    );
+  const none = section(
+    "No runs yet",
+    "Training runs and screens appear here as soon as they begin.",
+  );
+  fill(main, runs.length > 0 ? h("div", "pair", ...runs.map((run) => card(run, false))) : none);
 }
 
 export async function runsPage(main: HTMLElement): Promise<void> {

@@ -22,13 +22,8 @@ function cell(opinion: Opinion, column: number, played?: number): Child {
   const error = errors?.[column] ? ` ±${commas(errors[column])}` : "";
   const text = commas(value);
   const element = onPick ? button(text, () => onPick(column), "value") : h("span", "value", text);
-  element.append(
-    h(
-      "small",
-      "",
-      isFirst ? "★" : `${best - value < 0.5 ? "level" : signed(value - best)}${error}`,
-    ),
-  );
+  const behind = best - value < 0.5 ? "level" : signed(value - best);
+  element.append(h("small", "", isFirst ? "★" : behind + error));
   element.classList.toggle("first", isFirst);
   // A loss of one rise's points leaves half of the bar.
   element.style.setProperty("--share", String(17_000 / (17_000 + best - value)));

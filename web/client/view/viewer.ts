@@ -12,15 +12,10 @@ function facts(film: Film, at: number): Child[] {
   if (!move) return [h("p", "", positionAt(film, at).next ? "The game stops here." : "Game over.")];
   const { opinion, luck, review } = film;
   const mistake = review?.mistakes.find((each) => each.move === at);
-  const verdict = mistake
-    ? h(
-        "b",
-        "bad",
-        `a mistake: column ${mistake.better.column} is better by ${commas(mistake.loss)}`,
-      )
-    : review?.losses[at]
-      ? `it loses about ${commas(review.losses[at])}`
-      : "no column proved better";
+  const loss = review?.losses[at];
+  const slight = loss ? `it loses about ${commas(loss)}` : "no column proved better";
+  const better = mistake && `column ${mistake.better.column} is better by ${commas(mistake.loss)}`;
+  const verdict = better ? h("b", "bad", `a mistake: ${better}`) : slight;
   const chance = luck
     ? `${signed(luck.parts[at][0])} from the disc, ${signed(luck.parts[at][1])} from the reveals`
     : review && signed(review.luck[at]);
