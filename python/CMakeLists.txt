@@ -24,7 +24,11 @@ endforeach()
 
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${package}/models SYMBOLIC)
 
+add_custom_command(TARGET _core POST_BUILD VERBATIM
+  COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py ${package})
+
 if(SKBUILD)
+  install(FILES ${package}/_jobs.pyi DESTINATION drop7)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION drop7 FILES_MATCHING PATTERN *.d7n)
   install(TARGETS _core DESTINATION drop7)
 endif()

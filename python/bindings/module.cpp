@@ -9,6 +9,7 @@
 #include "base/runtime/host.h"
 #include "base/runtime/machine.h"
 #include "drop7/version.h"
+#include "gates/gate.h"
 #include "play/ledger/ledger.h"
 #include "play/summary.h"
 #include "python/bindings/gil.h"
@@ -37,6 +38,8 @@ void translate(std::exception_ptr thrown) {
   } catch (const Raised& error) {
     error.restore();
   } catch (const UserError& error) {
+    raise(error_type, error);
+  } catch (const GateFailure& error) {
     raise(error_type, error);
   } catch (const std::system_error& error) {
     raise(error_type, error);
@@ -129,6 +132,7 @@ void bind_all(py::module_& module) {
   bind_policies(module);
   bind_models(module);
   bind_labels(module);
+  bind_jobs(module);
 }
 
 }  // namespace

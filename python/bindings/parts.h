@@ -10,5 +10,6 @@ void bind_environments(pybind11::module_& module);
 void bind_policies(pybind11::module_& module);
 void bind_models(pybind11::module_& module);
 void bind_labels(pybind11::module_& module);
+void bind_jobs(pybind11::module_& module);
 
 }  // namespace drop7::python

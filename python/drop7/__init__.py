@@ -10,10 +10,11 @@ from ._commands import main, run_folder
 from ._core import Error
 from ._core import version as __version__
 from ._game import Afterstates, Game, afterstates, legal_columns
+from ._jobs import screen, train_tables, train_value
 from ._labels import Labels
 from ._models import register_leaf, register_policy
 from ._policies import Decision, Leaf, Policy, published_outputs
-from ._records import read_contrasts, read_games, read_training_log
+from ._records import Screen, Training, read_contrasts, read_games, read_training_log
 
 __all__ = [
     "Afterstates",
@@ -23,6 +24,8 @@ __all__ = [
     "Labels",
     "Leaf",
     "Policy",
+    "Screen",
+    "Training",
     "__version__",
     "afterstates",
     "legal_columns",
@@ -34,10 +37,13 @@ __all__ = [
     "register_leaf",
     "register_policy",
     "run_folder",
+    "screen",
+    "train_tables",
+    "train_value",
 ]
 
 # Pickles then hold the public names, and outlive any move between our files.
-for _class in (Afterstates, Decision, Game, Leaf, Policy):
+for _class in (Afterstates, Decision, Game, Leaf, Policy, Screen, Training):
     _class.__module__ = __name__
 
 if _find_spec("gymnasium"):
