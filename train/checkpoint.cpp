@@ -10,28 +10,35 @@
 namespace drop7 {
 namespace {
 
-constexpr const char* kRunStateFormat = "drop7-run-state";
-constexpr int kRunStateVersion = 3;  // 2 has no settings, and 1 no time goal either
 constexpr std::string_view kEnvelopeMagic = "D7CHECKP";
 
 }  // namespace
 
-Node to_node(const ValidationPoint& point) {
-  return Node::table({{"moves", point.moves},
-                      {"mean", point.mean},
-                      {"reference_mean", point.reference_mean},
-                      {"raw_margin", point.raw_margin},
-                      {"margin", point.margin},
-                      {"standard_error", point.standard_error}});
+void describe(Keys& keys, ValidationPoint& point) {
+  keys("moves", point.moves);
+  keys("mean", point.mean);
+  keys("reference_mean", point.reference_mean);
+  keys("raw_margin", point.raw_margin);
+  keys("margin", point.margin);
+  keys("standard_error", point.standard_error);
 }
 
-ValidationPoint read_validation_point(const Node& node) {
-  return {.moves = static_cast<std::uint64_t>(node.at("moves").integer(0)),
-          .mean = node.at("mean").real(),
-          .reference_mean = node.at("reference_mean").real(),
-          .raw_margin = node.at("raw_margin").real(),
-          .margin = node.at("margin").real(),
-          .standard_error = node.at("standard_error").real()};
+void describe(Keys& keys, TimeGoal& goal) {
+  keys("start", goal.start);
+  keys("end", goal.end);
+}
+
+void describe(Keys& keys, RunState& state) {
+  keys.format("drop7-run-state", 3);
+  keys("seconds", state.seconds);
+  keys("time_goal", state.time_goal);
+  keys("log_bytes", state.log_bytes);
+  keys("validation", state.validation);
+  keys("points", state.points);
+  keys("best_sha256", state.best_sha256);
+  keys.optional("settings", state.settings);
+  keys.optional("sources", state.sources);
+  keys.optional("notes", state.notes);
 }
 
 std::size_t best_point(const std::vector<ValidationPoint>& points) {
@@ -48,54 +55,19 @@ bool has_plateaued(const std::vector<ValidationPoint>& points, int window, int m
   return mean_before(points.size()) <= mean_before(points.size() - window);
 }
 
-std::string make_envelope(const RunState& state, Learner& learner) {
-  Node root = Node::table({{"format", kRunStateFormat},
-                           {"version", kRunStateVersion},
-                           {"seconds", state.seconds},
-                           {"log_bytes", state.log_bytes},
-                           {"validation", state.validation},
-                           {"best_sha256", state.best_sha256},
-                           {"settings", state.settings},
-                           {"sources", learner.sources()},
-                           {"notes", learner.notes()}});
-  if (state.time_goal)
-    root.add("time_goal",
-             Node::table({{"start", state.time_goal->start}, {"end", state.time_goal->end}}));
-  Node& points = root.add("points", Node::list());
-  for (const ValidationPoint& point : state.points) points.push(to_node(point));
+std::string make_envelope(RunState state, Learner& learner) {
+  state.sources = learner.sources();
+  state.notes = learner.notes();
   StringSink envelope;
   envelope.write_text(kEnvelopeMagic);
-  envelope.write_string(to_json(root));
+  envelope.write_string(to_json(to_node(state)));
   learner.write_state(envelope);
   return std::move(envelope.contents);
 }
 
-RunState parse_run_state(const std::string& text, const std::string& name) {
-  return reading(name, [&] {
-    const Node root = parse_json(text);
-    root.require_format(kRunStateFormat, kRunStateVersion);
-    RunState state;
-    state.seconds = root.at("seconds").real();
-    if (const Node* goal = root.find("time_goal"))
-      state.time_goal = {goal->at("start").real(), goal->at("end").real()};
-    state.log_bytes = root.at("log_bytes").integer(0);
-    state.validation = root.at("validation").text();
-    state.best_sha256 = root.at("best_sha256").text();
-    for (const Node& point : root.at("points").items()) {
-      state.points.push_back(read_validation_point(point));
-    }
-    if (const Node* settings = root.find("settings")) {
-      state.settings = *settings;
-      state.sources = root.at("sources");
-      state.notes = root.at("notes");
-    }
-    return state;
-  });
-}
-
 Checkpoint open_envelope(std::string_view envelope, const fs::path& file) {
   MemorySource in(bytes_of(envelope.substr(kEnvelopeMagic.size())), file.string());
-  return {file, parse_run_state(in.read_string(kLargestRunState), file.string()),
+  return {file, from_json<RunState>(in.read_string(kLargestRunState), file.string()),
           std::string(text_of(in.rest()))};
 }
 

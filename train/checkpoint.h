@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "base/text/document.h"
+#include "base/text/keys.h"
 #include "search/spec.h"
 #include "train/learner.h"
 
@@ -24,8 +24,7 @@ struct ValidationPoint {
   double standard_error = 0;
 };
 
-Node to_node(const ValidationPoint& point);
-ValidationPoint read_validation_point(const Node& node);
+void describe(Keys& keys, ValidationPoint& point);
 
 // The index of the first point with the greatest margin. There must be one.
 std::size_t best_point(const std::vector<ValidationPoint>& points);
@@ -58,8 +57,8 @@ struct RunState {
 // A checkpoint must take a run state of up to this size.
 constexpr std::size_t kLargestRunState = std::size_t{64} << 20;
 
-// Throws UserError, naming `name`.
-RunState parse_run_state(const std::string& text, const std::string& name);
+void describe(Keys& keys, TimeGoal& goal);
+void describe(Keys& keys, RunState& state);
 
 struct Checkpoint {
   fs::path file;
@@ -70,7 +69,7 @@ struct Checkpoint {
 };
 
 // Adds the learner's sources, notes and state.
-std::string make_envelope(const RunState& state, Learner& learner);
+std::string make_envelope(RunState state, Learner& learner);
 
 // Both throw UserError.
 Checkpoint open_envelope(std::string_view envelope, const fs::path& file);

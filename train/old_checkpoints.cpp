@@ -82,7 +82,7 @@ void take_value_identity(std::string_view identity, RunState& run) {
 
 Checkpoint upgraded_checkpoint(const TableModel& model, const fs::path& file) {
   MemorySource state(bytes_of(model.learner_state), file.string());
-  Checkpoint checkpoint{file, parse_run_state(model.run_state, file.string())};
+  Checkpoint checkpoint{file, from_json<RunState>(model.run_state, file.string())};
   checkpoint.run.settings =
       settings_of_flags(state.read_string(kLargestRunState),
                         Node::table({{"layout", model.tables.layout.text()}, {"train-seed", 0}}));
@@ -103,8 +103,8 @@ Checkpoint upgraded_checkpoint(std::string_view training_state, bool is_survival
   const std::string identity = state.read_string(kLargestRunState);
   const std::string player = is_self_play && version > 1 ? state.read_string(kLargestRunState) : "";
   const std::string run_state = state.read_string(kLargestRunState);  // empty outside the run loop
-  Checkpoint checkpoint{file,
-                        run_state.empty() ? RunState() : parse_run_state(run_state, file.string())};
+  Checkpoint checkpoint{
+      file, run_state.empty() ? RunState() : from_json<RunState>(run_state, file.string())};
   checkpoint.learner_state = text_of(state.rest());
   RunState& run = checkpoint.run;
 

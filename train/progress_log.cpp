@@ -17,20 +17,6 @@ namespace {
 constexpr const char* kLogFormat = "drop7-training-log";
 constexpr int kLogVersion = 1;
 
-ChunkRecord read_chunk(const Node& line) {
-  ChunkRecord record;
-  record.moves = line.at("moves").integer(0);
-  record.games = line.at("games").integer(0);
-  record.seconds = line.at("seconds").real();
-  if (const Node* score = line.find("mean_score")) record.mean_score = score->real();
-  if (const Node* error = line.find("mean_error")) record.mean_error = error->real();
-  record.moves_per_second = line.at("moves_per_second").real();
-  record.memory_bytes = line.at("memory_bytes").integer(0);
-  if (const Node* rate = line.find("learning_rate")) record.learning_rate = rate->real();
-  if (const Node* error = line.find("held_out_error")) record.held_out_error = error->real();
-  return record;
-}
-
 // An unknown event is passed over, so that new ones can be added within a version.
 void read_event(const Node& line, RunHistory& history) {
   const std::string& event = line.at("event").text();
@@ -51,9 +37,9 @@ void read_event(const Node& line, RunHistory& history) {
   } else if (history.pieces.empty()) {
     throw UserError("a training log begins with a start event");
   } else if (event == "chunk") {
-    history.chunks.push_back(read_chunk(line));
+    history.chunks.push_back(from_node<ChunkRecord>(line));
   } else if (event == "validation") {
-    history.points.push_back(read_validation_point(line));
+    history.points.push_back(from_node<ValidationPoint>(line));
   } else if (event == "frozen") {
     history.best_sha256 = line.at("sha256").text();
   } else if (event == "stop") {
@@ -70,10 +56,10 @@ ProgressLog::ProgressLog(const fs::path& folder, std::uint64_t kept_bytes)
   file_.truncate(kept_bytes);
 }
 
-void ProgressLog::write(const char* event, const Node& fields) {
-  Node object = Node::table({{"event", event}});
-  for (const Node& field : fields.members()) object.add(field.key(), field);
-  file_.append(to_json_line(object) + "\n");
+void ProgressLog::write(const char* event, const Node& members) {
+  Node line = Node::table({{"event", event}});
+  line.add_all(members);
+  file_.append(to_json_line(line) + "\n");
 }
 
 void ProgressLog::start(const TrainingJob& job, const Node& settings, const std::string& validation,
@@ -95,44 +81,21 @@ void ProgressLog::start(const TrainingJob& job, const Node& settings, const std:
                               {"settings", settings}}));
 }
 
-Node to_node(const ChunkRecord& record) {
-  Node node = Node::table({{"moves", record.moves},
-                           {"games", record.games},
-                           {"seconds", record.seconds},
-                           {"mean_score", record.mean_score},
-                           {"mean_error", record.mean_error},
-                           {"moves_per_second", record.moves_per_second},
-                           {"memory_bytes", record.memory_bytes},
-                           {"learning_rate", record.learning_rate}});
-  if (record.held_out_error) node.add("held_out_error", record.held_out_error);
-  return node;
+void describe(Keys& keys, ChunkRecord& record) {
+  keys("moves", record.moves);
+  keys("games", record.games);
+  keys("seconds", record.seconds);
+  keys("mean_score", record.mean_score);
+  keys.optional("mean_error", record.mean_error);
+  keys("moves_per_second", record.moves_per_second);
+  keys("memory_bytes", record.memory_bytes);
+  keys("learning_rate", record.learning_rate);
+  if (keys.is_reading() || record.held_out_error) keys("held_out_error", record.held_out_error);
 }
 
-void ProgressLog::chunk(const ChunkRecord& record) {
-  write("chunk", to_node(record));
-  events_.add("training", record.moves, to_node(record));
-}
-
-void ProgressLog::validation(const ValidationPoint& point) {
-  write("validation", to_node(point));
-  events_.add("validation", point.moves, to_node(point));
-}
-
-void ProgressLog::quick(std::uint64_t moves, double mean) {
-  const Node figures = Node::table({{"moves", moves}, {"mean", mean}});
-  write("quick", figures);
-  events_.add("quick", moves, figures);
-}
-
-void ProgressLog::frozen(std::uint64_t moves, const std::string& sha256) {
-  write("frozen", Node::table({{"moves", moves}, {"sha256", sha256}}));
-}
-
-void ProgressLog::stop(std::string_view reason, bool finished, const std::string& final_sha256) {
-  write("stop",
-        Node::table(
-            {{"reason", std::string(reason)}, {"finished", finished}, {"sha256", final_sha256}}));
-  sync();
+void ProgressLog::figures(const char* event, const char* group, const Node& figures) {
+  write(event, figures);
+  events_.add(group, figures.at("moves").integer(), figures);
 }
 
 std::uint64_t ProgressLog::sync() {

@@ -32,7 +32,7 @@ struct ChunkRecord {
   std::optional<double> held_out_error{};  // likewise, in points, in some chunks
 };
 
-Node to_node(const ChunkRecord& record);
+void describe(Keys& keys, ChunkRecord& record);
 
 class ProgressLog {
  public:
@@ -41,18 +41,14 @@ class ProgressLog {
 
   void start(const TrainingJob& job, const Node& settings, const std::string& validation,
              std::uint64_t moves);
-  void chunk(const ChunkRecord& record);
-  void validation(const ValidationPoint& point);
-  void quick(std::uint64_t moves, double mean);
-  void frozen(std::uint64_t moves, const std::string& sha256);
-  void stop(std::string_view reason, bool finished, const std::string& final_sha256);
+  // An event whose figures also go to TensorBoard, under `group`. They include the moves.
+  void figures(const char* event, const char* group, const Node& figures);
+  void write(const char* event, const Node& members);
 
   // Makes the log durable and returns its size.
   std::uint64_t sync();
 
  private:
-  void write(const char* event, const Node& fields);
-
   AppendFile file_;
   EventFile events_;
 };

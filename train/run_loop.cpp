@@ -123,12 +123,12 @@ class Run {
         budget_.goal_reached(learner_.totals(), seconds()))
       record.held_out_error = learner_.held_out_error(job_.threads);
     held_out_error_ = record.held_out_error;
-    log_.chunk(record);
+    log_.figures("chunk", "training", to_node(record));
     if (const std::uint64_t every = job_.validation.quick_every;
         every != 0 && record.moves >= next_multiple(before.moves, every)) {
       if (const auto mean =
               validator_.quick_mean(learner_.leaf(), [&] { return watcher_.seen().has_value(); })) {
-        log_.quick(record.moves, *mean);
+        log_.figures("quick", "quick", Node::table({{"moves", record.moves}, {"mean", *mean}}));
         note(fmt::format("At {} moves, one ply: raw mean {} in {}", with_commas(record.moves),
                          with_commas(*mean), counted(job_.validation.seeds.count, "game")));
       }
@@ -163,7 +163,7 @@ class Run {
     });
     if (!point) return false;
     state_.points.push_back(*point);
-    log_.validation(*point);
+    log_.figures("validation", "validation", to_node(*point));
     const bool best = best_point(state_.points) + 1 == state_.points.size();
     note(fmt::format("Point {} at {} moves: raw mean {}, {}{}", state_.points.size(),
                      with_commas(point->moves), with_commas(point->mean),
@@ -180,7 +180,7 @@ class Run {
   void take_frozen(const Frozen& frozen) {
     if (frozen.sha256.empty()) return;
     state_.best_sha256 = frozen.sha256;
-    log_.frozen(frozen.moves, frozen.sha256);
+    log_.write("frozen", Node::table({{"moves", frozen.moves}, {"sha256", frozen.sha256}}));
   }
 
   void await_saving() {
@@ -243,13 +243,16 @@ class Run {
     const std::string envelope = wants_checkpoint ? next_envelope() : "";
     if (!finished_) learner_.save(file("checkpoint"), validated_on(), envelope);
     const SavedModel model{file("final"), learner_.save(file("final"), validated_on())};
-    log_.stop(to_text(reason), finished_, model.sha256);
+    log_.write("stop", Node::table({{"reason", to_text(reason)},
+                                    {"finished", finished_},
+                                    {"sha256", model.sha256}}));
+    log_.sync();
     if (finished_ && wants_checkpoint) {
       reading("the run has finished, and its model is " + model.file.string() +
                   ", but its last checkpoint is lost",
               [&] { learner_.save(file("checkpoint"), validated_on(), envelope); });
     }
-    return {.reason = std::string(to_text(reason)),
+    return {.reason = to_text(reason),
             .finished = finished_,
             .totals = totals_,
             .seconds = seconds(),
@@ -289,17 +292,10 @@ class Run {
 
 }  // namespace
 
-std::string_view to_text(StopReason reason) {
-  switch (reason) {
-    case StopReason::kMoves: return "the move budget is spent";
-    case StopReason::kGames: return "the game budget is spent";
-    case StopReason::kWallClock: return "the time is up";
-    case StopReason::kPlateau: return "the leads have reached a plateau";
-    case StopReason::kStopFile: return "a STOP file was found";
-    case StopReason::kInterrupt: return "it was interrupted";
-    case StopReason::kMemory: return "the memory limit is near";
-  }
-  return {};
+std::vector<std::string> names_of(StopReason /*reason*/) {
+  return {"the move budget is spent",         "the game budget is spent", "the time is up",
+          "the leads have reached a plateau", "a STOP file was found",    "it was interrupted",
+          "the memory limit is near"};
 }
 
 Node to_node(const RunResult& result) {

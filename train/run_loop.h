@@ -31,7 +31,7 @@ enum class StopReason : std::uint8_t {
 };
 
 // Like "the move budget is spent".
-std::string_view to_text(StopReason reason);
+std::vector<std::string> names_of(StopReason reason);
 
 struct SavedModel {
   fs::path file;

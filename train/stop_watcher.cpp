@@ -1,5 +1,7 @@
 #include "train/stop_watcher.h"
 
+#include <condition_variable>
+
 #include "base/runtime/machine.h"
 
 namespace drop7 {
@@ -21,16 +23,7 @@ StopWatcher::StopWatcher(const TrainingJob& job, std::function<void()> on_tick)
     : stop_file_(job.out / kStopFileName),
       memory_limit_(job.max_memory.value_or(memory_limit())),
       on_tick_(std::move(on_tick)),
-      thread_([this] { watch(); }) {}
-
-StopWatcher::~StopWatcher() {
-  {
-    const std::lock_guard lock(mutex_);
-    ending_ = true;
-  }
-  wake_.notify_one();
-  thread_.join();
-}
+      thread_([this](const std::stop_token& ending) { watch(ending); }) {}
 
 std::optional<StopReason> StopWatcher::look() {
   if (seen()) return seen();
@@ -51,9 +44,11 @@ bool StopWatcher::may_allocate(std::uint64_t bytes) {
   return false;
 }
 
-void StopWatcher::watch() {
-  std::unique_lock lock(mutex_);
-  while (!wake_.wait_for(lock, kTick, [this] { return ending_; })) {
+void StopWatcher::watch(const std::stop_token& ending) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any wake;
+  while (!wake.wait_for(lock, ending, kTick, [&] { return ending.stop_requested(); })) {
     look();
     on_tick_();
   }

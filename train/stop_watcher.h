@@ -1,10 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <cstdint>
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <string_view>
 #include <thread>
@@ -23,7 +21,6 @@ class StopWatcher {
  public:
   // `on_tick` is called on that thread, some fifty times a second, and must not throw.
   StopWatcher(const TrainingJob& job, std::function<void()> on_tick);
-  ~StopWatcher();
 
   // What was seen first. Cheap and thread-safe.
   std::optional<StopReason> seen() const {
@@ -38,17 +35,14 @@ class StopWatcher {
  private:
   static constexpr StopReason kNothing = StopReason::kMoves;  // which is never seen from here
 
-  void watch();
+  void watch(const std::stop_token& ending);
 
   const std::stop_token stop_ = current_host().stop;
   const fs::path stop_file_;
   const std::uint64_t memory_limit_;
   const std::function<void()> on_tick_;
   std::atomic<StopReason> seen_ = kNothing;
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  bool ending_ = false;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace drop7

@@ -102,7 +102,7 @@ void suite(std::string_view input) {
               input.size() % 4 == 0 ? Labels::kIgnored : Labels::kNeeded);
 }
 
-void run_state(std::string_view input) { parse_run_state(clean_text(input, kName), kName); }
+void run_state(std::string_view input) { from_json<RunState>(clean_text(input, kName), kName); }
 
 void d7p(std::string_view input) {
   Engine engine(quick_policy());
