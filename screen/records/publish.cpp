@@ -204,20 +204,21 @@ class Packer {
 }  // namespace
 
 std::string without_absolute_paths(std::string_view text) {
-  const auto is_in_name = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter >= 0x80 ||
-           std::string_view("._-+~@%").find(letter) != std::string::npos;
-  };
   std::string kept;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool may_begin =
-        at == 0 || std::string_view(" \t\n\"'`=:;,([>").find(text[at - 1]) != std::string::npos;
-    // Passes over each folder, up to the slash after it.
     const std::size_t start = at;
+    const char before = at == 0 ? ' ' : text[at - 1];
+    const bool is_quoted = std::string_view("\"';>=").find(before) != std::string::npos;
+    const bool may_begin =
+        is_quoted || std::string_view(" \t\n`:,([").find(before) != std::string::npos;
+    // Passes over each folder, up to the slash after it. One in quotes may have spaces in its name,
+    // unless they lead to a flag or to another path.
     while (may_begin && text[at] == '/') {
-      const std::size_t end =
-          std::find_if_not(text.begin() + at + 1, text.end(), is_in_name) - text.begin();
-      if (end == at + 1 || end == text.size() || text[end] != '/') break;
+      const std::size_t end = text.find_first_of(is_quoted ? "/\"'<>\n" : "/\"'<>\n \t", at + 1);
+      const std::string_view name = text.substr(at + 1, end - at - 1);
+      if (end == std::string::npos || text[end] != '/' || name.empty() || trim(name) != name ||
+          name.find(" --") != std::string::npos)
+        break;
       at = end;
     }
     if (at == start) kept += text[at];

@@ -82,6 +82,8 @@ TEST_CASE("publishing refuses to overwrite, to drop the games, or to pack an unf
 TEST_CASE("an absolute path is cut to its last part, and other slashes stay") {
   CHECK(without_absolute_paths(R"(/usr/bin/x --in=/home/é/a.d7l "/a/b/" 'd7p:/a/b c/d' (/a/b))") ==
         R"(x --in=a.d7l "" 'd7p:b c/d' (b))");
+  CHECK(without_absolute_paths(R"("/bin/x run --in a/b '/my files (2)/c' /d/e")") ==
+        R"("x run --in a/b 'c' e")");
   for (const char* kept :
        {"runs/a/b", "https://a.org/b/c", "1/2 a / b", "<i x='1'/></i>", "/", "/a"})
     CHECK(without_absolute_paths(kept) == kept);

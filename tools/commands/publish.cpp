@@ -24,8 +24,11 @@ struct ReportOptions {
 void write_report(const ReportOptions& options) {
   const bool several = options.folders.size() > 1;
   if (several && options.out.empty()) throw UserError("several runs need --out FILE.html");
-  if (options.out.empty() && fs::exists(options.folders.front() / kManifestFile))
-    throw UserError("a published folder may not change: name the page with --out FILE.html");
+  for (fs::path above = fs::weakly_canonical(fs::absolute(options.folders.front()));
+       options.out.empty() && above.has_relative_path(); above = above.parent_path()) {
+    if (fs::exists(above / kManifestFile) && fs::exists(above / kSumsFile))
+      throw UserError("a published folder may not change: name the page with --out FILE.html");
+  }
   const Page page =
       several ? training_comparison(options.folders) : web::run_report(options.folders.front());
   const fs::path file = options.out.empty() ? options.folders.front() / kReportFile : options.out;
