@@ -61,27 +61,24 @@ Sweep interpret_sweep(const Node& root, const fs::path& folder) {
   root.allow_only({"version", "train", "replicates", "settings", "grid", "screen"});
   root.require_version(kSweepVersion);
   Sweep sweep;
-  sweep.trainer = to_lower(trim(root.at("train").text()));
-  if (sweep.trainer != "value" && sweep.trainer != "tables")
-    root.at("train").fail("'train' is value or tables");
-  if (const Node* replicates = root.find("replicates"))
-    sweep.replicates = replicates->integer(2, kMaxArms - 1);
+  const std::vector<std::string> trainers = {"value", "tables"};
+  sweep.trainer = trainers[root.at("train").choice(trainers)];
+  Keys(nullptr, &root).optional("replicates", sweep.replicates, 2, kMaxArms - 1);
   sweep.recipes = read_recipes(root, sweep.replicates);
 
   const Node& screen = root.at("screen");
   screen.allow_only({"games", "policy", "reference", "luck", "move_cap"});
-  sweep.games = screen.at("games").integer(2);
+  Keys keys(nullptr, &screen);
+  keys("games", sweep.games, 2);
+  keys("policy", sweep.policy);
+  keys("reference", sweep.reference_text);
+  keys.optional("luck", sweep.luck);
+  keys.optional("move_cap", sweep.move_cap, 1, kMaxMoveCap);
   require_screen_size(screen.at("games"), sweep.games, sweep.recipes.size() * sweep.replicates + 1);
-  sweep.policy = screen.at("policy").text();
   sweep.reference = screen.at("reference").parsed(parse_policy);
-  sweep.reference_text = screen.at("reference").text();
   sweep.reference.folder = folder;
   if (!sweep.reference.weights.empty())
     sweep.reference.weights = fs::absolute(folder / sweep.reference.weights);
-  if (const Node* luck = screen.find("luck")) sweep.luck = luck->boolean();
-  if (const Node* cap = screen.find("move_cap"))
-    sweep.move_cap = static_cast<int>(cap->integer(1, kMaxMoveCap));
-
   return sweep;
 }
 
@@ -108,60 +105,43 @@ Sweep parse_sweep(std::string_view text, const fs::path& file) {
                  [&] { return interpret_sweep(parse_toml(text), file.parent_path()); });
 }
 
-Node sweep_result(const Sweep& sweep, const Run& screen) {
+SweepResult sweep_result(const Sweep& sweep, const Run& screen) {
   if (forfeits_of(screen.arms) != 0)
     throw UserError("games were forfeited, so the sweep has no verdict");
   const Scores scores = sweep.luck ? Scores::kAdjusted : Scores::kRaw;
-  Node root = Node::table({{"format", "drop7-sweep-result"},
-                           {"version", kSweepVersion},
-                           {"reference", screen.plan.arms[0].label},
-                           {"seeds", to_text(screen.plan.seeds)},
-                           {"games", sweep.games},
-                           {"fresh", screen.opening.fresh()},
-                           {"scores", to_text(scores)}});
-  Node& list = root.add("recipes", Node::list());
-  for (std::size_t recipe = 0; recipe < sweep.recipes.size(); ++recipe) {
-    std::vector<std::vector<double>> differences;
-    differences.reserve(sweep.replicates);
+  Table table;
+  for (const Sweep::Recipe& recipe : sweep.recipes) {
+    std::vector<std::vector<double>> differences(sweep.replicates);
     for (std::size_t replicate = 0; replicate < sweep.replicates; ++replicate) {
-      differences.push_back(
-          paired_scores(screen.arms, {"", {Sweep::run_name(recipe, replicate)}, {kReferenceArm}},
-                        scores)
-              .differences());
+      const ContrastPlan contrast{"", {Sweep::run_name(table.size(), replicate)}, {kReferenceArm}};
+      differences[replicate] = paired_scores(screen.arms, contrast, scores).differences();
     }
     const ReplicatedMean gain = replicated_mean(differences, sweep.recipes.size());
-    list.push(Node::table({{"settings", sweep.recipes[recipe].label},
-                           {"mean", gain.mean},
-                           {"standard_error", gain.standard_error},
-                           {"games_error", gain.games_error},
-                           {"training_sd", gain.training_sd},
-                           {"lower", gain.lower},
-                           {"upper", gain.upper},
-                           {"verdict", to_text(gain.verdict())},
-                           {"replicates", Node::list(gain.replicates)}}));
+    table.push_back({{"", "recipe", table.size() + 1},
+                     {"settings", "settings", recipe.label},
+                     {"mean", "gain", gain.mean, signed_with_commas},
+                     {"standard_error", "error", gain.standard_error},
+                     {"games_error", "of games alone", gain.games_error},
+                     {"training_sd", "sd of training", gain.training_sd},
+                     {"lower", "lower", gain.lower, signed_with_commas},
+                     {"upper", "upper", gain.upper, signed_with_commas},
+                     {"verdict", "verdict", to_text(gain.verdict())},
+                     {"replicates", "", to_node(gain.replicates)}});
   }
-  return root;
-}
-
-std::string sweep_text(const Node& result) {
-  std::vector<std::vector<std::string>> rows = {
-      {"", "settings", "gain", "games alone", "sd of training", "lower", "upper", "verdict"}};
-  for (const Node& recipe : result.at("recipes").items()) {
-    const auto figure = [&](const char* key) { return recipe.at(key).real(); };
-    rows.push_back(
-        {std::to_string(rows.size()), recipe.at("settings").text(),
-         signed_with_commas(figure("mean")) + " ± " + with_commas(figure("standard_error")),
-         "± " + with_commas(figure("games_error")), with_commas(figure("training_sd")),
-         signed_with_commas(figure("lower")), signed_with_commas(figure("upper")),
-         recipe.at("verdict").text()});
-  }
-  return fmt::format(
-      "Against {} in {} on {}, {}, by {} scores\n{}The bounds count the games and the training, "
-      "and hold "
-      "for all the rows at once.\n",
-      result.at("reference").text(), counted(result.at("games").real(), "game"),
-      result.at("seeds").text(), result.at("fresh").boolean() ? "fresh" : "NOT FRESH",
-      result.at("scores").text(), text_table(rows, "rlrrrrrl"));
+  const std::string& reference = screen.plan.arms[0].label;
+  return {Node::table({{"format", "drop7-sweep-result"},
+                       {"version", kSweepVersion},
+                       {"reference", reference},
+                       {"seeds", to_text(screen.plan.seeds)},
+                       {"games", sweep.games},
+                       {"fresh", screen.opening.fresh()},
+                       {"scores", to_text(scores)},
+                       {"recipes", table_node(table)}}),
+          fmt::format("Against {} in {} on {}, {}, by {} scores\n{}The bounds count the games and "
+                      "the training, and hold for all the rows at once.\n",
+                      reference, counted(sweep.games, "game"), to_text(screen.plan.seeds),
+                      screen.opening.fresh() ? "fresh" : "NOT FRESH", to_text(scores),
+                      table_text(table))};
 }
 
 }  // namespace drop7

@@ -36,8 +36,11 @@ struct Sweep {
 // line.
 Sweep parse_sweep(std::string_view text, const fs::path& file);
 
+struct SweepResult {
+  Node node;  // sweep.json
+  std::string text;
+};
 // From the finished screen of that experiment.
-Node sweep_result(const Sweep& sweep, const Run& screen);
-std::string sweep_text(const Node& result);
+SweepResult sweep_result(const Sweep& sweep, const Run& screen);
 
 }  // namespace drop7

@@ -143,7 +143,7 @@ std::vector<TrainerJob> checked_trainings(const Sweep& sweep, const SweepJob& jo
 }
 
 template <class TrainerJob>
-Node sweep_with(const Sweep& sweep, const std::string& text, const SweepJob& job) {
+SweepResult sweep_with(const Sweep& sweep, const std::string& text, const SweepJob& job) {
   const bool is_screened = fs::exists(job.out / "screen" / kOpeningFile);
   std::vector<TrainerJob> trainings = reading(job.file.string(), [&] {
     if (!is_screened) require_players(sweep);  // a screen that has begun knows its own
@@ -186,8 +186,8 @@ Node sweep_with(const Sweep& sweep, const std::string& text, const SweepJob& job
   ScreenJob screen{{job.threads}, job.out / "swept-screen.toml", job.out / "screen", job.ledger};
   screen.programs_folder = sweep.reference.folder;
   write_file(screen.experiment, sweep.experiment_text());
-  Node result = sweep_result(sweep, run_screen(screen).run);
-  write_file(run / "sweep.json", to_json(result));
+  SweepResult result = sweep_result(sweep, run_screen(screen).run);
+  write_file(run / "sweep.json", to_json(result.node));
   return result;
 }
 
@@ -205,7 +205,7 @@ void SweepJob::declare(Fields& fields) {
       .value_name("COMMAND");
 }
 
-Node run_sweep(SweepJob job) {
+SweepResult run_sweep(SweepJob job) {
   Fields(job).check();
   const std::string text = read_text_file(job.file, kLargestTypedFile);
   const Sweep sweep = parse_sweep(text, job.file);

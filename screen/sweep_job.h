@@ -2,6 +2,7 @@
 #pragma once
 
 #include "play/job.h"
+#include "screen/sweep.h"
 
 namespace drop7 {
 
@@ -17,6 +18,6 @@ struct SweepJob : JobBase {
 
 // Starts or resumes it, and returns what it leaves in sweep.json. Throws UserError, GateFailure, or
 // Interrupted once its work is saved.
-Node run_sweep(SweepJob job);
+SweepResult run_sweep(SweepJob job);
 
 }  // namespace drop7

@@ -1,5 +1,3 @@
-#include "screen/sweep.h"
-
 #include "screen/sweep_job.h"
 #include "tools/cli/shared_options.h"
 
@@ -15,8 +13,8 @@ void define(Command& command) {
       "Leaves each run, their screen, curves.html and sweep.json in DIR. Run again, it resumes.");
   command.example("drop7 sweep experiments/rate-sweep.toml --out runs/rates");
   command.run([&job, &format] {
-    const Node result = run_sweep(job);
-    print(format == "json" ? to_json(result) : sweep_text(result));
+    const SweepResult result = run_sweep(job);
+    print(format == "json" ? to_json(result.node) : result.text);
   });
 }
 
