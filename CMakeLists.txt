@@ -22,13 +22,13 @@ foreach(folder
     nnue nnue/published nnue/value nnue/survival
     search ${DROP7_EVALUATORS} search/d7p search/reference search/selective search/tree search/named
     stats
-    play play/ledger play/saved
+    play play/ledger play/saved play/jobs
     analysis analysis/leaderboard
     train train/tables train/network train/value train/labels train/corpus train/survival
     train/jobs train/tune
     gates/plain gates
     screen/records screen
-    web/client web/pages web/server
+    web/client web/pages web/server analysis/review_job
     embed
     tools/cli tools/commands tools)
   add_subdirectory(${folder})

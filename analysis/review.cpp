@@ -71,7 +71,8 @@ class Suspects {
  public:
   using LossOf = std::function<double(ReviewedMove&, const ReviewedGame&)>;
 
-  Suspects(std::vector<ReviewedGame>& games, Memo& memo) : games_(games), memo_(memo) {
+  Suspects(std::vector<ReviewedGame>& games, KeyedJournal& journal)
+      : games_(games), journal_(journal) {
     for (std::size_t game = 0; game < games.size(); ++game) {
       for (std::size_t move = 0; move < games[game].moves.size(); ++move)
         all_.push_back({game, move, 0});
@@ -92,16 +93,16 @@ class Suspects {
       if (origin.round || origin.start || move.hinted)
         key += fmt::format(" {} {} {}", to_text(move.played.after), move.played.result.points,
                            move.hinted);
-      const Memo::Figures kept = memo_.once(key, [&] {
+      const std::vector<double> kept = journal_.once(key, [&] {
         const double loss = loss_of(move, game);
-        return Memo::Figures{loss,
-                             move.loss,
-                             move.gain,
-                             move.value,
-                             move.luck,
-                             move.lead,
-                             static_cast<double>(move.better),
-                             static_cast<double>(move.rivals)};
+        return std::vector{loss,
+                           move.loss,
+                           move.gain,
+                           move.value,
+                           move.luck,
+                           move.lead,
+                           static_cast<double>(move.better),
+                           static_cast<double>(move.rivals)};
       });
       auto figure = kept.begin();
       for (double* field :
@@ -127,7 +128,7 @@ class Suspects {
 
  private:
   std::vector<ReviewedGame>& games_;
-  Memo& memo_;
+  KeyedJournal& journal_;
   std::vector<Mistake> all_;
 };
 
@@ -207,8 +208,8 @@ Review review_of(std::vector<ReviewedGame> games, const LoadedLeaf& judge,
                  const ReviewSettings& settings) {
   require_deep_judge(judge);
   Review review{std::move(games), {}, settings.trials.has_value()};
-  Memo none;
-  Suspects suspects(review.games, settings.memo != nullptr ? *settings.memo : none);
+  KeyedJournal none;
+  Suspects suspects(review.games, settings.journal != nullptr ? *settings.journal : none);
   if (settings.trials) {
     sift_by_rollouts(suspects, judge, *settings.trials, settings);
   } else {

@@ -10,7 +10,7 @@
 
 #include "analysis/losses.h"
 #include "analysis/rolled_loss.h"
-#include "base/runs/memo.h"
+#include "base/runs/keyed_journal.h"
 #include "play/luck.h"
 #include "play/saved/game_file.h"
 #include "search/spec.h"
@@ -66,7 +66,7 @@ struct ReviewSettings {
 
   int threads = 1;
   std::optional<LossTrials> trials{};  // else losses are by deep values
-  Memo* memo = nullptr;                // for the same judge and trials
+  KeyedJournal* journal = nullptr;     // of figures by the same judge and trials
 };
 
 // The first is of a seed's game.

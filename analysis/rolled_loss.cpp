@@ -35,7 +35,7 @@ RolloutFigures LossRoller::roll(const Position& position, ColumnSet columns, std
                                  .most_trials = trials_.count,
                                  .drops_columns = drops_columns,
                                  .threads = threads_};
-  return roll_out(*trials_.player, judge_, settings).value_or(Rollout{}).figures;
+  return roll_out(*trials_.player, judge_, settings).figures;
 }
 
 }  // namespace drop7

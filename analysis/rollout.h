@@ -2,9 +2,10 @@
 #pragma once
 
 #include "analysis/rollout_figures.h"
-#include "base/files/path.h"
-#include "play/cluster.h"
-#include "search/spec.h"
+#include "play/job.h"
+#include "play/jobs/kept_run.h"
+#include "play/jobs/position_options.h"
+#include "search/named/policy_fields.h"
 
 namespace drop7 {
 
@@ -17,14 +18,13 @@ struct RolloutSettings {
   std::optional<int> horizon{};  // moves, the first included; the judge values the board after them
   int judge_depth = 1;
 
-  // The first limit that is reached ends it.
+  // The first limit that is reached ends it. The precision is the standard error of each remaining
+  // column against the leader.
   std::uint32_t most_trials = kMostTrials;
-  std::optional<double>
-      precision{};  // the standard error of each remaining column against the leader
-  std::optional<double> seconds{};  // in all of its pieces
+  std::optional<double> precision{};
+  std::optional<double> seconds{};  // over all of its starts
   bool drops_columns = true;        // that are clearly behind
 
-  fs::path folder{};  // keeps the trials, so that it can resume; may be empty
   int threads = 1;
 };
 
@@ -32,14 +32,25 @@ struct Rollout {
   RolloutFigures figures;
   std::string ending;  // like "the precision is reached"
   std::string player;  // its label
+  std::optional<int> horizon;
 };
 
-// If the folder holds a rollout, these become the players that they stood for when it began.
-void recall_players(const fs::path& folder, PolicySpec& policy, PolicySpec& judge);
+// `drop7 rollout`.
+struct RolloutJob : JobBase {
+  PositionOptions position{};
+  PolicySpec policy{"value-direct"};
+  JudgeOptions judge{};
+  RolloutSettings settings{};  // the fields above and below decide its position, trials and threads
+  std::optional<std::uint64_t> trials{};
+  fs::path out{};
 
-// Unless a time ends it, the result is the same on any threads or ranks, resumed or not. Ranks
-// other than the first return nothing. Throws UserError or Interrupted.
-std::optional<Rollout> roll_out(const Policy& policy, const LoadedLeaf& judge,
-                                const RolloutSettings& settings, const Cluster& cluster = {});
+  void declare(Fields& fields);
+};
+
+// Unless a time ends it, the result is the same on any threads or ranks, resumed or not. Only the
+// first rank has one. Both throw UserError or Interrupted.
+Rollout run_rollout(RolloutJob job, const Cluster& cluster = {});
+// For players that are loaded already. It keeps nothing.
+Rollout roll_out(const Policy& policy, const LoadedLeaf& judge, const RolloutSettings& settings);
 
 }  // namespace drop7

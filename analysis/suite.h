@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "base/files/path.h"
-#include "base/runs/memo.h"
 #include "play/record.h"
 #include "search/root.h"
 #include "search/spec.h"
@@ -41,13 +40,5 @@ Suite builtin_suite();
 
 // Compressed if the name ends in .zst.
 void write_suite(const fs::path& file, const Suite& suite);
-
-// About one in `one_in` of the game's positions that offer a choice, picked by its seed.
-std::vector<SuitePosition> sample_game(const SavedGame& game, const std::string& player,
-                                       int one_in);
-
-// Gives each its deep values, in whole points. Throws UserError or Interrupted.
-void label_positions(std::vector<SuitePosition>& positions, const LoadedLeaf& judge,
-                     std::uint32_t draw, int threads, Memo& memo);
 
 }  // namespace drop7

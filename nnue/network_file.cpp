@@ -60,12 +60,8 @@ void read_weights(ByteSource& in, Network& network) {
 
 // Checks the frame of the file, and returns what lies between its version and its digest.
 Bytes checked_contents(Bytes bytes, const std::string& name) {
-  if (!text_of(bytes).starts_with(kMagic)) throw UserError(name + " is not a network (.d7n) file");
-  MemorySource in(bytes.subspan(kMagic.size()), name);
-  if (const auto version = in.read<std::uint32_t>(); version != kVersion) {
-    throw UserError(fmt::format("{} has network format version {}, and this program reads up to {}",
-                                name, version, kVersion));
-  }
+  MemorySource in(bytes, name);
+  in.require_header(kMagic, kVersion, "network", ".d7n");
   constexpr std::size_t kDigestSize = std::tuple_size_v<Digest>;
   if (in.rest().size() < kDigestSize ||
       sha256_of(bytes.first(bytes.size() - kDigestSize)) != to_hex(bytes.last(kDigestSize))) {

@@ -71,10 +71,8 @@ bool run_block(const GamePlayer& player, std::size_t arms, const SeedRange& seed
                const Sharing& sharing) {
   require_playable_block(seeds, player.settings.allow_protected_seeds);
   BlockQueue queue(arms, seeds, progress_label, deliver);
-  const Cluster alone;
-  (sharing.cluster != nullptr ? *sharing.cluster : alone)
-      .lead(sharing.order, queue, player,
-            static_cast<int>(std::min<std::uint64_t>(threads, seeds.count * arms)));
+  sharing.lead(queue, player,
+               static_cast<int>(std::min<std::uint64_t>(threads, seeds.count * arms)));
   return queue.is_whole();
 }
 

@@ -20,6 +20,11 @@ constexpr std::uint64_t kMaxBlockGames = 10'000'000;
 struct Sharing {
   const Cluster* cluster = nullptr;
   std::string order{};
+
+  void lead(GameQueue& queue, const GamePlayer& player, int threads) const {
+    cluster != nullptr ? cluster->lead(order, queue, player, threads)
+                       : run_games(queue, player, threads);
+  }
 };
 
 struct BlockSettings {

@@ -23,7 +23,7 @@ enum Kind {
   kAbandon,  // from the leader: the games in play are not wanted
   kDismiss,  // from the leader
   kAsk,      // for so many games
-  kGame,     // its CPU seconds, columns and record, a line each; then what is attached
+  kGame,     // its CPU seconds and its record, a line each; then what is attached
   kSignal,   // this rank has caught that stop signal
   kDone,     // with this stage; with the reason if the rank failed
 };
@@ -42,10 +42,8 @@ class RemoteQueue final : public GameQueue {
   }
 
   void finish(std::size_t arm, const GameRecord& game) override {
-    std::string columns = game.played ? game.played->columns : "";
-    for (char& column : columns) column += 'a';
-    const std::string text = fmt::format("{}\n{}\n{}\n{}", game.cpu_seconds, columns,
-                                         arm_game_json({arm, game}), game.attached);
+    const std::string text =
+        fmt::format("{}\n{}\n{}", game.cpu_seconds, arm_game_json({arm, game}), game.attached);
     const std::lock_guard lock(mutex_);
     ranks_.send({0, kGame, text});
     ++finished_;
@@ -86,13 +84,9 @@ class RemoteQueue final : public GameQueue {
 ArmGame parse_game(std::string_view text) {
   const std::size_t first = text.find('\n');
   const std::size_t second = text.find('\n', first + 1);
-  const std::size_t third = text.find('\n', second + 1);
-  ArmGame entry = parse_arm_game(text.substr(second + 1, third - second - 1));
-  entry.game.attached = text.substr(third + 1);
+  ArmGame entry = parse_arm_game(text.substr(first + 1, second - first - 1));
   entry.game.cpu_seconds = parse_real(text.substr(0, first)).value();
-  entry.game.played = std::make_shared<SavedGame>(SavedGame{{entry.game.seed}});
-  for (const char column : text.substr(first + 1, second - first - 1))
-    entry.game.played->add(column - 'a');
+  entry.game.attached = text.substr(second + 1);
   return entry;
 }
 
@@ -158,6 +152,14 @@ void Cluster::lead(const std::string& order, GameQueue& queue, const GamePlayer&
                             current_host());
   run_games(queue, player, threads);
   serving.get();
+}
+
+void Cluster::call_roll(const std::string& order) const {
+  struct NoGames final : GameQueue {
+    std::optional<Job> take() override { return std::nullopt; }
+    void finish(std::size_t /*arm*/, const GameRecord& /*game*/) override {}
+  } none;
+  if (ranks_ != nullptr) lead(order, none, {}, 1);
 }
 
 void Cluster::follow(const std::function<GamePlayer(const std::string&)>& prepare,

@@ -28,6 +28,9 @@ class Cluster {
   void lead(const std::string& order, GameQueue& queue, const GamePlayer& player,
             int threads) const;
 
+  // For the leader: has every other rank prepare for that order, and plays nothing.
+  void call_roll(const std::string& order) const;
+
   // For the others: plays what the leader hands out until it is dismissed. `prepare` gets each
   // order, and throws if this rank cannot play it. Failures are left to the leader to report.
   void follow(const std::function<GamePlayer(const std::string& order)>& prepare,

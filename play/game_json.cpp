@@ -47,6 +47,10 @@ GameRecord read_game(const Node& node) {
   return game;
 }
 
+std::string game_key(std::size_t arm, std::uint32_t seed) {
+  return std::to_string(arm) + ' ' + seed_text(seed);
+}
+
 std::string arm_game_json(const ArmGame& played) {
   return to_json_line(Node::table({{"arm", played.arm},
                                    {"columns_hash", played.game.columns_hash},

@@ -16,6 +16,8 @@ struct ArmGame {
   std::size_t arm = 0;
   GameRecord game;
 };
+// What a journal calls such a game, like "2 0x01000000".
+std::string game_key(std::size_t arm, std::uint32_t seed);
 std::string arm_game_json(const ArmGame& played);
 ArmGame parse_arm_game(std::string_view json);
 

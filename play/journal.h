@@ -1,7 +1,7 @@
-// games.journal: the games of a screen or a rollout as they finish.
+// games.journal: the games of a screen as they finish.
 #pragma once
 
-#include "base/runs/line_journal.h"
+#include "base/runs/keyed_journal.h"
 #include "play/game_json.h"
 #include "play/shard.h"
 
@@ -24,14 +24,16 @@ class Journal {
   // What the file held when it was taken up.
   const std::vector<ArmGame>& earlier() const { return earlier_.entries; }
 
-  // As in LineJournal.
-  void append(const ArmGame& entry) { lines_.append(arm_game_json(entry)); }
+  // As in KeyedJournal.
+  void append(const ArmGame& entry) {
+    lines_.add(game_key(entry.arm, entry.game.seed), arm_game_json(entry));
+  }
   void sync() { lines_.sync(); }
-  void drop_new_games() { lines_.drop_new_lines(); }
+  void drop_new_games() { lines_.drop_new_entries(); }
 
  private:
   JournalContents earlier_;
-  LineJournal lines_;
+  KeyedJournal lines_;
 };
 
 }  // namespace drop7

@@ -33,7 +33,7 @@ struct GameRecord {
   // Of the columns played, to tell identical games from others. A file may not record it: then 0.
   std::uint32_t columns_hash = 0;
 
-  // Null unless the settings ask to keep the moves.
+  // Null unless the settings ask to keep the moves, and this rank played them.
   std::shared_ptr<SavedGame> played{};
   // Whatever else a GamePlayer has to hand over, from any rank. No journal keeps it.
   std::string attached{};

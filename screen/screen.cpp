@@ -34,15 +34,6 @@ void follow(const ScreenJob& job, const Cluster& cluster) {
   cluster.follow(prepare, job.threads);
 }
 
-// Has every other rank check its players.
-void call_roll(const Run& run, const Players& players, const Cluster& cluster) {
-  struct NoGames final : GameQueue {
-    std::optional<Job> take() override { return std::nullopt; }
-    void finish(std::size_t /*arm*/, const GameRecord& /*game*/) override {}
-  } none;
-  cluster.lead(order_for(run), none, players.player(), 1);
-}
-
 GameTable play_stages(const Run& run, const Players& players, const Cluster& cluster,
                       const ScreenJob& job) {
   const Shard shard = job.shard.value_or(Shard{});
@@ -63,7 +54,7 @@ GameTable play_stages(const Run& run, const Players& players, const Cluster& clu
   }
   try {
     players.require_conduct(run.opening.conduct, job.threads);
-    call_roll(run, players, cluster);
+    cluster.call_roll(order_for(run));
   } catch (const UserError& error) {
     journal.drop_new_games();
     throw UserError(fmt::format(
@@ -148,7 +139,7 @@ ScreenResult run_screen(ScreenJob job, const Cluster& cluster) {
   if (!job.shard) require_memory(players.experiment());
   const RunFolder folder = screen_folder(job.folder());
   Run run = open_screen(players, job,
-                        [&](const Run& unopened) { call_roll(unopened, players, cluster); });
+                        [&](const Run& unopened) { cluster.call_roll(order_for(unopened)); });
   if (job.shard) {
     play_stages(run, players, cluster, job);
     return {fmt::format("Shard {} is finished. When all are: drop7 merge {}\n", to_text(*job.shard),

@@ -37,16 +37,6 @@ void describe(Keys& keys, PolicyInfo& policy) {
   if (keys.is_reading() && policy.plays.empty()) upgrade(policy);
 }
 
-Node with_todays_records(const Node& setup) {
-  Node now = Node::table();
-  for (const Node& member : setup.members()) {
-    const bool is_record = member.key() == "policy" || member.key() == "judge";
-    now.add(member.key(),
-            is_record ? to_node(from_node<std::optional<PolicyInfo>>(member)) : member);
-  }
-  return now;
-}
-
 std::string without_effort(const std::string& name) {
   return is_outside_policy(name) ? name : name.substr(0, name.find(" ("));
 }

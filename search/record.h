@@ -16,9 +16,6 @@ void describe(Keys& keys, PolicyInfo& policy);
 inline Node policy_node(const PolicyInfo& policy) { return to_node(policy); }
 inline PolicyInfo read_policy_node(const Node& node) { return from_node<PolicyInfo>(node); }
 
-// A job's stored setup, with the records under its keys `policy` and `judge` in today's form.
-Node with_todays_records(const Node& setup);
-
 // Like value-tree for "value-tree (quick)".
 std::string without_effort(const std::string& name);
 

@@ -62,18 +62,11 @@ class ZipSink final : public ByteSink {
 }  // namespace
 
 // Version 1.0 of .npy, padded so that the data is aligned.
-std::string NpzFile::Array::header() const {
+std::string NpzFile::Array::header(std::uint64_t rows) const {
   constexpr std::size_t kHeaderBytes = 128;
   constexpr std::string_view kMagic("\x93NUMPY\1\0", 8);
-  std::uint64_t row_bytes = std::stoul(type.substr(2));
-  std::string shape;
-  for (const int size : row) {
-    row_bytes *= size;
-    shape += fmt::format("{},", size);
-  }
   const std::string fields =
-      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},{})}}", type,
-                  bytes.size() / row_bytes, shape);
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},{})}}", type, rows, shape);
   const auto length = static_cast<std::uint16_t>(kHeaderBytes - kMagic.size() - 2);
   StringSink header;
   header.write_text(kMagic);
@@ -82,15 +75,26 @@ std::string NpzFile::Array::header() const {
   return header.contents;
 }
 
-ByteSink& NpzFile::add_array(std::string name, std::string type, std::vector<int> row) {
-  return arrays_.emplace_back(std::move(name), std::move(type), std::move(row), path_).bytes;
+ByteSink& NpzFile::next_array(const char* name, char kind, std::size_t size,
+                              std::initializer_list<int> shape) {
+  if (arrays_.empty() || arrays_.front().name == name) {
+    next_ = 0;
+    ++rows_;
+  }
+  if (next_ == arrays_.size()) {
+    Array& array = arrays_.emplace_back(path_);
+    array.name = name;
+    array.type = fmt::format("{}{}{}", size == 1 ? '|' : '<', kind, size);
+    for (const int length : shape) array.shape += fmt::format("{},", length);
+  }
+  return arrays_[next_++].bytes;
 }
 
 void NpzFile::commit(std::string_view comment) {
   ZipSink zip(file_);
   for (; !arrays_.empty(); arrays_.pop_front()) {
     Array& array = arrays_.front();
-    const std::string header = array.header();
+    const std::string header = array.header(rows_);
     zip.begin(array.name + ".npy", header.size() + array.bytes.size());
     zip.write_text(header);
     array.bytes.copy_to(zip);

@@ -1,9 +1,9 @@
 // NumPy's .npz: a zip file of named arrays. Rows wait on disk, so memory does not grow with them.
 #pragma once
 
-#include <list>
+#include <array>
+#include <deque>
 #include <string>
-#include <vector>
 
 #include "base/files/file.h"
 #include "base/files/path.h"
@@ -15,31 +15,43 @@ class NpzFile {
  public:
   explicit NpzFile(const fs::path& path) : path_(path), file_(path) {}
 
-  // Takes the array's bytes, row after row. `type` is NumPy's, like "<f4", and `row` the shape of
-  // one.
-  ByteSink& add_array(std::string name, std::string type, std::vector<int> row = {});
+  // Adds to the array of that name a number, or a std::array of them with that shape. Each row
+  // gives every array one, in the same order.
+  template <class Number>
+  void put(const char* name, Number number) {
+    put<Number, 1>(name, {number}, {});
+  }
+  template <class Number, std::size_t kCount>
+  void put(const char* name, const std::array<Number, kCount>& numbers,
+           std::initializer_list<int> shape) {
+    constexpr char kKind = std::is_same_v<Number, bool>       ? 'b'
+                           : std::is_floating_point_v<Number> ? 'f'
+                           : std::is_signed_v<Number>         ? 'i'
+                                                              : 'u';
+    next_array(name, kKind, sizeof(Number), shape).write_bytes(std::as_bytes(std::span(numbers)));
+  }
   // `comment` is the zip file's own, so it is not among the arrays.
   void commit(std::string_view comment);
 
  private:
   struct Array {
-    Array(std::string its_name, std::string its_type, std::vector<int> its_row,
-          const fs::path& beside)
-        : name(std::move(its_name)),
-          type(std::move(its_type)),
-          row(std::move(its_row)),
-          bytes(beside) {}
-    std::string header() const;
+    explicit Array(const fs::path& beside) : bytes(beside) {}
+    std::string header(std::uint64_t rows) const;
 
     std::string name;
-    std::string type;
-    std::vector<int> row;
+    std::string type;   // NumPy's, like <f4
+    std::string shape;  // of a row, like "7,7,"
     AtomicFile bytes;
   };
 
+  ByteSink& next_array(const char* name, char kind, std::size_t size,
+                       std::initializer_list<int> shape);
+
   fs::path path_;
   AtomicFile file_;
-  std::list<Array> arrays_;
+  std::deque<Array> arrays_;
+  std::size_t next_ = 0;
+  std::uint64_t rows_ = 0;
 };
 
 }  // namespace drop7

@@ -1,5 +1,7 @@
 #include "base/files/stream.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -24,6 +26,17 @@ std::string ByteSource::read_string(std::size_t limit) {
   std::string text(size, '\0');
   read_exactly(std::as_writable_bytes(std::span(text)));
   return text;
+}
+
+void ByteSource::require_header(std::string_view magic, std::uint32_t version, const char* kind,
+                                const char* ending) {
+  std::string found(magic.size(), '\0');
+  read_some(std::as_writable_bytes(std::span(found)));
+  if (found != magic)
+    throw UserError(fmt::format("{} is not a {} ({}) file", name(), kind, ending));
+  if (const auto own = read<std::uint32_t>(); own != version)
+    throw UserError(fmt::format("{} has {} format version {}, and this program reads up to {}",
+                                name(), kind, own, version));
 }
 
 std::string ByteSource::read_rest(std::size_t limit) try {

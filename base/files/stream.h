@@ -43,6 +43,11 @@ class ByteSource {
   // A 32-bit length, refused if over `limit`, then that many bytes.
   std::string read_string(std::size_t limit);
 
+  // The eight bytes and the 32-bit version that begin a file of ours. `kind` is like "corpus", and
+  // `ending` like ".d7c".
+  void require_header(std::string_view magic, std::uint32_t version, const char* kind,
+                      const char* ending);
+
   // All that is left, refused if over `limit` bytes.
   std::string read_rest(std::size_t limit);
   // Throws if any byte is left.

@@ -17,15 +17,21 @@ bool is_number(const Node& node) {
   return node.kind() == Node::Kind::kInteger || node.kind() == Node::Kind::kReal;
 }
 
-std::optional<std::string> difference_among(const std::vector<Node>& a, const std::vector<Node>& b,
-                                            double tolerance) {
-  for (std::size_t i = 0; i < std::max(a.size(), b.size()); ++i) {
-    const std::string& key = (i < a.size() ? a : b)[i].key();
-    const bool paired = i < a.size() && i < b.size() && key == b[i].key();
-    const auto rest = paired ? first_difference(a[i], b[i], tolerance) : std::string();
-    if (!rest) continue;
-    const char* dot = rest->empty() || rest->front() == '[' ? "" : ".";
-    return (key.empty() ? fmt::format("[{}]", i) : key) + dot + *rest;
+std::optional<Difference> difference_among(const std::vector<Node>& was,
+                                           const std::vector<Node>& now, double tolerance) {
+  for (std::size_t i = 0; i < std::max(was.size(), now.size()); ++i) {
+    const Node* a = i < was.size() ? &was[i] : nullptr;
+    const Node* b = i < now.size() ? &now[i] : nullptr;
+    // If the keys part here, one was added or taken away.
+    if (a != nullptr && b != nullptr && a->key() != b->key())
+      (std::ranges::count(now, a->key(), &Node::key) != 0 ? a : b) = nullptr;
+    auto found =
+        a != nullptr && b != nullptr ? first_difference(*a, *b, tolerance) : Difference{"", a, b};
+    if (!found) continue;
+    const std::string& key = (a != nullptr ? a : b)->key();
+    const char* dot = found->place.empty() || found->place.front() == '[' ? "" : ".";
+    found->place = (key.empty() ? fmt::format("[{}]", i) : key) + dot + found->place;
+    return found;
   }
   return std::nullopt;
 }
@@ -183,7 +189,7 @@ bool same_key(std::string_view a, std::string_view b) {
                     [](char x, char y) { return folded(x) == folded(y); });
 }
 
-std::optional<std::string> first_difference(const Node& a, const Node& b, double tolerance) {
+std::optional<Difference> first_difference(const Node& a, const Node& b, double tolerance) {
   bool same = a.kind() == b.kind();
   if (is_number(a) && is_number(b)) {
     same = std::abs(a.real() - b.real()) <= tolerance * std::max(1.0, std::abs(a.real()));
@@ -196,7 +202,7 @@ std::optional<std::string> first_difference(const Node& a, const Node& b, double
   } else if (same && a.kind() == Node::Kind::kBoolean) {
     same = a.boolean() == b.boolean();
   }
-  return same ? std::nullopt : std::optional(std::string());
+  return same ? std::nullopt : std::optional(Difference{"", &a, &b});
 }
 
 }  // namespace drop7

@@ -112,9 +112,13 @@ class Node {
 
 bool same_key(std::string_view a, std::string_view b);
 
-// Where two documents first differ, like "arms[1].policy", or nothing. Numbers may differ by
-// `tolerance` of their size.
-std::optional<std::string> first_difference(const Node& a, const Node& b, double tolerance = 0);
+struct Difference {
+  std::string place;  // like "arms[1].policy"
+  const Node* was;    // in the first document; null where it has nothing
+  const Node* now;    // in the second
+};
+// Where two documents first differ, or nothing. Numbers may differ by `tolerance` of their size.
+std::optional<Difference> first_difference(const Node& a, const Node& b, double tolerance = 0);
 
 // Calls read(), and puts `name` before any UserError from it.
 template <class Read>

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text/identity.h"
 #include "base/text/text.h"
 
 namespace drop7 {
@@ -365,10 +366,8 @@ void Fields::require_same(const std::string& holder, const Node& record) const {
     const bool has_grown = field.at_resume == AtResume::kGrows && found != nullptr &&
                            !is_nothing(now) && now.real() >= before.real();
     if (has_grown || !first_difference(before, now)) continue;
-    throw UserError(fmt::format(
-        "{} holds another run: {} has changed from {} to {}; resume it with the same options and "
-        "models, or choose another --out",
-        holder, field.name, typed_text(before), typed_text(now)));
+    refuse_other_run(holder, fmt::format("{} has changed from {} to {}", field.name,
+                                         typed_text(before), typed_text(now)));
   }
 }
 

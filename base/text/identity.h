@@ -9,13 +9,13 @@
 
 namespace drop7 {
 
-// The first difference, like "move_cap has changed from 2000 to 9", or nothing.
-std::optional<std::string> what_changed(const Node& was, const Node& now);
+// The first difference, like "move_cap has changed from 2000 to 9", or nothing. `name` is what the
+// two documents are called, if they are part of a larger one.
+std::optional<std::string> what_changed(const Node& was, const Node& now,
+                                        const std::string& name = {});
 
-// Throws UserError, naming `holder` (a folder or a checkpoint) and what changed.
+// Both throw UserError, naming `holder` (a folder or a checkpoint) and what changed.
 void require_same_run(const std::string& holder, const Node& was, const Node& now);
-
-// The identity of a run that keeps it as flags, like "--batch 128 --set paths=7".
-Node identity_of_flags(std::string_view flags);
+[[noreturn]] void refuse_other_run(const std::string& holder, const std::string& change);
 
 }  // namespace drop7

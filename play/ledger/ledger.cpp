@@ -1,9 +1,9 @@
 #include "play/ledger/ledger.h"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <ctime>
 #include <random>
@@ -71,12 +71,12 @@ constexpr const char* kWithoutLedger =
     "; seeds would go unrecorded, and later be called fresh. Make it and its folder writable, or "
     "name another with --ledger or DROP7_LEDGER; --ledger :memory: keeps no record";
 
-}  // namespace
-
-fs::path ledger_file(const fs::path& given) {
-  if (is_chosen_ledger(given)) return given.empty() ? from_environment("DROP7_LEDGER") : given;
-  return data_file("ledger.sqlite", "name one with --ledger or DROP7_LEDGER");
+// Empty unless the user chose one.
+fs::path chosen_ledger(const fs::path& given) {
+  return given.empty() ? from_environment("DROP7_LEDGER") : given;
 }
+
+}  // namespace
 
 fs::path data_file(const std::string& name, const char* remedy) {
   fs::path data = from_environment("XDG_DATA_HOME");
@@ -86,14 +86,14 @@ fs::path data_file(const std::string& name, const char* remedy) {
   return data / "drop7" / name;
 }
 
-bool is_chosen_ledger(const fs::path& given) {
-  return !given.empty() || !from_environment("DROP7_LEDGER").empty();
-}
-
-Ledger::Ledger(const fs::path& file) : database_(ledger_file(file), "ledger", kWithoutLedger) {
+Ledger::Ledger(const fs::path& file)
+    : database_(chosen_ledger(file).empty()
+                    ? data_file("ledger.sqlite", "name one with --ledger or DROP7_LEDGER")
+                    : chosen_ledger(file),
+                "ledger", kWithoutLedger) {
   database_.require(kApplicationId, kLedgerVersion, [&] {
     database_.query(kLeaseTable);
-    if (is_chosen_ledger(file) && database_.is_on_disk()) {
+    if (!chosen_ledger(file).empty() && database_.is_on_disk()) {
       note(fmt::format("Starting a new ledger, {}. It knows of no seeds that were read before.",
                        database_.file().string()));
     }
@@ -178,12 +178,6 @@ void record_read(const fs::path& ledger, const SeedRange& seeds, const std::stri
   if (seeds.count != 0) take_seeds(ledger, {role, purpose, seeds});
 }
 
-std::string utc_time_text() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  gmtime_r(&now, &parts);
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", &parts)};
-}
+std::string utc_time_text() { return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))); }
 
 }  // namespace drop7

@@ -40,14 +40,9 @@ struct Lease {
 // In our part of the user's data folder. Throws UserError, with the remedy, if there is none.
 fs::path data_file(const std::string& name, const char* remedy);
 
-// The file that an empty path stands for: $DROP7_LEDGER, or else drop7/ledger.sqlite in the user's
-// data folder. Throws UserError if there is none.
-fs::path ledger_file(const fs::path& given);
-// Whether the user chose it, by the path or by $DROP7_LEDGER.
-bool is_chosen_ledger(const fs::path& given);
-
 class Ledger {
  public:
+  // An empty path stands for $DROP7_LEDGER, or else drop7/ledger.sqlite in the user's data folder.
   // Every member throws UserError if the file cannot be used.
   explicit Ledger(const fs::path& file = {});
 

@@ -44,9 +44,9 @@ void require_poolable(const Run& run, const Run& earlier, const ContrastPlan& co
   };
   const bool with_betas = has_fixed_betas(run.plan) && has_fixed_betas(earlier.plan);
   const std::string other = "the run on " + to_text(earlier.plan.seeds);
-  if (const auto place = first_difference(conditions_of(earlier.plan, contrast, with_betas),
+  if (const auto found = first_difference(conditions_of(earlier.plan, contrast, with_betas),
                                           conditions_of(run.plan, contrast, with_betas)))
-    throw UserError(fmt::format("it differs from {} in {}", other, *place));
+    throw UserError(fmt::format("it differs from {} in {}", other, found->place));
   require_same_rules(run.opening.conduct, earlier.opening.conduct);
   for (const std::string& name : contrast.arms()) {
     if (!agree(run.opening.conduct.of_arm(find_arm(run.plan.arms, name)),

@@ -81,9 +81,9 @@ Result recompute(const Run& run, const RunFiles& files, int threads) {
         Keys(nullptr, &stored).format(kResultFormat, kResultVersion) == kResultVersion;
     const Node due =
         is_current ? result_node(run, result) : as_earlier_version(stored, run, result);
-    if (const auto place =
+    if (const auto found =
             first_difference(due.without("version"), stored.without("version"), kTolerance))
-      throw UserError(fmt::format("{} does not follow from {}", *place, kGamesFile));
+      throw UserError(fmt::format("{} does not follow from {}", found->place, kGamesFile));
   });
   return result;
 }

@@ -19,7 +19,7 @@ const Position kTower =
     parse_position("0000000000000070000147000191146078899838888888888", "3", "5");
 
 RolloutFigures figures(const Policy& policy, const RolloutSettings& settings) {
-  return roll_out(policy, load_leaf({"value"}), settings).value_or(Rollout{}).figures;
+  return roll_out(policy, load_leaf({"value"}), settings).figures;
 }
 
 std::vector<double> means(const RolloutFigures& rollout) {
@@ -80,26 +80,55 @@ TEST_CASE("rollouts on other seeds differ as much as their errors say") {
   CHECK(sd_of(leads) / std::sqrt(lead_variance) == doctest::Approx(1).epsilon(0.3).scale(0));
 }
 
+RolloutJob tower_job(const std::string& policy, const RolloutSettings& settings) {
+  RolloutJob job;
+  job.position = {to_text(kTower.board), "3", "5"};
+  job.policy = {policy};
+  job.settings = settings;
+  return job;
+}
+
 TEST_CASE("a rollout drops columns, and is the same on any threads and resumed") {
   const testing::TempFolder folder;
-  testing::EditablePolicy policy;
-  const auto player = make_policy({"editable"});
-  RolloutSettings settings{.position = kTower, .horizon = 2, .most_trials = 168};
-  const RolloutFigures whole = figures(*player, settings);
+  RolloutJob job = tower_job("fair-d1s1", {.horizon = 2, .precision = 3000});
+  job.threads = 1;
+  const RolloutFigures whole = run_rollout(job).figures;
   CHECK(std::ranges::min(whole.columns, {}, &ColumnFigures::trials).trials == 56);
   CHECK(whole.columns.at(whole.leader).chance_best > 0.5);
 
-  settings.folder = folder / "run";
-  settings.threads = 3;
-  settings.most_trials = 30;
-  figures(*player, settings);
-  settings.most_trials = 168;
-  CHECK(means(figures(*player, settings)) == means(whole));
+  job.out = folder / "run";
+  job.threads = 3;
+  RolloutJob shorter = job;
+  shorter.settings.precision.reset();
+  shorter.trials = 30;
+  run_rollout(shorter);
+  CHECK(means(run_rollout(job).figures) == means(whole));
+  job.settings.horizon = 3;
+  CHECK_THROWS_WITH(run_rollout(job), doctest::Contains("horizon has changed from 2 to 3"));
+}
+
+TEST_CASE("a kept rollout refuses a policy or a judge that has changed under its name") {
+  const testing::TempFolder folder;
+  testing::EditablePolicy policy;
+  double roughness = 0;
+  register_leaf({.name = "mine", .load = [&](const PolicySpec& /*spec*/) {
+                   return LoadedLeaf{
+                       load_leaf({.policy = "fair", .parameters = {{"roughness", roughness}}}).leaf,
+                       {"mine"}};
+                 }});
+  RolloutJob job = tower_job("editable", {});
+  job.judge.spec = {"mine"};
+  job.trials = 2;
+  job.out = folder / "run";
+  run_rollout(job);
   policy.build = 1;
-  CHECK_THROWS_WITH(figures(*player, settings), doctest::Contains("another player"));
-  settings.horizon = 3;
-  CHECK_THROWS_WITH(figures(*player, settings),
-                    doctest::Contains("horizon has changed from 2 to 3"));
+  CHECK_THROWS_WITH(run_rollout(job), doctest::Contains("policy is another player"));
+  policy.build = 0;
+  roughness = -300;
+  CHECK_THROWS_WITH(run_rollout(job), doctest::Contains("judge is another player"));
+  roughness = 0;
+  CHECK_NOTHROW(run_rollout(job));
+  unregister_name("mine");
 }
 
 TEST_CASE("a rollout stops at its precision or its time") {
@@ -108,7 +137,7 @@ TEST_CASE("a rollout stops at its precision or its time") {
     settings.position = opening_position();
     settings.columns = 0b0100010;  // mirror images, so that neither is dropped
     settings.horizon = 3;
-    return roll_out(*policy, load_leaf({"value"}), settings).value_or(Rollout{}).ending;
+    return roll_out(*policy, load_leaf({"value"}), settings).ending;
   };
   CHECK(ending({.precision = 1e5}) == "the precision is reached");
   CHECK(ending({.seconds = 1e-6}) == "the time is up");
@@ -117,17 +146,13 @@ TEST_CASE("a rollout stops at its precision or its time") {
 TEST_CASE("a stored rollout of version 1 goes on") {
   const testing::TempFolder folder;
   std::filesystem::copy(testing::source_path("tests/formats/rollout-v1"), folder / "run");
-  RolloutSettings settings{.position = kTower, .columns = 0b1000, .horizon = 2, .most_trials = 5};
-  const auto policy = make_policy({"fair-d1"});
-  PolicySpec player{"fair-d1"};
-  PolicySpec judge{"value"};
-  recall_players(folder / "run", player, judge);
-  const auto rolled = [&] {
-    return means(roll_out(*policy, load_leaf(judge), settings).value_or(Rollout{}).figures);
-  };
-  const std::vector<double> unbroken = rolled();
-  settings.folder = folder / "run";
-  CHECK(rolled() == unbroken);
+  RolloutJob job = tower_job("fair-d1", {.columns = 0b1000, .horizon = 2});
+  job.trials = 5;
+  RolloutJob unbroken = job;
+  // It began with the network that was built in then.
+  unbroken.judge.spec.weights = testing::source_path("models/value.d7n");
+  job.out = folder / "run";
+  CHECK(means(run_rollout(job).figures) == means(run_rollout(unbroken).figures));
   CHECK(std::ranges::count(folder.read("run/trials.journal"), '\n') == 6);
 }
 

@@ -102,5 +102,5 @@ def test_labels_load_in_slices_and_are_what_the_search_found():
     assert np.abs(whole["luck"].mean(axis=1)).max() < 0.05 * np.abs(whole["luck"]).max()
     with pytest.raises(drop7.Error, match="slice"):
         labels[::2]
-    with pytest.raises(drop7.Error, match="not a file of labels"):
+    with pytest.raises(drop7.Error, match="is not a label"):
         drop7.Labels(__file__)

@@ -90,6 +90,12 @@ def test_a_rollout_resumes_from_its_record_and_not_from_the_name(stopped, run):
     assert result["columns"] == read("run/expected.json")["columns"]
 
 
+def test_a_rollout_with_a_keyed_journal_goes_on(stopped, run):
+    stopped("stopped-rollout-v3")
+    result = json.loads(run(f"{ROLLOUT} --policy best --effort quick --trials 7").out)
+    assert result["columns"] == read("run/expected.json")["columns"]
+
+
 @pytest.mark.parametrize(
     ("sample", "knob"), [("stopped-tuning-v1", "margin:1"), ("stopped-tuning-v2", "optimism:1")]
 )

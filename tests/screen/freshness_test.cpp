@@ -107,13 +107,14 @@ TEST_CASE("seeds that are reserved for anything but a screen are not fresh") {
 
 TEST_CASE("the seeds that tuned a policy are not fresh, on any ledger") {
   const Lab lab;
-  const SeedRange seeds = parse_seed_range(tune({.policy = {"fair-d1s1"},
-                                                 .knobs = {"solid_cells"},
-                                                 .schedule = {1},
-                                                 .games = 8,
-                                                 .out = lab / "tuned",
-                                                 .ledger = lab / "elsewhere"})
-                                               .seeds);
+  TuningJob job;
+  job.policy = {"fair-d1s1"};
+  job.knobs = {"solid_cells"};
+  job.schedule.iterations = 1;
+  job.games = 8;
+  job.out = lab / "tuned";
+  job.ledger = lab / "elsewhere";
+  const SeedRange seeds = parse_seed_range(tune(job).seeds);
   const std::string arm = "[[arm]]\npolicy = 'fair-d1'\n";
   int count = 0;
   for (const std::string& experiment :

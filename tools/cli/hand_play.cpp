@@ -77,7 +77,7 @@ class HandPlay {
         return true;
       }
       if (reply == "?" || reply == "help") {
-        print(std::string(kRules) + kKeys);
+        print(fmt::format("{}{}", kRules, kKeys));
       } else if (reply == "h" || reply == "hint") {
         hint(position);
       } else if (column >= kColumns) {

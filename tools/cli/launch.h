@@ -6,6 +6,7 @@
 
 #include "base/runtime/ranks.h"
 #include "play/cluster.h"
+#include "tools/cli/command.h"
 
 namespace drop7 {
 
@@ -20,6 +21,19 @@ void spread(int& threads, bool threads_given, const std::function<void(Ranks* ra
 // a model does not load there, the leader reports it.
 void spread_games(int& threads, bool threads_given,
                   const std::function<void(const Cluster&)>& action);
+
+// Has the command do such a job on every rank, and show the first rank's result.
+template <class Settings, class Result, class Show>
+void spread_job(Command& command, Settings& job, Result (*work)(Settings, const Cluster&),
+                Show show) {
+  command.runs_on_every_rank();
+  command.run([&job, work, show] {
+    spread_games(job.threads, job.given.contains("threads"), [&](const Cluster& cluster) {
+      const Result result = work(job, cluster);
+      if (cluster.is_leader()) show(result);
+    });
+  });
+}
 
 // Whether srun started this process. Its tasks may be meant to work apart.
 bool is_slurm_task();

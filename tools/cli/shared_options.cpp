@@ -27,20 +27,4 @@ void check_no_forfeits(std::string_view player, std::span<const GameRecord> game
   }
 }
 
-std::vector<Option> BlockOptions::add_to(Command& command) {
-  const Option chosen = add_seeds_option(command, seeds);
-  return {
-      chosen,
-      command.option("--games", games, "Or so many fresh seeds from the ledger", 1, kMaxBlockGames)
-          .excludes(chosen)};
-}
-
-SeedRange BlockOptions::choose(const fs::path& ledger, const std::string& role) const {
-  if (seeds) return *seeds;
-  if (!games) throw UserError("say which games: --seeds START:COUNT or --games N");
-  const SeedRange block = Ledger(ledger).reserve({role, "--games", {}, *games}).seeds;
-  note("To repeat these games: --seeds " + to_text(block));
-  return block;
-}
-
 }  // namespace drop7

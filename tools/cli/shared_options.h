@@ -8,7 +8,7 @@
 
 #include "base/files/lock.h"
 #include "base/files/path.h"
-#include "play/job.h"
+#include "play/jobs/block_job.h"
 #include "play/ledger/ledger.h"
 #include "play/record.h"
 #include "search/named/policy_fields.h"
@@ -23,24 +23,6 @@ Option add_threads_option(Command& command, int& threads);
 // --format, which defaults to the first of `formats`.
 Option add_format_option(Command& command, std::string& format,
                          const std::vector<std::string>& formats);
-
-// --seeds, or --games for a fresh block.
-struct BlockOptions {
-  std::optional<SeedRange> seeds;
-  std::optional<std::uint64_t> games;
-
-  // Returns both options.
-  std::vector<Option> add_to(Command& command);
-  bool given() const { return seeds || games; }
-  std::uint64_t count() const { return seeds ? seeds->count : games.value_or(0); }
-  // See take_seeds.
-  SeedRange take(const fs::path& ledger, const std::string& role,
-                 const std::string& purpose) const {
-    return take_seeds(ledger, {role, purpose, seeds, count()});
-  }
-  // With --games, reserves it for that role, and says which it is. Throws UserError without either.
-  SeedRange choose(const fs::path& ledger, const std::string& role) const;
-};
 
 // For a command that shows how a policy plays: a forfeit is a failed check, and not bad input.
 void check_no_forfeits(std::string_view player, std::span<const GameRecord> games);

@@ -5,7 +5,7 @@
 #include "analysis/review.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
-#include "tools/cli/game_options.h"
+#include "play/jobs/game_options.h"
 #include "tools/cli/hand_play.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"

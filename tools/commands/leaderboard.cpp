@@ -4,8 +4,8 @@
 
 #include "analysis/leaderboard/listing.h"
 #include "base/runtime/progress.h"
+#include "play/jobs/game_options.h"
 #include "tools/cli/facts.h"
-#include "tools/cli/game_options.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7::leaderboard_command {

@@ -4,7 +4,7 @@
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
 #include "play/forfeit.h"
-#include "tools/cli/game_options.h"
+#include "play/jobs/game_options.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"

@@ -1,16 +1,11 @@
 #include <fmt/format.h>
 
 #include "base/runtime/progress.h"
-#include "base/text/text.h"
-#include "play/block.h"
+#include "play/jobs/game_options.h"
 #include "play/luck.h"
 #include "play/summary.h"
-#include "search/policies.h"
 #include "search/record.h"
-#include "tools/cli/game_options.h"
 #include "tools/cli/launch.h"
-#include "tools/cli/one_game.h"
-#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7::play_command {
@@ -26,134 +21,180 @@ struct Options {
   bool luck = false;
   JudgeOptions judge;
   std::optional<double> beta;
-  BetaRule beta_rule = BetaRule::kFixed;
   std::string format;
   fs::path ledger;
 };
 
+struct Players {
+  explicit Players(const Options& options)
+      : policy(make_policy(options.policy)),
+        info(policy->info()),
+        judge(options.luck ? options.judge.load(options.block.game.judge_depth) : LoadedLeaf{}),
+        settings(options.block) {
+    settings.game.judge = judge.leaf.get();
+  }
+
+  std::shared_ptr<const Policy> policy;
+  PolicyInfo info;
+  LoadedLeaf judge;
+  BlockSettings settings;
+};
+
+SeedRange take_block(const Options& options, const PolicyInfo& policy) {
+  return take_seeds(options.ledger, {"play", policy.name, options.games.seeds,
+                                     options.games.count(), policy.seeds_read});
+}
+
+void print_game(const SavedGame& game, const GameRecord& record, const Options& options) {
+  const std::string key = game.origin.round ? "round" : game.origin.start ? "game" : "seed";
+  const std::string name = game.origin.round ? game.origin.round->id : game.origin.name();
+  if (options.format == "json") {
+    Node node = game_summary_node(record, options.luck);
+    if (options.luck) node.add("luck", record.luck);
+    node.add_all(Node::table({{"checksum", game.checksum()},
+                              {key.c_str(), name},
+                              {"policy", game.player.name},
+                              {"columns", game.digits()}}));
+    print(to_json(node));
+  } else if (options.format == "csv") {
+    print(fmt::format("{},score,moves,checksum,columns{}\n{},{},{},{},{}{}\n", key,
+                      options.luck ? ",adjusted_score" : "", csv_field(name), record.score,
+                      record.moves, game.checksum(), game.digits(),
+                      options.luck ? fmt::format(",{:.0f}", record.adjusted_score()) : ""));
+  } else {
+    print(fmt::format("{} points in {}{}, checksum {}\nColumns {}\n", with_commas(record.score),
+                      counted(record.moves, "move"), record.censored ? " (censored)" : "",
+                      game.checksum(), game.digits()));
+    if (options.luck)
+      print(fmt::format("Luck {}, in the judge's points; adjusted with beta {}, {} points\n",
+                        signed_with_commas(record.luck), record.beta,
+                        with_commas(record.adjusted_score())));
+  }
+}
+
+// An unfinished game in the file of --record, of this policy and origin, goes on.
 void play_one(Options options) {
   if (options.games.given() && options.games.count() != 1)
     throw UserError("--record holds one game; `drop7 export` or `drop7 corpus make` keeps many");
   options.policy.search_threads = options.block.threads;
-  const auto policy = make_policy(options.policy);
-  const LoadedLeaf judge =
-      options.luck ? options.judge.load(options.block.game.judge_depth) : LoadedLeaf{};
-  options.block.game.judge = judge.leaf.get();
-  if (options.games.games) {
-    lock_new_file(options.record, options.overwrite);  // so that a refusal takes no seed
-    options.games.seeds = options.games.take(options.ledger, "play", policy->info().name);
-  }
+  const Players players(options);
+  GameSettings settings = players.settings.game;
   if (options.games.seeds) options.one.seed = options.games.seeds->start;
-  OneGame game{options.one.only_game().origin,
-               options.block.game,
-               options.beta,
-               options.record,
-               options.overwrite,
-               options.format,
-               options.ledger};
-  play_one_game(*policy, game);
-}
-
-std::vector<std::string> reasons_against(const PolicyInfo& policy, const SeedRange& seeds) {
-  std::vector<std::string> reasons;
-  for (const SeedRange& read : policy.seeds_read) {
-    if (read.overlaps(seeds))
-      reasons.push_back("the model has read the seeds " + to_text(read) + " before");
+  SavedGame game{options.one.only_game().origin, played_by(players.info)};
+  std::unique_ptr<OutputLock> lock;
+  if (!options.record.empty()) {
+    settings.move_cap = std::min(settings.move_cap, kLongestSavedGame);
+    const bool goes_on = !options.overwrite && !options.games.games &&
+                         take_earlier_moves(game, options.record) &&
+                         game.moves() < settings.move_cap && game.standing().can_move();
+    lock.reset(new OutputLock(lock_new_file(options.record, options.overwrite || goes_on)));
+    if (goes_on) note("Going on after " + counted(game.moves(), "move"));
+    begin_work();
   }
-  return reasons;
-}
-
-Node block_node(const Options& options, const PolicyInfo& policy, const PolicyInfo& judge,
-                std::span<const GameRecord> games) {
-  Node node = Node::table(
-      {{"format", "drop7-play"},
-       {"version", 1},
-       {"policy", policy.name},
-       {"model_sha256", policy.model_sha256},
-       {"seeds", to_text(options.games.seeds.value())},
-       {"read_before", Node::list(reasons_against(policy, options.games.seeds.value()))},
-       {"move_cap", options.block.game.move_cap},
-       {"judge_sha256", options.luck ? Node(judge.model_sha256) : Node()},
-       {"judge_depth", options.luck ? Node(options.block.game.judge_depth) : Node()},
-       {"beta_rule", options.luck ? Node(to_text(options.beta_rule)) : Node()},
-       {"summary", block_summary_node(games, options.beta)}});
-  Node& list = node.add("games", Node::list());
-  for (const GameRecord& game : games) {
-    list.push(game_summary_node(game, options.luck)).add("seed", seed_text(game.seed));
+  if (options.games.games) {
+    game.origin.seed = take_block(options, players.info).start;
+  } else {
+    record_game_read(game.origin, settings.allow_protected_seeds, options.ledger, "play",
+                     players.info.name);
   }
-  return node;
+  GameRecord record = play_on(game, *players.policy, settings, options.record);
+  record.beta = options.beta.value_or(players.info.usual_beta);
+  print_game(game, record, options);
+  check_no_forfeits(players.info.name, {&record, 1});
 }
 
 // The usual betas were measured for the built-in policies as they come, under the built-in judge.
-bool has_measured_beta(const Options& options, const PolicyInfo& info,
-                       const PolicyInfo& judge_info) {
+bool has_measured_beta(const Options& options, const Players& players) {
   const PolicySpec& policy = options.policy;
-  const PolicySpec& judge = options.judge.spec;
   return policy.weights.empty() && !policy.blend && policy.parameters.empty() &&
-         info.usual_beta != PolicyInfo{}.usual_beta && judge_info.plays == "value" &&
-         !has_settings(judge);
+         players.info.usual_beta != PolicyInfo{}.usual_beta &&
+         players.judge.info.plays == "value" && !has_settings(options.judge.spec);
 }
 
-void play_seeds(Options options, const Cluster& cluster) {
+// What the output says of a block, besides its games.
+struct BlockFacts {
+  SeedRange seeds;
+  std::vector<std::string> read_before;
+  BetaRule rule;
+  std::optional<double> beta;
+};
+
+Node block_node(const Options& options, const Players& players, const BlockFacts& facts,
+                std::span<const GameRecord> games) {
+  Node node =
+      Node::table({{"format", "drop7-play"},
+                   {"version", 1},
+                   {"policy", players.info.name},
+                   {"model_sha256", players.info.model_sha256},
+                   {"seeds", to_text(facts.seeds)},
+                   {"read_before", Node::list(facts.read_before)},
+                   {"move_cap", options.block.game.move_cap},
+                   {"judge_sha256", options.luck ? Node(players.judge.info.model_sha256) : Node()},
+                   {"judge_depth", options.luck ? Node(options.block.game.judge_depth) : Node()},
+                   {"beta_rule", options.luck ? Node(to_text(facts.rule)) : Node()},
+                   {"summary", block_summary_node(games, facts.beta)}});
+  Node& list = node.add("games", Node::list());
+  for (const GameRecord& game : games)
+    list.push(game_summary_node(game, options.luck)).add("seed", seed_text(game.seed));
+  return node;
+}
+
+void play_seeds(const Options& options, const Cluster& cluster) {
   constexpr std::uint64_t kMostJsonGames = 500'000;
   if (options.games.seeds)
     require_playable_block(*options.games.seeds, options.block.game.allow_protected_seeds);
-  if (options.format == "json" && options.games.count() > kMostJsonGames) {
-    throw UserError("JSON holds at most " + with_commas(kMostJsonGames) +
-                    " games: use --format csv");
-  }
-  const auto policy = make_policy(options.policy);
-  const PolicyInfo info = policy->info();
-  const LoadedLeaf judge =
-      options.luck ? options.judge.load(options.block.game.judge_depth) : LoadedLeaf{};
-  GameSettings& settings = options.block.game;
-  settings.judge = judge.leaf.get();
+  if (options.format == "json" && options.games.count() > kMostJsonGames)
+    throw UserError("JSON holds at most " + counted(kMostJsonGames, "game") + ": use --format csv");
+  Players players(options);
+  auto& [policy, info, judge, block] = players;
   const std::string order = to_json(Node::table({{"policy", policy_node(info)},
                                                  {"judge", policy_node(judge.info)},
-                                                 {"move_cap", settings.move_cap},
-                                                 {"judge_depth", settings.judge_depth}}));
+                                                 {"move_cap", block.game.move_cap},
+                                                 {"judge_depth", block.game.judge_depth}}));
   if (!cluster.is_leader())
-    return cluster.follow(order, player_of({policy.get()}, settings), options.block.threads);
-  options.block.sharing = {&cluster, order};
+    return cluster.follow(order, player_of({policy.get()}, block.game), block.threads);
+  cluster.call_roll(order);
+  block.sharing = {&cluster, order};
+  block.progress_label = "Playing";
+  const SeedRange seeds = take_block(options, info);
 
-  if (options.luck && !options.beta && !has_measured_beta(options, info, judge.info))
-    options.beta_rule = BetaRule::kOtherGames;
-  const bool fitted = options.beta_rule != BetaRule::kFixed;
+  const bool fitted = options.luck && !options.beta && !has_measured_beta(options, players);
+  const BetaRule rule = fitted ? BetaRule::kOtherGames : BetaRule::kFixed;
   const double given_beta = options.beta.value_or(info.usual_beta);
   if (options.luck) {
     note(fmt::format("Luck is judged by {} with beta {}",
                      trim(judge.info.name + " " + judge.info.model_sha256),
-                     fitted ? to_text(options.beta_rule) : fmt::to_string(given_beta)));
+                     fitted ? to_text(rule) : fmt::to_string(given_beta)));
   }
-  const SeedRange seeds = options.games.take(options.ledger, "play", info.name);
-  options.games.seeds = seeds;
-  const std::vector<std::string> read_before = reasons_against(info, seeds);
+  std::vector<std::string> read_before;
   std::string caution;
-  for (const std::string& reason : read_before) caution += "NOT EVIDENCE: " + reason + '\n';
-  if (options.format == "csv" && !caution.empty()) note(trim(caution));
+  for (const SeedRange& read : info.seeds_read) {
+    if (!read.overlaps(seeds)) continue;
+    read_before.push_back("the model has read the seeds " + to_text(read) + " before");
+    caution += "NOT EVIDENCE: " + read_before.back() + '\n';
+  }
 
-  options.block.progress_label = "Playing";
   const bool csv = options.format == "csv";
+  if (csv && !caution.empty()) note(trim(caution));
   if (csv) print(csv_header(options.luck));
   if (csv && !fitted) {
-    options.block.on_game = [&](GameRecord game) {
+    block.on_game = [&](GameRecord game) {
       game.beta = given_beta;
       print(csv_row(game, options.luck));
     };
   }
-  std::vector<GameRecord> games = play_whole_block(*policy, seeds, options.block);
+  std::vector<GameRecord> games = play_whole_block(*policy, seeds, block);
+  if (options.luck) set_betas(games, rule, given_beta);
+  const auto beta =
+      options.luck ? std::optional(typical_beta(games, rule, given_beta)) : std::nullopt;
 
-  if (options.luck) {
-    set_betas(games, options.beta_rule, given_beta);
-    options.beta = typical_beta(games, options.beta_rule, given_beta);
-  }
   if (csv && fitted) {
     for (const GameRecord& game : games) print(csv_row(game, true));
-  }
-  if (options.format == "json") print(to_json(block_node(options, info, judge.info, games)));
-  if (options.format == "text") {
+  } else if (options.format == "json") {
+    print(to_json(block_node(options, players, {seeds, read_before, rule, beta}, games)));
+  } else if (!csv) {
     print(fmt::format("{} on {}\n{}{}", info.name, to_text(seeds), caution,
-                      block_summary_text(games, options.beta, is_outside_policy(info.name))));
+                      block_summary_text(games, beta, is_outside_policy(info.name))));
   }
   check_no_forfeits(info.name, games);
 }

@@ -1,5 +1,5 @@
 #include "base/runtime/progress.h"
-#include "tools/cli/game_options.h"
+#include "play/jobs/game_options.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"

@@ -131,12 +131,11 @@ std::shared_ptr<Learner> value_learner() {
 }
 
 Corpus played_corpus(int threads) {
-  const CorpusPlan plan{{{{"fair-d1s5"}, 0.15, 19}, {{"fair-d2s3"}, 0.08, 81}},
-                        {kSpentSeeds.start, 1024},
-                        kDefaultMoveCap,
-                        threads};
+  KeptRun unkept;
   Corpus corpus;
-  MixedGames(plan).play([&](const SavedGame& game, const PolicyInfo& /*by*/) { corpus.add(game); });
+  MixedGames({{{"fair-d1s5"}, 0.15, 19}, {{"fair-d2s3"}, 0.08, 81}}, {}, unkept)
+      .play({kSpentSeeds.start, 1024}, threads, unkept,
+            [&](const SavedGame& game) { corpus.add(game); });
   return corpus;
 }
 

@@ -1,10 +1,7 @@
 #include "train/corpus/corpus.h"
 
-#include <fmt/format.h>
-
 #include "base/files/compression.h"
 #include "base/files/file.h"
-#include "drop7/error.h"
 #include "play/game.h"
 
 namespace drop7 {
@@ -56,18 +53,14 @@ void write_corpus(const fs::path& path, const CorpusHeader& header,
 }
 
 CorpusHeader read_corpus(ByteSource& in, const VisitGame& visit) {
-  std::string magic(kMagic.size(), ' ');
-  in.read_some(std::as_writable_bytes(std::span(magic)));
-  if (magic != kMagic) throw UserError(in.name() + " is not a corpus (.d7c) file");
-  if (const auto version = in.read<std::uint32_t>(); version != kVersion) {
-    throw UserError(fmt::format("{} has corpus format version {}, and this program reads up to {}",
-                                in.name(), version, kVersion));
-  }
+  in.require_header(kMagic, kVersion, "corpus", ".d7c");
   const auto start = in.read<std::uint32_t>();
   CorpusHeader header{make_seed_range(start, in.read<std::uint64_t>()),
                       in.read_string(kLongestRecipe)};
   for (std::uint64_t i = 0; i < header.seeds.count; ++i) {
-    visit({{header.seeds[i]}, {}, in.read_string(kMaxMoveCap)});
+    SavedGame game{{header.seeds[i]}};
+    game.columns = in.read_string(kMaxMoveCap);
+    visit(game);
   }
   in.require_end();
   return header;

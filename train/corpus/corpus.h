@@ -12,6 +12,7 @@
 #include "base/files/stream.h"
 #include "drop7/position.h"
 #include "drop7/seeds.h"
+#include "play/jobs/mixed_games.h"
 #include "play/moves.h"
 
 namespace drop7 {
@@ -39,7 +40,6 @@ struct CorpusHeader {
 };
 
 // The `.d7c` file, laid out in docs/formats.md. Both stream, and throw UserError.
-using VisitGame = std::function<void(const SavedGame&)>;
 void write_corpus(const fs::path& path, const CorpusHeader& header,
                   const std::function<void(const VisitGame& add)>& produce);
 // `in` is already decompressed.

@@ -1,1 +1,1 @@
-drop7_library(USES train/value)
+drop7_library(USES train/value play/jobs)

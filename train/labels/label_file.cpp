@@ -1,7 +1,6 @@
 #include "train/labels/label_file.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <bit>
 #include <utility>
@@ -35,13 +34,7 @@ std::string header_of(const std::string& source) {
 
 // Returns the source's text.
 std::string read_label_header(ByteSource& in) {
-  std::string magic(kLabelsMagic.size(), 0);
-  in.read_some(std::as_writable_bytes(std::span(magic)));
-  if (magic != kLabelsMagic) throw UserError(in.name() + " is not a file of labels (.d7l)");
-  if (const auto version = in.read<std::uint32_t>(); version != kLabelsVersion) {
-    throw UserError(fmt::format("{} has label format version {}, and this program reads up to {}",
-                                in.name(), version, kLabelsVersion));
-  }
+  in.require_header(kLabelsMagic, kLabelsVersion, "label", ".d7l");
   return in.read_string(kLongestSource);
 }
 
@@ -66,6 +59,10 @@ std::optional<Label> read_all_but_last(ByteSource& in, const VisitLabels& visit)
     if (bytes < room.size())
       return bytes % sizeof(Label) == 0 ? std::optional(labels.front()) : std::nullopt;
   }
+}
+
+std::string entry_of(std::string_view labels) {
+  return fmt::format("{} {}", labels.size(), sha256_of(bytes_of(labels)).substr(0, 16));
 }
 
 }  // namespace
@@ -105,61 +102,64 @@ LabelFile::LabelFile(const fs::path& path, const VisitLabels& visit) : file_(pat
 
 void LabelFile::read(std::uint64_t first, std::span<Label> labels) const {
   const auto offset = file_.size() - (summary_.labels + 1 - first) * sizeof(Label);
-  const ssize_t bytes =
-      ::pread(file_.descriptor(), labels.data(), labels.size_bytes(), static_cast<off_t>(offset));
-  if (bytes < 0) throw_file_error("read", file_.name());
-  if (std::cmp_less(bytes, labels.size_bytes()))
+  if (!file_.read_at(offset, std::as_writable_bytes(labels)))
     throw UserError(file_.name() + " has been cut short since it was opened");
 }
 
-LabelWriter::LabelWriter(fs::path partial, const LabelSource& source, std::uint64_t most_games)
-    : partial_(std::move(partial)),
-      summary_{source},
-      header_(header_of(to_json_line(source.to_node()))) {
-  const std::uint64_t kept = take_up(most_games);
-  file_.truncate(kept);
-  if (kept == 0) return;
-  header_.clear();
-  InputFile in(partial_);
-  copy_stream(in, digest_);
+LabelWriter::LabelWriter(const fs::path& partial, const LabelSource& source)
+    : summary_{source}, file_(partial), earlier_(partial) {
+  const std::string header = header_of(to_json_line(source.to_node()));
+  file_.write_at(0, header);
+  digest_.write_text(header);
+  size_ = header.size();
 }
 
-// Returns the bytes to keep. A game is known to be whole once a label of the next one follows it.
-std::uint64_t LabelWriter::take_up(std::uint64_t most_games) {
-  InputFile in(partial_);
-  if (!in.starts_with(header_)) return 0;
-  read_label_header(in);
-  std::uint64_t seen = 0;
-  bool is_sound = true;
-  read_all_but_last(in, [&](std::span<const Label> labels) {
-    for (const Label& label : labels) {
-      const std::uint64_t game = label.seed - summary_.source.first_seed;
-      is_sound = is_sound && label.position() && game - summary_.games <= 1 && game <= most_games;
-      if (!is_sound) return;
-      if (std::exchange(summary_.games, game) != game) summary_.labels = seen;
-      ++seen;
-    }
-  });
-  return summary_.games == 0 ? 0 : header_.size() + summary_.labels * sizeof(Label);
-}
-
-void LabelWriter::add_game(Bytes labels) {
-  const std::string bytes = std::exchange(header_, {}).append(text_of(labels));
-  file_.append(bytes);
-  digest_.write_text(bytes);
-  ++summary_.games;
+void LabelWriter::count_game(std::string_view labels) {
+  digest_.write_text(labels);
+  size_ += labels.size();
   summary_.labels += labels.size() / sizeof(Label);
-  if (since_sync_.seconds() < 10) return;
-  file_.sync();
-  since_sync_ = {};
+  ++summary_.games;
+}
+
+std::string LabelWriter::add_game(std::string_view labels) {
+  file_.write_at(size_, labels);
+  count_game(labels);
+  return entry_of(labels);
+}
+
+bool LabelWriter::take_up_game(const std::string& entry) {
+  std::string labels(std::stoull(entry), '\0');
+  if (!earlier_.read_at(size_, std::as_writable_bytes(std::span(labels))) ||
+      entry_of(labels) != entry)
+    return false;
+  count_game(labels);
+  return true;
 }
 
 void LabelWriter::finish(const fs::path& path) {
   digest_.write(summary_.games);
   const Trailer trailer{summary_.games, digest_.digest()};
   summary_.checksum = digest_.hex();
+  file_.truncate(size_);
   file_.append(text_of(std::as_bytes(std::span(&trailer, 1))));
   file_.move_to(path);
+}
+
+// A game is known to be whole once a label of the next one follows it.
+void LabelWriter::enter_unchecked_games(const fs::path& partial, KeyedJournal& journal) {
+  InputFile in(partial);
+  if (!in.starts_with(kLabelsMagic)) return;
+  std::uint32_t seed = parse_source(read_label_header(in)).first_seed;
+  std::string game;
+  bool is_sound = true;
+  read_all_but_last(in, [&](std::span<const Label> labels) {
+    for (const Label& label : labels) {
+      is_sound = is_sound && label.position() && label.seed - seed <= 1;
+      if (!is_sound) return;
+      if (label.seed != seed) journal.add(seed_text(seed++), entry_of(std::exchange(game, {})));
+      game += text_of(std::as_bytes(std::span(&label, 1)));
+    }
+  });
 }
 
 }  // namespace drop7

@@ -8,7 +8,7 @@
 
 #include "base/files/file.h"
 #include "base/files/sha256.h"
-#include "base/runtime/progress.h"
+#include "base/runs/keyed_journal.h"
 #include "base/text/document.h"
 #include "train/labels/label.h"
 
@@ -51,26 +51,30 @@ class LabelFile {
   LabelSummary summary_;
 };
 
-// Grows a file game by game, under a name that is not yet its own.
+// Grows a file game by game, under a name that is not yet its own. A journal has an entry for each
+// game, with the size and the checksum of its labels.
 class LabelWriter {
  public:
-  // Keeps the whole games, up to `most_games`, that an earlier writer of this source left there.
-  LabelWriter(fs::path partial, const LabelSource& source, std::uint64_t most_games);
+  LabelWriter(const fs::path& partial, const LabelSource& source);
 
-  const LabelSummary& summary() const { return summary_; }
-  // The labels of the next seed.
-  void add_game(Bytes labels);
+  // Takes the labels of the next seed, and returns their entry.
+  std::string add_game(std::string_view labels);
+  // Takes them from where an earlier writer left them, unless they do not match the entry.
+  bool take_up_game(const std::string& entry);
   void finish(const fs::path& path);
+  const LabelSummary& summary() const { return summary_; }
+
+  // Makes the entries for a file that was begun before journals had them.
+  static void enter_unchecked_games(const fs::path& partial, KeyedJournal& journal);
 
  private:
-  std::uint64_t take_up(std::uint64_t most_games);
+  void count_game(std::string_view labels);
 
-  const fs::path partial_;
   LabelSummary summary_;
-  std::string header_;  // until it is written
+  AppendFile file_;
+  InputFile earlier_;
+  std::uint64_t size_ = 0;  // up to the end of the last game
   Sha256 digest_;
-  AppendFile file_{partial_};
-  Stopwatch since_sync_;
 };
 
 }  // namespace drop7

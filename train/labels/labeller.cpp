@@ -1,13 +1,15 @@
 #include "train/labels/labeller.h"
 
-#include "drop7/error.h"
-#include "play/block.h"
-#include "search/policies.h"
-#include "search/record.h"
+#include "search/named/policy_fields.h"
 #include "search/tree/leaf_error.h"
+#include "train/value/search_player.h"
 
 namespace drop7 {
 namespace {
+
+// The file so far, and the journal of its games.
+constexpr const char* kGrowingLabels = "games.journal";
+constexpr const char* kLabelChecksums = "checksums";
 
 // For one game.
 class LabellingPolicy final : public Policy {
@@ -35,47 +37,70 @@ class LabellingPolicy final : public Policy {
   std::uint32_t seed_;
 };
 
+struct Labeller {
+  Labeller(const LabelJob& job, KeptRun& run)
+      : teacher(run.player("labeller", as_teacher(job.policy))),
+        game(job.game_settings()),
+        search(tree_table().applied(teacher.info.parameters)),
+        leaf(load_leaf({"value", teacher.spec.weights}).leaf) {
+    if (!teacher.info.repeatable)
+      throw UserError("a labeller takes no limit in time: set max_work instead");
+    if (!leaf->predicts_errors())
+      leaf = with_flat_error(leaf, teacher.info.parameters.at("leaf_error"));
+  }
+
+  GamePlayer player(const Node& /*order*/ = {}) const {
+    return {game, [this](const Job& job, const GameSettings& settings) {
+              const LabellingPolicy policy(*leaf, search, job.seed);
+              std::optional<GameRecord> record = play_game(policy, job.seed, settings);
+              if (record) record->attached = std::move(policy.labels);
+              return record;
+            }};
+  }
+
+  Player teacher;
+  GameSettings game;
+  TreeSettings search;
+  std::shared_ptr<const Leaf> leaf;
+};
+
 }  // namespace
 
-Labeller::Labeller(LabelPlan plan) : plan_(std::move(plan)) {
-  require_playable_block(plan_.seeds, plan_.allow_protected_seeds);
-  source_ = {plan_.seeds.start, plan_.move_cap, make_policy(plan_.policy)->info()};
-  PolicyInfo& info = source_.labeller;
-  if (plan_.record) info = worded_as(*plan_.record, info);
-
-  if (!info.repeatable) throw UserError("a labeller takes no limit in time: set max_work instead");
-  settings_ = tree_table().applied(info.parameters);
-  leaf_ = load_leaf({"value", plan_.policy.weights}).leaf;
-  if (!leaf_->predicts_errors()) leaf_ = with_flat_error(leaf_, info.parameters.at("leaf_error"));
+void LabelJob::declare(Fields& fields) {
+  add_tree_options(fields, policy).at(1).default_text("far less than quick");
+  add_to(fields, "The new file of labels (.d7l)").out.required();
 }
 
-std::string Labeller::order() const {
-  return to_json(
-      Node::table({{"labeller", player_identity(source_.labeller)}, {"move_cap", plan_.move_cap}}));
-}
-
-GamePlayer Labeller::player() const {
-  return {{.move_cap = plan_.move_cap, .allow_protected_seeds = plan_.allow_protected_seeds},
-          [this](const Job& job, const GameSettings& settings) {
-            const LabellingPolicy policy(*leaf_, settings_, job.seed);
-            std::optional<GameRecord> game = play_game(policy, job.seed, settings);
-            if (game) game->attached = std::move(policy.labels);
-            return game;
-          }};
-}
-
-LabelSummary Labeller::write(const fs::path& partial, const fs::path& path,
-                             const Cluster& cluster) const {
-  LabelWriter writer(partial, source_, plan_.seeds.count);
-  const std::uint64_t done = writer.summary().games;
-  const auto deliver = [&](std::size_t /*arm*/, const GameRecord& game) {
-    writer.add_game(bytes_of(game.attached));
+LabelSummary make_labels(LabelJob job, const Cluster& cluster) {
+  if (!cluster.is_leader()) {
+    follow_job<Labeller>(job, cluster);
+    return {};
+  }
+  const auto upgrade = [](const RunFolder& folder) {
+    if (folder.setup_of("games") == nullptr || !fs::exists(folder / kGrowingLabels)) return;
+    KeyedJournal checksums(folder / (kLabelChecksums + std::string(".journal")));
+    LabelWriter::enter_unchecked_games(folder / kGrowingLabels, checksums);
   };
-  if (done < plan_.seeds.count &&
-      !run_block(player(), 1, {plan_.seeds[done], plan_.seeds.count - done}, plan_.threads,
-                 "Labelling", deliver, {&cluster, order()}))
-    throw Interrupted(interruption_text(true));
-  writer.finish(path);
+  KeptRun run(
+      Fields(job),
+      {"labels", job.out, {kLabelChecksums}, {kGrowingLabels}, true, job.overwrite, upgrade},
+      &cluster);
+  const Labeller labeller(job, run);
+  const SeedRange seeds = job.begin(run, "training", "labels");
+  LabelWriter writer(run.file(kGrowingLabels), {seeds.start, job.move_cap, labeller.teacher.info});
+  run.play(
+      labeller.player(), seeds, {.threads = job.threads, .progress_label = "Labelling"},
+      run.journal(kLabelChecksums),
+      [&](std::uint32_t /*seed*/, const std::string& entry) { return writer.take_up_game(entry); },
+      [&](const GameRecord& game) { return writer.add_game(game.attached); });
+  try {
+    writer.finish(job.out);
+  } catch (const UserError&) {
+    // If the name was taken, the labels have moved beside it, and nothing is left to go on from.
+    if (!fs::exists(run.file(kGrowingLabels))) run.finish();
+    throw;
+  }
+  run.finish();
   return writer.summary();
 }
 

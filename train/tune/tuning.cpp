@@ -3,18 +3,11 @@
 #include <fmt/format.h>
 
 #include "analysis/regret.h"
-#include "base/files/file.h"
-#include "base/runs/run_folder.h"
-#include "base/runtime/host.h"
-#include "base/runtime/progress.h"
-#include "base/text/identity.h"
-#include "base/text/text.h"
-#include "play/block.h"
+#include "base/files/sha256.h"
+#include "base/text/keys.h"
 #include "play/forfeit.h"
+#include "play/jobs/kept_run.h"
 #include "play/ledger/ledger.h"
-#include "search/named/judge.h"
-#include "search/named/recorded.h"
-#include "search/record.h"
 #include "search/registry.h"
 #include "stats/beta.h"
 #include "stats/statistics.h"
@@ -22,51 +15,9 @@
 namespace drop7 {
 namespace {
 
-constexpr const char* kTuningFormat = "drop7-tuning";
-constexpr int kTuningVersion = 2;  // 1 has early records of its players, and a fixed beta
-
-constexpr SeedRange kTrialSeeds{kSpentSeeds.start, 16};
-
-// What a run that is under way has recorded of its setup.
-struct Begun {
-  explicit Begun(const Node& setup)
-      : policy(read_policy_node(setup.at("policy"))),
-        beta(setup.at("beta").real(0, kMaxBeta)),
-        fits_beta(setup.find("beta_rule") != nullptr) {
-    if (const Node* node = setup.find("judge")) judge = read_policy_node(*node);
-  }
-
-  PolicyInfo policy;
-  std::optional<PolicyInfo> judge;
-  double beta;
-  bool fits_beta;
-};
-
-std::optional<Begun> begun_in(const fs::path& folder) {
-  const fs::path file = folder / kTuningFile;
-  if (!fs::exists(file)) return std::nullopt;
-  return read_document(file, kTuningFormat, kTuningVersion,
-                       [&](const Node& state) -> std::optional<Begun> {
-                         if (state.at("iterations_done").integer() == 0)
-                           return std::nullopt;  // so it may be mended
-                         return Begun(state.at("setup"));
-                       });
-}
-
-TuningSettings as_begun(TuningSettings settings, const std::optional<Begun>& begun) {
-  if (!begun) return settings;
-  settings.policy = as_recorded(settings.policy, begun->policy);
-  if (settings.judge && begun->judge) settings.judge = as_recorded(*settings.judge, *begun->judge);
-  return settings;
-}
-
-// A run may be asked for another number of iterations, and so of seeds.
-Node without_length(const Node& setup) {
-  Node rest = setup.without("iterations").without("seeds");
-  if (const Node* seeds = setup.find("seeds"))
-    rest.add("first_seed", seed_text(seeds->parsed(parse_seed_range).start));
-  return rest;
-}
+// The journal has one key. Its value is the iterations done, and then the value of each knob.
+constexpr const char* kIterations = "iterations";
+constexpr const char* kState = "state";
 
 // Each seed's beta is fitted on both sides' games of the other seeds.
 std::vector<double> fitted_differences(const std::vector<GameRecord>& a,
@@ -86,114 +37,44 @@ std::vector<double> fitted_differences(const std::vector<GameRecord>& a,
   return differences;
 }
 
-class Tuner {
+// The policy that is tuned, under any values of its numbers, and how its games are played.
+class TunedPolicy {
  public:
-  Tuner(const TuningSettings& settings, const std::optional<Begun>& begun, const Cluster& cluster)
-      : settings_(as_begun(settings, begun)),
-        begun_(begun),
-        cluster_(cluster),
-        start_(make_policy(settings_.policy)->info()),
-        judge_(settings_.judge ? load_judge(*settings_.judge, settings.judge_depth) : LoadedLeaf{}),
-        beta_(begun            ? begun->beta
-              : settings.judge ? start_.usual_beta
-                               : 0),
-        fits_beta_(begun ? begun->fits_beta : settings.judge.has_value()),
-        knobs_(parse_knobs(settings.knobs, start_.parameters,
-                           policy_parameters(settings_.policy.policy))),
-        suite_(settings.suite ? std::optional(read_suite(*settings.suite)) : std::nullopt),
-        setup_(setup_node()) {
-    if (suite_) return;
-    if (settings.seeds && settings.seeds->count < seeds_needed()) {
-      throw UserError(fmt::format("these iterations need {} seeds", seeds_needed()));
-    }
-    require_playable_block({settings.seeds ? settings.seeds->start : 0, seeds_needed()}, false);
+  TunedPolicy(const TuningJob& job, KeptRun& run)
+      : start(run.player("policy", job.policy)),
+        parameters(start.policy->info().parameters),
+        judge_(job.luck ? run.judge(job.judge.spec, job.judge_depth) : LoadedLeaf{}),
+        game_{
+            .move_cap = job.move_cap, .judge = judge_.leaf.get(), .judge_depth = job.judge_depth} {}
+
+  std::shared_ptr<const Policy> with(const Parameters& values) const {
+    PolicySpec spec = start.spec;
+    spec.pinned = values;
+    spec.pinned.insert(parameters.begin(), parameters.end());
+    return make_policy(spec);
   }
 
-  Tuned run() {
-    const RunFolder folder(settings_.out, "tuning", {kTuningFile, kTunedWeightsFile},
-                           fs::exists(settings_.out / kTuningFile));
-    if (begun_) {
-      resume();
-    } else {
-      begin();
-    }
-    ProgressMeter meter("Tuning", settings_.schedule.iterations, "iterations", done_);
-    while (done_ < settings_.schedule.iterations) {
-      spsa_step(knobs_, done_, settings_.schedule,
-                [this](const Parameters& a, const Parameters& b) { return match(a, b); });
-      ++done_;
-      save();
-      meter.advance();
-    }
-    if (const fs::path file = folder / kTunedWeightsFile;
-        has_weights() && !write_unless_different(file, weights_text()))
-      note(file.string() + " has been edited, and is left as it is");
-    return {spent_seeds(), values_of(knobs_)};
-  }
-
-  // For a rank other than the first.
-  GamePlayer player_for(const Node& order) {
-    if (const auto change = what_changed(order.at("setup"), setup_))
-      throw UserError("its options or models differ from rank 0's: " + *change);
-    std::array<Parameters, 2> values;
-    for (std::size_t side = 0; side < values.size(); ++side) {
-      for (const Node& value : order.at("sides").items().at(side).members())
-        values[side][value.key()] = value.real();
-    }
-    return player_of(take_sides(values[0], values[1]), game_settings());
-  }
-
- private:
-  std::uint64_t seeds_needed() const {
-    return static_cast<std::uint64_t>(settings_.schedule.iterations) * settings_.games;
-  }
-
-  std::string spent_seeds() const {
-    std::vector<std::string> ranges;
-    for (const SeedRange& range : suite_ ? seeds_behind(*suite_) : seeds_)
-      ranges.push_back(to_text(range));
-    return join(ranges, " ");
-  }
-
-  PolicyInfo recorded_policy() const { return begun_ ? worded_as(begun_->policy, start_) : start_; }
-
-  // All that decides the path that the run takes.
-  Node setup_node() const {
-    const PolicyInfo judge =
-        begun_ && begun_->judge ? worded_as(*begun_->judge, judge_.info) : judge_.info;
-    Node node = Node::table({{"policy", policy_node(recorded_policy())},
-                             {"judge", settings_.judge ? policy_node(judge) : Node()},
-                             {"beta", beta_},
-                             {"iterations", settings_.schedule.iterations},
-                             {"rate", settings_.schedule.rate},
-                             {"games", settings_.games},
-                             {"move_cap", settings_.move_cap},
-                             {"seeds", settings_.seeds ? to_text(*settings_.seeds) : Node()}});
-    if (fits_beta_) node.add("beta_rule", to_text(BetaRule::kOtherGames));
-    if (settings_.judge_depth != 1) node.add("judge_depth", settings_.judge_depth);
-    if (suite_) node.add("suite_sha256", suite_->sha256);
-    Node& list = node.add("parameters", Node::list());
-    for (const Knob& knob : knobs_) {
-      list.push(Node::table(
-          {{"name", knob.name}, {"step", knob.step}, {"least", knob.least}, {"most", knob.most}}));
-    }
-    return node;
+  // The order's two sides are the arms.
+  GamePlayer player(const Node& order) {
+    const auto values = from_node<std::vector<Parameters>>(order.at("sides"));
+    sides_ = {with(values.at(0)), with(values.at(1))};
+    return player_of({sides_[0].get(), sides_[1].get()}, game_);
   }
 
   // A number that changes no answer would only drift with the others, and be reported as tuned.
-  void require_movable(const Knob& knob) const {
-    const double reach =
-        knob.step * settings_.schedule.iterations * settings_.schedule.rate * kMostErrors;
-    if (knob.declared.whole && reach < 0.5) {
+  void require_movable(const Knob& knob, const SpsaSchedule& schedule) const {
+    constexpr SeedRange kTrialSeeds{kSpentSeeds.start, 16};
+    if (knob.declared.whole &&
+        knob.step * schedule.iterations * schedule.rate * kMostErrors < 0.5) {
       throw UserError(
           fmt::format("{} is a whole number, which so few steps of {} cannot change: give it a "
                       "larger step, as in {}:1",
                       knob.name, knob.step, knob.name));
     }
-    const auto up = make_policy(spec_with(nudged({knob}, {1}, 1)));
-    const auto down = make_policy(spec_with(nudged({knob}, {1}, -1)));
+    const auto up = with(nudged({knob}, {1}, 1));
+    const auto down = with(nudged({knob}, {1}, -1));
     bool differs = false;
-    GameSettings game{.move_cap = settings_.move_cap,
+    GameSettings game{.move_cap = game_.move_cap,
                       .should_stop = [&] { return differs || stop_requested(); }};
     game.on_move = [&](const PlayedMove& move) {
       const Decision other = down->decide(move.before);
@@ -209,172 +90,247 @@ class Tuner {
                     knob.step, knob.name, kTrialSeeds.count));
   }
 
-  void begin() {
-    PolicySpec result = spec_with({});  // which must be one that can be typed
-    result.blend.reset();
-    result.parameters = values_of(knobs_);
-    make_policy(result);
-    for (const Knob& knob : knobs_) require_movable(knob);
-    if (suite_) record_tuning_on(*suite_, settings_.ledger, purpose());
-    lease_seeds();
+  const Player start;
+  const Parameters parameters;
+
+ private:
+  const LoadedLeaf judge_;
+  const GameSettings game_;
+  std::array<std::shared_ptr<const Policy>, 2> sides_;
+};
+
+class Tuner {
+ public:
+  Tuner(const TuningJob& job, KeptRun& run)
+      : job_(job),
+        run_(run),
+        policy_(job, run),
+        knobs_(parse_knobs(job.knobs, policy_.parameters,
+                           policy_parameters(policy_.start.spec.policy))),
+        suite_(job.objective == "regret" ? std::optional(read_suite(job.suite)) : std::nullopt),
+        beta_(chosen("beta", job.luck ? policy_.start.info.usual_beta : 0).real(0, kMaxBeta)),
+        fits_beta_(chosen("fits_beta", job.luck).boolean()) {
+    Node list = Node::list();
+    for (const Knob& knob : knobs_)
+      list.push(Node::table(
+          {{"name", knob.name}, {"step", knob.step}, {"least", knob.least}, {"most", knob.most}}));
+    run.hold("parameters", list);
+    run.hold("first_seed", job.seeds ? seed_text(job.seeds->start) : "a fresh one");
+    if (suite_) run.hold("suite_sha256", suite_->sha256);
+    if (suite_) return;
+    for (const std::string& range : split(chosen("seeds", "").text()))
+      seeds_.push_back(parse_seed_range(range));
+    if (job.seeds && job.seeds->count < seeds_needed())
+      throw UserError(fmt::format("these iterations need {} seeds", seeds_needed()));
+    require_playable_block({job.seeds ? job.seeds->start : 0, seeds_needed()}, false);
   }
 
-  std::string purpose() const { return "SPSA of " + start_.name; }
+  Tuned tune() {
+    take_up();
+    const fs::path weights = run_.file(kTunedWeightsFile);
+    // The weights of a finished run give way to those of a longer one, unless they were edited.
+    const bool gives_way = done_ < job_.schedule.iterations && fs::exists(weights) &&
+                           read_file(weights) == weights_text();
+    run_.begin([&] { lease_seeds(); });
+    if (gives_way) fs::remove(weights);
+    write_progress();
+    for (ProgressMeter meter("Tuning", job_.schedule.iterations, "iterations", done_);
+         done_ < job_.schedule.iterations; meter.advance()) {
+      spsa_step(knobs_, done_, job_.schedule, [this](const Parameters& a, const Parameters& b) {
+        return suite_ ? regret_gains(*suite_, a, b) : score_gains(a, b);
+      });
+      std::vector<double> state = {static_cast<double>(++done_)};
+      for (const Knob& knob : knobs_) state.push_back(knob.value);
+      run_.journal(kIterations).add(kState, to_hex(std::as_bytes(std::span(state))));
+      write_progress();
+    }
+    run_.sync();
+    if (policy_kind(policy_.start.spec.policy).leaf == "fair" &&
+        !write_unless_different(weights, weights_text()))
+      note(weights.string() + " has been edited, and is left as it is");
+    return {spent_seeds(), values_of(knobs_)};
+  }
+
+ private:
+  // What the run chose at its first start, which is `otherwise` if that is now.
+  Node chosen(const std::string& key, const Node& otherwise) {
+    const Node* first = run_.recorded(key);
+    run_.record(key, first != nullptr ? *first : otherwise);
+    return run_.record().at(key);
+  }
+
+  std::uint64_t seeds_needed() const {
+    return static_cast<std::uint64_t>(job_.schedule.iterations) * job_.games;
+  }
+
+  std::string spent_seeds() const {
+    std::vector<std::string> ranges;
+    for (const SeedRange& range : suite_ ? seeds_behind(*suite_) : seeds_)
+      ranges.push_back(to_text(range));
+    return join(ranges, " ");
+  }
+
+  // Goes on from the last iteration that is kept. With none, it tries the knobs.
+  void take_up() {
+    run_.require_same();
+    if (const auto kept = run_.journal(kIterations).find(kState)) {
+      const std::vector<double> state = numbers_in_hex<double>(*kept);
+      done_ = static_cast<int>(state.at(0));
+      if (done_ > job_.schedule.iterations)
+        throw UserError(fmt::format("{} has done {} iterations already", job_.out.string(), done_));
+      for (std::size_t i = 0; i < knobs_.size(); ++i) knobs_[i].value = state.at(i + 1);
+      return;
+    }
+    PolicySpec result = policy_.start.spec;  // which must be one that can be typed
+    result.blend.reset();
+    result.pinned = policy_.parameters;
+    result.parameters = values_of(knobs_);
+    make_policy(result);
+    for (const Knob& knob : knobs_) policy_.require_movable(knob, job_.schedule);
+  }
 
   // As many more as the iterations need.
   void lease_seeds() {
+    const std::string purpose = "SPSA of " + policy_.start.info.name;
+    if (suite_ && done_ == 0) record_tuning_on(*suite_, job_.ledger, purpose);
+    if (suite_) return;
+    Ledger ledger(job_.ledger);
     std::uint64_t held = 0;
     for (const SeedRange& range : seeds_) held += range.count;
-    if (!suite_ && held < seeds_needed()) {
-      LeaseRequest request{"tuning", purpose(), {}, seeds_needed() - held, start_.seeds_read};
-      if (settings_.seeds) request.seeds = SeedRange{(*settings_.seeds)[held], request.count};
-      seeds_.push_back(Ledger(settings_.ledger).take(request));
-    }
-    save();
+    if (held >= seeds_needed()) return;
+    LeaseRequest request{"tuning", purpose, {}, seeds_needed() - held, run_.seeds_read()};
+    if (job_.seeds) request.seeds = SeedRange{(*job_.seeds)[held], request.count};
+    seeds_.push_back(ledger.take(request));
+    run_.record("seeds", spent_seeds());
   }
 
   SeedRange seeds_of_iteration() const {
-    const auto games = static_cast<std::uint64_t>(settings_.games);
+    const auto games = static_cast<std::uint64_t>(job_.games);
     std::uint64_t first = done_ * games;
-    for (const SeedRange& range : seeds_) {
-      if (first + games <= range.count) return {range[first], games};
-      first -= range.count;
-    }
-    throw UserError(fmt::format("{} holds too few seeds", kTuningFile));
+    auto range = seeds_.begin();
+    while (first >= range->count) first -= range++->count;
+    return {(*range)[first], games};
   }
 
-  void resume() {
-    read_document(settings_.out / kTuningFile, kTuningFormat, kTuningVersion,
-                  [&](const Node& state) {
-                    require_same_run("it", without_length(with_todays_records(state.at("setup"))),
-                                     without_length(setup_));
-                    for (const std::string& range : split(suite_ ? "" : state.at("seeds").text()))
-                      seeds_.push_back(parse_seed_range(range));
-                    done_ = state.at("iterations_done").integer(0, INT32_MAX);
-                    if (done_ > settings_.schedule.iterations)
-                      throw UserError(fmt::format("it has done {} iterations already", done_));
-                    for (Knob& knob : knobs_)
-                      knob.value = state.at("values").at(knob.name).real(knob.least, knob.most);
-                  });
-    // The weights of a finished run give way to those of a longer one, unless they were edited.
-    const fs::path file = settings_.out / kTunedWeightsFile;
-    if (done_ < settings_.schedule.iterations && has_weights() && fs::exists(file) &&
-        read_file(file) == weights_text())
-      fs::remove(file);
-    lease_seeds();
-  }
-
-  void save() const {
-    Node state = Node::table({{"format", kTuningFormat},
-                              {"version", kTuningVersion},
-                              {"seeds", suite_ ? Node() : spent_seeds()},
-                              {"iterations_done", done_}});
-    Node& values = state.add("values", Node::table());
+  // For people and scripts. The run goes on from its journals.
+  void write_progress() const {
+    Node values = Node::table();
     for (const Knob& knob : knobs_) values.add(knob.name, knob.value);
-    state.add("setup", setup_);
-    write_file(settings_.out / kTuningFile, to_json(state));
+    write_file(run_.file(kTuningFile),
+               to_json(Node::table({{"format", "drop7-tuning"},
+                                    {"version", 3},
+                                    {"seeds", suite_ ? Node() : spent_seeds()},
+                                    {"iterations_done", done_},
+                                    {"values", values},
+                                    {"setup", run_.record()}})));
   }
 
-  PolicySpec spec_with(const Parameters& values) const {
-    PolicySpec spec = settings_.policy;
-    spec.pinned = values;
-    spec.pinned.insert(start_.parameters.begin(), start_.parameters.end());
-    return spec;
-  }
-
-  // The last pair lives until now, so that a model which they share is not read again.
-  std::vector<const Policy*> take_sides(const Parameters& a, const Parameters& b) {
-    sides_ = {make_policy(spec_with(a)), make_policy(spec_with(b))};
-    return {sides_[0].get(), sides_[1].get()};
-  }
-
-  GameSettings game_settings() const {
-    return {.move_cap = settings_.move_cap,
-            .judge = judge_.leaf.get(),
-            .judge_depth = settings_.judge_depth};
-  }
-
-  std::string order_for(const Parameters& a, const Parameters& b) const {
-    Node order = Node::table({{"setup", setup_}});
-    Node& sides = order.add("sides", Node::list());
-    for (const Parameters* values : {&a, &b}) {
-      Node& side = sides.push(Node::table());
-      for (const auto& [name, value] : *values) side.add(name, value);
-    }
-    return to_json_line(order);
-  }
-
-  // On the seeds of the iteration in hand.
-  std::vector<double> match(const Parameters& a, const Parameters& b) {
-    const std::vector<const Policy*> sides = take_sides(a, b);
-    if (suite_) return regret_match(*suite_);
-    const auto played = play_arms(sides, seeds_of_iteration(),
-                                  {.game = game_settings(),
-                                   .threads = settings_.threads,
-                                   .sharing = {&cluster_, order_for(a, b)}});
-    if (!played) throw Interrupted("interrupted; the same command goes on");
-    for (const auto& side : *played) require_no_forfeits(start_.name, side);
-    if (fits_beta_) return fitted_differences(played->front(), played->back(), beta_);
-    return differences_of(scores_of(played->front(), beta_), scores_of(played->back(), beta_));
+  // The first side's less the second's, on the seeds of the iteration in hand.
+  std::vector<double> score_gains(const Parameters& a, const Parameters& b) {
+    const Node order = Node::table({{"sides", to_node(std::vector{a, b})}});
+    std::array<std::vector<GameRecord>, 2> games;
+    const auto deliver = [&](std::size_t side, const GameRecord& game) {
+      games.at(side).push_back(game);
+    };
+    if (!run_block(policy_.player(order), 2, seeds_of_iteration(), job_.threads, {}, deliver,
+                   {run_.sharing().cluster, to_json_line(order)}))
+      throw Interrupted(interruption_text(true));
+    for (const auto& side : games) require_no_forfeits(policy_.start.info.name, side);
+    if (fits_beta_) return fitted_differences(games[0], games[1], beta_);
+    return differences_of(scores_of(games[0], beta_), scores_of(games[1], beta_));
   }
 
   // On the next positions of the suite, going round it.
-  std::vector<double> regret_match(const Suite& suite) const {
+  std::vector<double> regret_gains(const Suite& suite, const Parameters& a,
+                                   const Parameters& b) const {
     std::vector<SuitePosition> positions(
-        std::min<std::size_t>(settings_.games, suite.positions.size()));
+        std::min<std::size_t>(job_.positions, suite.positions.size()));
     for (std::size_t i = 0; i < positions.size(); ++i)
       positions[i] = suite.positions[(done_ * positions.size() + i) % suite.positions.size()];
     std::vector<double> gains;
     for (const Loss& loss :
-         regret_differences(regrets_of(*sides_[1], positions, settings_.threads),
-                            regrets_of(*sides_[0], positions, settings_.threads)))
+         regret_differences(regrets_of(*policy_.with(b), positions, job_.threads),
+                            regrets_of(*policy_.with(a), positions, job_.threads)))
       gains.push_back(loss.points);
     return gains;
   }
 
-  bool has_weights() const { return policy_kind(settings_.policy.policy).leaf == "fair"; }
-
   std::string weights_text() const {
     std::string text =
-        fmt::format("# Tuned as {} on the seeds {}\n", recorded_policy().name, spent_seeds());
-    for (const SeedRange& earlier : start_.seeds_read)
+        fmt::format("# Tuned as {} on the seeds {}\n", policy_.start.info.name, spent_seeds());
+    for (const SeedRange& earlier : policy_.start.info.seeds_read)
       text += fmt::format("# Tuned earlier on {}\n", to_text(earlier));
-    for (const auto& [name, value] : make_policy(spec_with(values_of(knobs_)))->info().parameters) {
+    for (const auto& [name, value] : policy_.with(values_of(knobs_))->info().parameters) {
       // One of the published readers refuses that term.
       if (name != "roughness" || value != 0) text += fmt::format("{} {}\n", name, value);
     }
     return text;
   }
 
-  const TuningSettings settings_;
-  const std::optional<Begun> begun_;
-  const Cluster& cluster_;
-  PolicyInfo start_;
-  LoadedLeaf judge_;
-  double beta_;  // if it is fitted, this stands in where luck does not vary
-  bool fits_beta_;
+  const TuningJob& job_;
+  KeptRun& run_;
+  TunedPolicy policy_;
   std::vector<Knob> knobs_;
-  std::optional<Suite> suite_;
-  Node setup_;
+  const std::optional<Suite> suite_;
+  const double beta_;  // if it is fitted, this stands in where luck does not vary
+  const bool fits_beta_;
   std::vector<SeedRange> seeds_;
   int done_ = 0;
-  std::array<std::shared_ptr<const Policy>, 2> sides_;
 };
 
 }  // namespace
 
-Tuned tune(const TuningSettings& settings, const Cluster& cluster) {
-  return Tuner(settings, begun_in(settings.out), cluster).run();
+void TuningJob::declare(Fields& fields) {
+  add_policy_options(fields, policy);
+  fields.option("--parameter", knobs, "A number to tune; may be repeated")
+      .value_name("NAME[:STEP[:LEAST:MOST]]")
+      .required();
+  fields.option("--out", out, "The run's folder")
+      .value_name("DIR")
+      .required()
+      .at_resume(AtResume::kUnrecorded);
+  fields.option("--iterations", schedule.iterations, "Of SPSA", 1, 1'000'000)
+      .at_resume(AtResume::kFree);
+  fields.option("--games", games, "For each side of an iteration", 8, 1'000'000);
+  fields.option("--rate", schedule.rate, "Steps moved at first per standard error", 1e-6, 10);
+  add_seeds_option(fields, seeds).default_text("a fresh block").at_resume(AtResume::kFree);
+  add_move_cap_option(fields, move_cap);
+  const Option adjusts = fields.flag("--luck", luck, "Compare luck-adjusted scores");
+  for (const Option& option : judge.add_to(fields)) option.needs(adjusts);
+  add_judge_depth_option(fields, judge_depth).needs(adjusts);
+  fields.choice("--objective", objective,
+                "Play games for a higher score, or ask a suite for lower regret",
+                {"score", "regret"});
+  add_suite_option(fields, suite);
+  fields.option("--positions", positions, "Of the suite, in an iteration", 8, 1'000'000);
+  add_threads_option(fields, *this);
+  add_ledger_option(fields, ledger);
 }
 
-void follow_tuning(const TuningSettings& settings, const Cluster& cluster) {
-  std::optional<Tuner> tuner;
-  const auto prepare = [&](const std::string& text) {
-    const Node order = parse_json(text);
-    if (!tuner) tuner.emplace(settings, Begun(order.at("setup")), cluster);
-    return tuner->player_for(order);
-  };
-  cluster.follow(prepare, settings.threads);
+Tuned tune(TuningJob job, const Cluster& cluster) {
+  if (!cluster.is_leader()) {
+    follow_job<TunedPolicy>(job, cluster);
+    return {};
+  }
+  const Fields fields(job);
+  const bool for_score =
+      fields.is_given("games") || job.seeds || fields.is_given("move-cap") || job.luck;
+  if (job.objective == "regret" ? for_score
+                                : fields.is_given("suite") || fields.is_given("positions")) {
+    throw UserError(
+        "--games, --seeds, --move-cap and --luck go with --objective score, and --suite and "
+        "--positions with --objective regret");
+  }
+  if (job.objective == "regret" && cluster.size() > 1)
+    note("Tuning by regret does not spread over ranks, so only the first works.");
+  // An iteration waits for its longest game.
+  if (const int enough = 6 * job.threads * cluster.size();
+      job.objective == "score" && job.games < enough)
+    note(fmt::format("Threads will often be idle: --games {} with fewer iterations would fill them",
+                     enough));
+  KeptRun run(Fields(job), {"tuning", job.out, {kIterations}, {kTuningFile, kTunedWeightsFile}},
+              &cluster);
+  return Tuner(job, run).tune();
 }
 
 }  // namespace drop7

@@ -69,8 +69,7 @@ Node Engine::rollout(const std::string& client, const Served* served, const Posi
   Node node;
   think_long(client, [&] {
     node = rollout_node(
-        roll_out(served != nullptr ? *served->policy : *usual_roller_, judge_, settings).value(),
-        settings);
+        roll_out(served != nullptr ? *served->policy : *usual_roller_, judge_, settings));
   });
   return node;
 }

@@ -43,9 +43,10 @@ TEST_CASE("a complaint about a document names the line") {
 TEST_CASE("the first difference between documents is located") {
   const Node a = parse_json(R"({"arms": [{"x": 1}, {"x": 2}]})");
   const Node b = parse_json(R"({"arms": [{"x": 1}, {"x": 2.001}]})");
-  CHECK(first_difference(a, b).value_or("") == "arms[1].x");
+  CHECK(first_difference(a, b).value_or(Difference{}).place == "arms[1].x");
   CHECK_FALSE(first_difference(a, b, 0.01));
-  CHECK(first_difference(a, parse_json(R"({"arms": [{"x": 1}]})")).value_or("") == "arms[1]");
+  CHECK(first_difference(a, parse_json(R"({"arms": [{"x": 1}]})")).value_or(Difference{}).place ==
+        "arms[1]");
 }
 
 }  // namespace drop7::text_document_test

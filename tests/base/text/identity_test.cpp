@@ -7,13 +7,13 @@ namespace {
 
 TEST_CASE("a changed run is told by its first difference") {
   const auto change = [](const char* was, const char* now) {
-    return what_changed(identity_of_flags(was), identity_of_flags(now)).value_or("none");
+    return what_changed(parse_json(was), parse_json(now)).value_or("none");
   };
-  CHECK(change("--a 1 --b x y", "--a 1\n--b x y") == "none");
-  CHECK(change("--a 1 --b 2", "--a 1 --b 3") == R"(--b has changed from "2" to "3")");
-  CHECK(change("--a 1 --c 2", "--a 1 --b 5 --c 2") == R"(--b has changed from nothing to "5")");
-  CHECK(change("--set a=1 --set b=1 --c 2", "--set a=1 --c 2") ==
-        R"(--set has changed from "b=1" to nothing)");
+  CHECK(change(R"({"a": 1, "b": "x"})", R"({"a": 1, "b": "x"})") == "none");
+  CHECK(change(R"({"a": 1, "c": 2})", R"({"a": 1, "b": 5, "c": 2})") ==
+        "b has changed from nothing to 5");
+  CHECK(change(R"({"a": 1, "b": 5, "c": 2})", R"({"a": 1, "c": 2})") ==
+        "b has changed from 5 to nothing");
   CHECK(what_changed(parse_json(R"({"arm": [{"beta": 1}]})"),
                      parse_json(R"({"arm": [{"beta": 0.5}]})")) ==
         "arm[0].beta has changed from 1 to 0.5");

@@ -27,9 +27,13 @@ const ValueSettings kSmall{.width = 64,
 
 std::string label_into(const testing::TempFolder& folder, const char* name, SeedRange seeds,
                        int threads = 1, int move_cap = 6) {
-  const Labeller labeller(
-      {.policy = as_teacher({"best"}), .seeds = seeds, .move_cap = move_cap, .threads = threads});
-  labeller.write(folder / "partial", folder / name);
+  LabelJob job;
+  job.block.seeds = seeds;
+  job.move_cap = move_cap;
+  job.threads = threads;
+  job.out = folder / name;
+  job.ledger = ":memory:";
+  make_labels(job);
   return folder.read(name);
 }
 
@@ -84,25 +88,39 @@ TEST_CASE("a label keeps its board and value, and each disc's luck closely") {
   CHECK_THROWS_WITH(position_of(floating), doctest::Contains("cannot be"));
 }
 
-TEST_CASE("labelling gives the same file on any threads, and from wherever it was cut off") {
+TEST_CASE("labelling gives the same file on any threads") {
   const testing::TempFolder folder;
-  const std::string whole = label_into(folder, "whole", {0x01000000, 5});
-  CHECK(label_into(folder, "threads", {0x01000000, 5}, 3) == whole);
-  for (const std::size_t cut :
-       {std::size_t{9}, whole.size() - 2001, whole.size() - 40, whole.size()}) {
-    for (const std::string& after : {std::string(), std::string(200, 0)}) {
-      write_file(folder / "partial", whole.substr(0, cut) + after);
-      CHECK(label_into(folder, "again", {0x01000000, 5}) == whole);
-    }
-  }
-  const std::string fewer = label_into(folder, "fewer", {0x01000000, 2});
-  write_file(folder / "partial", whole);
-  CHECK(label_into(folder, "again", {0x01000000, 2}) == fewer);
+  CHECK(label_into(folder, "threads", {0x01000000, 5}, 3) ==
+        label_into(folder, "whole", {0x01000000, 5}));
+}
 
-  const LabelSource source =
-      Labeller({.policy = as_teacher({"best"}), .seeds = {0x01000000, 5}, .move_cap = 6}).source();
-  write_file(folder / "partial", whole.substr(0, whole.size() - 40));
-  CHECK(LabelWriter(folder / "partial", source, 5).summary().games == 4);
+TEST_CASE("a writer takes up only the games that match their entries") {
+  const testing::TempFolder folder;
+  const std::vector<std::string> games = {std::string(80, 'a'), std::string(120, 'b'),
+                                          std::string(40, 'c')};
+  std::vector<std::string> entries;
+  LabelWriter first(folder / "first", {});
+  for (const std::string& game : games) entries.push_back(first.add_game(game));
+  std::string damaged = folder.read("first") + "a torn game";
+  damaged[damaged.find("bbbb") + 50] ^= 1;
+  first.finish(folder / "whole");
+
+  LabelWriter second(folder.write("second", damaged), {});
+  CHECK(second.take_up_game(entries[0]));
+  CHECK_FALSE(second.take_up_game(entries[1]));
+  second.add_game(games[1]);
+  CHECK(second.take_up_game(entries[2]));
+  second.finish(folder / "mended");
+  CHECK(folder.read("mended") == folder.read("whole"));
+}
+
+TEST_CASE("a stored file without checksums keeps the games that are known to be whole") {
+  const testing::TempFolder folder;
+  KeyedJournal journal(folder / "journal");
+  const std::string whole = read_file(kStored);
+  LabelWriter::enter_unchecked_games(folder.write("partial", whole.substr(0, whole.size() - 40)),
+                                     journal);
+  CHECK(std::ranges::count(folder.read("journal"), '\n') == 1 + 39);
 }
 
 TEST_CASE("version 1 labels open, and damaged, short or newer ones do not") {

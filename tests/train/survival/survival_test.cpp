@@ -16,10 +16,14 @@
 namespace drop7::survival_survival_test {
 namespace {
 
-CorpusPlan small_plan(std::uint64_t games) {
-  return {{parse_corpus_player("fair-d1s5 Random=0.15 share=3"),
-           parse_corpus_player("value-direct random=0.5")},
-          {0x01300000, games}};
+CorpusJob small_job(std::uint64_t games, const fs::path& out) {
+  CorpusJob job;
+  job.players = {"fair-d1s5 Random=0.15 share=3", "value-direct random=0.5"};
+  job.block.seeds = {0x01300000, games};
+  job.out = out;
+  job.ledger = ":memory:";
+  job.threads = 1;
+  return job;
 }
 
 void train_until(Learner& learner, std::uint64_t rows, int threads = 1) {
@@ -90,17 +94,17 @@ TEST_CASE("the loss's slopes are its differences, and a censored row teaches onl
 
 TEST_CASE("a corpus and its network are the same on any threads, and the network predicts") {
   const testing::TempFolder folder;
-  CorpusPlan plan = small_plan(400);
-  make_corpus(MixedGames(plan), folder / "one.d7c");
-  plan.threads = 3;
-  make_corpus(MixedGames(plan), folder / "three.d7c");
+  make_corpus(small_job(400, folder / "one.d7c"));
+  CorpusJob job = small_job(400, folder / "three.d7c");
+  job.threads = 3;
+  make_corpus(job);
   CHECK(folder.read("one.d7c") == folder.read("three.d7c"));
 
   const std::vector corpora = {load_corpus(folder / "one.d7c")};
   CHECK(corpora[0].audit.warnings().empty());
   const auto one = trained(corpora, {.epochs = 2, .batch = 256});
   CHECK(trained(corpora, {.epochs = 2, .batch = 256}, 3).sha256 == one.sha256);
-  CHECK(one.history.seeds_read == std::vector{plan.seeds});
+  CHECK(one.history.seeds_read == std::vector{job.block.seeds.value()});
   CHECK(measure_fit(one.network, corpora[0].test, 2).correlation.value() > 0.7);
 
   const std::string whole = folder.read("one.d7c");
@@ -110,9 +114,9 @@ TEST_CASE("a corpus and its network are the same on any threads, and the network
 
 TEST_CASE("the audit warns of a skewed corpus, and a share of 0 leaves it out") {
   const testing::TempFolder folder;
-  CorpusPlan plan = small_plan(40);
-  plan.move_cap = 4;
-  make_corpus(MixedGames(plan), folder / "short.d7c");
+  CorpusJob job = small_job(40, folder / "short.d7c");
+  job.move_cap = 4;
+  make_corpus(job);
   std::vector corpora = {load_corpus(testing::source_path("tests/formats/corpus-v1.d7c"))};
   CHECK(corpora[0].audit.rows(Split::kTraining) == 100);
   const auto weights = [&] {
@@ -132,13 +136,16 @@ TEST_CASE("a version 1 survival network keeps its values, and is not taken for a
   const LoadedLeaf leaf = load_leaf({.policy = "survival", .weights = file, .blend = 1});
   CHECK(leaf.leaf->value_of(opening_position()) == doctest::Approx(49'881.2).epsilon(1e-5));
   CHECK_THROWS_AS(load_leaf({"value", file}), UserError);
-  CHECK_THROWS_AS(make_policy(parse_corpus_player("fair-d1 randm=0.1").policy), UserError);
+  CHECK_THROWS_AS(make_policy(parse_mixed_players({"fair-d1 randm=0.1"}).front().policy),
+                  UserError);
 }
 
 TEST_CASE("a version 1 survival checkpoint ends as an unbroken run") {
   const testing::TempFolder folder;
-  make_corpus(MixedGames({.players = {{{"fair-d1"}}}, .seeds = {0x01300000, 20}, .move_cap = 1}),
-              folder / "c.d7c");
+  CorpusJob job = small_job(20, folder / "c.d7c");
+  job.players = {"fair-d1"};
+  job.move_cap = 1;
+  make_corpus(job);
   const std::vector corpora = {load_corpus(folder / "c.d7c")};
   const SurvivalSettings settings{.epochs = 4, .batch = 128};
   const auto stopped = make_survival_learner(corpora, settings);

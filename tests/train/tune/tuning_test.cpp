@@ -17,6 +17,17 @@
 
 namespace drop7::tune_tuning_test {
 
+TuningJob tuning_of(const PolicySpec& policy, const std::string& knob, int iterations,
+                    const testing::TempFolder& folder) {
+  TuningJob job;
+  job.policy = policy;
+  job.knobs = {knob};
+  job.schedule.iterations = iterations;
+  job.out = folder / "run";
+  job.ledger = folder / "ledger";
+  return job;
+}
+
 TEST_CASE("SPSA climbs a noisy hill, within its bounds") {
   std::vector<Knob> knobs =
       parse_knobs({"x", "Y:1", "z:1:0:2"}, {{"x", 4}, {"y", 0}, {"z", 1}, {"fixed", 5}});
@@ -45,13 +56,9 @@ TEST_CASE("SPSA climbs a noisy hill, within its bounds") {
 
 TEST_CASE("tuning reads a lease of its own, and a stored run resumes on the same path") {
   const testing::TempFolder folder;
-  TuningSettings settings{.policy = {"fair-d1"},
-                          .knobs = {"solid_cells"},
-                          .schedule = {4},
-                          .games = 8,
-                          .seeds = SeedRange{0x01540000, 32},
-                          .out = folder / "whole",
-                          .ledger = folder / "ledger"};
+  TuningJob settings = tuning_of({"fair-d1"}, "solid_cells", 4, folder);
+  settings.games = 8;
+  settings.seeds = {0x01540000, 32};
   const Tuned whole = tune(settings);
   CHECK(whole.values.at("solid_cells") != -620);
   CHECK(Ledger(settings.ledger).leases().at(0).role == "tuning");
@@ -59,9 +66,9 @@ TEST_CASE("tuning reads a lease of its own, and a stored run resumes on the same
             ->info()
             .parameters.at("solid_cells") == whole.values.at("solid_cells"));
 
-  folder.write("whole/weights.txt", "roughness 1");
+  folder.write("run/weights.txt", "roughness 1");
   tune(settings);
-  CHECK(folder.read("whole/weights.txt") == "roughness 1");
+  CHECK(folder.read("run/weights.txt") == "roughness 1");
 
   // The sample is this run after two iterations.
   settings.out = folder.path();
@@ -69,7 +76,7 @@ TEST_CASE("tuning reads a lease of its own, and a stored run resumes on the same
   CHECK(tune(settings).values == whole.values);
   CHECK(Ledger(settings.ledger).leases().size() == 1);
   settings.move_cap = 9;
-  CHECK_THROWS_WITH(tune(settings), doctest::Contains("move_cap has changed"));
+  CHECK_THROWS_WITH(tune(settings), doctest::Contains("--move-cap has changed"));
 }
 
 TEST_CASE("the tuner keeps to a parameter's declared range, and moves a whole one by at least 1") {
@@ -91,14 +98,12 @@ TEST_CASE("tuning fits its beta, so the policy's usual one does not move the res
   const testing::TempFolder folder;
   const auto tuned_with = [&](double usual_beta, const std::string& out, bool luck = true) {
     register_leaf({.name = "mine", .load = load_fair_leaf, .usual_betas = {usual_beta}});
-    const Tuned tuned = tune({.policy = {"mine-d1"},
-                              .knobs = {"solid_cells"},
-                              .schedule = {2},
-                              .games = 8,
-                              .seeds = SeedRange{0x01540000, 16},
-                              .judge = luck ? std::optional(PolicySpec{"value"}) : std::nullopt,
-                              .out = folder / out,
-                              .ledger = folder / "ledger"});
+    TuningJob job = tuning_of({"mine-d1"}, "solid_cells", 2, folder);
+    job.games = 8;
+    job.seeds = {0x01540000, 16};
+    job.luck = luck;
+    job.out = folder / out;
+    const Tuned tuned = tune(job);
     unregister_name("mine");
     return tuned.values;
   };
@@ -109,12 +114,8 @@ TEST_CASE("tuning fits its beta, so the policy's usual one does not move the res
 
 TEST_CASE("a number that its steps could not change is not tuned") {
   const testing::TempFolder folder;
-  TuningSettings settings{.policy = {"value-direct"},
-                          .knobs = {"doubt"},
-                          .schedule = {2},
-                          .move_cap = 20,
-                          .out = folder / "run",
-                          .ledger = folder / "ledger"};
+  TuningJob settings = tuning_of({"value-direct"}, "doubt", 2, folder);
+  settings.move_cap = 20;
   CHECK_THROWS_WITH(tune(settings), doctest::Contains("has no parameter 'doubt'"));
   settings.policy = {.policy = "value-selective", .parameters = {{"depth", 1}}};
   CHECK_THROWS_WITH(tune(settings), doctest::Contains("doubt changed no move or value"));
@@ -132,14 +133,9 @@ TEST_CASE("tuning on regret lowers it, and spends the suite as evidence") {
         .mean;
   };
   CHECK(suite_read_before(suite, {}, folder / "ledger").empty());
-  tune({.policy = start,
-        .knobs = {"direct_potential:200"},
-        .schedule = {10},
-        .games = 1000,
-        .out = folder / "run",
-        .ledger = folder / "ledger",
-        .threads = 2,
-        .suite = ""});
+  TuningJob job = tuning_of(start, "direct_potential:200", 10, folder);
+  job.objective = "regret";
+  tune(job);
   const PolicySpec tuned{"fair-d1", folder / "run" / kTunedWeightsFile};
   CHECK(regret(tuned) < regret(start));
   CHECK(suite_read_before(suite, {}, folder / "ledger").size() == 1);

@@ -1,8 +1,8 @@
-// One game on the command line: where its chance comes from, or its file.
+// One game as fields: where its chance comes from, or its file.
 #pragma once
 
+#include "play/jobs/position_options.h"
 #include "play/saved/game_file.h"
-#include "tools/cli/position_options.h"
 
 namespace drop7 {
 
@@ -28,9 +28,9 @@ struct GameOptions {
       return other.excludes(seed).excludes(round).excludes(board);
     }
   };
-  Added add_to(Command& command);
+  Added add_to(Fields& fields);
   // --round may go with a file, and names the round that it must be of.
-  Option add_files(Command& command, const Added& added, const std::string& help);
+  Option add_files(Fields& fields, const Added& added, const std::string& help);
 
   bool given() const { return seed || !round.empty() || !position.board.empty() || !files.empty(); }
   // Those of the files; or else one, with any columns. A position with no seed gets `usual_seed`.
@@ -41,7 +41,7 @@ struct GameOptions {
 constexpr const char* kWhichGame = "--seed SEED, --round NAME, --board with --next and --rise";
 
 // --db. The path stays empty for the user's own leaderboard.
-Option add_db_option(Command& command, fs::path& db);
+Option add_db_option(Fields& fields, fs::path& db);
 
 // If it has a seed: refuses a protected one, and enters it in the ledger.
 void record_game_read(const Origin& origin, bool allow_protected_seeds, const fs::path& ledger,

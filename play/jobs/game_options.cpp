@@ -1,28 +1,29 @@
-#include "tools/cli/game_options.h"
+#include "play/jobs/game_options.h"
 
 #include <fmt/format.h>
 
-#include "tools/cli/shared_options.h"
+#include "play/ledger/ledger.h"
 
 namespace drop7 {
 
-GameOptions::Added GameOptions::add_to(Command& command) {
+GameOptions::Added GameOptions::add_to(Fields& fields) {
   const Option by_seed =
-      command.seed("--seed", seed, "One game's seed; with --board, of the chance from there on");
+      fields.seed("--seed", seed, "One game's seed; with --board, of the chance from there on");
   const Option by_round =
-      command.option("--round", round, "Or gauntlet-01 to gauntlet-08, or a round's file")
+      fields.option("--round", round, "Or gauntlet-01 to gauntlet-08, or a round's file")
           .excludes(by_seed);
-  const std::vector<Option> parts = position.add_to(command);
+  const std::vector<Option> parts = position.add_to(fields);
   parts[0].excludes(by_round);
   for (const Option& part : {parts[1], parts[2]}) parts[0].needs(part.needs(parts[0]));
   return {by_seed, by_round, parts[0]};
 }
 
-Option GameOptions::add_files(Command& command, const Added& added, const std::string& help) {
-  return command.option("--game", files, help)
+Option GameOptions::add_files(Fields& fields, const Added& added, const std::string& help) {
+  return fields.option("--game", files, help)
       .value_name("FILE")
       .excludes(added.seed)
-      .excludes(added.board);
+      .excludes(added.board)
+      .at_resume(AtResume::kFree);
 }
 
 std::vector<SavedGame> GameOptions::games(std::uint32_t usual_seed) const {
@@ -42,8 +43,8 @@ SavedGame GameOptions::only_game(std::uint32_t usual_seed) const {
   return games(usual_seed).front();
 }
 
-Option add_db_option(Command& command, fs::path& db) {
-  return command.option("--db", db, "The leaderboard")
+Option add_db_option(Fields& fields, fs::path& db) {
+  return fields.option("--db", db, "The leaderboard")
       .value_name("FILE")
       .default_text("~/.local/share/drop7/leaderboard.sqlite");
 }

@@ -1,11 +1,11 @@
-// A position, or the moves of a game, on the command line.
+// A position, or the moves of a game, as fields.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "base/text/fields.h"
 #include "search/policy.h"
-#include "tools/cli/command.h"
 
 namespace drop7 {
 
@@ -15,7 +15,7 @@ struct PositionOptions {
   std::string next_disc;
   std::string moves_until_rise;
 
-  std::vector<Option> add_to(Command& command);
+  std::vector<Option> add_to(Fields& fields);
   bool is_whole() const {
     return !board.empty() && !next_disc.empty() && !moves_until_rise.empty();
   }
@@ -24,10 +24,10 @@ struct PositionOptions {
 };
 
 // --columns, like 0,2,4-6.
-Option add_columns_option(Command& command, ColumnSet& columns, const std::string& help);
+Option add_columns_option(Fields& fields, ColumnSet& columns, const std::string& help);
 
 // --columns, like 3324.
-Option add_moves_option(Command& command, std::string& columns, const std::string& help);
+Option add_moves_option(Fields& fields, std::string& columns, const std::string& help);
 
 // A move takes some 4 KB of a replay's page.
 constexpr int kLongestReplay = 10'000;

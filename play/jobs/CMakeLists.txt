@@ -1,0 +1,1 @@
+drop7_library(COLD USES search/named play/ledger play/saved)
