@@ -12,7 +12,7 @@
 namespace drop7 {
 
 std::string id_for(std::string_view name) {
-  const std::string words = slug(name, "id");
+  std::string words = slug(name, "id");
   if (name == words || to_lower(name) == join(split(words, "-"), " ")) return words;
   return words + '-' + sha256_of(bytes_of(name)).substr(0, 8);
 }

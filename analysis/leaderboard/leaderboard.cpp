@@ -154,7 +154,7 @@ SharedRound Leaderboard::find_round(const std::string& typed) {
 SharedRound Leaderboard::round_for(const std::string& typed) {
   if (SharedRound known = find_round(typed)) return known;
   std::vector<std::string> names;
-  const SharedRound file = fs::exists(typed) ? load_round(typed) : nullptr;
+  SharedRound file = fs::exists(typed) ? load_round(typed) : nullptr;
   for (const SharedRound& known : rounds()) {
     if (file && same_key(file->name, known->name) && same_round(*file, *known)) return known;
     names.insert(names.end(), {known->id, known->name});
