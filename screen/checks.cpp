@@ -103,8 +103,9 @@ std::string dry_run(const Experiment& experiment, const ScreenJob& job, int rank
   Experiment allowed = experiment;
   std::erase_if(allowed.arms, [&](const ArmSpec& arm) {
     if (may_run(arm.policy, job.allowed_commands)) return false;
-    text += fmt::format("{} is neither checked nor timed. To run its program: --allow-command {}\n",
-                        in_quotes(arm.name), shell_word(arm.policy.policy));
+    text += fmt::format(
+        "{} is not checked, and is left out of the time. To run its program: --allow-command {}\n",
+        in_quotes(arm.name), shell_word(arm.policy.policy));
     return true;
   });
   const Players players(allowed, job.allow_protected_seeds);

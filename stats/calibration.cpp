@@ -18,12 +18,12 @@ std::vector<SeedOutcomes> levelled(std::vector<SeedOutcomes> seeds, NoDifference
   const std::size_t arms = seeds.front().size();
   for (std::size_t i = 0, count = seeds.size(); kind == NoDifference::kSwapped && i < count; ++i) {
     SeedOutcomes swapped = seeds[i];
-    std::ranges::rotate(swapped, swapped.begin() + arms / 2);
+    std::rotate(swapped.begin(), swapped.begin() + arms / 2, swapped.end());
     seeds.push_back(swapped);
   }
   // With every mean at 0, the arms are level whatever their betas. Identical games differ by 0 in
   // any world, so they are levelled apart from the rest.
-  const auto parted = std::ranges::stable_partition(seeds, is_identical).begin();
+  const auto parted = std::stable_partition(seeds.begin(), seeds.end(), is_identical);
   for (const std::span<SeedOutcomes> part :
        {std::span(seeds.begin(), parted), {parted, seeds.end()}}) {
     for (std::size_t arm = 0; arm < arms; ++arm) {

@@ -10,7 +10,6 @@ namespace drop7 {
 namespace {
 
 constexpr std::size_t kSeriesColours = 8;
-constexpr double kMostTicks = 6;
 
 // Across, places are in per cent of the width; downward, in pixels.
 std::string segment(std::string_view style, double x1, double y1, double x2, double y2) {
@@ -76,14 +75,14 @@ std::string short_number(double number) {
   return fmt::format("{:.4g}", number + 0.0);  // the sum turns -0 into 0
 }
 
-Axis::Axis(const std::vector<double>& values) {
+Axis::Axis(const std::vector<double>& values, double most_steps) {
   if (values.empty()) return;
   const auto [least, most] = std::ranges::minmax(values);
   const double span = most > least ? most - least : std::max(std::abs(most), 1.0);
-  const double power = std::pow(10, std::floor(std::log10(span / kMostTicks)));
+  const double power = std::pow(10, std::floor(std::log10(span / most_steps)));
   for (const double factor : {1, 2, 5, 10}) {
     step_ = factor * power;
-    if (span / step_ <= kMostTicks) break;
+    if (span / step_ <= most_steps) break;
   }
   least_ = step_ * std::floor(least / step_);
   // A run that passes a round number by a few moves gets no extra tick.

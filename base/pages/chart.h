@@ -18,7 +18,7 @@ std::string short_number(double number);
 // Spans the given values, rounded outward to whole ticks.
 class Axis {
  public:
-  explicit Axis(const std::vector<double>& values);
+  explicit Axis(const std::vector<double>& values, double most_steps = 6);
 
   // From 0 at the low end to 100 at the high end.
   double percent(double value) const { return 100 * (value - least_) / (most_ - least_); }
@@ -53,7 +53,7 @@ Curve running_mean(std::string name, std::span<const double> values);
 // Small charts for the cells of a table's column, on one scale that spans `values`.
 class Strip {
  public:
-  explicit Strip(const std::vector<double>& values) : axis_(values) {}
+  explicit Strip(const std::vector<double>& values) : axis_(values, 4) {}
 
   Html scale() const;  // for the heading
   // Each has a dashed line: at 0, at `mark` and at the mean.
