@@ -28,7 +28,7 @@ foreach(folder
     train/jobs train/tune
     gates/plain gates
     screen/records screen
-    web/client web/pages web/server analysis/review_job
+    web/client web/pages web/server analysis/jobs
     embed
     tools/cli tools/commands tools)
   add_subdirectory(${folder})

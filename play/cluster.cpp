@@ -186,8 +186,7 @@ void Cluster::follow(const std::function<GamePlayer(const std::string&)>& prepar
 void Cluster::follow(const std::string& identity, const GamePlayer& player, int threads) const {
   follow(
       [&](const std::string& order) {
-        if (const auto change = what_changed(parse_json(order), parse_json(identity)))
-          throw UserError("its options or models differ from rank 0's: " + *change);
+        require_same_run(kFirstRank, parse_json(order), parse_json(identity));
         return player;
       },
       threads);

@@ -26,8 +26,7 @@ void follow(const ScreenJob& job, const Cluster& cluster) {
     if (!players) {
       players.emplace(as_planned(read_experiment(job.experiment), plan), job.allow_protected_seeds);
     }
-    if (const auto change = what_changed(plan_node(plan), plan_node(players->plan_as_in(plan))))
-      throw UserError("its experiment or models differ from rank 0's: " + *change);
+    require_same_run(kFirstRank, plan_node(plan), plan_node(players->plan_as_in(plan)));
     players->require_conduct(from_node<Conduct>(wanted.at("conduct")), job.threads);
     return players->player();
   };

@@ -29,6 +29,8 @@ void require_same_run(const std::string& holder, const Node& was, const Node& no
 }
 
 void refuse_other_run(const std::string& holder, const std::string& change) {
+  if (holder == kFirstRank)
+    throw UserError("its options or models differ from rank 0's: " + change);
   throw UserError(
       fmt::format("{} holds another run: {}; resume it with the same options and models, or choose "
                   "another --out",

@@ -14,7 +14,10 @@ namespace drop7 {
 std::optional<std::string> what_changed(const Node& was, const Node& now,
                                         const std::string& name = {});
 
-// Both throw UserError, naming `holder` (a folder or a checkpoint) and what changed.
+// The holder of a run, to a rank that follows.
+constexpr const char* kFirstRank = "rank 0";
+
+// Both throw UserError, naming `holder` (a folder, a checkpoint or kFirstRank) and what changed.
 void require_same_run(const std::string& holder, const Node& was, const Node& now);
 [[noreturn]] void refuse_other_run(const std::string& holder, const std::string& change);
 

@@ -35,7 +35,9 @@ std::vector<SavedGame> GameOptions::games(std::uint32_t usual_seed) const {
   if (!origin.round) origin.seed = seed.value_or(usual_seed);
   if (!position.board.empty() && origin.start.emplace(position.position()).is_finished())
     throw UserError("the board is full");
-  return {{origin, {"given columns", true}, columns}};
+  const SavedGame game{origin, {"given columns", true}, columns};
+  game.standing();  // so that a column that cannot be played is refused before the seed is entered
+  return {game};
 }
 
 SavedGame GameOptions::only_game(std::uint32_t usual_seed) const {

@@ -38,7 +38,7 @@ GamesSource GamesJob::visit_games(KeptRun& run, const GameSettings& settings,
   const std::vector<SavedGame> games = one.games();
   for (const SavedGame& game : games) {
     if (game.origin.seed) require_playable({game.seed(), 1}, allow_protected_seeds);
-    if (!policy && game.played().empty()) throw UserError("one of the games has no moves");
+    if (!policy && game.columns.empty()) throw UserError("one of the games has no moves");
   }
   run.begin([&] {
     for (const SavedGame& game : games)

@@ -143,7 +143,7 @@ LoadedLeaf KeptRun::judge(const PolicySpec& typed, int depth) {
 }
 
 void KeptRun::require_same() const {
-  const std::string holder = folder_ ? file("").parent_path().string() : "rank 0";
+  const std::string holder = folder_ ? file("").parent_path().string() : kFirstRank;
   if (const Node* settings = recorded("settings")) fields_.require_same(holder, *settings);
   if (!change_.empty()) refuse_other_run(holder, change_);
 }

@@ -128,6 +128,7 @@ TEST_CASE("a command that is refused takes no seeds") {
                                  "review --games 2 --policy greedy --trials 7 --plays-on nobody",
                                  "review --game game.json --game protected.json",
                                  "play --games 2 --policy nobody",
+                                 "replay --seed 5 --columns 0000000000000000000 --out o",
                                  "play --games 2 --policy greedy --luck --judge nobody",
                                  "play --games 1e6 --policy greedy --format json",
                                  "play --games 1 --policy greedy --record taken",

@@ -41,6 +41,13 @@ TEST_CASE("games, corpora, labels and tuning are the same on ranks") {
   CHECK(contains(
       on_ranks(spread, 2, "play --seeds 1:9 --policy fair-d$((1 - OMPI_COMM_WORLD_RANK))").err,
       "rank 1: a search's depth"));
+
+  const TempFolder fresh;
+  const std::string corpus = "corpus make --games 9 --out c.d7c --player fair-d1s";
+  CHECK(contains(on_ranks(fresh, 2, corpus + "$((OMPI_COMM_WORLD_RANK + 1))").err,
+                 "differ from rank 0's"));
+  CHECK_FALSE(contains(on_ranks(fresh, 1, "seeds").out, "0x"));
+  CHECK(on_ranks(fresh, 2, corpus + "1").status == 0);
 }
 
 const std::string kTrain =

@@ -1,4 +1,4 @@
-#include "analysis/review_job/review_job.h"
+#include "analysis/jobs/review_job.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7::review_command {

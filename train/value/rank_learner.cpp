@@ -187,7 +187,7 @@ void follow_value_training(Ranks& ranks, ValueSettings (*settings_from)(const No
       ValueSettings settings = settings_from(checkpoint.run.settings);
       settings.resumed = &checkpoint;
       learner.emplace(ranks, settings, std::move(start), Node());
-      require_same_run("rank 0", checkpoint.run.sources, learner->sources());
+      require_same_run(kFirstRank, checkpoint.run.sources, learner->sources());
       MemorySource state(bytes_of(checkpoint.learner_state), "rank 0");
       learner->resume(state);
     } catch (const std::exception& error) {

@@ -1,4 +1,4 @@
-#include "analysis/review_job/review_job.h"
+#include "analysis/jobs/review_job.h"
 
 #include <fmt/format.h>
 
