@@ -9,7 +9,7 @@
 #include "screen/records/run_files.h"
 #include "search/named/recorded.h"
 #include "search/record.h"
-#include "web/pages/review.h"
+#include "web/pages/pages.h"
 
 namespace drop7 {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "search/policies.h"
 #include "tests/support/temp_folder.h"
-#include "web/pages/review.h"
+#include "web/pages/pages.h"
 
 namespace drop7::review_test {
 namespace {

@@ -6,7 +6,7 @@
 #include "play/saved/followed.h"
 #include "search/policies.h"
 #include "tests/support/temp_folder.h"
-#include "web/pages/replay.h"
+#include "web/pages/pages.h"
 
 namespace drop7::testing::film_test {
 namespace {

@@ -9,7 +9,7 @@
 #include "search/policies.h"
 #include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
-#include "web/pages/replay.h"
+#include "web/pages/pages.h"
 
 namespace drop7::replay_command {
 namespace {

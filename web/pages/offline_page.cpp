@@ -1,4 +1,4 @@
-#include "web/pages/offline_page.h"
+#include "web/pages/pages.h"
 
 #include "base/files/embedded.h"
 

@@ -1,4 +1,4 @@
-#include "web/pages/replay.h"
+#include "web/pages/pages.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,6 @@
 
 #include "base/text/text.h"
 #include "web/pages/film.h"
-#include "web/pages/offline_page.h"
 
 namespace drop7 {
 namespace {

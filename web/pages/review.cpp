@@ -1,4 +1,4 @@
-#include "web/pages/review.h"
+#include "web/pages/pages.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,6 @@
 
 #include "base/pages/chart.h"
 #include "web/pages/film.h"
-#include "web/pages/offline_page.h"
 
 namespace drop7 {
 namespace {
