@@ -15,7 +15,7 @@ std::vector<Option> BlockOptions::add_to(Fields& fields) {
 }
 
 BlockJob::Added BlockJob::add_to(Fields& fields, const std::string& out_help) {
-  const Added added{
+  Added added{
       block.add_to(fields),
       add_move_cap_option(fields, move_cap),
       fields.option("--out", out, out_help).value_name("FILE").at_resume(AtResume::kUnrecorded),

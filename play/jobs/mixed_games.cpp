@@ -84,15 +84,19 @@ GamePlayer MixedGames::player_from(std::uint32_t first_seed) const {
 
 void MixedGames::play(const SeedRange& seeds, int threads, KeptRun& run,
                       const VisitGame& visit) const {
+  const auto pass_on = [&](SavedGame game) {
+    game.player.name = players_[index_for(game.seed() - seeds.start)].info.name;
+    visit(game);
+  };
   const auto take_up = [&](std::uint32_t seed, const std::string& entry) {
     std::vector<std::string> words = split(entry);
     words.resize(2);
-    const std::string& name = players_[index_for(seed - seeds.start)].info.name;
-    visit({{seed}, {name}, bytes_in_hex(words[0]), numbers_in_hex<float>(words[1])});
+    pass_on({{seed}, {}, bytes_in_hex(words[0]), numbers_in_hex<float>(words[1])});
     return true;
   };
   const auto keep = [&](const GameRecord& game) {
-    take_up(game.seed, game.attached);
+    if (game.played) pass_on(*game.played);
+    if (!game.played) take_up(game.seed, game.attached);  // another rank played it
     return game.attached;
   };
   run.play(player_from(seeds.start), seeds, {.threads = threads, .progress_label = "Playing"},
