@@ -26,9 +26,10 @@
 namespace drop7 {
 namespace {
 
+// The report is the last file that a run writes.
 bool has_finished_training(const fs::path& folder) {
   const fs::path log = folder / kProgressLogName;
-  return fs::exists(log) && fs::file_size(log) != 0 && read_progress_log(log).finished;
+  return fs::exists(folder / "report.html") && fs::exists(log) && read_progress_log(log).finished;
 }
 
 RunResult train(const TablesJob& job) { return train_tables(job); }

@@ -50,18 +50,6 @@ RunHistory inherit_run(const TrainingJob& job, Fields& fields, const fs::path& f
   return log;
 }
 
-void inherit_file(Fields& fields, const fs::path& file) {
-  const std::string text = read_text_file(file, kLargestTypedFile);
-  reading(file.string(), [&] {
-    const Node root = parse_toml(text);
-    root.require_version(kSettingsVersion);
-    if (const Node* nested = root.find("settings")) nested->fail("it cannot name further settings");
-    const Node* version = root.find("version");
-    fields.inherit(root.without(version != nullptr ? version->key() : ""),
-                   Fields::Source::kUsersFile, file.parent_path());
-  });
-}
-
 // What a checkpoint keeps. It has no paths, since it may be published.
 Node fixed_settings(const Fields& fields) {
   Node settings = fields.record();
@@ -82,6 +70,21 @@ Node logged_settings(const Fields& fields) {
 }
 
 }  // namespace
+
+Node inherit_file(Fields& fields, const fs::path& file) {
+  const std::string text = read_text_file(file, kLargestTypedFile);
+  return reading(file.string(), [&] {
+    const Node root = parse_toml(text);
+    root.require_version(kSettingsVersion);
+    if (const Node* nested = root.find("settings")) nested->fail("it cannot name further settings");
+    Node settings = root;
+    for (const char* key : {"version", "format"}) {
+      if (const Node* member = root.find(key)) settings = settings.without(member->key());
+    }
+    fields.inherit(settings, Fields::Source::kUsersFile, file.parent_path());
+    return root.find("format") != nullptr ? root.at("format") : Node();
+  });
+}
 
 bool holds_trained_work(const fs::path& folder) {
   return std::ranges::any_of(std::array{"checkpoint", "final", "best"},

@@ -12,6 +12,10 @@
 
 namespace drop7 {
 
+// Sets what is not given from a TOML file. Returns the file's `format`, which is for a command
+// alone, or null. Throws UserError.
+Node inherit_file(Fields& fields, const fs::path& file);
+
 // Sets what the job does not give from its --settings, and then from the log of the run that it
 // resumes. Returns that log. Throws UserError.
 std::optional<RunHistory> inherit_settings(TrainingJob& job, Fields& fields);

@@ -79,7 +79,11 @@ std::string resume_rules(const Fields& fields) {
     if (!names[rule].empty()) text += fmt::format("{} {}. ", words, join(names[rule], ", "));
   }
   if (text.empty()) return text;
-  return wrapped(text + "Its files may move, but must hold the same.", kHelpColumns) + "\n\n";
+  return wrapped(text +
+                     "Its players stay the same, and so does what its files hold, though they may "
+                     "move.",
+                 kHelpColumns) +
+         "\n\n";
 }
 
 CLI::Option* add_field(CLI::App& app, const Field& field) {

@@ -4,7 +4,6 @@
 
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
-#include "tools/cli/shared_options.h"
 
 namespace drop7 {
 namespace {
@@ -28,13 +27,6 @@ std::string summary_text(const RunResult& result) {
 }
 
 }  // namespace
-
-const std::string& add_train_format(Command& command, TrainingJob& job) {
-  job.command = typed_command();
-  auto& format = command.state<std::string>();
-  add_format_option(command, format, {"text", "json"});
-  return format;
-}
 
 void report_training(const TrainingJob& job, const RunResult& result, const std::string& format) {
   print(format == "json" ? to_json(to_node(result)) : summary_text(result));

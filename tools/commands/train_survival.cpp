@@ -25,19 +25,19 @@ std::string tests_text(const SurvivalResult& result) {
   return text + model.file.string() + "  " + model.sha256 + "\n";
 }
 
+void train(SurvivalJob& job, const std::string& format) {
+  const SurvivalResult result = train_survival(job);
+  if (!result.run.finished) return report_training(job, result.run, format);
+  print(format == "json" ? to_json(result.fit()) : tests_text(result));
+}
+
 void define(Command& command) {
-  auto& job = command.job<SurvivalJob>();
-  const std::string& format = add_train_format(command, job);
   command.describe("Leaves final.d7n and fit.json in DIR. A row counts as a move.");
   command.example("drop7 train survival --corpus runs/fair.d7c --out runs/survival");
   command.example(
       "drop7 train survival --init-from runs/survival/final.d7n --corpus new.d7c --share 0.7 "
       "--corpus runs/fair.d7c --share 0.3 --out runs/tuned");
-  command.run([&job, &format] {
-    const SurvivalResult result = train_survival(job);
-    if (!result.run.finished) return report_training(job, result.run, format);
-    print(format == "json" ? to_json(result.fit()) : tests_text(result));
-  });
+  run_trainer(command, command.job<SurvivalJob>(), train);
 }
 
 const Subcommand kEntry(Activity::kTrain, "train survival", "Fit a survival network to corpora",

@@ -4,9 +4,11 @@
 namespace drop7::train_tables_command {
 namespace {
 
+void train(TablesJob& job, const std::string& format) {
+  report_training(job, train_tables(job), format);
+}
+
 void define(Command& command) {
-  auto& job = command.job<TablesJob>();
-  const std::string& format = add_train_format(command, job);
   command.describe(
       "The tables play the seeds in order and learn from every move. The last tables are left in "
       "DIR/final.d7t. Only a run on one thread repeats bit for bit.");
@@ -16,7 +18,7 @@ void define(Command& command) {
   command.example(
       "drop7 train tables --layout base,fill=occ5 --init-from runs/base/final.d7t --seeds-start "
       "0x11000000 --seeds-count 1e7 --moves 2e8 --out runs/occ5");
-  command.run([&job, &format] { report_training(job, train_tables(job), format); });
+  run_trainer(command, command.job<TablesJob>(), train);
 }
 
 const Subcommand kEntry(Activity::kTrain, "train tables", "Train n-tuple tables by self-play",

@@ -5,9 +5,16 @@
 namespace drop7::train_value_command {
 namespace {
 
+void train(ValueJob& job, const std::string& format) {
+  const auto on_rank = [&](Ranks* ranks) {
+    const RunResult result = train_value(job, ranks);
+    if (ranks == nullptr || ranks->rank() == 0) report_training(job, result, format);
+  };
+  if (spreads_over_ranks(job)) return spread(job.threads, job.given.contains("threads"), on_rank);
+  run_on_first_rank("a run on --labels does not spread over ranks", [&] { on_rank(nullptr); });
+}
+
 void define(Command& command) {
-  auto& job = command.job<ValueJob>();
-  const std::string& format = add_train_format(command, job);
   command.describe(
       "It learns the points still to come: from one-ply play, the search that --policy names, or "
       "--labels. With only --wall-seconds, a new network chooses its own design, and in self-play "
@@ -20,14 +27,7 @@ void define(Command& command) {
   command.example(
       "mpirun -n 4 --bind-to none drop7 train value --moves 1e9 --continue --out runs/long");
   command.runs_on_every_rank();
-  command.run([&job, &format] {
-    const auto train = [&](Ranks* ranks) {
-      const RunResult result = train_value(job, ranks);
-      if (ranks == nullptr || ranks->rank() == 0) report_training(job, result, format);
-    };
-    if (spreads_over_ranks(job)) return spread(job.threads, job.given.contains("threads"), train);
-    run_on_first_rank("a run on --labels does not spread over ranks", [&] { train(nullptr); });
-  });
+  run_trainer(command, command.job<ValueJob>(), train);
 }
 
 const Subcommand kEntry(Activity::kTrain, "train value",
