@@ -10,8 +10,8 @@ FORMATS = Path(__file__).parents[1] / "formats"
 
 
 @pytest.fixture(scope="session")
-def observed(tmp_path_factory):
-    """observe(), on small inputs of every kind."""
+def inputs(tmp_path_factory):
+    """A folder of small inputs of every kind."""
     inputs = tmp_path_factory.mktemp("inputs")
     for name, sample in ("net.d7n", "value-v1.d7n"), ("survival.d7n", "survival-v1.d7n"):
         shutil.copy(FORMATS / sample, inputs / name)
@@ -22,7 +22,12 @@ def observed(tmp_path_factory):
     for line in PREPARATIONS:
         done = run(line, inputs)
         assert done.returncode == 0, line + "\n" + done.stderr
-    shutil.rmtree(inputs / ".local")
+    return inputs
+
+
+@pytest.fixture(scope="session")
+def observed(inputs):
+    """observe(), on those."""
 
     @functools.cache
     def cached(line, blind="", files=()):

@@ -16,9 +16,17 @@ import sqlite3
 import struct
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from drop7 import _core
+
+# Each command's table of fields, by the names of its options.
+FIELDS = {
+    command: {field["name"]: field for field in fields if field["name"].startswith("--")}
+    for command, fields in json.loads(_core.fields_json()).items()
+}
 BIN = Path(os.environ["DROP7_BIN"])
 BOARD = "0000000000000070000147000191146078899838888888888"
 TYPED = f"h\nposition board {BOARD} next 3 rise 5\ngo\n"
@@ -33,7 +41,6 @@ REPEATS = [
     r"\b(under 1s|\d[\d.]*(ms|s|m \d+s|h \d+m))\b",
     r"[\d.]+ [KMG]iB",
 ]
-INFO = {".d7t": "tables info", ".d7n": "network info"}
 ONLY_REPEAT = re.compile(
     r"(report|curves)\.html|\.lock$|(screened|swept)\.toml$|\.journal$|reference\.json"
     r"|(preregistration|opening|sources|games|result|rollout|tuning|sweep|fit|manifest)\.json"
@@ -46,6 +53,25 @@ class Observation(NamedTuple):
     out: str
     files: dict
     ledgers: dict
+
+
+def split(line):
+    """The leading words, and each option's value: None for a flag."""
+    leading, *options = re.split(r"(?:^| )(?=--)", line)
+    return leading, {words[0]: (words + [None])[1] for words in map(shlex.split, options)}
+
+
+def changed(line, options, without=()):
+    """A value may go on to further options."""
+    leading, own = split(line)
+    pairs = [pair for pair in (own | options).items() if pair[0] not in without]
+    words = (word for pair in pairs for word in pair if word is not None)
+    return " ".join([leading, *(word if " --" in word else shlex.quote(word) for word in words)])
+
+
+def in_parallel(work, items):
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(work, items))
 
 
 def words_of(line):
@@ -92,13 +118,24 @@ def scrubbed(text, folder):
     return re.sub(r" +", " ", text)
 
 
-def weights_of(network):
+def history_in(network):
     history = 36
     if network[12] == 5:  # the features are named
         (groups,) = struct.unpack_from("<I", network, 44)
         history = 48
         for _ in range(groups):
             history += 8 + struct.unpack_from("<I", network, history)[0]
+    return history
+
+
+def moves_in(model):
+    if model.startswith(b"D7TABLES"):  # they follow the layout and the starting value
+        return struct.unpack_from("<Q", model, 24 + struct.unpack_from("<I", model, 16)[0])
+    return struct.unpack_from("<Q", model, history_in(model))
+
+
+def weights_of(network):
+    history = history_in(network)
     (ranges,) = struct.unpack_from("<I", network, history + 8)
     recipe = history + 12 + 12 * ranges
     (length,) = struct.unpack_from("<I", network, recipe)
@@ -107,7 +144,7 @@ def weights_of(network):
 
 def contents_of(file, folder):
     if file.name.startswith("checkpoint."):
-        return re.findall(r"moves_trained.*", run(f"{INFO[file.suffix]} {file}", folder).stdout)
+        return moves_in(file.read_bytes())
     if file.name == "progress.jsonl":
         events = [json.loads(line) for line in file.read_text().splitlines()]
         label = [event["settings"].get("experiment-id") for event in events if "settings" in event]
@@ -142,13 +179,21 @@ def leases_in(file):
         ).fetchall()
 
 
+def furnish(folder, line, inputs, files=()):
+    """Writes `files`, and copies into `in` those of the inputs that they or the line name."""
+    (folder / "in").mkdir(parents=True, exist_ok=True)
+    for name in set(re.findall(r"\bin/([\w.]+)", " ".join([line, *dict(files).values()]))):
+        if (inputs / name).exists() and not (folder / "in" / name).exists():
+            copy = shutil.copytree if (inputs / name).is_dir() else shutil.copy
+            copy(inputs / name, folder / "in" / name)
+    for file, contents in dict(files).items():
+        (folder / file).write_text(contents)
+
+
 def observe(line, inputs, blind="", files=()):
-    """The program finds a copy of `inputs` in `in`, and `files` beside that."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        shutil.copytree(inputs, folder / "in")
-        for file, text in dict(files).items():
-            (folder / file).write_text(text)
+        furnish(folder, line, inputs, files)
         before = {file: file.stat().st_mtime_ns for file in folder.rglob("*")}
         done = run(line, folder, BATCH if "--batch" in line else TYPED)
         written = {

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from observe import in_parallel
 from uses import SWEEP
 
 # A line with only a comment marks where each table's keys go.
@@ -12,7 +13,7 @@ move_cap = 30
 [[arm]]
 # arm
 name = "a"
-policy = "value-d1"
+policy = "fair-d1"
 [[arm]]
 policy = "centre"
 [[arm]]
@@ -55,10 +56,10 @@ SAMPLES = {
     },
     ("screen", "arm"): {
         "policy": ["'greedy'"],
-        "weights": ["'in/net.d7n'"],
-        "blend": ["0"],
-        "effort": ["'quick'", ("value-d1", "value-selective"), ("= 30", "= 9")],
-        "parameters": ["{ samples = 1 }", ("value-d1", "value-direct")],
+        "weights": ["'in/fair.txt'"],
+        "blend": ["0", ("fair-d1", "value-d1")],
+        "effort": ["'quick'", ("fair-d1", "value-selective"), ("= 30", "= 9")],
+        "parameters": ["{ solid_cells = 9000 }"],
         "name": ["'A'"],
         "beta": ["3", LUCK],
         "seeds_read": ["['0x01000000:1']"],
@@ -119,7 +120,9 @@ def test_each_key_takes_effect_or_is_refused(command, table, outcome):
     assert declared - OTHERS == samples.keys() - OTHERS
 
     assert outcome(command, usual)[0] == outcome(command, usual + "\n")[0]
-    for key, (value, *changes) in samples.items():
+
+    def try_key(key):
+        value, *changes = samples[key]
         text = usual
         if changes:
             refused = outcome(command, with_key(text, table, key, value))[0]
@@ -129,6 +132,8 @@ def test_each_key_takes_effect_or_is_refused(command, table, outcome):
         after, complaint = outcome(command, with_key(text, table, key, value))
         assert after.status == 0, complaint
         assert after != outcome(command, text)[0], key
+
+    in_parallel(try_key, samples)
 
 
 def test_a_bootstrap_needs_something_to_bound(outcome):

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from observe import BOARD, contents_of, run, words_of
+from observe import BOARD, FIELDS, changed, contents_of, furnish, in_parallel, run, split, words_of
+from uses import PERMITS, sample_of
 
 FORMATS = Path(__file__).parents[1] / "formats"
 SEEDS = "--seeds 0x01000000:"
@@ -23,7 +24,7 @@ SWEEP = """
 train = "tables"
 replicates = 2
 [settings]
-moves = 40000
+moves = 15000
 layout = "win23,phase=none"
 reveal_samples = {setting}
 [grid]
@@ -49,19 +50,37 @@ class Kind(NamedTuple):
 KINDS = {
     "training": Kind(
         TRAIN + " --reveal-samples {setting} --moves {size} --checkpoint-every 1e4 --continue",
-        150_000,
-        160_000,
+        40_000,
+        41_000,
         "o",
         ("checkpoint.d7t", b"D7"),
         ["o/final.d7t"],
     ),
-    "screen": Kind("screen in.toml", 150, None, "o", ("games.journal", b"score"), [], SCREEN),
+    "value training": Kind(
+        "train value --width 64 --hidden-pairs 16 --batch 128 --pool 128 --lambda {setting}e-1"
+        " --moves {size} --checkpoint-every 1024 --continue",
+        5120,
+        5248,
+        "o",
+        ("checkpoint.d7n", b"D7"),
+        ["o/final.d7n"],
+    ),
+    "survival training": Kind(
+        "train survival --corpus in/a.d7c --batch 128 --weight-decay {setting}e-2 --epochs {size}"
+        " --checkpoint-every 1024 --continue",
+        5,
+        None,
+        "o",
+        ("checkpoint.d7n", b"D7"),
+        ["o/final.d7n"],
+    ),
+    "screen": Kind("screen in.toml", 50, None, "o", ("games.journal", b"score"), [], SCREEN),
     "tuning": Kind(
         "tune --policy fair-d2s{setting} --parameter solid_cells --games 8 --iterations {size} "
         + SEEDS
         + "999",
-        12,
-        13,
+        4,
+        5,
         "o",
         ("tuning.json", b'"iterations_done": 1'),
         ["o/weights.txt"],
@@ -69,8 +88,8 @@ KINDS = {
     "rollout": Kind(
         f"rollout --board {BOARD} --next 3 --rise 5 --horizon 3 "
         "--rollout-seed {setting} --trials {size}",
-        120,
-        130,
+        49,
+        56,
         "o",
         ("trials.journal", b"score"),
         [],
@@ -86,14 +105,14 @@ KINDS = {
     ),
     "suite": Kind(
         "suite --player fair-d1 --one-in 2 --draw {setting} --positions {size} " + SEEDS + "2",
-        8,
-        9,
+        4,
+        5,
         "o.unfinished",
         ("figures.journal", b"88"),
         ["o"],
     ),
     "review": Kind(
-        "review --policy fair-d1s{setting} --worst 1 " + SEEDS + "{size}",
+        "review --policy fair-d1s{setting} --worst 1 --move-cap 12 " + SEEDS + "{size}",
         1,
         2,
         "o.unfinished",
@@ -102,36 +121,48 @@ KINDS = {
     ),
     "corpus": Kind(
         "corpus make --player fair-d2s{setting} " + SEEDS + "{size}",
-        150,
-        160,
+        50,
+        52,
         "o.unfinished",
         ("games.journal", b"0x01000000"),
         ["o"],
     ),
     "export": Kind(
         "export --policy fair-d2s{setting} --set roughness=-900 " + SEEDS + "{size}",
-        150,
-        160,
+        50,
+        52,
         "o.unfinished",
         ("games.journal", b"0x01000000"),
         ["o"],
     ),
     "labels": Kind(
         "label --move-cap 20 --set optimism={setting}e-1 " + SEEDS + "{size}",
-        40,
-        44,
+        12,
+        13,
         "o.unfinished",
         ("games.journal", b"\2\0\0\1"),  # the third seed
         ["o"],
     ),
 }
+# The recorded fields that give an amount of work, or decide none of it.
+MAY_CHANGE = {
+    *PERMITS,
+    *("--moves", "--games", "--wall-seconds", "--iterations", "--positions", "--worst", "--ledger"),
+    *("--trials", "--precision", "--seconds", "--columns", "--experiment-id", "--quick-every"),
+    *("--chunk-moves", "--checkpoint-every", "--no-checkpoint", "--no-final-checkpoint"),
+    *(name for name in FIELDS["train value"] if name.startswith(("--validate-", "--plateau-"))),
+}
 each_kind = pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def find_inputs(inputs):
+    line_for.inputs = inputs
 
 
 def line_for(kind, folder, size=None, setting=7):
     values = {"size": size or kind.size, "setting": setting}
-    folder.mkdir(exist_ok=True)
-    (folder / "in.toml").write_text(kind.file.format(**values))
+    furnish(folder, kind.line, line_for.inputs, {"in.toml": kind.file.format(**values)})
     return kind.line.format(**values) + " --threads 1 --out o"
 
 
@@ -156,43 +187,65 @@ def finish(kind, folder, size=None):
     return [contents_of(folder / name, folder) for name in kind.results] or done.stdout
 
 
-@each_kind
-def test_a_stopped_run_refuses_a_change_and_ends_as_an_unbroken_one(kind, tmp_path):
-    whole = finish(kind, tmp_path / "whole")
-    for number in signal.SIGTERM, signal.SIGKILL:
-        folder = tmp_path / number.name
-        stop(kind, folder, number)
-        changed = run(line_for(kind, folder, setting=5), folder)
-        assert (changed.returncode, "has changed" in changed.stderr) == (2, True), changed.stderr
-        (folder / kind.folder / ".drop7-1-0.partial").touch()
-        assert finish(kind, folder) == whole
-        assert not [
-            file
-            for file in folder.rglob("*")
-            if file.suffix in (".partial", ".lock", ".unfinished")
-        ]
+def check_each_setting_is_held(kind, folder, observed):
+    """Tries to resume with another value of each field in the job's table."""
+    line = line_for(kind, folder)
+    (command,) = (name for name in FIELDS if line.startswith(name + " "))
+    for name, field in FIELDS[command].items():
+        if field["at_resume"] in (None, "unrecorded") or (
+            field["at_resume"] == "free" and name in MAY_CHANGE
+        ):
+            continue
+        sample = sample_of(command, name)
+        tried = changed(line, {name: sample.value}, sample.instead_of.split())
+        if split(tried) == split(line):
+            continue
+        copy = shutil.copytree(folder, folder.with_name(name))
+        furnish(copy, tried, line_for.inputs)
+        done = run(tried, copy)
+        if done.returncode == 0:  # then no finished work may have used it
+            assert field["at_resume"] == "free", name
+            unbroken = observed(tried)[0].files
+            assert [contents_of(copy / r, copy) for r in kind.results] == [unbroken[r] for r in kind.results]
+        elif "has changed" not in done.stderr:  # then no run takes that line
+            assert observed(tried)[0].status == 2, done.stderr
 
 
-@each_kind
-def test_a_stopped_run_can_be_asked_for_more_unless_it_is_preregistered(kind, tmp_path):
-    stop(kind, tmp_path, signal.SIGTERM)
-    done = run(line_for(kind, tmp_path, kind.more or 2 * kind.size), tmp_path)
-    assert done.returncode == (0 if kind.more else 2), done.stderr
-
-
-@each_kind
-def test_a_file_that_a_run_did_not_write_is_never_replaced(kind, tmp_path):
-    stop(kind, tmp_path / "stopped", signal.SIGKILL)
-    (record,) = (tmp_path / "stopped" / kind.folder).glob(".drop7-*.json")
+def check_no_strangers_file_is_replaced(kind, stopped, folder):
+    (record,) = (stopped / kind.folder).glob(".drop7-*.json")
     names = json.loads(record.read_text())["files"]
     assert names
     for name in names:
-        folder = tmp_path / name
-        mine = folder / kind.folder / name
+        mine = folder / name / kind.folder / name
         mine.parent.mkdir(parents=True)
         mine.write_text("mine")
-        assert run(line_for(kind, folder), folder).returncode == 2, name
+        assert run(line_for(kind, folder / name), folder / name).returncode == 2, name
         assert mine.read_text() == "mine"
+
+
+@each_kind
+def test_a_stopped_run_holds_its_settings_and_ends_as_an_unbroken_one(kind, observed, tmp_path):
+    def end_after(number):
+        folder = tmp_path / str(number)
+        if number is None:
+            return finish(kind, folder)
+        stop(kind, folder, number)
+        other = run(line_for(kind, folder, setting=5), folder)
+        assert (other.returncode, "has changed" in other.stderr) == (2, True), other.stderr
+        if number == signal.SIGKILL:
+            check_no_strangers_file_is_replaced(kind, folder, tmp_path / "strangers")
+        else:
+            check_each_setting_is_held(kind, folder, observed)
+            larger = shutil.copytree(folder, tmp_path / "larger")
+            more = run(line_for(kind, larger, kind.more or 2 * kind.size), larger)
+            assert more.returncode == (0 if kind.more else 2), more.stderr
+        (folder / kind.folder / ".drop7-1-0.partial").touch()
+        result = finish(kind, folder)
+        assert not [f for f in folder.rglob("*") if f.suffix in (".partial", ".lock", ".unfinished")]
+        return result
+
+    terminated, killed, whole = in_parallel(end_after, [signal.SIGTERM, signal.SIGKILL, None])
+    assert terminated == killed == whole
 
 
 def test_nor_is_one_that_came_during_a_pause(tmp_path):
@@ -240,7 +293,7 @@ def test_a_stored_unfinished_suite_goes_on(tmp_path):
     shutil.copytree(FORMATS / "unfinished-suite-v1", tmp_path / "stored/o.unfinished")
     kept = (tmp_path / "stored/o.unfinished/figures.journal").read_text().splitlines()
     assert len(kept) > 1
-    assert finish(KINDS["suite"], tmp_path / "stored") == finish(KINDS["suite"], tmp_path / "new")
+    assert finish(KINDS["suite"], tmp_path / "stored", 8) == finish(KINDS["suite"], tmp_path / "new", 8)
 
 
 def test_a_weights_file_may_be_saved_again_but_not_changed(tmp_path):

@@ -19,9 +19,12 @@ class Try(NamedTuple):
 class Use(NamedTuple):
     line: str
     blind: str = ""  # a pattern for what varies from run to run
+    only: str = ""  # the options to try, if the others mean just what they do in the first use
 
 
 POSITION = f"--board {BOARD} --next 3 --rise 5"
+LOW = "--board 0000000000000000000000000000000000000140008888888 --next 3 --rise 5"
+ORIGINS = "--seed --seeds --games --round --board --next --rise --game --ledger --move-cap"
 GAMES = "--seeds 0x01000000:2 --move-cap 12"
 TABLES = "train tables --layout cols --seeds-start 0x01000000 --seeds-count 99 --threads 1"
 VALUE = "train value --batch 128 --pool 128 --move-cap 3 --threads 1"
@@ -30,7 +33,7 @@ SURVIVAL = "train survival --corpus in/a.d7c --epochs 2 --batch 128"
 SIDES = "in/run --candidate fair --reference centre"
 TUNE = "tune --policy fair-d1 --parameter solid_cells --iterations 2 --out o"
 
-ARMS = """move_cap = 40
+ARMS = """move_cap = 20
 resamples = 200
 [[arm]]
 name = "fair"
@@ -66,6 +69,7 @@ FILES = {
     ' "latentRows": [[1, 2, 3, 4, 5, 6, 7], [7, 6, 5, 4, 3, 2, 1]]}',
     "fair.txt": "roughness -900\n",
     "settings.toml": "experiment_id = 'from a file'\n",
+    "raw.toml": 'seeds = "0x01000000:4"\n' + ARMS,
     "sweep.toml": SWEEP,
     "level.toml": "games = 8\n[[arm]]\npolicy = 'centre'\n[[arm]]\npolicy = 'center'\n"
     "[[contrast]]\ncandidate = 'centre'\nreference = 'center'\n",
@@ -73,6 +77,7 @@ FILES = {
 PREPARATIONS = [
     f"{TABLES} {BRIEF} --games 30 --out tables",
     f"{TABLES} --games 9 --out other",
+    f"{TABLES.replace('cols', 'win23,phase=none')} --games 9 --out small",
     "corpus make --seeds 0x01000000:40 --player fair-d1 --out a.d7c",
     "corpus make --seeds 0x01001000:40 --player lowest --out b.d7c",
     f"{VALUE} {BRIEF} --width 64 --hidden-pairs 16 --moves 256 --out value",
@@ -94,7 +99,7 @@ PREPARATIONS = [
 ]
 
 USES = {
-    "bench": [Use("bench --policy value-direct --positions 20 --repeats 1", r"\d+\.\d+( .s)?")],
+    "bench": [Use("bench --policy value-direct --positions 10 --repeats 1", r"\d+\.\d+( .s)?")],
     "calibrate": [
         f"calibrate {SIDES} --experiments 200 --games 16 --stage-games 99 --resamples 100"
     ],
@@ -104,9 +109,9 @@ USES = {
     "corpus make": [f"corpus make {GAMES} --player lowest --out o.d7c"],
     "engine": ["engine --policy best"],
     "export": [
-        f"export --policy best {GAMES} --out o.npz",
-        f"export --policy best {POSITION} --move-cap 3 --out o.npz",
-        "export --policy best --round gauntlet-01 --move-cap 3 --out o.npz",
+        f"export --policy value-direct {GAMES} --out o.npz",
+        f"export --policy value-direct {POSITION} --move-cap 3 --out o.npz",
+        Use("export --policy lowest --round gauntlet-01 --move-cap 3 --out o.npz", only=ORIGINS),
         "export --game in/seeded.json --out o.npz",
         "export --corpus in/a.d7c --out o.npz",
     ],
@@ -120,7 +125,7 @@ USES = {
     "label": [f"label {GAMES} --out o.d7l"],
     "leaderboard add": [
         "leaderboard add in/c.json --db in/board.db",
-        "leaderboard add --policy value-direct --round in/short.json --db in/board.db",
+        "leaderboard add --policy greedy --round in/short.json --db in/board.db",
     ],
     "leaderboard export": ["leaderboard export --db in/board.db --out o"],
     "leaderboard list": ["leaderboard list --db in/board.db"],
@@ -143,10 +148,10 @@ USES = {
     "publish": ["publish in/run --out o"],
     "query_move": [f"query_move {POSITION} --format json"],
     "register": ["register --ledger in/used.sqlite", "register 1 --ledger in/used.sqlite"],
-    "regret": ["regret --policy value-direct --suite in/suite.csv --versus value-d1"],
+    "regret": ["regret --policy lowest --suite in/suite.csv --versus centre"],
     "replay": [
         "replay --policy best --seed 0x01000000 --move-cap 3 --out o.html",
-        "replay --policy best --round gauntlet-01 --move-cap 3 --out o.html",
+        Use("replay --round gauntlet-01 --move-cap 3 --no-luck --out o.html", only=ORIGINS),
         f"replay {POSITION} --move-cap 2 --no-luck --out o.html",
         "replay --game in/seeded.json --out o.html",
         "replay --policy best --seed 0x01000000 --columns 33 --no-luck --versus centre"
@@ -156,13 +161,13 @@ USES = {
     "review": [
         "review --policy lowest --seeds 0x01000000:1 --move-cap 4",
         "review --seed 0x01000000 --columns 0000 --format csv --trials 7 --horizon 2",
-        f"review {POSITION} --policy lowest --move-cap 4",
-        "review --round gauntlet-01 --columns 0000",
+        f"review {LOW} --columns 006",
+        Use("review --round gauntlet-01 --columns 0000", only=ORIGINS),
         "review --game in/seeded.json",
         "review --run in/run --arm centre --games 1 --judge ntuple --judge-weights in/tables",
     ],
     "rollout": [f"rollout {POSITION} --horizon 3 --trials 7 --columns 2,3"],
-    "screen": ["screen in/e.toml --out o"],
+    "screen": ["screen in/raw.toml --out o"],
     "seeds": ["seeds --ledger in/used.sqlite", Use("seeds --reserve 5", r"0x\w+")],
     "serve": ["serve --port 0 --db in/board.db --policy lowest"],
     "suite": [
@@ -170,20 +175,20 @@ USES = {
         "suite --relabel --suite in/suite.csv --positions 2 --out o.csv",
     ],
     "sweep": [Use("sweep in/sweep.toml --out o --threads 1", r"(?s)on 0x.*")],
-    "tables convert": ["tables convert in/tables/checkpoint.d7t --out o.d7t"],
-    "tables edit": ["tables edit in/tables --edit zeroed --out o.d7t"],
+    "tables convert": ["tables convert in/small/checkpoint.d7t --out o.d7t"],
+    "tables edit": ["tables edit in/small --edit zeroed --out o.d7t"],
     "tables fill": ["tables fill in/tables"],
-    "tables info": ["tables info in/tables"],
-    "tables promote": ["tables promote in/tables --fill occ5 --out o.d7t"],
+    "tables info": ["tables info in/small"],
+    "tables promote": ["tables promote in/small --fill occ5 --out o.d7t"],
     "train survival": [f"{SURVIVAL} --out o"],
     "train tables": [
         f"{TABLES} {BRIEF} --moves 3000 --out o",
-        f"{TABLES} {BRIEF} --games 90 --init-from in/tables --out o",
-        "train tables --resume --threads 1 --moves 4000 --out in/tables",
+        Use(f"{TABLES} --games 9 --init-from in/tables --out o", only="--layout --optimistic"),
+        "train tables --resume --threads 1 --games 60 --out in/tables",
     ],
     "train value": [
-        f"{VALUE} {BRIEF} --width 64 --hidden-pairs 16 --moves 2048 --out o",
-        f"{VALUE} {BRIEF} --init-from in/value --moves 2048 --out o",
+        f"{VALUE} {BRIEF} --width 64 --hidden-pairs 16 --moves 1280 --out o",
+        Use(f"{VALUE} --init-from in/value --moves 1280 --out o", only="--width --hidden-pairs --inputs"),
         f"train value --labels in/a.d7l --batch 128 --pool 128 --epochs 4 {BRIEF} --out o",
     ],
     "tune": [
@@ -284,7 +289,7 @@ SAMPLES = {
     "--rollout-seed": Try("5"),
     "--public": Try(),
     "--round": Try("gauntlet-02"),
-    "--runs": Try("in"),
+    "--runs": Try("in/tables"),
     "--run": Try("in/again"),
     "--sd": Try("9000"),
     "--search-share": Try("0.1"),
@@ -310,7 +315,7 @@ SAMPLES = {
     "--validate-luck": Try(None),
     "--validate-start": Try("0x02000000"),
     "--verify": Try(),
-    "--versus": Try("lowest"),
+    "--versus": Try("greedy"),
     "--versus-blend": Try("0.01", "--versus value-d1"),
     "--versus-effort": Try("quick", "--versus best"),
     "--versus-set": Try("max_work=1", "--versus best --versus-effort quick"),
@@ -353,8 +358,10 @@ OWN_SAMPLES = {
     ),
     ("tune", "--blend"): Try("0.5", "--policy value-d1 --blend 0.01"),
     ("tune", "--effort"): Try(
-        "quick", "--policy value-selective --parameter samples:90 --move-cap 12"
+        "quick", "--policy value-selective --parameter samples:90 --move-cap 6"
     ),
+    ("tune", "--judge-depth"): Try("2", "--luck --move-cap 11"),
+    ("suite", "--move-cap"): Try("1"),
     ("tune", "--games"): Try("9"),
     ("tune", "--seeds"): Try("0x01100000:99"),
     ("tune", "--policy"): Try("fair-d1s1"),
@@ -364,10 +371,18 @@ OWN_SAMPLES = {
 
 # These only allow something, or share the work out, and must change no result.
 PERMITS = {
+    "--allow-command": Try("./engine"),
     "--overwrite": Try(None, "--out o.html"),
     "--allow-protected-seeds": Try(),
     "--continue": Try(),
     "--threads": Try("2"),
+}
+# Code that all of a command's uses share reads these, so one use in which they work is enough.
+SAME_IN_EVERY_USE = {
+    *PERMITS,
+    *(option for option in SAMPLES if option.startswith(("--validate-", "--plateau-", "--versus-"))),
+    *("--checkpoint-every", "--chunk-moves", "--experiment-id", "--max-memory", "--no-checkpoint"),
+    *("--out", "--quick-every", "--settings", "--wall-seconds"),
 }
 # What these change is in the times, or takes minutes to see.
 UNSEEN = {
@@ -377,3 +392,7 @@ UNSEEN = {
     ("sweep", "--threads"),
     ("train tables", "--threads"),
 }
+
+
+def sample_of(command, option):
+    return PERMITS.get(option) or OWN_SAMPLES.get((command, option), SAMPLES.get(option))

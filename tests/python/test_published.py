@@ -223,7 +223,7 @@ def test_their_training_flags_and_seeds(run):
         " --validate-start a52f2580 --validate-games 2 --validate-depth 1 --quick-every 1000"
         " --no-checkpoint --experiment-id EX-1 --wall-seconds 0 --epsilon 0.2"
     )
-    assert "one ply: mean" in run(f"{line} --train-seed 0x7 --out a").err
+    assert "one ply: raw mean" in run(f"{line} --train-seed 0x7 --out a").err
     assert not Path("a/checkpoint.d7t").exists()
     assert "EX-1" in Path("a/report.html").read_text()
     assert "0xa52f2580:2" in run("seeds").out
