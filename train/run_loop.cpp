@@ -241,8 +241,18 @@ class Run {
     await_saving();
     const bool wants_checkpoint = !finished_ || !(job_.no_checkpoint || job_.no_final_checkpoint);
     const std::string envelope = wants_checkpoint ? next_envelope() : "";
-    if (!finished_) learner_.save(file("checkpoint"), validated_on(), envelope);
-    const SavedModel model{file("final"), learner_.save(file("final"), validated_on())};
+    const auto save_checkpoint = [&] {
+      learner_.save(file("checkpoint"), validated_on(), envelope);
+    };
+    if (!finished_) save_checkpoint();
+    SavedModel model{file("final"), {}};
+    try {
+      model.sha256 = learner_.save(model.file, validated_on());
+    } catch (const UserError&) {
+      // Someone else's file may have the name. The run can then write its model at a resume.
+      if (finished_ && wants_checkpoint && is_there(model.file)) save_checkpoint();
+      throw;
+    }
     log_.write("stop", Node::table({{"reason", to_text(reason)},
                                     {"finished", finished_},
                                     {"sha256", model.sha256}}));
@@ -250,7 +260,7 @@ class Run {
     if (finished_ && wants_checkpoint) {
       reading("the run has finished, and its model is " + model.file.string() +
                   ", but its last checkpoint is lost",
-              [&] { learner_.save(file("checkpoint"), validated_on(), envelope); });
+              save_checkpoint);
     }
     return {.reason = to_text(reason),
             .finished = finished_,

@@ -23,7 +23,11 @@ def _training(result: dict[str, Any]) -> Training:
     models = {name: Path(result[name]["file"]) for name in ("final", "best") if name in result}
     counts = {key: result[key] for key in ("finished", "reason", "moves", "games", "seconds")}
     return Training(
-        **counts, final=models["final"], best=models.get("best"), report=Path(result["report"]), summary=result
+        **counts,
+        final=models["final"],
+        best=models.get("best"),
+        report=Path(result["report"]),
+        summary=result,
     )
 
 

@@ -206,7 +206,9 @@ def check_each_setting_is_held(kind, folder, observed):
         if done.returncode == 0:  # then no finished work may have used it
             assert field["at_resume"] == "free", name
             unbroken = observed(tried)[0].files
-            assert [contents_of(copy / r, copy) for r in kind.results] == [unbroken[r] for r in kind.results]
+            assert [contents_of(copy / r, copy) for r in kind.results] == [
+                unbroken[r] for r in kind.results
+            ]
         elif "has changed" not in done.stderr:  # then no run takes that line
             assert observed(tried)[0].status == 2, done.stderr
 
@@ -241,7 +243,9 @@ def test_a_stopped_run_holds_its_settings_and_ends_as_an_unbroken_one(kind, obse
             assert more.returncode == (0 if kind.more else 2), more.stderr
         (folder / kind.folder / ".drop7-1-0.partial").touch()
         result = finish(kind, folder)
-        assert not [f for f in folder.rglob("*") if f.suffix in (".partial", ".lock", ".unfinished")]
+        assert not [
+            f for f in folder.rglob("*") if f.suffix in (".partial", ".lock", ".unfinished")
+        ]
         return result
 
     terminated, killed, whole = in_parallel(end_after, [signal.SIGTERM, signal.SIGKILL, None])
@@ -293,7 +297,9 @@ def test_a_stored_unfinished_suite_goes_on(tmp_path):
     shutil.copytree(FORMATS / "unfinished-suite-v1", tmp_path / "stored/o.unfinished")
     kept = (tmp_path / "stored/o.unfinished/figures.journal").read_text().splitlines()
     assert len(kept) > 1
-    assert finish(KINDS["suite"], tmp_path / "stored", 8) == finish(KINDS["suite"], tmp_path / "new", 8)
+    assert finish(KINDS["suite"], tmp_path / "stored", 8) == finish(
+        KINDS["suite"], tmp_path / "new", 8
+    )
 
 
 def test_a_weights_file_may_be_saved_again_but_not_changed(tmp_path):

@@ -1,4 +1,4 @@
-"""Every setting that a trainer records survives a resume, and comes from a file as from the line."""
+"""A trainer's settings survive a resume, and come from a file as they do from the line."""
 
 import json
 
@@ -15,8 +15,9 @@ SMALL = "--width 64 --hidden-pairs 16 --batch 128 --pool 128 --move-cap 3"
 # Between them, a trainer's lines give every field that it records a value other than its default.
 LINES = {
     "train tables": [
-        f"{LOOP} {GAMES} --seeds-count 99 --move-cap 9 --moves 300 --games 200 --checkpoint-every 200"
+        f"{LOOP} {GAMES} --seeds-count 99 --move-cap 9 --moves 300 --games 200"
         " --layout win23,phase=none --alpha 0.5 --epsilon 0.1 --train-seed 0x5 --optimistic 5"
+        " --checkpoint-every 200"
         " --delta-clamp 9 --reveal-samples 3 --validate-luck --no-final-checkpoint",
         "--init-from in/small --seeds-start 0x02000000 --seeds-count 9 --games 2 --no-checkpoint",
     ],
@@ -69,7 +70,9 @@ def test_the_lines_cover_the_table(trainer):
 
 
 @each_line
-def test_a_file_another_run_and_a_resume_each_keep_every_setting(trainer, options, inputs, tmp_path):
+def test_a_file_another_run_and_a_resume_each_keep_every_setting(
+    trainer, options, inputs, tmp_path
+):
     furnish(tmp_path, options, inputs, {"s.toml": as_toml(options)})
     typed = start(f"{trainer} {options}", tmp_path, "typed")
     assert {f"--{key}" for key in typed} >= set(split(options)[1])

@@ -188,7 +188,10 @@ USES = {
     ],
     "train value": [
         f"{VALUE} {BRIEF} --width 64 --hidden-pairs 16 --moves 1280 --out o",
-        Use(f"{VALUE} --init-from in/value --moves 1280 --out o", only="--width --hidden-pairs --inputs"),
+        Use(
+            f"{VALUE} --init-from in/value --moves 1280 --out o",
+            only="--width --hidden-pairs --inputs",
+        ),
         f"train value --labels in/a.d7l --batch 128 --pool 128 --epochs 4 {BRIEF} --out o",
     ],
     "tune": [
@@ -380,7 +383,11 @@ PERMITS = {
 # Code that all of a command's uses share reads these, so one use in which they work is enough.
 SAME_IN_EVERY_USE = {
     *PERMITS,
-    *(option for option in SAMPLES if option.startswith(("--validate-", "--plateau-", "--versus-"))),
+    *(
+        option
+        for option in SAMPLES
+        if option.startswith(("--validate-", "--plateau-", "--versus-"))
+    ),
     *("--checkpoint-every", "--chunk-moves", "--experiment-id", "--max-memory", "--no-checkpoint"),
     *("--out", "--quick-every", "--settings", "--wall-seconds"),
 }

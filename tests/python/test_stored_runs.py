@@ -117,3 +117,15 @@ def test_training_keeps_its_player_and_its_judge(sample, stopped, run):
         )
     assert result["final"]["sha256"] == Path("run/expected.txt").read_text().strip()
     assert read("run/reference.json")["validation"] == validation
+
+
+@pytest.mark.parametrize("sample", ["stopped-tables-v2", "stopped-tables-v3"])
+@pytest.mark.parametrize("has_log", [True, False])
+def test_tables_go_on_with_the_settings_in_their_checkpoint(sample, has_log, stopped, run):
+    stopped(sample)
+    if not has_log:
+        Path("run/progress.jsonl").unlink()
+    line = "train tables --resume --games 4 --threads 1 --out run --format json"
+    assert "--alpha has changed from 0.5 to 1" in run(line + " --alpha 1", 2).err
+    result = json.loads(run(line).out)
+    assert result["final"]["sha256"] == Path("run/expected.txt").read_text().strip()

@@ -56,11 +56,12 @@ void define_info(Command& command) {
 }
 
 void show_fill(const Options& options) {
+  const Node any = options.format == "json" ? Node() : "any";
   Table table;
   for (const FillRow& row : touched_by_fill(read_tables(model_file(options.file)).model.tables)) {
     const double share = static_cast<double>(row.census.touched) / row.possible;
     table.push_back({{"family", "family", std::string(row.family)},
-                     {"rise", "rise", row.moves_until_rise == 0 ? Node() : row.moves_until_rise},
+                     {"rise", "rise", row.moves_until_rise == 0 ? any : row.moves_until_rise},
                      {"discs", "discs", row.discs},
                      {"possible", "possible", row.possible},
                      {"touched", "touched", row.census.touched},
