@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(drop7 VERSION 1.2.0 LANGUAGES CXX)
+project(drop7 VERSION 1.3.0 LANGUAGES CXX)
 
 option(DROP7_TESTS "Build the tests" ON)
 option(DROP7_PYTHON "Build the Python package" OFF)
