@@ -1,6 +1,5 @@
-#include "web/pages/pages.h"
-
 #include "base/files/embedded.h"
+#include "web/pages/pages.h"
 
 namespace drop7 {
 

@@ -1,11 +1,10 @@
-#include "web/pages/pages.h"
-
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "base/text/text.h"
 #include "web/pages/film.h"
+#include "web/pages/pages.h"
 
 namespace drop7 {
 namespace {

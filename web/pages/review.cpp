@@ -1,5 +1,3 @@
-#include "web/pages/pages.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "base/pages/chart.h"
 #include "web/pages/film.h"
+#include "web/pages/pages.h"
 
 namespace drop7 {
 namespace {

@@ -111,7 +111,7 @@ Node answer_puzzle(const Call& call) {
 
 Routes learning_routes() {
   return {{"GET /api/games", games_of},
-{"GET /api/progress", progress_of},
+          {"GET /api/progress", progress_of},
           {"GET /api/puzzles", next_puzzle},
           {"POST /api/puzzles/*", answer_puzzle}};
 }

@@ -73,7 +73,8 @@ void keep_review(const Services& site, HostedGame& game) {
   site.contest.enter(game);
   const Review review = site.engine.review(game);
   if (stop_requested()) throw Interrupted(interruption_text(false));
-  game.verdicts = to_json_line(verdicts_node(review, 0, site.engine.judge().info.name).without("charts"));
+  game.verdicts =
+      to_json_line(verdicts_node(review, 0, site.engine.judge().info.name).without("charts"));
   if (game.entry != 0)
     site.contest.set_loss(game.entry, std::llround(mean_loss(review.losses()).mean));
   site.kept.together([&] {
