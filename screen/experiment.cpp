@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files/file.h"
+#include "screen/records/run_files.h"
 #include "search/fair/weights.h"
 #include "search/model_file.h"
 #include "search/spelling.h"
@@ -98,6 +99,11 @@ Experiment read_experiment(const fs::path& file) {
   Experiment experiment = parse_experiment(clean_text(saved, file.string()), file);
   experiment.text = std::move(saved);
   return experiment;
+}
+
+bool is_runs_copy(const fs::path& experiment) {
+  const fs::path name = fs::weakly_canonical(experiment).filename();
+  return name == kExperimentFile || name == "swept-screen.toml";
 }
 
 }  // namespace drop7

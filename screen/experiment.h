@@ -32,4 +32,7 @@ struct Experiment {
 Experiment read_experiment(const fs::path& file);
 Experiment parse_experiment(std::string_view text, const fs::path& file);
 
+// Whether the file is the copy that a run keeps in its folder, which may have come from anyone.
+bool is_runs_copy(const fs::path& experiment);
+
 }  // namespace drop7

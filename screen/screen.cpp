@@ -66,12 +66,9 @@ GameTable play_stages(const Run& run, const Players& players, const Cluster& clu
 // The experiment, with the players that its names stood for if the screen is under way.
 Experiment experiment_of(const ScreenJob& job) {
   Experiment experiment = read_experiment(job.experiment);
-  const fs::path name = fs::weakly_canonical(job.experiment).filename();
-  const bool is_runs_copy =
-      name == kExperimentFile || (name == "swept-screen.toml" && !job.programs_folder);
   for (ArmSpec& arm : experiment.arms) {
     arm.policy.folder = job.programs_folder.value_or(arm.policy.folder);
-    if (is_runs_copy && !job.dry_run)
+    if (is_runs_copy(job.experiment) && !job.programs_folder && !job.dry_run)
       require_named(arm.policy, job.allowed_commands, job.experiment, "--allow-command");
   }
   if (experiment.seeds) require_playable(*experiment.seeds, job.allow_protected_seeds);

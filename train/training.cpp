@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/files/sha256.h"
 #include "base/runtime/progress.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
@@ -149,6 +150,14 @@ void Training::require_same_run(const Learner& learner) const {
     fields_.require_same(holder, logged);
   }
   drop7::require_same_run(holder, checkpoint_->run.sources, learner.sources());
+  // Without checkpoints on the way, the frozen model can be newer than the last one.
+  const fs::path best = model_in(job_.out, "best");
+  const std::string& frozen = checkpoint_->run.best_sha256;
+  if (!best.empty() && !frozen.empty() && !job_.no_checkpoint && sha256_of_file(best) != frozen) {
+    throw UserError(best.string() +
+                    " is damaged, or is not the model that the run froze: put that one back, or "
+                    "begin a new run with --init-from");
+  }
 }
 
 // A budget that is raised while another is spent would have no effect.

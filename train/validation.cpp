@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files/file.h"
+#include "base/files/sha256.h"
 #include "base/text/document.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
@@ -118,16 +119,22 @@ std::optional<Validator::Scores> Validator::play(const Policy& policy, const std
   return Scores{scores_of(games), scores_of(games, beta_)};
 }
 
-std::optional<Validator::Scores> Validator::load_reference() const {
-  const fs::path file = job_.out / kReferenceName;
-  if (!fs::exists(file)) return std::nullopt;
-  return read_document(file, kReferenceFormat, kReferenceVersion,
+// Nothing if the file is missing, damaged or of another validation. The games are then played
+// again.
+std::optional<Validator::Scores> Validator::load_reference() const try {
+  return read_document(job_.out / kReferenceName, kReferenceFormat, kReferenceVersion,
                        [&](const Node& root) -> std::optional<Scores> {
-                         if (root.at("validation").text() != description_) return std::nullopt;
                          const std::uint64_t games = job_.validation.seeds.count;
-                         return Scores{read_scores(root.at("scores"), games),
-                                       read_scores(root.at("deciding_scores"), games)};
+                         const Scores scores{read_scores(root.at("scores"), games),
+                                             read_scores(root.at("deciding_scores"), games)};
+                         const Node* digest = root.find("sha256");
+                         if (root.at("validation").text() != description_ ||
+                             (digest != nullptr && digest->text() != scores.sha256()))
+                           return std::nullopt;
+                         return scores;
                        });
+} catch (const UserError&) {
+  return std::nullopt;
 }
 
 void Validator::save_reference() const {
@@ -136,7 +143,12 @@ void Validator::save_reference() const {
                                   {"version", kReferenceVersion},
                                   {"validation", description_},
                                   {"scores", Node::list(reference_->raw)},
-                                  {"deciding_scores", Node::list(reference_->deciding)}})));
+                                  {"deciding_scores", Node::list(reference_->deciding)},
+                                  {"sha256", reference_->sha256()}})));
+}
+
+std::string Validator::Scores::sha256() const {
+  return sha256_of(bytes_of(to_json_line(Node::list(raw)) + to_json_line(Node::list(deciding))));
 }
 
 }  // namespace drop7

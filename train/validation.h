@@ -40,6 +40,8 @@ class Validator {
   struct Scores {
     std::vector<double> raw;
     std::vector<double> deciding;  // the same, or luck-adjusted
+
+    std::string sha256() const;
   };
 
   std::optional<Scores> play(const Policy& policy, const std::string& label,

@@ -18,6 +18,7 @@ std::vector<Node> items_of(const Node& value) {
 
 fs::path typed_path(const std::string& text) {
   if (text.empty()) throw UserError("the path is empty");
+  if (text.find('\0') != std::string::npos) throw UserError("a path cannot hold a null byte");
   return text;
 }
 
@@ -142,8 +143,8 @@ void Field::set(const Node& typed) try {
     throw UserError("it has no value");
   for (const Node& item : items_of(typed)) {
     if (item.kind() >= Node::Kind::kList) throw UserError("a table or a list is no value for it");
-    // A document's integer is not ambiguous, as its digits could be.
-    const bool is_seed = type == FieldType::kSeed && item.kind() == Node::Kind::kInteger;
+    // A document's number is not ambiguous, as its digits could be.
+    const bool is_seed = type == FieldType::kSeed && item.kind() != Node::Kind::kText;
     take(is_seed ? seed_text(number_within<std::uint32_t>(typed_text(item), 0, UINT32_MAX))
                  : typed_text(item));
   }

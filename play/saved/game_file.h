@@ -28,9 +28,9 @@ std::optional<GameRecord> play_on(SavedGame& game, const Policy& policy, GameSet
 // The same, keeping the game in `file` every few seconds and when it ends. Throws Interrupted.
 GameRecord play_on(SavedGame& game, const Policy& policy, GameSettings settings,
                    const fs::path& file);
-// If `file` holds an earlier attempt at this very game that did not forfeit, takes its moves and
-// returns true.
-bool take_earlier_moves(SavedGame& game, const fs::path& file);
+// If `file` holds an earlier attempt at this very game that did not forfeit, by a policy that
+// still plays so, takes its moves and returns true.
+bool take_earlier_moves(SavedGame& game, const Policy& policy, const fs::path& file);
 // A whole one. Throws Interrupted, or Forfeited.
 SavedGame game_by(const Policy& policy, const Origin& origin, const GameSettings& settings = {});
 

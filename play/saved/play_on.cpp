@@ -8,6 +8,24 @@
 #include "search/record.h"
 
 namespace drop7 {
+namespace {
+
+// A program or a registered model may have changed under the same name, so it is asked some of the
+// game's moves again. A player that varies by chance is not taken for another, unless it gives the
+// same new answer four times.
+bool now_plays_otherwise(const Policy& policy, const SavedGame& game) {
+  const int step = std::max(game.moves() / 8, 8);
+  for (int move = game.moves() - 1; move >= 0; move -= step) {
+    const SavedGame before{game.origin, {}, game.columns.substr(0, move)};
+    const auto ask = [&] { return policy.decide(before.standing().position()).column; };
+    const int column = ask();
+    if (column != game.column(move) && ask() == column && ask() == column && ask() == column)
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 PlayedBy played_by(const PolicyInfo& policy) {
   return {policy.name, false, sha256_of(bytes_of(to_json_line(player_identity(policy)))),
@@ -51,10 +69,11 @@ GameRecord play_on(SavedGame& game, const Policy& policy, GameSettings settings,
   return *record;
 }
 
-bool take_earlier_moves(SavedGame& game, const fs::path& file) try {
+bool take_earlier_moves(SavedGame& game, const Policy& policy, const fs::path& file) try {
   const SavedGame was = read_game_on(file, game.origin.round);
   if (was.player != game.player || was.origin != game.origin || was.illegal_moves != 0)
     return false;
+  if (now_plays_otherwise(policy, was)) return false;
   game.columns = was.columns;
   return true;
 } catch (const UserError&) {

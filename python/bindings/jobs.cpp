@@ -18,7 +18,7 @@ Node setting_node(const pybind11::handle& value) {
   if (py::isinstance<py::bool_>(value)) return value.cast<bool>();
   if (py::isinstance<py::int_>(value) || py::isinstance<py::float_>(value)) {
     const std::string digits = py::str(value);
-    const auto whole = py::isinstance<py::int_>(value) ? parse_integer(digits) : std::nullopt;
+    const auto whole = parse_integer(digits);
     return whole ? Node(whole) : Node(digits);
   }
   if (!py::isinstance<py::list>(value) && !py::isinstance<py::tuple>(value))

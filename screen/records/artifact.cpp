@@ -142,6 +142,10 @@ std::vector<ArmGames> parse_artifact(std::string_view json) {
 
 std::vector<ArmGames> read_artifact(const fs::path& path) {
   const fs::path file = stored_path(fs::is_directory(path) ? path / kGamesFile : path);
+  if (file == stored_path(file.parent_path() / kGamesFile) &&
+      holds_finished_screen(file.parent_path()))
+    return reading(path.string(),
+                   [&] { return parse_run(read_run_files(file.parent_path())).arms; });
   const std::string text =
       clean_text(open_decompressed(file)->read_rest(kLargestTextFile), file.string());
   return reading(file.string(), [&] { return parse_artifact(text); });

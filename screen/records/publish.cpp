@@ -4,6 +4,8 @@
 #include <fnmatch.h>
 #include <unistd.h>
 
+#include <regex>
+
 #include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/files/sha256.h"
@@ -21,6 +23,13 @@ bool matches(const std::string& glob, const std::string& path) {
     if (fnmatch(pattern.c_str(), part.filename().c_str(), 0) == 0) return true;
   }
   return false;
+}
+
+// Whether a text that follows an opening ' holds the closing one. An apostrophe within a name has a
+// letter after it, or is written '\'' as for a shell.
+bool closes_quote(std::string_view text) {
+  static const std::regex within_name(R"('\\+''|'[[:alpha:]])");
+  return std::regex_replace(std::string(text), within_name, "").find('\'') != std::string::npos;
 }
 
 bool is_among(const fs::path& name, std::initializer_list<const char*> names) {
@@ -214,10 +223,10 @@ std::string without_absolute_paths(std::string_view text) {
     // Passes over each folder, up to the slash after it. One in quotes may have spaces in its name,
     // unless they lead to a flag or to another path.
     while (may_begin && text[at] == '/') {
-      const std::size_t end = text.find_first_of(is_quoted ? "/\"'<>\n" : "/\"'<>\n \t", at + 1);
+      const std::size_t end = text.find_first_of(is_quoted ? "/\"<>\n" : "/\"<>\n \t", at + 1);
       const std::string_view name = text.substr(at + 1, end - at - 1);
       if (end == std::string::npos || text[end] != '/' || name.empty() || trim(name) != name ||
-          name.find(" --") != std::string::npos)
+          name.find(" --") != std::string::npos || (before == '\'' && closes_quote(name)))
         break;
       at = end;
     }

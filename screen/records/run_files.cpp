@@ -4,9 +4,13 @@
 
 #include "base/files/compression.h"
 #include "base/files/sha256.h"
+#include "play/summary.h"
 
 namespace drop7 {
 namespace {
+
+// Student's t and logarithms may differ in their last bits between C libraries.
+constexpr double kTolerance = 1e-9;
 
 std::string read_stored(const fs::path& file) {
   return open_decompressed(stored_path(file))->read_rest(kLargestTextFile);
@@ -31,6 +35,20 @@ Node with_keys_of(const Node& stored, const Node& now) {
     kept.add(was.key(), same != nullptr ? with_keys_of(was, *same) : Node());
   }
   return kept;
+}
+
+// A quick check that finds a damaged game: each arm's totals must be those in the result.
+void require_stored_totals(const Run& run, const Node& result) {
+  const std::vector<Node>& stored = result.at("arms").items();
+  for (std::size_t i = 0; i < std::min(stored.size(), run.arms.size()); ++i) {
+    for (const Node totals = block_summary_node(run.arms[i].games, run.arms[i].beta);
+         const Node& total : totals.members()) {
+      const Node* was = stored[i].find(total.key());
+      if (was != nullptr && first_difference(with_keys_of(*was, total), *was, kTolerance))
+        throw UserError(
+            fmt::format("arms[{}].{} does not follow from {}", i, total.key(), kGamesFile));
+    }
+  }
 }
 
 // What a release that wrote an earlier version would have stored. It had fewer keys, and counted
@@ -63,6 +81,8 @@ RunFiles read_run_files(const fs::path& folder) {
 Run parse_run(const RunFiles& files) {
   Run run = parse_opened(files);
   run.arms = reading(kGamesFile, [&] { return parse_artifact(files.games); });
+  if (!files.result.empty())
+    reading(kResultFile, [&] { require_stored_totals(run, parse_json(files.result)); });
   return run;
 }
 
@@ -72,8 +92,6 @@ Run read_opened_screen(const fs::path& folder) {
 }
 
 Result recompute(const Run& run, const RunFiles& files, int threads) {
-  // Student's t and logarithms may differ in their last bits between C libraries.
-  constexpr double kTolerance = 1e-9;
   Result result = reading(kGamesFile, [&] { return analyse(run, threads); });
   reading(kResultFile, [&] {
     const Node stored = parse_json(files.result);

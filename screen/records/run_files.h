@@ -28,6 +28,7 @@ bool holds_finished_screen(const fs::path& folder);
 
 // These throw UserError, naming the file at fault.
 RunFiles read_run_files(const fs::path& folder);
+// If there is a result, the games must add up to its totals.
 Run parse_run(const RunFiles& files);
 // Without its games, so the screen need not be finished.
 Run read_opened_screen(const fs::path& folder);

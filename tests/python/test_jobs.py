@@ -11,7 +11,7 @@ import pytest
 
 import drop7
 
-TABLES = {"layout": "win23", "seeds_start": 0x01000000, "seeds_count": 1e4, "threads": 1}
+TABLES = {"layout": "win23", "seeds_start": 2e7, "seeds_count": 1e4, "threads": 1}
 VALUE = {"width": 64, "batch": 128, "pool": np.int64(128), "move_cap": 3, "threads": 1}
 
 
@@ -42,6 +42,7 @@ def test_a_resume_changes_only_what_it_is_given():
         ({"alpha": [1, 2]}, "one value"),
         ({"games": 2.5}, "whole number"),
         ({"games": 10**30}, "whole number"),
+        ({"out": "a\0b"}, "null byte"),
         ({"games": None}, "needs a budget"),
     ],
 )
@@ -80,3 +81,20 @@ def test_the_stubs_name_each_keyword():
     calls = {f.name: [a.arg for a in f.args.kwonlyargs] for f in stubs.body if hasattr(f, "args")}
     assert {"lambda_", "continue_", "hidden_pairs"} <= set(calls["train_value"])
     assert "alpha" in calls["train_tables"] and "dry_run" in calls["screen"]
+
+
+def test_no_command_reads_a_screen_whose_games_are_damaged(run):
+    arms = "".join(f"[[arm]]\npolicy = '{name}'\n" for name in ("lowest", "centre"))
+    Path("e.toml").write_text(f"games = 4\n{arms}")
+    drop7.screen("e.toml", out="s", threads=1)
+    games = Path("s/games.json")
+    games.write_text(games.read_text().replace('"score": ', '"score": 1', 1))
+    sides = "--candidate lowest --reference centre"
+    for line in "report s", f"compare s {sides}", f"compare {games} {sides}", "plan s --effect 9":
+        assert "does not follow from games.json" in run(line, 2).err
+
+
+def test_plan_starts_no_program_from_a_runs_own_experiment(run):
+    Path("screened.toml").write_text("games = 4\n[[arm]]\npolicy = 'd7p:touch ran'")
+    assert "--allow-command" in run("plan screened.toml --effect 9", 2).err
+    assert not Path("ran").exists()

@@ -7,6 +7,7 @@ from pathlib import Path
 import drop7
 
 ROOT = Path(__file__).parents[2]
+BUILT_IN = ("fair", "ntuple", "value", "survival", "best", "d7p:COMMAND", "greedy", "random")
 
 
 def listed(help_text):
@@ -30,6 +31,8 @@ def test_every_listed_parameter_can_be_set_or_says_what_it_needs(run, formats):
     }
     tried, needed = set(), set()
     for policy, parameter, least in listed(run("help policies").out):
+        if policy.split("-")[0] not in BUILT_IN:  # another test has registered it
+            continue
         name = policy.replace("dDsS", "d1").replace(
             "COMMAND", f"sh {ROOT}/examples/lowest_column.sh"
         )

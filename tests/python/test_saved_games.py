@@ -108,3 +108,22 @@ def test_a_game_on_another_device_is_followed_and_reviewed(run, formats):
 
 def test_a_stored_pickle_opens(formats):
     assert pickle.loads((formats / "game-v2.pickle").read_bytes()).columns == [3, 2]
+
+
+def test_a_recorded_game_is_not_finished_by_an_engine_that_has_changed(run):
+    def play(order, cap):
+        script = f"""while read word rest; do case $word in
+            d7p) echo d7pok;; isready) echo readyok;; go) echo bestmove {order};; esac; done"""
+        Path("engine.sh").write_text(script)
+        line = [
+            "play",
+            "--policy",
+            "d7p:sh engine.sh",
+            "--seed",
+            "0x01000000",
+            "--record",
+            "g.json",
+        ]
+        return drop7.main([*line, "--move-cap", cap])
+
+    assert [play(0, 2), play(6, 4), play(0, 4)] == [0, 2, 0]

@@ -110,6 +110,7 @@ def test_tuning_keeps_its_player_its_judge_and_its_beta(sample, knob, stopped, r
 @pytest.mark.parametrize("sample", ["stopped-training-v1", "stopped-training-v2"])
 def test_training_keeps_its_player_and_its_judge(sample, stopped, run):
     stopped(sample)
+    Path("run/best.d7n").unlink()  # which is not this run's
     validation = json.loads(Path("run/progress.jsonl").read_text().splitlines()[0])["validation"]
     for moves in 512, 768:  # the second time from a checkpoint of today
         result = json.loads(

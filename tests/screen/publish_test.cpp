@@ -84,6 +84,9 @@ TEST_CASE("an absolute path is cut to its last part, and other slashes stay") {
         R"(x --in=a.d7l "" 'd7p:b c/d' (b))");
   CHECK(without_absolute_paths(R"("/bin/x run --in a/b '/my files (2)/c' /d/e")") ==
         R"("x run --in a/b 'c' e")");
+  CHECK(without_absolute_paths(
+            R"("/Ada's work/kids' games/a" '/Ada'\\''s work/x/b' ['/a/c', 'd/e'])") ==
+        R"("a" 'b' ['c', 'd/e'])");
   for (const char* kept :
        {"runs/a/b", "https://a.org/b/c", "1/2 a / b", "<i x='1'/></i>", "/", "/a"})
     CHECK(without_absolute_paths(kept) == kept);

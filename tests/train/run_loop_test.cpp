@@ -211,6 +211,20 @@ TEST_CASE_FIXTURE(Fixture, "a broken run resumes to the same points, log and fro
   CHECK_THROWS_AS(resume(), UserError);
 }
 
+TEST_CASE_FIXTURE(Fixture,
+                  "a damaged reference is played again, and a damaged frozen model is refused") {
+  validate_every_100();
+  settings.moves = 200;
+  const double reference = train().points.front().reference_mean;
+  std::string scores = folder.read("reference.json");
+  scores[scores.find('[') + 1] ^= 2;
+  folder.write("reference.json", scores);
+  settings.moves = 300;
+  CHECK(resume().points.back().reference_mean == reference);
+  folder.write("best.d7t", "201");
+  CHECK_THROWS_WITH(resume(), doctest::Contains("is damaged"));
+}
+
 TEST_CASE_FIXTURE(Fixture, "checkpoints fall as often as asked") {
   settings.moves = 1000;
   settings.checkpoint_every = 300;

@@ -80,8 +80,8 @@ std::string resume_rules(const Fields& fields) {
   }
   if (text.empty()) return text;
   return wrapped(text +
-                     "Its players stay the same, and so does what its files hold, though they may "
-                     "move.",
+                     "Its files may move. What they hold may not change, and nor may a player, or "
+                     "any other setting that finished work has used.",
                  kHelpColumns) +
          "\n\n";
 }

@@ -58,7 +58,7 @@ class Adder {
     parallel_for(options_.threads, rounds.size(), [&](std::uint64_t i) {
       SavedGame game{{.round = rounds[i]}, player};
       const fs::path file = kept_file(player, *rounds[i]);
-      take_earlier_moves(game, file);
+      take_earlier_moves(game, *policy, file);
       const GameRecord record = play_on(game, *policy, {.move_cap = kLongestSavedGame}, file);
       require_no_forfeits(player.name, {&record, 1});
       receipts[i] = add({entry_for(game)}, spec.search_threads).front();

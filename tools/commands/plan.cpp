@@ -20,6 +20,7 @@ struct PlanOptions {
   double effect = 0;
   int contrasts = 1;
   std::uint64_t pilot_games = 64;
+  std::vector<std::string> allowed_commands;
   fs::path ledger;
   int threads = 1;
 };
@@ -32,8 +33,12 @@ std::vector<Spread> spreads(const PlanOptions& options) {
     return spreads_of(run.plan.design, run.arms,
                       run.plan.judge ? judge_seconds_per_move(run.plan.design.judge_depth) : 0);
   }
-  return pilot_spreads(read_experiment(options.source), options.pilot_games, options.ledger,
-                       options.threads);
+  const Experiment experiment = read_experiment(options.source);
+  if (is_runs_copy(options.source)) {
+    for (const ArmSpec& arm : experiment.arms)
+      require_named(arm.policy, options.allowed_commands, options.source, "--allow-command");
+  }
+  return pilot_spreads(experiment, options.pilot_games, options.ledger, options.threads);
 }
 
 void define_plan(Command& command) {
@@ -52,6 +57,10 @@ void define_plan(Command& command) {
       command.option("--pilot-games", options.pilot_games, "For each arm", 8, 100'000);
   add_threads_option(command, options.threads);
   const Option ledger = add_ledger_option(command, options.ledger);
+  command
+      .option("--allow-command", options.allowed_commands,
+              "An outside program that a run's own screened.toml may start")
+      .value_name("COMMAND");
   command.example("drop7 plan experiments/depth.toml --effect 10000");
   command.example("drop7 plan --sd 250000 --effect 10000");
   command.run([&options, pilot_games, ledger] {

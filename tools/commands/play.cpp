@@ -85,7 +85,7 @@ void play_one(Options options) {
   if (!options.record.empty()) {
     settings.move_cap = std::min(settings.move_cap, kLongestSavedGame);
     const bool goes_on = !options.overwrite && !options.games.games &&
-                         take_earlier_moves(game, options.record) &&
+                         take_earlier_moves(game, *players.policy, options.record) &&
                          game.moves() < settings.move_cap && game.standing().can_move();
     lock.reset(new OutputLock(lock_new_file(options.record, options.overwrite || goes_on)));
     if (goes_on) note("Going on after " + counted(game.moves(), "move"));

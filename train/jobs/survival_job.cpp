@@ -108,8 +108,9 @@ SurvivalResult train_survival(SurvivalJob job) {
       read_network<SurvivalNetwork>(result.run.final_model.file).network;
   for (std::size_t i = 0; i < corpora.size(); ++i)
     result.tests.emplace_back(name_of(i), measure_fit(network, corpora[i].test, job.threads));
+  const ReservedName never_replaced(fit_file);
   if (!write_unless_different(fit_file, to_json(result.fit())))
-    note(fit_file.string() + " holds something else, and is left as it is");
+    write_file(fit_file, to_json(result.fit()));
   return result;
 }
 

@@ -87,6 +87,11 @@ RunResult train_on_labels(ValueJob& job, Training& training) {
     if (fields.is_given(key))
       throw UserError(fmt::format("--{}: a run on --labels plays no games", key));
   }
+  // Those that it inherits from a run of self-play stay out of its record.
+  job.policy = {};
+  job.targets = ValueJob().targets;
+  job.lambda.reset();
+  job.value.search_share = job.visited = 0;
   if (job.games) throw UserError("--games: a run on --labels plays none; give --epochs");
   if (job.moves && job.epochs)
     throw UserError("give --epochs or --moves, not both: set one to none");

@@ -129,8 +129,8 @@ class Tuner {
     take_up();
     const fs::path weights = run_.file(kTunedWeightsFile);
     // The weights of a finished run give way to those of a longer one, unless they were edited.
-    const bool gives_way = done_ < job_.schedule.iterations && fs::exists(weights) &&
-                           read_file(weights) == weights_text();
+    const bool has_work = done_ < job_.schedule.iterations;
+    const bool gives_way = has_work && fs::exists(weights) && read_file(weights) == weights_text();
     run_.begin([&] { lease_seeds(); });
     if (gives_way) fs::remove(weights);
     write_progress();
@@ -146,8 +146,11 @@ class Tuner {
     }
     run_.sync();
     if (policy_kind(policy_.start.spec.policy).leaf == "fair" &&
-        !write_unless_different(weights, weights_text()))
-      note(weights.string() + " has been edited, and is left as it is");
+        !write_unless_different(weights, weights_text())) {
+      if (!has_work) note(weights.string() + " has been edited, and is left as it is");
+      const ReservedName never_replaced(weights);
+      if (has_work) write_file(weights, weights_text());
+    }
     return {spent_seeds(), values_of(knobs_)};
   }
 
