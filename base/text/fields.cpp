@@ -360,13 +360,11 @@ void Fields::require_same(const std::string& holder, const Node& record) const {
   const Node was = reading(holder, [&] { return blank_with(record).record(); });
   for (const Node& member : record.members()) {
     const Field& field = at(member.key());
-    if (field.at_resume > AtResume::kGrows) continue;
+    if (field.at_resume != AtResume::kFixed) continue;
     const Node* found = was.find(field.key());
     const Node before = found != nullptr ? *found : Node();
     const Node now = value_from(field, {});
-    const bool has_grown = field.at_resume == AtResume::kGrows && found != nullptr &&
-                           !is_nothing(now) && now.real() >= before.real();
-    if (has_grown || !first_difference(before, now)) continue;
+    if (!first_difference(before, now)) continue;
     refuse_other_run(holder, fmt::format("{} has changed from {} to {}", field.name,
                                          typed_text(before), typed_text(now)));
   }

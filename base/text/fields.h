@@ -4,7 +4,7 @@
 //   struct SampleJob : JobBase {
 //     int games = 10;
 //     void declare(Fields& fields) {
-//       fields.option("--games", games, "Games to play", 1, 1'000'000).at_resume(AtResume::kGrows);
+//       fields.option("--games", games, "Games to play", 1, 1'000'000).at_resume(AtResume::kFree);
 //     }
 //   };
 //
@@ -32,7 +32,6 @@ enum class FieldType : std::uint8_t { kFlag, kInteger, kReal, kText, kPath, kSee
 // What may happen to a setting when a stopped run goes on.
 enum class AtResume : std::uint8_t {
   kFixed,       // It decides the results, so a change is refused.
-  kGrows,       // It is an amount of work, and may be raised.
   kFree,        // It is recorded, and may change. A job compares a file's contents, not its path.
   kUnrecorded,  // It belongs to one start, as the threads do.
 };
@@ -173,8 +172,8 @@ class Fields {
   void inherit(const Node& table, Source source, const fs::path& folder = {});
   // Every field but the unrecorded ones, with absolute paths.
   Node record() const;
-  // Refuses a change since `record` to a fixed field, or a fall in one that grows. `holder` is the
-  // folder or file that holds the run. A field that the record lacks is not compared.
+  // Refuses a change since `record` to a fixed field. `holder` is the folder or file that holds the
+  // run. A field that the record lacks is not compared.
   void require_same(const std::string& holder, const Node& record) const;
 
  protected:

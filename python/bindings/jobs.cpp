@@ -46,7 +46,7 @@ void bind_job(pybind11::module_& module, const char* name, Node (*run)(Job)) {
 // Every command's table of fields, by its words.
 std::string fields_json() {
   const std::vector types = {"flag", "integer", "real", "text", "path", "seed"};
-  const std::vector rules = {"fixed", "grows", "free", "unrecorded"};
+  const std::vector rules = {"fixed", "free", "unrecorded"};
   Node all = Node::table();
   for (const auto& [words, command] : all_commands()) {
     Node& list = all.add(words, Node::list());

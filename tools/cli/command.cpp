@@ -67,23 +67,19 @@ class HelpFormatter final : public CLI::Formatter {
   }
 };
 
-// For the help of a job: what a resume may do to each of its options.
+// For the help of a job: the options that a resume may not change.
 std::string resume_rules(const Fields& fields) {
-  std::map<AtResume, Words> names;
+  Words fixed;
   for (const Field& field : fields.rows()) {
-    if (field.given_in_job != nullptr) names[field.at_resume].push_back(field.name);
+    if (field.given_in_job != nullptr && field.at_resume == AtResume::kFixed)
+      fixed.push_back(field.name);
   }
-  std::string text;
-  for (const auto& [rule, words] : {std::pair(AtResume::kFixed, "A stopped run keeps its"),
-                                    {AtResume::kGrows, "When it goes on you may raise"}}) {
-    if (!names[rule].empty()) text += fmt::format("{} {}. ", words, join(names[rule], ", "));
-  }
-  if (text.empty()) return text;
-  return wrapped(text +
-                     "Its files may move. What they hold may not change, and nor may a player, or "
-                     "any other setting that finished work has used.",
-                 kHelpColumns) +
-         "\n\n";
+  if (fixed.empty()) return {};
+  const std::string text =
+      "A stopped run keeps its " + join(fixed, ", ") +
+      ". Its files may move. What they hold may not change, and nor may a player, or any other "
+      "setting that finished work has used.";
+  return wrapped(text, kHelpColumns) + "\n\n";
 }
 
 CLI::Option* add_field(CLI::App& app, const Field& field) {
