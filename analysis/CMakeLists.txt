@@ -1,2 +1,2 @@
 drop7_library(COLD USES play/jobs)
-drop7_embed_file(builtin_suite.cpp models/suite.csv.zst)
+drop7_embed_file(suite.cpp models/suite.csv.zst)

@@ -7,7 +7,7 @@
 #include "analysis/deep_value.h"
 #include "base/runtime/gather.h"
 #include "base/runtime/progress.h"
-#include "search/tree/named.h"
+#include "search/tree/settings.h"
 
 namespace drop7 {
 namespace {

@@ -1,10 +1,11 @@
-#include "analysis/rollout_figures.h"
+// What a rollout's trials say.
 
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/rollout.h"
 #include "play/block.h"
-#include "play/trial.h"
+#include "play/game.h"
 #include "stats/beta.h"
 #include "stats/pcg64.h"
 #include "stats/statistics.h"

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/files/compression.h"
+#include "base/files/embedded.h"
 #include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/text/document.h"
@@ -222,6 +223,15 @@ void write_suite(const fs::path& file, const Suite& suite) {
   compressed.write_text(text);
   compressed.finish();
   out.commit();
+}
+
+DROP7_EMBED(suite_file)
+
+Suite builtin_suite() {
+  const std::string name = "the built-in suite";
+  return parse_suite(
+      decompress(std::make_unique<MemorySource>(suite_file(), name))->read_rest(kLargestTextFile),
+      name);
 }
 
 }  // namespace drop7

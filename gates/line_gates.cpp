@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "drop7/random.h"
+#include "gates/network_gates.h"
 #include "gates/plain/network.h"
-#include "gates/value_gates.h"
 
 namespace drop7 {
 namespace {

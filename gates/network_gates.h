@@ -2,8 +2,14 @@
 #pragma once
 
 #include "gates/gate.h"
+#include "gates/policy_gates.h"
+#include "gates/suite.h"
 #include "nnue/activations.h"
+#include "nnue/published/network.h"
 #include "train/network/weights.h"
+#include "train/survival/gradient.h"
+#include "train/value/gradient.h"
+#include "train/value/line_kernels.h"
 
 namespace drop7 {
 
@@ -35,5 +41,59 @@ struct NetworkGates {
   static Gate gradient(Net (*make)(const NetworkShape&, std::uint32_t seed), const Trace& trace,
                        const Backpropagate& run);
 };
+
+// The value network's own gates.
+
+using ValueGates = NetworkGates<ValueNetwork>;
+
+// A board and its mirror image have the very same outputs.
+Gate network_mirror_gate(const std::shared_ptr<const ValueNetwork>& network,
+                         const ValueGates::Trace& run, std::size_t count);
+
+// On every vector target an input's features are those of its plain reference, and a mirror image
+// has the same.
+Gate input_gate(const std::string& input, const ValueGates::Trace& run, std::size_t count);
+
+// What a short run on this many threads has learned, as bytes.
+using TrainBriefly = std::function<std::string(int threads)>;
+
+// Training gives the same weights on one thread and on several, and on every vector target.
+Gate network_training_gate(const TrainBriefly& train);
+std::string train_briefly(int threads);
+
+// Every weight is at one of its two limits, so that accumulators wrap and sums are at their
+// largest. With `mixed` false they are all at the upper one.
+ValueNetwork extreme_network(const NetworkShape& shape, bool mixed,
+                             const std::vector<std::string>& inputs = {});
+
+// Those that take no model; and those on the model of a spec.
+Gates value_gates();
+Gates value_model_gates(const PolicySpec& spec, Thoroughness thoroughness);
+
+using BackpropagateLines = std::function<decltype(backpropagate_lines)>;
+
+// The slopes in the lines and in the mixing weights, against finite differences.
+Gate line_gradient_gate(const BackpropagateLines& run);
+
+// The survival network's own gates.
+
+using SurvivalGates = NetworkGates<SurvivalNetwork>;
+
+// The leaf, which has a faster path of its own, gives exactly what `network` traces.
+Gate survival_leaf_gate(const std::shared_ptr<const SurvivalNetwork>& network,
+                        const std::shared_ptr<const Leaf>& leaf, std::size_t count);
+
+// Every column and value of `unblended` is the fair search's.
+Gate survival_blend_gate(const SharedPolicy& unblended, const SharedPolicy& fair,
+                         std::size_t count);
+
+// A convolutional network's outputs are those of the plain definition over `file`.
+Gate parity_gate(const PublishedNetworkFile& read, std::size_t count);
+
+bool is_convolutional(const fs::path& weights);
+
+// On an untrained network, since none is built in; and on the model of a spec.
+Gates survival_gates();
+Gates survival_model_gates(const PolicySpec& spec, Thoroughness thoroughness);
 
 }  // namespace drop7

@@ -4,10 +4,9 @@
 
 #include "gates/game_gates.h"
 #include "gates/leaf_gates.h"
+#include "gates/network_gates.h"
 #include "gates/plain/search.h"
-#include "gates/survival_gates.h"
 #include "gates/table_gates.h"
-#include "gates/value_gates.h"
 #include "ntuple/model.h"
 #include "search/fair/leaf.h"
 #include "search/registry.h"

@@ -1,9 +1,8 @@
-#include "gates/survival_gates.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "gates/network_gates.h"
 #include "gates/plain/network.h"
 #include "nnue/exponential.h"
 #include "nnue/network_file.h"

@@ -1,9 +1,8 @@
-#include "gates/value_gates.h"
-
 #include <algorithm>
 
 #include "drop7/random.h"
 #include "gates/leaf_gates.h"
+#include "gates/network_gates.h"
 #include "gates/plain/network.h"
 #include "gates/policy_gates.h"
 #include "search/value/leaf.h"

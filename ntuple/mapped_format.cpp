@@ -1,11 +1,10 @@
-#include "ntuple/mapped_format.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "drop7/error.h"
+#include "ntuple/formats.h"
 
 namespace drop7 {
 namespace {

@@ -7,8 +7,7 @@
 #include "base/files/mapped_file.h"
 #include "base/files/sha256.h"
 #include "drop7/error.h"
-#include "ntuple/mapped_format.h"
-#include "ntuple/published_format.h"
+#include "ntuple/formats.h"
 
 namespace drop7 {
 namespace {

@@ -1,5 +1,3 @@
-#include "ntuple/published_format.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "ntuple/dense.h"
+#include "ntuple/formats.h"
 
 namespace drop7 {
 namespace {

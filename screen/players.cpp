@@ -5,7 +5,7 @@
 #include "base/runtime/parallel.h"
 #include "play/behaviour.h"
 #include "screen/earlier_runs.h"
-#include "search/named/judge.h"
+#include "search/named/names.h"
 #include "search/named/recorded.h"
 
 namespace drop7 {

@@ -1,7 +1,7 @@
 // An experiment's policies and judge, loaded.
 #pragma once
 
-#include "play/conduct.h"
+#include "play/behaviour.h"
 #include "play/runner.h"
 #include "screen/experiment.h"
 #include "screen/records/plan.h"

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/files/path.h"
+#include "play/job.h"
 #include "screen/records/result.h"
 #include "search/spec.h"
 
@@ -42,5 +43,20 @@ struct SweepResult {
 };
 // From the finished screen of that experiment.
 SweepResult sweep_result(const Sweep& sweep, const Run& screen);
+
+// Running a sweep: its trainings one after another, and then their screen.
+struct SweepJob : JobBase {
+  fs::path file;
+  fs::path out;
+  fs::path ledger;
+  std::vector<std::string> allowed_commands{};  // see ScreenJob
+  std::string command;                          // as it was typed, for the runs' logs
+
+  void declare(Fields& fields);
+};
+
+// Starts or resumes it, and returns what it leaves in sweep.json. Throws UserError, GateFailure, or
+// Interrupted once its work is saved.
+SweepResult run_sweep(SweepJob job);
 
 }  // namespace drop7

@@ -1,4 +1,3 @@
-#include "screen/sweep_job.h"
 
 #include <fmt/format.h>
 

@@ -4,10 +4,9 @@
 #include "base/text/document.h"
 #include "base/text/text.h"
 #include "drop7/typed.h"
-#include "play/jobs/position_options.h"
+#include "play/jobs/game_options.h"
 #include "search/policies.h"
 #include "tools/cli/board_drawing.h"
-#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/terminal.h"
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/leaderboard/entry.h"
+#include "base/text/table.h"
 #include "play/ledger/database.h"
 
 namespace drop7 {
@@ -60,5 +61,13 @@ class Leaderboard {
 // under that id, or null. The second stores it, unless its id is taken.
 SharedRound stored_round(Database& database, const std::string& id);
 void store_round(Database& database, const ScriptedRound& round);
+
+// Rankings for people and for scripts. Each says that a round is not evidence of a mean.
+constexpr const char* kNotEvidence =
+    "One round is mostly luck, and is not evidence of a mean score. The loss a move says more.";
+
+Row entry_row(const RankedGame& entry);
+Table ranking_table(const Ranking& ranking);
+Node ranking_node(const Ranking& ranking);
 
 }  // namespace drop7

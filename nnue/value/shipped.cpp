@@ -1,8 +1,10 @@
+// The networks that come with the program: the built-in one, and the files that are installed.
 
 #include <dlfcn.h>
 
 #include <vector>
 
+#include "base/files/embedded.h"
 #include "base/files/sha256.h"
 #include "nnue/value/network.h"
 
@@ -22,6 +24,19 @@ std::vector<fs::path> model_folders() {
 }
 
 }  // namespace
+
+DROP7_EMBED(builtin_network)
+
+NetworkFile<ValueNetwork> read_builtin_network() {
+  return parse_network<ValueNetwork>(builtin_network(), "the built-in network");
+}
+
+std::shared_ptr<const NetworkFile<ValueNetwork>> load_network(const fs::path& path) {
+  using File = NetworkFile<ValueNetwork>;
+  if (!path.empty()) return std::make_shared<File>(read_network<ValueNetwork>(path));
+  static const auto builtin = std::make_shared<const File>(read_builtin_network());
+  return builtin;
+}
 
 fs::path shipped_network(const std::string& sha256) {
   for (const fs::path& folder : model_folders()) {

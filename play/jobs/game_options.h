@@ -1,10 +1,38 @@
-// One game as fields: where its chance comes from, or its file.
+// One position or one game as fields: its board, its moves, where its chance comes from, or its
+// file.
 #pragma once
 
-#include "play/jobs/position_options.h"
+#include <string>
+#include <vector>
+
+#include "base/text/fields.h"
 #include "play/saved/game_file.h"
+#include "search/policy.h"
 
 namespace drop7 {
+
+// --board, --next and --rise.
+struct PositionOptions {
+  std::string board;
+  std::string next_disc;
+  std::string moves_until_rise;
+
+  std::vector<Option> add_to(Fields& fields);
+  bool is_whole() const {
+    return !board.empty() && !next_disc.empty() && !moves_until_rise.empty();
+  }
+  // Throws UserError.
+  Position position() const;
+};
+
+// --columns, like 0,2,4-6.
+Option add_columns_option(Fields& fields, ColumnSet& columns, const std::string& help);
+
+// --columns, like 3324.
+Option add_moves_option(Fields& fields, std::string& columns, const std::string& help);
+
+// A move takes some 4 KB of a replay's page.
+constexpr int kLongestReplay = 10'000;
 
 // Below the seeds that the ledger hands out, so that a casual game spoils no fresh block.
 constexpr SeedRange kCasualSeeds = {0x0f000000, 0x01000000};

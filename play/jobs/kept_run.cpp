@@ -7,7 +7,7 @@
 #include "base/text/identity.h"
 #include "play/behaviour.h"
 #include "play/jobs/earlier_runs.h"
-#include "search/named/judge.h"
+#include "search/named/names.h"
 #include "search/named/recorded.h"
 #include "search/policies.h"
 #include "search/record.h"

@@ -16,8 +16,8 @@
 #include "base/runs/keyed_journal.h"
 #include "base/runs/run_folder.h"
 #include "base/text/fields.h"
+#include "play/behaviour.h"
 #include "play/block.h"
-#include "play/conduct.h"
 #include "search/spec.h"
 
 namespace drop7 {

@@ -3,7 +3,7 @@
 // is not.
 #pragma once
 
-#include "play/conduct.h"
+#include "play/behaviour.h"
 
 namespace drop7 {
 

@@ -13,7 +13,7 @@
 #include "search/blend_leaf.h"
 #include "search/selective/search.h"
 #include "search/spelling.h"
-#include "search/tree/named.h"
+#include "search/tree/settings.h"
 
 namespace drop7 {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "search/family.h"
 #include "search/registry.h"
+#include "search/spec.h"
 
 namespace drop7 {
 
@@ -37,5 +38,13 @@ std::vector<Parameter> parameters_of(const ParsedName& name);
 
 // The published project's floors: random, centre, lowest and greedy.
 std::vector<NamedPolicy> baseline_policies();
+
+// A parameter in a two-ply judge's record: 0 if its values are used as they are. Pinned at 1, it
+// puts any leaf on the curve for one-ply values.
+constexpr const char* kCurved = "curved";
+
+// A judge that looks so many plies ahead. Its name is a leaf's, or `best` for that one's network.
+// Throws UserError.
+LoadedLeaf load_judge(const PolicySpec& spec, int depth = 1);
 
 }  // namespace drop7

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/text/fields.h"
-#include "search/named/judge.h"
+#include "search/named/names.h"
 #include "search/policies.h"
 #include "search/spelling.h"
 

@@ -8,7 +8,6 @@
 #include "drop7/error.h"
 #include "nnue/value/network.h"
 #include "search/blend_leaf.h"
-#include "search/named/judge.h"
 #include "search/named/names.h"
 #include "search/record.h"
 #include "search/spelling.h"

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "search/settings_table.h"
+#include "search/searching_policy.h"
 
 namespace drop7 {
 

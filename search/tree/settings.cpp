@@ -4,6 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "search/tree/leaf_error.h"
+#include "search/tree/tree.h"
+
 namespace drop7 {
 namespace {
 
@@ -32,6 +35,29 @@ constexpr TreeSettings kWeak = {.error_scale = 0.63,
                                 .sample_weight = 0.03,
                                 .optimism = 0,
                                 .drift = 0.47};
+
+constexpr const char* kLeafError = "leaf_error";
+
+// The games of the built-in suite, whose regret chose the settings.
+constexpr SeedRange kSeedsThatTunedIt{0x35000000, 2450};
+
+std::shared_ptr<const Policy> tree_at_effort(LoadedLeaf leaf, Effort effort,
+                                             const PolicySpec& spec) {
+  leaf.info.seeds_read.push_back(kSeedsThatTunedIt);
+  TreeSettings settings = usual_settings(effort);
+  if (!leaf.leaf->predicts_errors()) {
+    const auto set = spec.parameters.find(kLeafError);
+    const double error = set != spec.parameters.end() ? set->second : measured_error(*leaf.leaf);
+    leaf.info.parameters[kLeafError] = error;
+    leaf.leaf = with_flat_error(std::move(leaf.leaf), error);
+    settings = usual_settings(effort, error);
+  }
+  settings = tree_table().applied(spec.parameters, settings);
+  return searching_policy(std::move(leaf), tree_table().values_of(settings),
+                          [=](const Leaf& own, const Position& position, ColumnSet allowed) {
+                            return Tree(own, settings).decide(position, allowed);
+                          });
+}
 
 }  // namespace
 
@@ -76,6 +102,12 @@ TreeSettings usual_settings(Effort effort, double leaf_error) {
       kPrices[effort] + weakness * weakness * (kWeakPrices[effort] - kPrices[effort]);
   settings.price = std::min(price * beyond * std::sqrt(beyond), kMostPrice);
   return settings;
+}
+
+NamedPolicy tree_policy(const LeafFamily& family) {
+  std::vector<Parameter> parameters = tree_table().parameters();
+  parameters.push_back({kLeafError, 1, 1e12, false, "weights that predict no errors of their own"});
+  return policy_with_efforts(family, "tree", tree_at_effort, std::move(parameters));
 }
 
 }  // namespace drop7

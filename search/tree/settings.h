@@ -1,6 +1,8 @@
+// The tree search's settings, and its policies.
 #pragma once
 
-#include "search/settings_table.h"
+#include "search/family.h"
+#include "search/searching_policy.h"
 
 namespace drop7 {
 
@@ -51,5 +53,8 @@ TreeSettings usual_settings(Effort effort);
 // For one that does not, and is off by so many points. An effort takes about the same work at any
 // error.
 TreeSettings usual_settings(Effort effort, double leaf_error);
+
+// NAME-tree.
+NamedPolicy tree_policy(const LeafFamily& family);
 
 }  // namespace drop7

@@ -1,9 +1,10 @@
+#include "gates/network_gates.h"
+
 #include <doctest/doctest.h>
 
 #include <algorithm>
 
 #include "gates/leaf_gates.h"
-#include "gates/value_gates.h"
 #include "search/value/leaf.h"
 #include "train/network/scatter.h"
 #include "train/value/redesign.h"

@@ -1,8 +1,7 @@
-#include "gates/survival_gates.h"
-
 #include <doctest/doctest.h>
 
 #include "drop7/random.h"
+#include "gates/network_gates.h"
 #include "search/survival/leaf.h"
 
 namespace drop7::survival_gates_test {

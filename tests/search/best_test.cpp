@@ -2,7 +2,7 @@
 
 #include "drop7/error.h"
 #include "play/saved/game_file.h"
-#include "search/named/judge.h"
+#include "search/named/names.h"
 #include "search/policies.h"
 #include "search/spelling.h"
 #include "tests/support/golden.h"

@@ -1,6 +1,12 @@
+// Checking this program: its speeds, and its answers.
+
+#include <fmt/format.h>
+
 #include "base/runtime/machine.h"
+#include "gates/suite.h"
+#include "search/model_file.h"
 #include "search/registry.h"
-#include "tools/cli/policy_options.h"
+#include "tools/cli/command.h"
 #include "tools/cli/shared_options.h"
 #include "tools/commands/speeds.h"
 
@@ -50,7 +56,7 @@ void show_scaling(const Options& options) {
       {{"program", version_text()}, {"machine", machine_text()}, {"scaling", table_node(table)}})));
 }
 
-void define(Command& command) {
+void define_bench(Command& command) {
   auto& options = command.state<Options>();
   command.describe(
       "Times the simulator, leaves, searches, training and leaderboard on fixed inputs, or one "
@@ -76,8 +82,33 @@ void define(Command& command) {
   });
 }
 
-const Subcommand kEntry(Activity::kCheck, "bench", "Measure speeds, with signatures of the answers",
-                        define);
+const Subcommand kBench(Activity::kCheck, "bench", "Measure speeds, with signatures of the answers",
+                        define_bench);
+
+void check(const fs::path& weights) {
+  const Gates gates = weights.empty() ? all_gates() : gates_for_file(model_file(weights));
+  int failed = 0;
+  for (const Gate& gate : gates) {
+    const GateResult result = run_gate(gate);
+    print(to_text(result) + "\n");
+    failed += result.passed ? 0 : 1;
+  }
+  if (failed > 0) throw CheckFailed(fmt::format("{} of {} checks failed", failed, gates.size()));
+}
+
+void define_check(Command& command) {
+  auto& weights = command.state<fs::path>();
+  command.describe(
+      "Compares the fast code with plain definitions, and checks what every policy must keep to. "
+      "Prints a line for each check, and exits 1 if any fails.");
+  command.option("--weights", weights, "Check this model or fair weights file").value_name("FILE");
+  command.example("drop7 check");
+  command.example("drop7 check --weights runs/base/final.d7t");
+  command.run([&weights] { check(weights); });
+}
+
+const Subcommand kCheck(Activity::kCheck, "check", "Check the simulator, the searches and a model",
+                        define_check);
 
 }  // namespace
 }  // namespace drop7::bench_command

@@ -7,7 +7,6 @@
 #include "base/text/text.h"
 #include "play/jobs/game_options.h"
 #include "tools/cli/hand_play.h"
-#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7::human_command {

@@ -8,7 +8,6 @@
 #include "screen/records/run_files.h"
 #include "search/policies.h"
 #include "stats/summary.h"
-#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7::plan_command {

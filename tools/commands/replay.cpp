@@ -7,7 +7,6 @@
 #include "base/files/lock.h"
 #include "play/jobs/game_options.h"
 #include "search/policies.h"
-#include "tools/cli/policy_options.h"
 #include "tools/cli/shared_options.h"
 #include "web/pages/pages.h"
 

@@ -1,14 +1,18 @@
+// Serving policies: to a browser, and to other programs.
+
 #include "base/runtime/progress.h"
 #include "play/jobs/game_options.h"
-#include "tools/cli/policy_options.h"
+#include "search/d7p/engine.h"
+#include "search/d7p/protocol.h"
 #include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
+#include "tools/cli/terminal.h"
 #include "web/server/server.h"
 
 namespace drop7::serve_command {
 namespace {
 
-void define(Command& command) {
+void define_serve(Command& command) {
   auto& settings = command.state<web::ServerSettings>();
   command.describe(
       "Prints its address, and answers there until Ctrl-C. It listens only on this machine.");
@@ -42,8 +46,30 @@ void define(Command& command) {
   });
 }
 
-const Subcommand kEntry(Activity::kPlay, "serve", "Play, analyse and watch runs in a browser",
-                        define);
+const Subcommand kServe(Activity::kPlay, "serve", "Play, analyse and watch runs in a browser",
+                        define_serve);
+
+void answer_lines(const PolicySpec& spec) {
+  const auto policy = make_policy(spec);
+  Engine engine(*policy);
+  while (const auto line = read_input_line(kLongestD7pLine)) {
+    const auto answer = engine.answer(*line);
+    if (!answer) return;
+    print(*answer);
+  }
+}
+
+void define_engine(Command& command) {
+  auto& spec = command.state<PolicySpec>();
+  add_policy_options(command, spec);
+  add_threads_option(command, spec.search_threads);
+  command.example("printf 'position startpos next 3 rise 5\\ngo\\n' | drop7 engine --policy best");
+  command.runs_on_every_rank();  // each rank of a screen starts its own
+  command.run([&spec] { answer_lines(spec); });
+}
+
+const Subcommand kEngine(Activity::kPlay, "engine", "Serve a policy over the D7P line protocol",
+                         define_engine);
 
 }  // namespace
 }  // namespace drop7::serve_command

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "analysis/leaderboard/listing.h"
+#include "analysis/leaderboard/leaderboard.h"
 #include "base/files/file.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"

@@ -4,7 +4,7 @@
 
 #include "ntuple/census.h"
 #include "ntuple/edits.h"
-#include "ntuple/published_format.h"
+#include "ntuple/formats.h"
 #include "search/model_file.h"
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"

@@ -3,7 +3,6 @@
 
 #include "analysis/replay.h"
 #include "analysis/review.h"
-#include "base/pages/page.h"
 
 namespace drop7 {
 
@@ -13,8 +12,5 @@ std::string replay_page(const std::string& title, const std::vector<Replay>& gam
 
 // `player` says whose games they are.
 std::string review_page(const std::string& player, const Review& review, const std::string& judge);
-
-// What both are made by: its script draws `data` with the board (see web/client/offline.ts).
-std::string offline_page(const Page& page, const Node& data);
 
 }  // namespace drop7

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <random>
 
-#include "analysis/leaderboard/listing.h"
+#include "analysis/leaderboard/leaderboard.h"
 #include "play/ledger/ledger.h"
 #include "search/registry.h"
 #include "web/server/http.h"

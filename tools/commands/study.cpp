@@ -1,17 +1,85 @@
-#include "analysis/regret.h"
+// The commands that study moves: those of some games, of one position, or of a suite.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "analysis/answers.h"
+#include "analysis/jobs/review_job.h"
+#include "analysis/regret.h"
+#include "analysis/suite_maker.h"
 #include "base/text/text.h"
-#include "tools/cli/policy_options.h"
+#include "tools/cli/command.h"
+#include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
 
-namespace drop7::regret_command {
+namespace drop7::study_command {
 namespace {
 
-struct Options {
+void define_review(Command& command) {
+  auto& job = command.job<ReviewJob>();
+  auto& format = command.state<std::string>();
+  command.describe(
+      "Values every move deeply, confirms the worst, and splits each game's result into mistakes "
+      "and luck. CSV lists every move.");
+  add_format_option(command, format, {"text", "json", "csv"});
+  command.example("drop7 review --policy fair-d2s7 --seeds 0x01000000:8 --out review.html");
+  command.example("drop7 review --run runs/depth --arm shallow");
+  command.example("drop7 review --game game.json");
+  command.run([&job, &format] {
+    if (format == "csv" && job.out.empty()) {
+      if (job.given.contains("worst"))
+        throw UserError("CSV lists every move, so --worst needs another format, or --out");
+      job.worst = 0;
+    }
+    const auto [player, review] = review_games(job);
+    Node node = review_node(review);
+    node.add("policy", player);
+    print(format == "json"  ? to_json(node)
+          : format == "csv" ? review_csv(review)
+                            : player + ": " + review_text(review));
+  });
+}
+
+const Subcommand kReview(Activity::kStudy, "review",
+                         "Find the mistakes in games, and tell them from luck", define_review);
+
+void define_rollout(Command& command) {
+  auto& job = command.job<RolloutJob>();
+  auto& format = command.state<std::string>();
+  command.describe(
+      "Plays each column, and then the policy, with the hidden numbers drawn afresh and the luck "
+      "taken out. Columns that are clearly behind are dropped, except with --trials.");
+  add_format_option(command, format, {"text", "json"});
+  command.example(
+      "drop7 rollout --board 0000000000000070000147000191146078899838888888888 --next 3 --rise 5 "
+      "--policy best --horizon 5 --seconds 10");
+  spread_job(command, job, run_rollout, [&format](const Rollout& rollout) {
+    print(format == "json" ? to_json(rollout_node(rollout)) : rollout_text(rollout));
+  });
+}
+
+const Subcommand kRollout(Activity::kStudy, "rollout",
+                          "Value each column of a position by playing on", define_rollout);
+
+void define_suite(Command& command) {
+  auto& job = command.job<SuiteJob>();
+  command.describe(
+      "Samples positions from games, and has the judge value each column deeply. For `drop7 "
+      "regret`.");
+  command.example("drop7 suite --seeds 0x01000000:200 --out mine.csv");
+  command.example(
+      "drop7 suite --relabel --positions 1000 --judge-weights mine.d7n --out relabelled.csv");
+  command.run([&job] {
+    print(counted(make_suite(job).positions.size(), "model-labelled position") + " in " +
+          job.out.string() + '\n');
+  });
+}
+
+const Subcommand kSuite(Activity::kStudy, "suite", "Make a suite of model-labelled positions",
+                        define_suite);
+
+struct RegretOptions {
   PolicySpec policy;
   PolicySpec versus;
   fs::path suite;
@@ -53,7 +121,7 @@ Node figures_of(const Scored& scored) {
   return node;
 }
 
-void score(const Options& options) {
+void score(const RegretOptions& options) {
   Suite suite = read_suite(options.suite);
   suite.positions.resize(std::min(suite.positions.size(), options.positions.value_or(SIZE_MAX)));
   std::vector policies = {make_policy(options.policy)};
@@ -98,8 +166,8 @@ void score(const Options& options) {
   print(options.format == "json" ? to_json(node) : text);
 }
 
-void define(Command& command) {
-  auto& options = command.state<Options>();
+void define_regret(Command& command) {
+  auto& options = command.state<RegretOptions>();
   command.describe(
       "Regret is the points by which a policy's column trails the best, by a suite's labels. Games "
       "still decide.");
@@ -116,8 +184,8 @@ void define(Command& command) {
   command.run([&options] { score(options); });
 }
 
-const Subcommand kEntry(Activity::kStudy, "regret",
-                        "Score a policy's moves on a suite of labelled positions", define);
+const Subcommand kRegret(Activity::kStudy, "regret",
+                         "Score a policy's moves on a suite of labelled positions", define_regret);
 
 }  // namespace
-}  // namespace drop7::regret_command
+}  // namespace drop7::study_command
