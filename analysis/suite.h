@@ -5,9 +5,8 @@
 #include <vector>
 
 #include "base/files/path.h"
-#include "play/record.h"
+#include "drop7/seeds.h"
 #include "search/root.h"
-#include "search/spec.h"
 
 namespace drop7 {
 

@@ -1,9 +1,6 @@
 #include "nnue/network_file.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/files/compression.h"
 #include "base/files/file.h"

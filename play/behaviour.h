@@ -7,7 +7,6 @@
 
 #include "base/text/keys.h"
 #include "drop7/version.h"
-#include "search/leaf.h"
 #include "search/policy.h"
 #include "search/spec.h"
 

@@ -6,7 +6,6 @@
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <exception>
 #include <memory>
-#include <new>
 #include <utility>
 #include <vector>
 

@@ -1,7 +1,5 @@
 #include "play/jobs/game_options.h"
 
-#include <fmt/format.h>
-
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "drop7/typed.h"

@@ -1,6 +1,5 @@
 #include "play/jobs/games_job.h"
 
-#include "play/ledger/ledger.h"
 #include "search/named/policy_fields.h"
 
 namespace drop7 {

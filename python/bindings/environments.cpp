@@ -5,7 +5,6 @@
 #include <cstring>
 #include <span>
 
-#include "drop7/cells.h"
 #include "drop7/error.h"
 #include "drop7/seeded_game.h"
 #include "drop7/seeds.h"

@@ -19,7 +19,6 @@
 #include <string_view>
 #include <vector>
 
-#include "base/runtime/host.h"
 #include "base/text/fields.h"
 
 namespace drop7 {

@@ -10,7 +10,6 @@
 #include "base/files/path.h"
 #include "base/runtime/machine.h"
 #include "base/runtime/progress.h"
-#include "base/text/text.h"
 #include "drop7/error.h"
 #include "tools/cli/signals.h"
 

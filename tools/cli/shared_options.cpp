@@ -1,8 +1,6 @@
 #include "tools/cli/shared_options.h"
 
 #include "base/runtime/machine.h"
-#include "base/runtime/progress.h"
-#include "play/block.h"
 #include "play/forfeit.h"
 
 namespace drop7 {

@@ -2,7 +2,6 @@
 
 // Options that several commands spell alike.
 
-#include <optional>
 #include <string>
 #include <vector>
 

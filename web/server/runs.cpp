@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/files/sha256.h"
-#include "base/runtime/host.h"
 #include "screen/open_screen.h"
 #include "screen/records/run_files.h"
 #include "search/named/recorded.h"
