@@ -44,11 +44,7 @@ Option add_moves_option(Fields& fields, std::string& columns, const std::string&
       throw UserError("a replay holds at most " + counted(kLongestReplay, "move"));
     columns.assign(typed.begin(), typed.end());
   };
-  const auto value = [&columns] {
-    std::string digits = columns;
-    for (char& digit : digits) digit += '0';
-    return digits.empty() ? Node() : digits;
-  };
+  const auto value = [&columns] { return text_or_null(SavedGame{{}, {}, columns}.digits()); };
   return fields.custom("--columns", help, take, value).value_name("DIGITS");
 }
 
