@@ -165,13 +165,14 @@ Html differences_section(const std::vector<fs::path>& folders,
   for (std::size_t i = 0; i < runs.size(); ++i) {
     std::vector<std::string> own;
     for (const auto& [name, value] : settings_of(runs[i])) {
-      if (!shared.contains(name)) own.push_back(name + " " + value);
+      if (!shared.contains(name)) own.push_back(fmt::format("{} {}", name, value));
     }
     table.push_back(Row{shown_as({"", "run", ""}, keyed(i, folders[i].string())),
                         {"", "what differs", join(own, ", ")}} +
                     totals_row(runs[i]));
   }
   std::vector<Fact> facts;
+  facts.reserve(shared.size());
   for (const auto& [name, value] : shared) facts.emplace_back("--" + name, tag("code", value));
   return section(
       "Runs", "Curves are not a verdict: a sweep screens runs on fresh seeds, with replicates.",

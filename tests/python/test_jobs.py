@@ -52,7 +52,10 @@ def test_a_bad_setting_raises_and_leaves_nothing(setting, cause):
     assert not os.listdir()
 
 
-def test_ctrl_c_saves_the_run():
+def test_ctrl_c_saves_the_run(request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a CI job may ignore it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+
     def interrupt():
         while not Path("t/progress.jsonl").exists():
             time.sleep(0.01)
@@ -60,7 +63,7 @@ def test_ctrl_c_saves_the_run():
 
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
-        drop7.train_tables(**TABLES, moves=1e12, out="t")
+        drop7.train_tables(**TABLES, wall_seconds=60, out="t")
     assert Path("t/checkpoint.d7t").exists()
 
 

@@ -62,7 +62,7 @@ TEST_CASE("tables are converted, promoted and edited, and no file is replaced un
   CHECK((home.read("c.d7t") == home.read("d.d7t")));
   for (const std::string first : {"--price 0.5", "--edit classmean"}) {
     for (const std::string out : {"e.d7t", "e.zst"}) {
-      REQUIRE(drop7(home, "tables edit a.d7t --force --out " + out + ' ' + first).status == 0);
+      REQUIRE(drop7(home, join({"tables edit a.d7t --force --out", out, first}, " ")).status == 0);
       CHECK(drop7(home, "tables edit --edit zeroed --out f.d7t " + out).refused("edited already"));
     }
   }

@@ -99,6 +99,7 @@ TEST_CASE("a writer takes up only the games that match their entries") {
   const std::vector<std::string> games = {std::string(80, 'a'), std::string(120, 'b'),
                                           std::string(40, 'c')};
   std::vector<std::string> entries;
+  entries.reserve(games.size());
   LabelWriter first(folder / "first", {});
   for (const std::string& game : games) entries.push_back(first.add_game(game));
   std::string damaged = folder.read("first") + "a torn game";
