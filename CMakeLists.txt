@@ -24,7 +24,7 @@ foreach(folder
     stats
     play play/ledger play/saved play/jobs
     analysis analysis/leaderboard
-    train train/tables train/network train/value train/labels train/corpus train/survival
+    train train/network train/value train/labels train/tables train/corpus train/survival
     train/jobs train/tune
     gates/plain gates
     screen/records screen

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "drop7/exponential.h"
 #include "gates/network_gates.h"
 #include "gates/plain/network.h"
-#include "nnue/exponential.h"
 #include "nnue/network_file.h"
 #include "search/blend_leaf.h"
 #include "search/survival/leaf.h"

@@ -10,7 +10,7 @@
 #include "gates/plain/tables.h"
 #include "gates/policy_gates.h"
 #include "ntuple/dense.h"
-#include "ntuple/edits.h"
+#include "ntuple/growth.h"
 #include "search/ntuple/leaf.h"
 #include "train/tables/learner.h"
 
@@ -19,14 +19,34 @@ namespace {
 
 constexpr std::size_t kSamples = 500;
 
+// It has every kind of family and of digit.
+constexpr const char* kVariedLayout =
+    "cols+mirror,rows+risen+mirror+levels=1-3,win22+phase+fill=occ:9:20:31,shape=x../xxx+mirror,"
+    "shape=h.d/.x./x.x+columns=2+levels=0,heights3+risen+fill=hgt:2:5+mirror,"
+    "shape=ppp+mirror+phase,shape=d/p+risen,bias+phase+fill=occ5,output=sigmoid";
+
+struct PlainRead {
+  int table;
+  std::uint32_t index;
+};
+
+std::vector<PlainRead> plain_reads(const Layout& layout, const Position& position) {
+  std::vector<PlainRead> reads;
+  for (const std::uint64_t entry : plain_entries(layout, position)) {
+    const auto shape =
+        std::ranges::upper_bound(layout.tables(), entry, {}, &TableShape::offset) - 1;
+    reads.push_back({static_cast<int>(shape - layout.tables().begin()),
+                     static_cast<std::uint32_t>(entry - shape->offset)});
+  }
+  return reads;
+}
+
 // Tables in which the first `count` sampled positions read weights that all differ.
 Tables scrambled_tables(const Layout& layout, std::size_t count) {
   Tables tables = SharedTables(Tables(layout)).tables();
   Mulberry32 random(1);
   for (const Position& position : sample_positions(count)) {
-    const std::vector<std::uint64_t> entries = plain_entries(layout.text(), position);
-    for (int table = 0; table < layout.table_count(); ++table) {
-      const auto index = static_cast<std::uint32_t>(entries[table] - layout.tables()[table].offset);
+    for (const auto [table, index] : plain_reads(layout, position)) {
       *tables.own[table].claim_alone(index + 1).bits =
           float_bits(static_cast<float>(random.next()) * 0x1p-32F) ^ tables.blanks.front();
     }
@@ -35,12 +55,15 @@ Tables scrambled_tables(const Layout& layout, std::size_t count) {
 }
 
 float plain_value(const Tables& tables, const Position& position) {
-  const std::vector<std::uint64_t> entries = plain_entries(tables.layout.text(), position);
   float sum = 0;
-  for (int table = 0; table < tables.layout.table_count(); ++table) {
-    sum += tables.weight(table, entries[table] - tables.layout.tables()[table].offset);
+  std::optional<UntouchedPrice> price = tables.untouched;
+  for (const auto [table, index] : plain_reads(tables.layout, position)) {
+    float weight = tables.weight(table, index);
+    if (price && identical(weight, tables.starting_value))
+      weight = std::exchange(price->first, price->first + price->step);
+    sum += weight;
   }
-  return sum;
+  return tables.layout.value_of_sum(sum);
 }
 
 float fast_value(const Tables& tables, const Position& position) {
@@ -59,23 +82,17 @@ Gates reference_gates(const std::shared_ptr<const Tables>& tables, std::size_t c
           leaf_reference_gate(leaf, plain, count)};
 }
 
-Gates fill_gates(const Layout& layout) {
-  return {fill_bucket_gate(layout, &Layout::fill_bucket), promotion_gate(layout, promoted)};
-}
-
 // After one update of `position`, its entries have moved and their copies in other buckets have
 // not.
-void require_separated(const Tables& before, const Layout& layout, const Position& position) {
+void require_separated(const Tables& before, const Position& position) {
   SharedTables shared(before);
   TableUpdater updater(shared, {});
   Position finished = position;
   finished.moves_until_rise = 0;
   updater.begin_game(position);
   updater.learn(fast_value(before, position) + 1, finished);
-  const std::vector<std::uint64_t> entries = plain_entries(layout.text(), position);
-  for (int table = 0; table < layout.table_count(); ++table) {
-    const TableShape& shape = layout.tables()[table];
-    const std::uint64_t read = entries[table] - shape.offset;
+  for (const auto [table, read] : plain_reads(before.layout, position)) {
+    const TableShape& shape = before.layout.tables()[table];
     const std::uint32_t step = shape.entries_per_bucket();
     for (std::uint32_t index = read % step; index < shape.entries; index += step) {
       const bool moved = updater.tables().weight(table, index) != before.weight(table, index);
@@ -88,11 +105,8 @@ void require_separated(const Tables& before, const Layout& layout, const Positio
 
 Gates table_model_gates(const PolicySpec& spec, Thoroughness thoroughness) {
   const std::shared_ptr<const TableFile> file = load_table_file(spec);
-  const Tables& tables = file->model.tables;
-  const bool full = thoroughness == Thoroughness::kFull;
-  Gates gates = reference_gates({file, &tables}, full ? 4 * kSamples : 100);
-  if (tables.layout.has_fill()) append(gates, fill_gates(tables.layout));
-  return gates;
+  return reference_gates({file, &file->model.tables},
+                         thoroughness == Thoroughness::kFull ? 4 * kSamples : 100);
 }
 
 Gates table_gates() {
@@ -106,8 +120,18 @@ Gates table_gates() {
   append(gates, reference_gates(base, kSamples));
   append(gates, model_gates({make_table_leaf(base), {"ntuple"}}, Thoroughness::kFull));
   append(gates, policy_gates(make_direct_policy(base, {"ntuple-direct"}), kSamples));
-  append(gates, fill_gates(Layout("base,fill=occ5")));
-  append(gates, fill_gates(Layout("base,fill=hgt5")));
+  const auto varied =
+      std::make_shared<Tables>(scrambled_tables(Layout(kVariedLayout), kSamples / 2));
+  varied->untouched = {0.25F, -0.125F};
+  append(gates, reference_gates(varied, kSamples));
+  append(gates, model_gates({make_table_leaf(varied), {"varied ntuple"}}, Thoroughness::kQuick));
+  for (const auto& [source, layout] :
+       {std::pair{"base", "base,fill=occ5"},
+        {"base", "base,fill=hgt5"},
+        {"cols,win23", "cols,win23,win22,phase=cols,fill=occ:10:16:22:28:34:40"},
+        {"win22,mirror,fill=occ:20", "win22+phase,heights2,mirror,fill=occ:10:20:30"},
+        {"win22,fill=occ5", "win22,fill=hgt:4"}})
+    gates.push_back(growth_gate(Layout(source), Layout(layout), grown_tables));
   gates.push_back(serial_training_gate(published_run_fingerprint));
   return gates;
 }
@@ -116,15 +140,16 @@ std::vector<std::uint64_t> entries_read(const Tables& tables, const Position& po
   BoardEntries found;
   find_entries(tables, position, found);
   std::vector<std::uint64_t> entries(found.count);
-  for (int table = 0; table < found.count; ++table) {
-    entries[table] = tables.layout.tables()[table].offset + found.keys[table] - 1;
+  for (int read = 0; read < found.count; ++read) {
+    const int table = tables.layout.reads()[read].table;
+    entries[read] = tables.layout.tables()[table].offset + found.keys[read] - 1;
   }
   return entries;
 }
 
 Gate table_feature_gate(const Layout& layout, decltype(&entries_read) read, std::size_t count) {
   const auto check = [read, tables = Tables(layout)](const Position& position) {
-    const std::vector<std::uint64_t> expected = plain_entries(tables.layout.text(), position);
+    const std::vector<std::uint64_t> expected = plain_entries(tables.layout, position);
     for_each_vector_target([&] {
       require_that(
           read(tables, position) == expected && read(tables, mirrored(position)) == expected,
@@ -134,30 +159,18 @@ Gate table_feature_gate(const Layout& layout, decltype(&entries_read) read, std:
   return position_gate("ntuple " + layout.text() + ": features", count, check);
 }
 
-Gate fill_bucket_gate(const Layout& layout,
-                      const std::function<int(const Layout&, const Board&)>& bucket) {
-  const auto check = [=](const Positions& positions) {
-    std::set<int> met;
-    for (const Position& position : positions) {
-      const int expected = *met.insert(plain_fill_bucket(layout.text(), position.board)).first;
-      for (const Position& seen : {position, mirrored(position)})
-        require_at(bucket(layout, seen.board) == expected, "the bucket differs", seen);
-    }
-    require_that(met.size() == kFillBuckets, "the samples miss a bucket");
-  };
-  return batch_gate("ntuple " + layout.text() + ": fill buckets", 4 * kSamples, check);
-}
-
-Gate promotion_gate(const Layout& layout, Tables (*promote)(const Tables&, const Layout&)) {
-  return batch_gate("ntuple " + layout.text() + ": promotion", kSamples, [=](const Positions& all) {
-    const Tables source = scrambled_tables(layout.without_fill(), kSamples / 2);
-    const Tables result = promote(source, layout);
+Gate growth_gate(const Layout& source, const Layout& layout,
+                 Tables (*grow)(const Tables&, const Layout&)) {
+  return batch_gate("ntuple " + layout.text() + ": growth", kSamples, [=](const Positions& all) {
+    const Tables before = scrambled_tables(source, kSamples / 2);
+    const Tables after = grow(before, layout);
+    require_that(after.layout.entries() >= layout.entries(), "the tables have not grown");
     std::set<int> updated;
     for (const Position& position : all) {
-      require_at(identical(fast_value(result, position), fast_value(source, position)),
-                 "promotion changes the value", position);
-      if (updated.insert(layout.fill_bucket(position.board)).second)
-        require_separated(result, layout, position);
+      require_at(identical(fast_value(after, position), fast_value(before, position)),
+                 "growth changes the value", position);
+      if (updated.insert(layout.families().front().fill.bucket_of(position.board)).second)
+        require_separated(after, position);
     }
   });
 }

@@ -16,13 +16,10 @@ std::vector<std::uint64_t> entries_read(const Tables& tables, const Position& po
 // target.
 Gate table_feature_gate(const Layout& layout, decltype(&entries_read) read, std::size_t count);
 
-// Each sampled board and its mirror fall in the bucket of plain_fill_bucket.
-Gate fill_bucket_gate(const Layout& layout,
-                      const std::function<int(const Layout&, const Board&)>& bucket);
-
-// Promotion to `layout` keeps every value, and then an update in one bucket leaves the others
-// alone.
-Gate promotion_gate(const Layout& layout, Tables (*promote)(const Tables&, const Layout&));
+// Tables that grow from `source` into `layout` keep every value, and then an update in one bucket
+// leaves the others alone.
+Gate growth_gate(const Layout& source, const Layout& layout,
+                 Tables (*grow)(const Tables&, const Layout&));
 
 // The fingerprint of the published training run, made on one thread in chunks of this many games.
 std::uint64_t published_run_fingerprint(std::uint64_t chunk_games);

@@ -61,6 +61,15 @@ void for_each_dense_block(const Tables& tables, DenseArray array,
 
 std::uint64_t fingerprint(const Tables& tables) {
   std::uint64_t print = kFingerprintStart;
+  if (!tables.layout.is_published()) {
+    for (int table = 0; table < tables.layout.table_count(); ++table) {
+      for (const StoredEntry& entry : stored_weights(tables, table)) {
+        if (entry.bits != tables.blank_bits(table, entry.index))
+          print = add_to_fingerprint(print, std::array{entry.index, entry.bits});
+      }
+    }
+    return add_to_fingerprint(print, tables.blanks);
+  }
   for_each_dense_block(tables, DenseArray::kWeights, [&](std::span<const std::uint32_t> block) {
     print = add_to_fingerprint(print, block);
   });

@@ -1,6 +1,7 @@
 #pragma once
 
-// The tables as the specification sees them, every entry in order, a block at a time.
+// Tables of a published layout as the published format sees them: every entry in order, a block at
+// a time.
 
 #include <functional>
 #include <span>
@@ -44,7 +45,9 @@ constexpr std::uint64_t add_to_fingerprint(std::uint64_t fingerprint,
   return fingerprint;
 }
 
-// Takes about a second for 10^9 entries.
+// For a published layout it is the published one, of every weight, and takes about a second for
+// 10^9 entries. For any other it is of the weights that differ from their blanks, and of those
+// blanks.
 std::uint64_t fingerprint(const Tables& tables);
 
 }  // namespace drop7

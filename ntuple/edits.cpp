@@ -10,26 +10,20 @@ namespace {
 
 // The entries of a layer, each with the bits that `bits_for` gives its index, but for any at 0.
 template <class BitsFor>
-SparseTable rewritten(const SparseTable& layer, const BitsFor& bits_for) {
+EntryStore rewritten(const EntryStore& layer, const BitsFor& bits_for) {
   std::vector<StoredEntry> entries;
   layer.for_each([&](const StoredEntry& entry) {
     const std::uint32_t bits = bits_for(entry);
     if (bits != 0) entries.push_back({entry.index, bits});
   });
-  return SparseTable::holding(entries, false);
+  return EntryStore::holding(entries, false);
 }
 
 // `prices` has the bits of a value for each class.
 Tables with_prices(const Tables& source, const std::vector<std::uint32_t>& prices) {
   const std::uint32_t start = float_bits(source.starting_value);
   std::vector<std::uint32_t> blanks = source.blanks_by_class();
-  // An edit changes a class or more in every table. A published file's blanks are guessed, and one
-  // here and there may be wrong.
-  if (std::ssize(blanks) - std::ranges::count(blanks, start) >= source.layout.table_count()) {
-    throw UserError(
-        "these tables were edited already, or began at another value, so their untouched entries "
-        "cannot be told from the rest: edit the .d7t file that training wrote");
-  }
+  require_unedited(source);
   for (std::size_t i = 0; i < blanks.size(); ++i) {
     if (blanks[i] == start) blanks[i] = prices[i];
   }
@@ -55,16 +49,19 @@ Tables with_prices(const Tables& source, const std::vector<std::uint32_t>& price
 
 }  // namespace
 
-Tables promoted(const Tables& source, const Layout& layout) {
-  if (source.layout.has_fill() || !layout.has_fill() || layout.without_fill() != source.layout) {
-    throw UserError("tables with the layout " + source.layout.text() + " cannot be promoted to " +
-                    layout.text() + "; promotion only adds fill buckets to tables that have none");
+void require_unedited(const Tables& tables) {
+  const std::vector<std::uint32_t> blanks = tables.blanks_by_class();
+  const auto is_edited = [&](std::uint32_t blank) {
+    return blank != float_bits(tables.starting_value) && blank != kAddedBlank;
+  };
+  // An edit changes a class or more in every table. A published file's blanks are guessed, and one
+  // here and there may be wrong.
+  const auto added = std::ranges::count(blanks, kAddedBlank) / kClassesPerTable;
+  if (std::ranges::count_if(blanks, is_edited) >= tables.layout.table_count() - added) {
+    throw UserError(
+        "these tables were edited already, or began at another value, so their untouched entries "
+        "cannot be told from the rest: use the .d7t file that training wrote");
   }
-  Tables result(layout);
-  result.starting_value = source.starting_value;
-  result.blanks = source.blanks;
-  result.inherited = source.own;
-  return result;
 }
 
 Tables with_untouched_priced(const Tables& source, float price) {

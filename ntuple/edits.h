@@ -1,18 +1,16 @@
 #pragma once
 
-// New tables from old. None has accumulators, and none stores more entries than its source.
+// New values for the untouched entries. A result has no accumulators, and stores no more entries
+// than its source.
 
 #include "ntuple/tables.h"
 
 namespace drop7 {
 
-// Every board keeps its value bit for bit, and the five buckets share the source's memory. Throws
-// UserError unless `layout` is the source's own, which has no fill buckets, with fill buckets
-// added.
-Tables promoted(const Tables& source, const Layout& layout);
-
 // An entry is untouched if it equals the starting value bit for bit. These move no other, and
 // throw UserError for tables whose untouched entries no longer hold that value.
+
+void require_unedited(const Tables& tables);
 
 // Sets the untouched entries to `price`, in rises. The `zeroed` edit is a price of 0.
 Tables with_untouched_priced(const Tables& source, float price);

@@ -1,6 +1,6 @@
-// Tables wait on memory. So a batch goes in three passes: list the entries that it reads, leaving
-// out those that the board before has just read; fetch them, prefetching far ahead; and add them up
-// in the specified order, a board to a vector lane.
+// Tables wait on memory. So a batch goes in three passes: list the hashed entries that it reads,
+// leaving out those that the board before has just read; fetch them, prefetching far ahead; and add
+// them up with the dense ones, in the layout's order, a board to a vector lane.
 
 #include "ntuple/evaluate.h"
 
@@ -19,8 +19,7 @@ HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 namespace {
 
-constexpr int kBatch = 64;
-constexpr int kMostReads = kBatch * kMostTables;
+constexpr int kBatchReads = 128 * kMostBoards;  // a layout with more reads has smaller batches
 constexpr int kPrefetchAhead = 48;
 constexpr int kEarlyPrefetches = 2;
 
@@ -79,14 +78,14 @@ HWY_INLINE std::uint64_t address_of(const SlotGroup* group) {
   return std::bit_cast<std::uint64_t>(group);
 }
 
-// The entries that a batch reads, table by table.
+// The hashed entries that a batch reads, table by table.
 struct Reads {
   int count = 0;
-  std::array<int, kMostTables> table_ends;
-  std::uint32_t keys[kMostReads + kLanes];
+  std::array<int, kMostReads> table_ends;
+  std::uint32_t keys[kBatchReads + kLanes];
   std::uint64_t
-      homes[kMostReads + kLanes + kPrefetchAhead];  // numbers, so that vectors can write them
-  std::uint32_t bits[kMostReads + kLanes];
+      homes[kBatchReads + kLanes + kPrefetchAhead];  // numbers, so that vectors can write them
+  std::uint32_t bits[kBatchReads + kLanes];
 
   const SlotGroup* home(std::ptrdiff_t i) const {
     return std::bit_cast<const SlotGroup*>(homes[i]);
@@ -102,11 +101,11 @@ struct Reads {
 
 // What a layer stores for each read. No branch waits on memory: keys that are not in their home
 // group are set aside until the end.
-HWY_INLINE void fetch(const SparseTable* layer, Reads& reads, std::uint32_t* bits) {
+HWY_INLINE void fetch(const EntryStore* layer, Reads& reads, std::uint32_t* bits) {
   const int count = reads.count;
   std::fill_n(reads.homes + count, kPrefetchAhead, reads.homes[0]);
   for (int i = 0; i < kPrefetchAhead; ++i) __builtin_prefetch(reads.home(i));
-  std::uint16_t missing[kMostReads];
+  std::uint16_t missing[kBatchReads];
   std::size_t misses = 0;
 #pragma GCC unroll 4
   for (std::ptrdiff_t i = 0; i < count; ++i) {
@@ -132,11 +131,12 @@ HWY_INLINE void fetch(const SparseTable* layer, Reads& reads, std::uint32_t* bit
   }
 }
 
-// Makes each read's bits those of its weight, but for a blank that all entries share.
+// Makes each read's bits those of its weight, but for a blank that its whole table shares.
 HWY_INLINE void fetch_weights(const Tables& tables, Reads& reads) {
+  if (reads.count == 0) return;
   const int table_count = tables.layout.table_count();
   fetch(tables.own.data(), reads, reads.bits);
-  if (tables.blanks.size() != 1) {
+  if (!tables.has_table_blanks()) {
     reads.for_each(table_count, [&](int table, int i) {
       reads.bits[i] ^= tables.blank_bits(table, reads.keys[i] - 1);
     });
@@ -146,15 +146,15 @@ HWY_INLINE void fetch_weights(const Tables& tables, Reads& reads) {
     reads.keys[i] = (reads.keys[i] - 1) % tables.layout.tables()[table].entries_per_bucket() + 1;
     reads.homes[i] = address_of(tables.inherited[table].home(reads.keys[i]));
   });
-  std::uint32_t inherited[kMostReads];
+  std::uint32_t inherited[kBatchReads];
   fetch(tables.inherited.data(), reads, inherited);
   for (int i = 0; i < reads.count; ++i) reads.bits[i] ^= inherited[i];
 }
 
-// The address of SparseTable::home for every lane.
+// The address of EntryStore::home for every lane.
 HWY_INLINE void store_homes(WordVector keys, std::span<const SlotGroup> groups,
                             std::uint64_t* homes) {
-  const WordVector hashes = keys * hn::Set(Words(), SparseTable::kHashFactor);
+  const WordVector hashes = keys * hn::Set(Words(), EntryStore::kHashFactor);
 #if HWY_TARGET == HWY_SCALAR
   *homes = address_of(&groups[(std::uint64_t{hn::GetLane(hashes)} * groups.size()) >> 32]);
 #else
@@ -173,43 +173,35 @@ HWY_INLINE void store_homes(WordVector keys, std::span<const SlotGroup> groups,
 
 class Batch {
  public:
-  Batch(const Layout& layout, std::span<const Position> positions)
-      : layout_(layout),
+  Batch(const Tables& tables, std::span<const Position> positions)
+      : tables_(tables),
         boards_(static_cast<int>(positions.size())),
-        vectors_((boards_ + kLanes - 1) / kLanes) {
+        vectors_(stride_for(boards_) / kLanes) {
     // Boards that are mirrored go after those that are not, so that like ones stay neighbours.
-    BoardLanes lanes[kBatch / kLanes];
-    const auto put = [&](int lane, int i, bool as_it_is) {
-      const Board& board = positions[i].board;
-      lanes[lane / kLanes].set(lane % kLanes, layout, as_it_is ? board : mirrored(board),
-                               positions[i].moves_until_rise);
-      source_[lane] = i;
-    };
+    alignas(Position) std::byte room[sizeof(Position) * kMostBoards];  // left unset, for speed
+    auto* const boards = reinterpret_cast<Position*>(room);
     for (int i = 0, front = 0, back = boards_; i < boards_; ++i) {
       const bool as_it_is = is_canonical(positions[i].board);
-      put(as_it_is ? front++ : --back, i, as_it_is);
+      const int lane = as_it_is ? front++ : --back;
+      boards[lane] = as_it_is ? positions[i] : mirrored(positions[i]);
+      source_[lane] = i;
     }
-    const int last = source_[boards_ - 1];
-    const bool last_as_it_is = is_canonical(positions[last].board);
-    for (int lane = boards_; lane % kLanes != 0; ++lane) put(lane, last, last_as_it_is);
-    for (int v = 0; v < vectors_; ++v) {
-      lane_keys(layout, lanes[v], keys_ + (1 + v) * kLanes, vectors_ * kLanes);
-    }
+    write_keys(tables.layout, {boards, positions.size()}, keys_ + kLanes);
   }
 
-  void list_reads(const SparseTable* own, Reads& reads) {
+  void list_reads(Reads& reads) {
     const Words d;
-    const int tables = layout_.table_count();
     const int vectors = vectors_;
     keys_[kLanes - 1] = 0;
     const std::uint32_t* keys = keys_ + kLanes;
     Runs* runs = runs_;
     std::size_t count = 0;
     std::size_t asked = 0;
-    for (int table = 0; table < tables; ++table) {
-      const std::span<const SlotGroup> groups = own[table].groups();
-      unsigned starts = 1;
-      for (int v = 0; v < vectors; ++v, keys += kLanes, starts = 0) {
+    for (const TableRead& read : tables_.layout.reads()) {
+      const std::span<const SlotGroup> groups = tables_.own[read.table].groups();
+      const std::uint32_t* const end = keys + vectors * kLanes;
+      if (groups.empty()) keys = end;
+      for (unsigned starts = 1; keys != end; keys += kLanes, starts = 0) {
         const WordVector these = hn::LoadU(d, keys);
         starts |= mask_bits(these != hn::LoadU(d, keys - 1));
         *runs++ = {static_cast<std::uint16_t>(count), static_cast<std::uint16_t>(starts)};
@@ -222,25 +214,56 @@ class Batch {
           __builtin_prefetch(reads.home(std::min(asked + i, count - 1)), 0, 2);
         asked = std::min(asked + kEarlyPrefetches, count);
       }
-      reads.table_ends[table] = static_cast<int>(count);
+      reads.table_ends[read.table] = static_cast<int>(count);
     }
     reads.count = static_cast<int>(count);
   }
 
-  void add_up(const Reads& reads, std::uint32_t blank, std::span<float> rises) const {
+  template <bool kPricesUntouched>
+  void add_up(const Reads& reads, std::span<float> rises) const {
     const hn::RebindToFloat<Words> d;
-    float sums[kBatch];
-    for (int v = 0; v < vectors_; ++v) {
-      auto sum = hn::Zero(d);
-      for (int table = 0; table < layout_.table_count(); ++table) {
-        const Runs& runs = runs_[table * vectors_ + v];
-        const WordVector bits =
-            hn::LoadU(Words(), reads.bits + runs.reads_before - 1 + runs.starts % 2);
-        const WordVector weights =
-            pick_lanes(bits, kRunOfLane[runs.starts / 2]) ^ hn::Set(Words(), blank);
-        sum = sum + hn::BitCast(d, weights);
+    const int lanes = vectors_ * kLanes;
+    const UntouchedPrice price = tables_.untouched.value_or(UntouchedPrice{});
+    const WordVector start = hn::Set(Words(), float_bits(tables_.starting_value));
+    alignas(64) float sums[kMostBoards] = {};
+    alignas(64) float prices[kMostBoards];  // of each board's next untouched entry
+    if (kPricesUntouched) std::fill_n(prices, lanes, price.first);
+    const auto add = [&](int lane, WordVector bits) HWY_ATTR {
+      auto weights = hn::BitCast(d, bits);
+      if constexpr (kPricesUntouched) {
+        const auto is_untouched = hn::RebindMask(d, bits == start);
+        const auto next = hn::Load(d, prices + lane);
+        weights = hn::IfThenElse(is_untouched, next, weights);
+        hn::Store(hn::IfThenElse(is_untouched, next + hn::Set(d, price.step), next), d,
+                  prices + lane);
       }
-      hn::StoreU(sum, d, sums + v * kLanes);
+      hn::Store(hn::Load(d, sums + lane) + weights, d, sums + lane);
+    };
+
+    const bool has_table_blanks = tables_.has_table_blanks();
+    const std::uint32_t* keys = keys_ + kLanes;
+    const Runs* runs = runs_;
+    for (const TableRead& read : tables_.layout.reads()) {
+      const WordVector blank =
+          hn::Set(Words(), has_table_blanks ? tables_.table_blank(read.table) : 0);
+      if (const EntryStore& store = tables_.own[read.table]; store.is_dense()) {
+        const std::uint32_t* const bits = store.dense_bits().data();
+        for (int lane = 0; lane < lanes; lane += kLanes) {
+          const auto places =
+              hn::BitCast(hn::RebindToSigned<Words>(), hn::Load(Words(), keys + lane));
+          add(lane, hn::GatherIndex(Words(), bits, places) ^ blank);
+        }
+      } else {
+        for (int lane = 0; lane < lanes; lane += kLanes, ++runs) {
+          const WordVector bits =
+              hn::LoadU(Words(), reads.bits + runs->reads_before - 1 + runs->starts % 2);
+          add(lane, pick_lanes(bits, kRunOfLane[runs->starts / 2]) ^ blank);
+        }
+      }
+      keys += lanes;
+    }
+    if (const Layout& layout = tables_.layout; layout.has_sigmoid()) {
+      for (int lane = 0; lane < lanes; ++lane) sums[lane] = layout.value_of_sum(sums[lane]);
     }
     for (int lane = 0; lane < boards_; ++lane) rises[source_[lane]] = sums[lane];
   }
@@ -252,55 +275,67 @@ class Batch {
     std::uint16_t starts;  // a bit for each lane whose key differs from the one before
   };
 
-  const Layout& layout_;
+  const Tables& tables_;
   int boards_;
   int vectors_;
-  int source_[kBatch];  // each lane's place among the positions
-  alignas(
-      32) std::uint32_t keys_[kLanes + kMostReads];  // after one spare vector: by table, by lane
-  Runs runs_[kMostReads / kLanes];
+  int source_[kMostBoards];  // each lane's place among the positions
+  // After one spare vector: by read, and then by lane.
+  alignas(32) std::uint32_t keys_[kLanes + kBatchReads];
+  Runs runs_[kBatchReads / kLanes];
 };
 
 }  // namespace
 
 void evaluate_batches(const Tables& tables, std::span<const Position> positions,
                       std::span<float> rises) {
+  const std::size_t most = std::min<unsigned>(
+      kMostBoards, std::bit_floor(0U + kBatchReads / tables.layout.read_count()));
   Reads reads;
-  for (std::size_t first = 0; first < positions.size(); first += kBatch) {
-    const std::size_t size = std::min<std::size_t>(kBatch, positions.size() - first);
-    Batch batch(tables.layout, positions.subspan(first, size));
-    batch.list_reads(tables.own.data(), reads);
+  for (std::size_t first = 0; first < positions.size(); first += most) {
+    const std::size_t size = std::min(most, positions.size() - first);
+    Batch batch(tables, positions.subspan(first, size));
+    batch.list_reads(reads);
     fetch_weights(tables, reads);
-    batch.add_up(reads, tables.blanks.size() == 1 ? tables.blanks.front() : 0,
-                 rises.subspan(first, size));
+    tables.untouched ? batch.add_up<true>(reads, rises.subspan(first, size))
+                     : batch.add_up<false>(reads, rises.subspan(first, size));
   }
 }
 
+void find_board_keys(const Layout& layout, std::span<const Position> positions, BoardKeys& found) {
+  std::array<Position, BoardKeys::kMostBoards> boards;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    boards[i] = is_canonical(positions[i].board) ? positions[i] : mirrored(positions[i]);
+  }
+  found.stride = stride_for(positions.size());
+  write_keys(layout, std::span(boards).first(positions.size()), found.keys.data());
+}
+
 void find_board_entries(const Tables& tables, const Position& position, BoardEntries& entries) {
-  BoardLanes lanes{};
-  lanes.set(0, tables.layout, canonical(position.board), position.moves_until_rise);
-  std::uint32_t keys[kMostTables * kLanes];
-  lane_keys(tables.layout, lanes, keys, kLanes);
-  const int count = entries.count = tables.layout.table_count();
-  const SparseTable* own = tables.own.data();
-  for (int table = 0; table < count; ++table) {
-    const std::uint32_t key = entries.keys[table] = keys[table * kLanes];
-    const std::uint32_t home = own[table].home_index(key);
-    const SlotGroup& group = own[table].groups()[home];
+  BoardKeys found;
+  find_board_keys(tables.layout, {&position, 1}, found);
+  const int count = entries.count = tables.layout.read_count();
+  const TableRead* reads = tables.layout.reads().data();
+  for (int read = 0; read < count; ++read) {
+    const EntryStore& own = tables.own[reads[read].table];
+    const std::uint32_t key = entries.keys[read] = found.keys[read * kLanes];
+    if (own.is_dense()) {
+      entries.slots[read] = own.dense_slot(key);
+      continue;
+    }
+    const std::uint32_t home = own.home_index(key);
+    const SlotGroup& group = own.groups()[home];
     const unsigned slot = slot_in_group(group, key);
     if (slot != kGroupSlots) [[likely]] {
-      entries.slots[table] = own[table].at(home * kGroupSlots + slot);
+      entries.slots[read] = own.at(home * kGroupSlots + slot);
     } else {
-      entries.slots[table] = group.is_full() ? own[table].find(key) : Slot{};
-      __builtin_prefetch(own[table].at(home * kGroupSlots).accumulators,
-                         1);  // for when it is claimed
+      entries.slots[read] = group.is_full() ? own.find(key) : Slot{};
+      __builtin_prefetch(own.at(home * kGroupSlots).accumulators, 1);  // for when it is claimed
     }
   }
-  entries.underlying.fill(tables.blanks.front());
+  std::fill_n(entries.underlying.begin(), count, tables.blanks.front());
   if (tables.is_plain()) return;
-  for (int table = 0; table < count; ++table) {
-    entries.underlying[table] = tables.underlying_bits(table, entries.keys[table] - 1);
-  }
+  for (int read = 0; read < count; ++read)
+    entries.underlying[read] = tables.underlying_bits(reads[read].table, entries.keys[read] - 1);
 }
 
 }  // namespace drop7::HWY_NAMESPACE
@@ -310,11 +345,16 @@ HWY_AFTER_NAMESPACE();
 namespace drop7 {
 
 HWY_EXPORT(evaluate_batches);
+HWY_EXPORT(find_board_keys);
 HWY_EXPORT(find_board_entries);
 
 void evaluate_tables(const Tables& tables, std::span<const Position> positions,
                      std::span<float> rises) {
   DROP7_DISPATCH(evaluate_batches)(tables, positions, rises);
+}
+
+void find_keys(const Layout& layout, std::span<const Position> positions, BoardKeys& found) {
+  DROP7_DISPATCH(find_board_keys)(layout, positions, found);
 }
 
 void find_entries(const Tables& tables, const Position& position, BoardEntries& entries) {

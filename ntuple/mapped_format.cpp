@@ -9,14 +9,16 @@
 namespace drop7 {
 namespace {
 
-constexpr std::uint32_t kVersion = 1;
+// Version 2 adds dense tables, and layouts other than the published ones. A file that needs neither
+// is written as version 1.
+constexpr std::uint32_t kVersion = 2;
 constexpr std::size_t kLargestHeader = std::size_t{128} << 20;
 
 std::size_t padding_after(std::size_t offset) { return -offset % sizeof(SlotGroup); }
 
-void write_sizes(ByteSink& sink, const std::vector<SparseTable>& layer) {
+void write_sizes(ByteSink& sink, const std::vector<EntryStore>& layer) {
   sink.write(static_cast<std::uint32_t>(layer.size()));
-  for (const SparseTable& table : layer)
+  for (const EntryStore& table : layer)
     sink.write(static_cast<std::uint32_t>(table.groups().size()));
 }
 
@@ -58,17 +60,20 @@ class MappedReader {
     model.run_state = header.read_string(kLargestHeader);
     const bool has_accumulators = header.read<std::uint8_t>() != 0;
     const std::size_t count = tables.own.size();
-    tables.blanks = read_words(header, 1, count * kClassesPerTable);
+    tables.set_blanks(read_words(header, 1, count * kClassesPerTable));
     const std::vector<std::uint32_t> own = read_words(header, count, count);
     const std::vector<std::uint32_t> inherited = read_words(header, 0, count);
     header.require_end();
     const auto is_finite = [](std::uint32_t bits) { return std::isfinite(float_from_bits(bits)); };
     require(std::ranges::all_of(tables.blanks, is_finite) && std::isfinite(tables.starting_value),
             "a starting value is not finite");
-    require(inherited.empty() || tables.layout.has_fill(), "it inherits with no fill buckets");
+    require(
+        std::ranges::count(inherited, 0) == 0 &&
+            (std::ranges::count(own, 0) == 0 || (inherited.empty() && tables.has_table_blanks())),
+        "a table has an impossible size");
 
-    tables.own = take_layer(own, has_accumulators);
-    tables.inherited = take_layer(inherited, false);
+    tables.own = take_layer(tables.layout, own, has_accumulators);
+    tables.inherited = take_layer(tables.layout, inherited, false);
     take(sizeof(Digest));
     require(offset_ == file_.size(), "there are bytes after its end");
     return model;
@@ -136,16 +141,27 @@ class MappedReader {
     return words;
   }
 
-  std::vector<SparseTable> take_layer(const std::vector<std::uint32_t>& sizes,
-                                      bool has_accumulators) {
-    std::vector<SparseTable> layer;
-    for (const std::uint32_t size : sizes) {
-      require(size != 0 && size <= SparseTable::kMostGroups, "a table has an impossible size");
-      const auto* groups =
-          reinterpret_cast<const SlotGroup*>(take(size * sizeof(SlotGroup)).data());
-      const Bytes sums = has_accumulators ? take(size * sizeof(SlotGroup)) : Bytes();
-      layer.emplace_back(std::span(groups, size),
-                         reinterpret_cast<const Accumulators*>(sums.data()), owner_);
+  template <class Item>
+  std::span<const Item> take_items(std::size_t count) {
+    return {reinterpret_cast<const Item*>(take(count * sizeof(Item)).data()), count};
+  }
+
+  // A dense table has no groups.
+  std::vector<EntryStore> take_layer(const Layout& layout, const std::vector<std::uint32_t>& sizes,
+                                     bool has_accumulators) {
+    std::vector<EntryStore> layer;
+    const auto add = [&](auto stored, std::size_t slots) {
+      layer.emplace_back(
+          stored, has_accumulators ? take_items<Accumulators>(slots).data() : nullptr, owner_);
+    };
+    for (const std::size_t groups : sizes) {
+      require(groups <= EntryStore::kMostGroups, "a table has an impossible size");
+      if (groups == 0) {
+        const std::size_t slots = EntryStore::dense_slots(layout.tables()[layer.size()].entries);
+        add(take_items<std::uint32_t>(slots), slots);
+      } else {
+        add(take_items<SlotGroup>(groups), groups * kGroupSlots);
+      }
     }
     return layer;
   }
@@ -161,16 +177,19 @@ class MappedReader {
 void write_mapped(Sha256& sink, const TableModel& model, bool with_accumulators) {
   StringSink start;
   start.write_text(kMappedMagic);
-  start.write(kVersion);
+  const bool is_as_published = model.tables.layout.is_published() &&
+                               std::ranges::none_of(model.tables.own, &EntryStore::is_dense);
+  start.write(is_as_published ? 1 : kVersion);
   start.write_string(header_of(model, with_accumulators));
   sink.write_text(start.contents);
   sink.write_bytes(sink.digest());
   sink.write_text(std::string(padding_after(start.contents.size() + sizeof(Digest)), '\0'));
-  for (const SparseTable& table : model.tables.own) {
+  for (const EntryStore& table : model.tables.own) {
     sink.write_bytes(std::as_bytes(table.groups()));
+    sink.write_bytes(std::as_bytes(table.dense_bits()));
     if (with_accumulators) sink.write_bytes(std::as_bytes(table.all_accumulators()));
   }
-  for (const SparseTable& table : model.tables.inherited)
+  for (const EntryStore& table : model.tables.inherited)
     sink.write_bytes(std::as_bytes(table.groups()));
   sink.write_bytes(sink.digest());
 }

@@ -52,7 +52,7 @@ class PublishedReader {
     for (int table = 0; table < tables_.layout.table_count(); ++table) {
       const std::vector<StoredEntry> entries = read_weights(table);
       history.touched += entries.size();
-      tables_.own[table] = SparseTable::holding(entries, false);
+      tables_.own[table] = EntryStore::holding(entries, false);
     }
     tables_.set_blanks(tables_.blanks_by_class());
     if (has_accumulators) {
@@ -78,20 +78,20 @@ class PublishedReader {
   // From the weights in `words_`. A wrong guess costs only memory.
   void choose_blanks(int table, int phase) {
     constexpr std::uint32_t kStride = 97;
-    std::array<BlankVote, kMostPatternCells + 1> votes;
+    std::array<BlankVote, kMostClassDiscs + 1> votes;
     for (std::uint32_t pattern = 0; pattern < words_.size();
          pattern += pattern < kDenseBlock ? 1 : kStride) {
       votes[discs_in_block()[pattern % kDenseBlock] + discs_in_block()[pattern / kDenseBlock]].add(
           words_[pattern], float_bits(tables_.starting_value));
     }
-    for (int discs = kMostPatternCells; discs >= 0; --discs) {
+    for (int discs = kMostClassDiscs; discs >= 0; --discs) {
       usual_blank_ = votes[discs].winner_or(usual_blank_);
       require_finite(usual_blank_);
       tables_.blanks[entry_class(table, phase, discs)] = usual_blank_;
     }
     // Classes that cannot occur follow one that can, so that one blank may serve for all.
     const auto classes = tables_.blanks.begin() + entry_class(table, phase, 0);
-    const int cells = kTableFamilies[tables_.layout.tables()[table].family].cells();
+    const int cells = static_cast<int>(tables_.layout.tables()[table].tuple.size());
     std::fill(classes + cells + 1, tables_.blanks.begin() + entry_class(table + 1, 0, 0),
               classes[cells]);
   }
@@ -141,7 +141,7 @@ class PublishedReader {
   std::uint64_t read_accumulators(float Accumulators::*which, bool keep) {
     std::uint64_t count = 0;
     for (int table = 0; table < tables_.layout.table_count(); ++table) {
-      SparseTable& own = tables_.own[table];
+      EntryStore& own = tables_.own[table];
       if (keep) own = own.trainable_copy(true);
       for (std::uint32_t first = 0; first < tables_.layout.tables()[table].entries;
            first += kDenseBlock) {
@@ -171,6 +171,10 @@ void write_published(ByteSink& sink, const Tables& tables, bool with_accumulator
   const auto write = [&](std::span<const std::uint32_t> block) {
     sink.write_bytes(std::as_bytes(block));
   };
+  if (!tables.layout.is_published()) {
+    throw UserError(fmt::format("{} holds only the published layouts, and not {}: write a .d7t",
+                                kPublishedMagic, tables.layout.text()));
+  }
   write_header(sink, tables.layout, with_accumulators);
   for_each_dense_block(tables, DenseArray::kWeights, write);
   if (!with_accumulators) return;
@@ -186,6 +190,8 @@ TableModel read_published(ByteSource& source, bool keep_accumulators) {
                                 source.name(), in_quotes(magic), kPublishedMagic));
   }
   Layout layout = read_layout(source);
+  if (!layout.is_published())
+    throw UserError(source.name() + " is damaged: its layout is not a published one");
   const auto entries = source.read<std::uint64_t>();
   if (entries != layout.entries()) {
     throw UserError(fmt::format("{} is damaged: it claims {} entries, but its layout has {}",

@@ -22,7 +22,7 @@ void sort_by_index(std::vector<StoredEntry>& entries) {
   }
 }
 
-std::vector<StoredEntry> entries_of(const SparseTable& table, std::uint32_t size) {
+std::vector<StoredEntry> entries_of(const EntryStore& table, std::uint32_t size) {
   std::vector<StoredEntry> entries;
   table.for_each([&](const StoredEntry& entry) {
     if (entry.index >= size)
@@ -49,24 +49,27 @@ void merge_layers(std::vector<StoredEntry>& entries) {
 
 Tables::Tables(Layout shape, float optimistic_rises)
     : layout(std::move(shape)),
-      starting_value(optimistic_rises / static_cast<float>(layout.table_count())),
+      starting_value(layout.sum_of_value(optimistic_rises) /
+                     static_cast<float>(layout.read_count())),
       blanks{float_bits(starting_value)},
-      own(layout.table_count(), SparseTable::holding({}, false)) {}
+      own(layout.table_count(), EntryStore::holding({}, false)) {}
 
 int Tables::class_of(int table, std::uint32_t index) const {
   const TableShape& shape = layout.tables()[table];
   return entry_class(table, shape.phase_of(index), discs_in_pattern(index % shape.patterns));
 }
 
-std::uint32_t Tables::underlying_bits(int table, std::uint32_t index) const {
-  const std::uint32_t blank = blank_bits(table, index);
-  if (inherited.empty()) return blank;
-  return blank ^ inherited[table].bits_of(index % layout.tables()[table].entries_per_bucket() + 1);
+std::uint32_t Tables::inherited_bits(int table, std::uint32_t index) const {
+  return inherited[table].bits_of(index % layout.tables()[table].entries_per_bucket() + 1);
 }
 
 void Tables::set_blanks(std::vector<std::uint32_t> by_class) {
   blanks = std::move(by_class);
   if (std::ranges::adjacent_find(blanks, std::not_equal_to()) == blanks.end()) blanks.resize(1);
+  blanks_vary_in_a_table = false;
+  for (std::size_t i = 0; i < blanks.size(); ++i) {
+    if (blanks[i] != blanks[i - i % kClassesPerTable]) blanks_vary_in_a_table = true;
+  }
 }
 
 std::vector<std::uint32_t> Tables::blanks_by_class() const {
@@ -78,16 +81,14 @@ std::vector<std::uint32_t> Tables::blanks_by_class() const {
 std::uint64_t Tables::stored_count() const {
   std::uint64_t count = 0;
   for (const auto* layer : {&own, &inherited}) {
-    for (const SparseTable& table : *layer) {
-      for (const SlotGroup& group : table.groups()) count += group.slots_taken();
-    }
+    for (const EntryStore& table : *layer) count += table.stored_count();
   }
   return count;
 }
 
 std::uint64_t Tables::touched_count() const {
   std::uint64_t count = 0;
-  for (const SparseTable& table : own) {
+  for (const EntryStore& table : own) {
     for (const Accumulators& sums : table.all_accumulators()) count += sums.absolute > 0 ? 1 : 0;
   }
   return count;

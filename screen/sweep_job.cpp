@@ -31,7 +31,13 @@ bool has_finished_training(const fs::path& folder) {
   return fs::exists(folder / "report.html") && fs::exists(log) && read_progress_log(log).finished;
 }
 
-RunResult train(const TablesJob& job) { return train_tables(job); }
+// A sweep compares recipes, so the layout of self-play does not follow each one's budget.
+RunResult train(TablesJob job) {
+  if (job.tables.layout.empty() && job.init_from.empty() && !job.is_taught() &&
+      job.settings.empty())
+    job.tables.layout = Layout(kBaseLayout).text();
+  return train_tables(std::move(job));
+}
 RunResult train(const ValueJob& job) { return train_value(job); }
 
 // Each replicate has its own share of the seeds, and a network its own first weights from them.
@@ -41,11 +47,14 @@ TrainerJob training_of(const Sweep& sweep, const Node& settings, std::size_t rep
   TrainerJob training;
   Fields fields(training);
   fields.inherit(settings, Fields::Source::kUsersFile, job.file.parent_path());
-  const SeedRange usual = ValueSettings().seeds;
-  const SeedRange seeds =
-      make_seed_range(fields.is_given("seeds-start") ? training.seeds.start : usual.start,
-                      fields.is_given("seeds-count") ? training.seeds.count : usual.count);
+  const SeedRange seeds = make_seed_range(training.seeds.start, training.seeds.count);
   const std::uint64_t share = seeds.count / sweep.replicates;
+  if constexpr (std::is_same_v<TrainerJob, TablesJob>) {
+    if (!training.labels.files.empty()) {  // it plays no seeds, and has its own order of labels
+      training.tables.train_seed += replicate;
+      return training;
+    }
+  }
   training.seeds = {seeds[share * replicate],
                     settings.find("labels") != nullptr ? seeds.count : share};
   return training;

@@ -21,6 +21,13 @@ struct TrainingTotals {
   std::uint64_t games = 0;   // finished ones
   std::uint64_t points = 0;  // scored in those games
   double error = 0;          // the sum over moves of |target - value|, in rises
+
+  void operator+=(const TrainingTotals& more) {
+    moves += more.moves;
+    games += more.games;
+    points += more.points;
+    error += more.error;
+  }
 };
 
 // A stretch of training between two turns of the run loop.
@@ -50,7 +57,7 @@ class Learner {
   // The model as it stands, for validation. Valid until train() is next called.
   virtual std::shared_ptr<const Leaf> leaf() const = 0;
 
-  // In points, for a learner that holds labels out. It may take a second.
+  // In points, for a learner that holds some of its targets out. It may take a second.
   virtual std::optional<double> held_out_error(int /*threads*/) const { return std::nullopt; }
   virtual std::optional<double> learning_rate() const { return std::nullopt; }
 

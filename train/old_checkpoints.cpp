@@ -83,9 +83,14 @@ void take_value_identity(std::string_view identity, RunState& run) {
 Checkpoint upgraded_checkpoint(const TableModel& model, const fs::path& file) {
   MemorySource state(bytes_of(model.learner_state), file.string());
   Checkpoint checkpoint{file, from_json<RunState>(model.run_state, file.string())};
-  checkpoint.run.settings =
-      settings_of_flags(state.read_string(kLargestRunState),
-                        Node::table({{"layout", model.tables.layout.text()}, {"train-seed", 0}}));
+  checkpoint.run.settings = settings_of_flags(state.read_string(kLargestRunState),
+                                              Node::table({{"layout", model.tables.layout.text()},
+                                                           {"train-seed", 0},
+                                                           {"teacher", {}},
+                                                           {"decay-share", 0},
+                                                           {"lambda", 0},
+                                                           {"search-depth", {}},
+                                                           {"visited", 0}}));
   checkpoint.learner_state = text_of(state.rest());
   return checkpoint;
 }

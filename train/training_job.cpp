@@ -100,14 +100,9 @@ void TrainingJob::declare(Fields& fields) {
 }
 
 void TrainingJob::declare_self_play(Fields& fields) {
-  const Option start = fields.seed("--seeds-start", seeds.start, "The first seed to train on");
-  const Option count =
-      fields.option("--seeds-count", seeds.count,
-                    "How many seeds; they start over when they run out", 1, std::uint64_t{1} << 32);
-  if (seeds.count == 0) {
-    start.required();
-    count.required();
-  }
+  fields.seed("--seeds-start", seeds.start, "The first seed to train on");
+  fields.option("--seeds-count", seeds.count, "How many seeds; they start over when they run out",
+                1, std::uint64_t{1} << 32);
   add_move_cap_option(fields, move_cap);
 
   fields.from_here(AtResume::kFree);

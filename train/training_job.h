@@ -21,6 +21,8 @@ struct ValidationSettings {
   int plateau_min_points = 0;
 };
 
+constexpr SeedRange kUsualTrainingSeeds{0x40000000, 0x08000000};
+
 struct TrainingJob : JobBase {
   fs::path out;
   fs::path settings;
@@ -31,7 +33,7 @@ struct TrainingJob : JobBase {
   bool continues = false;  // asks for the goal that it had, and for no more
 
   // The learner's games. Validation is under the same cap.
-  SeedRange seeds;
+  SeedRange seeds = kUsualTrainingSeeds;
   int move_cap = kDefaultMoveCap;
   bool allow_protected_seeds = false;
 
@@ -57,8 +59,7 @@ struct TrainingJob : JobBase {
   std::optional<std::uint64_t> epoch_moves;
 
   void declare(Fields& fields);
-  // For a trainer that plays: seeds, budgets and validation. The seeds are required unless the
-  // struct has some.
+  // For a trainer that plays: seeds, budgets and validation.
   void declare_self_play(Fields& fields);
 
   std::vector<SeedRange> training_seeds() const {

@@ -56,6 +56,13 @@ Probe run_probe(Grid grid) {
   return probe;
 }
 
+Grid settled(Grid grid) {
+  Probe probe;
+  while (play_inert_wave(grid, probe)) {
+  }
+  return grid;
+}
+
 Probe drop_probe(Grid grid, int column, int content) {
   if (grid.height(column) < kRows) grid.columns[column].push_back({content});
   return run_probe(grid);

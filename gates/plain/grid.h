@@ -55,7 +55,9 @@ struct Probe {
 
 // The cascade that the grid starts, with the covers that it reveals left inert.
 Probe run_probe(Grid grid);
-// The same after a disc is dropped, unless the column is full.
+// The grid that such a cascade leaves.
+Grid settled(Grid grid);
+// The probe after a disc is dropped, unless the column is full.
 Probe drop_probe(Grid grid, int column, int content);
 
 }  // namespace drop7::plain

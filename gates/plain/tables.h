@@ -1,19 +1,16 @@
 #pragma once
 
-// The tables' features as they are defined, read off a board's text.
+// The tables' features as they are defined, read off a grid.
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
-#include "drop7/position.h"
+#include "ntuple/layout.h"
 
 namespace drop7 {
 
-// `layout` is canonical text.
-int plain_fill_bucket(const std::string& layout, const Board& board);
-
-// The entries that a position reads, one a table, counted from the layout's first.
-std::vector<std::uint64_t> plain_entries(const std::string& layout, const Position& position);
+// The entries that a position reads, in order, counted from the layout's first. Of the layout it
+// takes only the families as they were spelled.
+std::vector<std::uint64_t> plain_entries(const Layout& layout, const Position& position);
 
 }  // namespace drop7

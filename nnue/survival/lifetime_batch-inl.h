@@ -10,7 +10,7 @@
 
 #include <hwy/highway.h>
 
-#include "nnue/exponential.h"
+#include "drop7/exponential.h"
 #include "nnue/head-inl.h"
 #include "nnue/survival/network.h"
 

@@ -12,9 +12,9 @@
 #include <algorithm>
 
 #include "drop7/position.h"
+#include "drop7/probes-inl.h"
 #include "nnue/cell_lanes-inl.h"
 #include "nnue/value/features.h"
-#include "nnue/value/probes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {

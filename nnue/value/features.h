@@ -1,8 +1,5 @@
 // The value network's basic features. None reads the next disc.
-//
-// A *probe* is the cascade that an inert disc would start in a column, or that the next rise would
-// start, with the covers that it reveals left inert. A probe *reaches* the discs that it pops or
-// reveals.
+// drop7/probes-inl.h says what a probe is. A column's probe is by an inert disc.
 #pragma once
 
 #include <span>

@@ -11,8 +11,8 @@
 #include <string>
 
 #include "base/files/path.h"
+#include "drop7/exponential.h"
 #include "nnue/activations.h"
-#include "nnue/exponential.h"
 #include "nnue/network_file.h"
 #include "nnue/value/lines.h"
 

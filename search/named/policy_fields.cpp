@@ -19,6 +19,20 @@ Option add_weights(Fields& fields, PolicySpec& spec, const std::string& name,
       .at_resume(AtResume::kFree);
 }
 
+Option add_parameters(Fields& fields, PolicySpec& spec, const std::string& name) {
+  const auto parameters = [&spec] {
+    Node list = Node::list();
+    for (const auto& [key, value] : spec.parameters) list.push(fmt::format("{}={}", key, value));
+    return list;
+  };
+  return fields
+      .custom(
+          name, "Override one of the policy's parameters; may be repeated",
+          [&spec](const std::string& setting) { set_parameter(spec, setting); }, parameters)
+      .value_name("NAME=NUMBER")
+      .keyed();
+}
+
 std::vector<Option> add_setting_options(Fields& fields, PolicySpec& spec,
                                         const std::string& prefix) {
   std::vector<Option> options = add_tree_options(fields, spec, prefix);
@@ -32,11 +46,6 @@ std::vector<Option> add_setting_options(Fields& fields, PolicySpec& spec,
 }  // namespace
 
 std::vector<Option> add_tree_options(Fields& fields, PolicySpec& spec, const std::string& prefix) {
-  const auto parameters = [&spec] {
-    Node list = Node::list();
-    for (const auto& [name, value] : spec.parameters) list.push(fmt::format("{}={}", name, value));
-    return list;
-  };
   return {add_weights(fields, spec, prefix + "weights", "The policy's model or weights file"),
           fields
               .custom(
@@ -45,12 +54,7 @@ std::vector<Option> add_tree_options(Fields& fields, PolicySpec& spec, const std
                   [&spec] { return text_or_null(spec.effort); })
               .value_name("quick|normal|deep")
               .default_text("normal"),
-          fields
-              .custom(
-                  prefix + "set", "Override one of the policy's parameters; may be repeated",
-                  [&spec](const std::string& setting) { set_parameter(spec, setting); }, parameters)
-              .value_name("NAME=NUMBER")
-              .keyed()};
+          add_parameters(fields, spec, prefix + "set")};
 }
 
 Option add_policy_name_option(Fields& fields, PolicySpec& spec, const std::string& name,
@@ -66,6 +70,15 @@ void add_versus_options(Fields& fields, PolicySpec& spec, const std::string& hel
   const Option versus = add_policy_name_option(fields, spec, "--versus", help);
   for (const Option& setting : add_setting_options(fields, spec, "--versus-"))
     setting.needs(versus);
+}
+
+void add_teacher_options(Fields& fields, PolicySpec& spec) {
+  const Option teacher =
+      add_policy_name_option(fields, spec, "--teacher",
+                             "Learn this leaf's values: best, or value or ntuple with weights")
+          .value_name("LEAF");
+  add_weights(fields, spec, "--teacher-weights", "The teacher's model").needs(teacher);
+  add_parameters(fields, spec, "--teacher-set").needs(teacher);
 }
 
 Option add_policy_fields(Fields& fields, PolicySpec& spec, const std::string& name) {

@@ -29,6 +29,9 @@ Option add_policy_name_option(Fields& fields, PolicySpec& spec, const std::strin
 // --versus, with --versus-weights and the other settings.
 void add_versus_options(Fields& fields, PolicySpec& spec, const std::string& help);
 
+// --teacher, with --teacher-weights and --teacher-set.
+void add_teacher_options(Fields& fields, PolicySpec& spec);
+
 // --judge and --judge-weights, which default to the built-in value network.
 struct JudgeOptions {
   PolicySpec spec{"value"};

@@ -5,8 +5,10 @@
 #include <mutex>
 
 #include "base/files/verified.h"
+#include "base/text/document.h"
 #include "drop7/error.h"
 #include "ntuple/direct.h"
+#include "ntuple/edits.h"
 #include "ntuple/evaluate.h"
 
 namespace drop7 {
@@ -46,14 +48,44 @@ TableFile read_quickly(const fs::path& path) {
   return file;
 }
 
-PolicyInfo info_of(const TableFile& file, std::string name) {
-  return {std::move(name), file.sha256, file.model.history.seeds_read};
+constexpr const char* kUntouched = "untouched";
+constexpr const char* kUntouchedStep = "untouched_step";
+
+// The spec's tables as it prices them, and their record. The record has only the prices that are
+// set, so that it stays that of the published policies.
+std::pair<std::shared_ptr<const Tables>, PolicyInfo> tables_of(const PolicySpec& spec,
+                                                               std::string name) {
+  const std::shared_ptr<const TableFile> file = load_table_file(spec);
+  PolicyInfo info{std::move(name), file->sha256, file->model.history.seeds_read};
+  const auto price = [&](const char* key, double usual) {
+    const auto set = spec.parameters.find(key);
+    if (set != spec.parameters.end()) usual = info.parameters[key] = set->second;
+    return static_cast<float>(usual) * file->model.tables.starting_value;
+  };
+  const UntouchedPrice prices{price(kUntouched, 1), price(kUntouchedStep, 0)};
+  if (info.parameters.empty()) return {{file, &file->model.tables}, info};
+
+  // It shares the file's entries, and holds the file so that other policies share them too.
+  const std::shared_ptr<Tables> priced(new Tables(file->model.tables),
+                                       [file](const Tables* tables) { delete tables; });
+  reading(spec.weights.string(), [&] {
+    require_unedited(*priced);
+    if (priced->starting_value == 0)
+      throw UserError(
+          "these tables began at 0, so every share of their starting value is the same");
+  });
+  priced->untouched = prices;
+  return {priced, info};
 }
 
 }  // namespace
 
 std::shared_ptr<const Leaf> make_table_leaf(std::shared_ptr<const Tables> tables) {
   return std::make_shared<TableLeaf>(std::move(tables));
+}
+
+std::shared_ptr<const Leaf> borrow_table_leaf(const Tables& tables) {
+  return make_table_leaf({std::shared_ptr<void>(), &tables});
 }
 
 std::shared_ptr<const Policy> make_direct_policy(std::shared_ptr<const Tables> tables,
@@ -89,17 +121,18 @@ std::shared_ptr<const TableFile> load_table_file(const PolicySpec& spec) {
 
 LeafFamily ntuple_family() {
   const auto load = [](const PolicySpec& spec) {
-    const auto file = load_table_file(spec);
-    return LoadedLeaf{make_table_leaf({file, &file->model.tables}), info_of(*file, "ntuple")};
+    const auto [tables, info] = tables_of(spec, "ntuple");
+    return LoadedLeaf{make_table_leaf(tables), info};
   };
   const auto make_direct = [](const PolicySpec& spec) {
-    const auto file = load_table_file(spec);
-    return make_direct_policy({file, &file->model.tables}, info_of(*file, "ntuple-direct"));
+    const auto [tables, info] = tables_of(spec, "ntuple-direct");
+    return make_direct_policy(tables, info);
   };
   return {.name = "ntuple",
           .takes = {.weights = true, .blend = true},
           .load = load,
           .make_direct = make_direct,
+          .parameters = {{kUntouched, -10, 10}, {kUntouchedStep, -10, 10}},
           .points_to_come = true,
           .usual_betas = {0.3, 0.45, 0.6}};
 }

@@ -9,6 +9,9 @@ namespace drop7 {
 
 std::shared_ptr<const Leaf> make_table_leaf(std::shared_ptr<const Tables> tables);
 
+// It owns nothing, so that a leaf which is kept too long cannot keep outgrown tables in memory.
+std::shared_ptr<const Leaf> borrow_table_leaf(const Tables& tables);
+
 std::shared_ptr<const Policy> make_direct_policy(std::shared_ptr<const Tables> tables,
                                                  PolicyInfo info);
 

@@ -4,7 +4,7 @@
 
 #include "base/runtime/host.h"
 #include "drop7/error.h"
-#include "nnue/exponential.h"
+#include "drop7/exponential.h"
 #include "nnue/network_file.h"
 #include "nnue/survival/lifetime_predictor.h"
 

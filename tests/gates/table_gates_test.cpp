@@ -51,7 +51,7 @@ TEST_CASE("the promotion gate sees a table left behind, and buckets that are not
   CHECK(run_gate(promotion_gate(layout, promoted)).passed);
   const auto forgetful = [](const Tables& source, const Layout& to) {
     Tables tables = promoted(source, to);
-    tables.inherited.back() = SparseTable::holding({}, false);
+    tables.inherited.back() = EntryStore::holding({}, false);
     return tables;
   };
   CHECK(fails_with(promotion_gate(layout, forgetful), "changes the value"));

@@ -118,7 +118,7 @@ TEST_CASE("any cut, changed byte or added byte in a .d7t is refused") {
 TEST_CASE("garbage in a large .d7t is found by verifying, and harms nothing if it is not") {
   const TempFolder folder;
   Tables tables(Layout("cols"));
-  for (SparseTable& table : tables.own) {
+  for (EntryStore& table : tables.own) {
     while (table.groups().size() < 20'000) table = table.grown();
   }
   write_tables(folder / "large", {tables}, TableFormat::kMapped, false);

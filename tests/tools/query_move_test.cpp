@@ -78,7 +78,7 @@ TEST_CASE("query_move plays best, unless it is given weights alone") {
 TEST_CASE("query_move remembers that large tables are whole, until they change") {
   const TempFolder home;
   Tables tables(Layout("cols"));
-  for (SparseTable& table : tables.own) {
+  for (EntryStore& table : tables.own) {
     while (table.groups().size() < 20'000) table = table.grown();
   }
   write_tables(home / "large", {tables}, TableFormat::kMapped, false);

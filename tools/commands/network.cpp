@@ -8,6 +8,7 @@
 #include "nnue/survival/to_published.h"
 #include "nnue/value/network.h"
 #include "search/model_file.h"
+#include "search/value/leaf.h"
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
 #include "train/labels/label_set.h"
@@ -65,7 +66,8 @@ Node describe(const fs::path& file, const std::vector<fs::path>& labels) {
   Node node = describe(*value);
   if (labels.empty()) return node;
   const LabelSet set(labels);
-  const std::optional<double> error = set.held_out_error(value->network, default_threads());
+  const std::optional<double> error =
+      set.held_out_error(ValueLeaf({value, &value->network}), default_threads());
   if (!error) throw UserError("no game in these labels is held out: label more");
   node.add("held_out_labels", set.held_out());
   node.add("held_out_error", std::llround(*error));

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "ntuple/census.h"
+#include "analysis/table_reads.h"
+#include "ntuple/dense.h"
 #include "ntuple/edits.h"
 #include "ntuple/formats.h"
+#include "ntuple/growth.h"
 #include "search/model_file.h"
+#include "search/named/policy_fields.h"
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
 
@@ -20,6 +23,8 @@ struct Options {
   bool keep_accumulators = false;
   std::string change;  // the fill, or the edit
   std::optional<float> price;
+  PolicySpec policy;  // whose reads are counted
+  int moves = 200;
 };
 
 Options& add_file(Command& command) {
@@ -30,56 +35,123 @@ Options& add_file(Command& command) {
 
 Node facts_of(const TableFile& file) {
   const Tables& tables = file.model.tables;
-  const PublishedDigests published = published_digests(tables);
+  const PublishedDigests digests = tables.layout.is_published()
+                                       ? published_digests(tables)
+                                       : PublishedDigests{fingerprint(tables), ""};
   return Node::table({{"layout", tables.layout.text()},
                       {"entries", tables.layout.entries()},
+                      {"reads", tables.layout.read_count()},
                       {"touched", file.model.history.touched},
                       {"stored", tables.stored_count()},
-                      {"fingerprint", fmt::format("{:016x}", published.fingerprint)},
+                      {"fingerprint", fmt::format("{:016x}", digests.fingerprint)},
                       {"sha256", file.sha256},
-                      {"published_sha256", published.sha256},
+                      {"published_sha256", text_or_null(digests.sha256)},
                       {"file_format", std::string(to_text(file.format))},
                       {"checkpoint", !file.model.learner_state.empty()},
                       {"moves_trained", file.model.history.moves},
                       {"seeds_read", to_node(file.model.history.seeds_read)}});
 }
 
+Table families_of(const Layout& layout) {
+  Table table;
+  for (int index = 0; index < std::ssize(layout.families()); ++index) {
+    const TableFamily& family = layout.families()[index];
+    const auto tables = std::ranges::count(layout.tables(), index, &TableShape::family);
+    const auto first = std::ranges::find(layout.tables(), index, &TableShape::family);
+    table.push_back({{"family", "family", family.text()},
+                     {"drawing", "", Node::list(family.drawing)},
+                     {"reads", "reads",
+                      layout.reads_end(index) - (index == 0 ? 0 : layout.reads_end(index - 1))},
+                     {"tables", "tables", tables},
+                     {"entries", "entries", std::uint64_t{first->entries} * tables}});
+  }
+  return table;
+}
+
+void show_info(const Options& options) {
+  const TableFile file = read_tables(model_file(options.file));
+  const Table families = families_of(file.model.tables.layout);
+  Node facts = facts_of(file);
+  if (options.format == "json") facts.add("families", table_node(families));
+  print_facts(facts, options.format);
+  if (options.format == "json") return;
+  for (const Row& row : families) {
+    const Node family = row_node(row);
+    print(fmt::format("\n{}: {} of {}, with {} entries\n", family.at("family").text(),
+                      counted(family.at("reads").real(), "read"),
+                      counted(family.at("tables").real(), "table"),
+                      with_commas(family.at("entries").real())));
+    for (const Node& line : family.at("drawing").items())
+      print(fmt::format("    {}\n", fmt::join(line.text(), " ")));
+  }
+}
+
 void define_info(Command& command) {
   Options& options = add_file(command);
   command.describe(
       "Verifies the whole file. sha256 is the file's, after any decompression; published_sha256 is "
-      "that of the same weights as a D7NTUP01 file.");
+      "that of the same weights as a D7NTUP01 file, for a published layout. Each family is drawn.");
   add_format_option(command, options.format, {"text", "json"});
   command.example("drop7 tables info runs/base/final.d7t --format json");
-  command.run(
-      [&options] { print_facts(facts_of(read_tables(model_file(options.file))), options.format); });
+  command.run([&options] { show_info(options); });
 }
 
 void show_fill(const Options& options) {
+  const fs::path file = model_file(options.file);
+  const Tables tables = read_tables(file).model.tables;
+  std::vector<FillRow> rows = touched_by_fill(tables);
+  const bool counts_reads = !options.policy.policy.empty();
+  const ReadCounts counts =
+      counts_reads ? count_search_reads(file, options.policy, options.moves, rows) : ReadCounts();
+
   const Node any = options.format == "json" ? Node() : "any";
   Table table;
-  for (const FillRow& row : touched_by_fill(read_tables(model_file(options.file)).model.tables)) {
+  for (const FillRow& row : rows) {
+    // A published layout's settings hold for all of its families, so their names are enough.
+    const TableFamily& family = tables.layout.families()[row.family];
     const double share = static_cast<double>(row.census.touched) / row.possible;
-    table.push_back({{"family", "family", std::string(row.family)},
-                     {"rise", "rise", row.moves_until_rise == 0 ? any : row.moves_until_rise},
-                     {"discs", "discs", row.discs},
-                     {"possible", "possible", row.possible},
-                     {"touched", "touched", row.census.touched},
-                     {"share", "share", share, decimals<6>},
-                     {"mean", "mean", row.census.mean(), decimals<4>}});
+    Row& cells = table.emplace_back(
+        Row{{"family", "family", tables.layout.is_published() ? family.name() : family.text()},
+            {"rise", "rise", row.moves_until_rise == 0 ? any : row.moves_until_rise},
+            {"discs", "discs", row.discs},
+            {"possible", "possible", row.possible},
+            {"touched", "touched", row.census.touched},
+            {"share", "share", share, decimals<6>},
+            {"mean", "mean", row.census.mean(), decimals<4>}});
+    if (!counts_reads) continue;
+    cells.emplace_back("reads", "reads", row.reads);
+    cells.emplace_back("untouched_reads", "untouched", row.untouched_reads);
   }
-  if (table.empty()) throw UserError(options.file.string() + " has neither row nor column tables");
+  if (!counts_reads) return print_table(table, options.format);
+
+  const auto boards = static_cast<double>(std::max<std::uint64_t>(counts.boards, 1));
+  const Row search = {{"policy", "search", counts.policy},
+                      {"moves", "moves", options.moves},
+                      {"boards", "boards sampled", counts.boards},
+                      {"untouched_read_share", "reads that are untouched",
+                       counts.untouched_reads / boards / tables.layout.read_count(), percent<3>},
+                      {"untouched_board_share", "boards that read any",
+                       counts.boards_with_untouched / boards, percent<1>}};
+  if (options.format == "json")
+    return print(to_json(Node::table({{"search", row_node(search)}, {"fill", table_node(table)}})));
   print_table(table, options.format);
+  if (options.format == "text") print("\n" + table_text({search}));
 }
 
 void define_fill(Command& command) {
   Options& options = add_file(command);
+  const Option policy = add_policy_name_option(command, options.policy, "--policy",
+                                               "Also count the entries that this search reads, "
+                                               "like ntuple-d3s7 or 'ntuple-tree untouched=0'");
+  command
+      .option("--moves", options.moves, "The moves that it plays, in games of no seed", 1, 100'000)
+      .needs(policy);
   command.describe(
-      "For row and column tables, by rise counter and number of discs: the share of possible "
+      "For each family, by rise counter and number of discs in the pattern: the share of possible "
       "patterns that training has updated, and the mean of their weights in bonuses of 17,000 "
       "points.");
   add_format_option(command, options.format, {"text", "csv", "json"});
-  command.example("drop7 tables fill runs/base/final.d7t");
+  command.example("drop7 tables fill runs/base/final.d7t --policy ntuple-d3s7");
   command.run([&options] { show_fill(options); });
 }
 
@@ -129,16 +201,23 @@ void define_convert(Command& command) {
 void define_promote(Command& command) {
   Options& options = add_files(command);
   command
-      .choice("--fill", options.change, "Buckets by occupied cells, or by the tallest column",
-              {"occ5", "hgt5"})
+      .option("--fill", options.change,
+              "Buckets by occupied cells or by the tallest column: occ5, hgt5, or edges like "
+              "occ:15:25")
       .required();
   command.describe("Every board keeps its value. `train tables --init-from` promotes by itself.");
   command.example("drop7 tables promote runs/base/final.d7t --fill occ5 --out occ5.d7t");
   command.run([&options] {
+    const FillBuckets fill =
+        reading("--fill", [&] { return FillBuckets(to_lower(options.change)); });
     rewrite(options, [&](TableModel& model) {
-      const Layout layout(model.tables.layout.without_fill().text() + ",fill=" + options.change);
-      model.tables = promoted(model.tables, layout);
-      model.history.touched *= kFillBuckets;
+      const Layout old = model.tables.layout;
+      if (fill.count() == 1 || old.text().find("fill=") != std::string::npos) {
+        throw UserError(old.text() + " cannot be promoted to " + fill.text() +
+                        ": promotion gives buckets to tables that have none");
+      }
+      model.tables = grown_tables(model.tables, Layout(old.text() + "," + fill.text()));
+      model.history.touched *= fill.count();
     });
   });
 }
@@ -171,11 +250,12 @@ const Subcommand kGroup(Activity::kTrain, "tables",
                         "Inspect, convert, promote and edit n-tuple tables");
 const Subcommand kInfo(Activity::kTrain, "tables info",
                        "Verify tables, and show their layout and hashes", define_info);
-const Subcommand kFill(Activity::kTrain, "tables fill", "Report touched entries by fill",
+const Subcommand kFill(Activity::kTrain, "tables fill",
+                       "Report touched entries by fill, and how often a search reads others",
                        define_fill);
 const Subcommand kConvert(Activity::kTrain, "tables convert", "Convert between .d7t and D7NTUP01",
                           define_convert);
-const Subcommand kPromote(Activity::kTrain, "tables promote", "Copy tables into five fill buckets",
+const Subcommand kPromote(Activity::kTrain, "tables promote", "Copy tables into fill buckets",
                           define_promote);
 const Subcommand kEdit(Activity::kTrain, "tables edit", "Give the untouched entries another value",
                        define_edit);

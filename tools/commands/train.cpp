@@ -72,8 +72,10 @@ void run_tables(TablesJob& job, const std::string& format) {
 
 void define_tables(Command& command) {
   command.describe(
-      "The tables play the seeds in order and learn from every move. The last tables are left in "
+      "The tables learn from their own play, from a --teacher, or from --labels. With only "
+      "--wall-seconds, new tables choose their own layout. The last tables are left in "
       "DIR/final.d7t. Only a run on one thread repeats bit for bit.");
+  command.example("drop7 train tables --teacher best --wall-seconds 600 --out runs/tables");
   command.example(
       "drop7 train tables --layout base --seeds-start 0x10000000 --seeds-count 1e7 --moves 2e8 "
       "--out runs/base");
@@ -83,8 +85,8 @@ void define_tables(Command& command) {
   run_trainer(command, command.job<TablesJob>(), run_tables);
 }
 
-const Subcommand kTables(Activity::kTrain, "train tables", "Train n-tuple tables by self-play",
-                         define_tables);
+const Subcommand kTables(Activity::kTrain, "train tables",
+                         "Train n-tuple tables, by self-play or from a teacher", define_tables);
 
 void run_value(ValueJob& job, const std::string& format) {
   const auto on_rank = [&](Ranks* ranks) {

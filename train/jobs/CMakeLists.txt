@@ -1,1 +1,1 @@
-drop7_library(COLD USES train/tables train/labels train/survival)
+drop7_library(COLD USES train/tables train/survival)

@@ -1,8 +1,84 @@
 #include "train/jobs/tables_job.h"
 
+#include <fmt/format.h>
+
+#include "base/runtime/progress.h"
+#include "search/named/policy_fields.h"
+#include "search/named/recorded.h"
+#include "search/record.h"
 #include "train/training.h"
 
 namespace drop7 {
+namespace {
+
+// A teacher's values lie around this, in rises.
+constexpr float kTaughtStart = 30;
+constexpr double kTaughtDecayShare = 0.5;
+
+LoadedLeaf load_teacher(PolicySpec spec, const Checkpoint* resumed) {
+  const std::string name = usual_spelling(spec.policy);
+  if (const auto family = parse_name(name).family; family && name != family->name && name != kBest)
+    throw UserError(
+        fmt::format("it is a leaf, and would not search as {} does: name {}", name, family->name));
+  if (const Node* record = resumed != nullptr ? resumed->run.notes.find("teacher") : nullptr)
+    spec = as_recorded(spec, read_policy_node(*record));
+  LoadedLeaf teacher = load_leaf(spec);
+  if (!teacher.leaf->estimates_points_to_come() || teacher.leaf->reads_next_disc()) {
+    throw UserError(teacher.info.name +
+                    " does not estimate the points to come from the board and the rise counter");
+  }
+  return teacher;
+}
+
+// Sets what a new run leaves out, and that depends on its teacher and its budget.
+void choose_recipe(TablesJob& job, const Fields& fields) {
+  TableTraining& tables = job.tables;
+  const bool has_count = job.most_moves() || job.games;
+  const bool has_only_time = job.wall_seconds && !has_count;
+  if (job.is_taught() && !fields.is_set("decay-share") && (has_count || job.wall_seconds))
+    tables.decay_share = kTaughtDecayShare;
+  if (!job.init_from.empty()) return;
+  if (tables.layout.empty() && (job.is_taught() || has_only_time)) {
+    const auto time = has_only_time ? std::optional(*job.wall_seconds * job.threads) : std::nullopt;
+    tables.layout = Layout(layout_for_time(time, job.is_taught())).text();
+  }
+  if (job.is_taught() && !fields.is_set("optimistic")) tables.optimistic_rises = kTaughtStart;
+}
+
+void refuse_what_has_no_effect(const TablesJob& job, const Training& training) {
+  const TableTraining& tables = job.tables;
+  const auto refuse_if = [&](bool is_idle, const char* key, const char* reason) {
+    if (is_idle) training.refuse(key, reason);
+  };
+  const bool has_teacher = !job.teacher.policy.empty();
+  refuse_if(tables.rule.alpha == 0, "alpha", "at 0 the run would learn nothing");
+  refuse_if(tables.rule.delta_clamp == 0, "delta-clamp", "at 0 the run would learn nothing");
+  refuse_if(tables.epsilon == 0 && !job.is_taught() && tables.visited == 0, "train-seed",
+            "it picks the random moves of --epsilon, and the boards that a teacher values");
+  for (const char* key : {"reveal-samples", "search-depth", "visited"})
+    refuse_if(tables.epsilon == 1, key, "with --epsilon 1 no move is chosen");
+  refuse_if(has_teacher && !tables.search_depth, "reveal-samples",
+            "the teacher plays, unless you give --search-depth");
+  refuse_if(tables.visited != 0 && !tables.search_depth, "visited", "it needs a --search-depth");
+  refuse_if(has_teacher, "lambda", "a teacher gives the targets, so they do not look ahead");
+  refuse_if(!job.init_from.empty(), "optimistic",
+            "the tables of --init-from keep their own starting value");
+  refuse_if(tables.decay_share != 0 && !job.most_moves() && !job.games && !job.wall_seconds,
+            "decay-share", "it is a share of --moves, --games or --wall-seconds");
+}
+
+// A sigmoid reaches neither 0 nor its top.
+void require_reachable_start(const TableTraining& tables) {
+  const Layout layout(tables.layout.empty() ? kBaseLayout : tables.layout);
+  const float start = tables.optimistic_rises;
+  if (std::abs(layout.value_of_sum(layout.sum_of_value(start)) - start) < start / 1000 ||
+      !layout.has_sigmoid())
+    return;
+  throw UserError(fmt::format("--optimistic: with {}, no board can be worth {} bonuses",
+                              layout.output_text(), start));
+}
+
+}  // namespace
 
 void TablesJob::declare(Fields& fields) {
   TrainingJob::declare(fields);
@@ -10,42 +86,74 @@ void TablesJob::declare(Fields& fields) {
   fields
       .custom(
           "--layout",
-          "Families (rows, cols, win23, win32, win24, win42), phase=none|cols|all and "
-          "fill=none|occ5|hgt5, with commas between; or base, or wide",
+          "Families and settings with commas between, like "
+          "'cols,win22+phase,shape=x../xxx,mirror'; "
+          "or base, or wide",
           [this](const std::string& text) { tables.layout = Layout(text).text(); },
           [this] { return text_or_null(tables.layout); })
       .value_name("LAYOUT")
-      .default_text("that of --init-from, or base");
+      .default_text("that of --init-from; one chosen for a teacher or for --wall-seconds; or base");
+  add_teacher_options(fields, teacher);
   fields.option("--alpha", tables.rule.alpha, "The learning rate", 0, 2);
+  fields
+      .option("--decay-share", tables.decay_share,
+              "The last share of the budget, over which that rate falls to 0", 0, 1)
+      .default_text(fmt::format("{} with a teacher or labels, or else 0", kTaughtDecayShare));
+  fields.option("--lambda", tables.lambda, "How far the targets of self-play look ahead", 0, 1);
+  fields
+      .option("--search-depth", tables.search_depth,
+              "The tables play the games themselves, searching so many plies", 1, 4)
+      .default_text("1, unless a teacher plays");
+  fields.option("--visited", tables.visited, "Also learn this many boards of each such search", 0,
+                1000);
   fields.option("--epsilon", tables.epsilon, "The share of moves that are played at random", 0, 1);
-  fields.seed("--train-seed", tables.train_seed, "Which moves those are");
-  fields.option("--optimistic", tables.optimistic_rises,
-                "What a board is worth to fresh tables, in bonuses of 17,000 points", -10'000,
-                10'000);
+  fields.seed("--train-seed", tables.train_seed,
+              "Which moves those are, which boards are sampled, and the order of labels");
+  fields
+      .option("--optimistic", tables.optimistic_rises,
+              "What a board is worth to fresh tables, in bonuses of 17,000 points", -10'000, 10'000)
+      .default_text(
+          fmt::format("{}, or {} with a teacher or labels", kOptimisticRises, kTaughtStart));
   fields.option("--delta-clamp", tables.rule.delta_clamp,
                 "The largest error that an update follows, in those bonuses", 0, 10'000);
   fields.option("--reveal-samples", tables.reveal_samples, "Reveal strata for each column", 1,
                 1024);
+  labels.declare(fields);
 }
 
 RunResult train_tables(TablesJob job) {
   Training training(job, "tables");
   TableTraining& tables = job.tables;
-  if (tables.rule.alpha == 0) training.refuse("alpha", "at 0 the run would learn nothing");
-  if (tables.rule.delta_clamp == 0)
-    training.refuse("delta-clamp", "at 0 the run would learn nothing");
-  if (tables.epsilon == 0) training.refuse("train-seed", "it picks the random moves of --epsilon");
-  if (tables.epsilon == 1) training.refuse("reveal-samples", "with --epsilon 1 no move is chosen");
-  if (!job.init_from.empty())
-    training.refuse("optimistic", "the tables of --init-from keep their own starting value");
+  std::optional<LabelSet> labels;
+  if (!job.labels.files.empty()) {
+    if (!job.teacher.policy.empty()) throw UserError("give --teacher or --labels, not both");
+    tables.labels =
+        &labels.emplace(job.labels.open(job, training.fields(),
+                                        {"seeds-start", "seeds-count", "lambda", "search-depth",
+                                         "visited", "epsilon", "reveal-samples"}));
+  } else if (job.labels.epochs) {
+    throw UserError("--epochs needs --labels");
+  }
+  if (training.checkpoint() == nullptr) choose_recipe(job, training.fields());
+  refuse_what_has_no_effect(job, training);
+  if (job.init_from.empty()) require_reachable_start(tables);
   return training.run([&] {
+    if (labels && job.validation.seeds.count == 0)
+      training.refuse("move-cap", "with --labels it is for validation alone");
+    if (!job.teacher.policy.empty()) {
+      tables.teacher =
+          reading("--teacher", [&] { return load_teacher(job.teacher, training.checkpoint()); });
+    }
     tables.seeds = job.seeds;
     tables.move_cap = job.move_cap;
     tables.init_from = training.start();
     tables.resumes = training.checkpoint() != nullptr;
     auto learner = std::make_unique<TableLearner>(tables);
-    if (tables.layout.empty() || !tables.resumes) tables.layout = learner->tables().layout.text();
-    job.subject += " " + tables.layout;
+    const std::string& layout = learner->tables().layout.text();
+    if (tables.layout.empty()) tables.layout = layout;
+    if (!tables.resumes && layout != tables.layout)
+      note("So that no value changes, the old families stay beside the new ones: " + layout);
+    job.subject += " " + layout;
     return learner;
   });
 }

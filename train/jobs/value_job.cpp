@@ -21,7 +21,7 @@ constexpr int kLabelPool = 1 << 20;
 
 // For a new network with only a time to train in: sets what the job leaves out of these fields.
 void choose_for_time(ValueJob& job, const Training& training, int threads, bool only_design) {
-  if (!job.wall_seconds || job.moves || job.games || job.epochs ||
+  if (!job.wall_seconds || job.moves || job.games || job.labels.epochs ||
       training.checkpoint() != nullptr || !job.init_from.empty())
     return;
   const ValueSettings plan = settings_for_time(*job.wall_seconds, threads);
@@ -59,7 +59,7 @@ void settle_self_play(ValueJob& job) {
 }
 
 RunResult train_by_play(ValueJob& job, Training& training, Ranks* ranks, int threads) {
-  if (job.epochs) throw UserError("--epochs needs --labels");
+  if (job.labels.epochs) throw UserError("--epochs needs --labels");
   // A run's folder may have come from anyone.
   if (!training.fields().is_given("policy"))
     require_named(job.policy, {}, "the run's log", "--policy");
@@ -82,25 +82,14 @@ RunResult train_by_play(ValueJob& job, Training& training, Ranks* ranks, int thr
 
 RunResult train_on_labels(ValueJob& job, Training& training) {
   const Fields& fields = training.fields();
-  for (const char* key : {"policy", "weights", "blend", "effort", "set", "targets", "visited",
-                          "lambda", "search-share", "seeds-count"}) {
-    if (fields.is_given(key))
-      throw UserError(fmt::format("--{}: a run on --labels plays no games", key));
-  }
+  const LabelSet set = job.labels.open(job, fields,
+                                       {"policy", "weights", "blend", "effort", "set", "targets",
+                                        "visited", "lambda", "search-share", "seeds-count"});
   // Those that it inherits from a run of self-play stay out of its record.
   job.policy = {};
   job.targets = ValueJob().targets;
   job.lambda.reset();
   job.value.search_share = job.visited = 0;
-  if (job.games) throw UserError("--games: a run on --labels plays none; give --epochs");
-  if (job.moves && job.epochs)
-    throw UserError("give --epochs or --moves, not both: set one to none");
-  job.labels = label_files(job.labels);
-  const LabelSet set(job.labels);
-  if (set.held_out() == 0) note("These labels have too few games for any to be held out.");
-  for (const LabelSummary& file : set.summaries()) job.stored_seeds.push_back(file.seeds());
-  if (!job.epochs && !job.moves && !job.wall_seconds) job.epochs = 1;
-  if (job.epochs) job.epoch_moves = *job.epochs * set.to_learn();
 
   ValueSettings& value = job.value;
   value.seeds = job.seeds;
@@ -109,7 +98,8 @@ RunResult train_on_labels(ValueJob& job, Training& training) {
   // An epoch of few labels still takes some 64 steps.
   if (!fields.is_set("batch"))
     value.batch = static_cast<int>(std::clamp<std::uint64_t>(
-        job.epochs ? std::bit_floor(set.to_learn() / 64) : kLabelBatch, kBatchLanes, kLabelBatch));
+        job.labels.epochs ? std::bit_floor(set.to_learn() / 64) : kLabelBatch, kBatchLanes,
+        kLabelBatch));
   return training.run([&] {
     if (job.validation.seeds.count == 0)
       training.refuse("move-cap", "with --labels it is for validation alone");
@@ -169,21 +159,14 @@ void ValueJob::declare(Fields& fields) {
       .default_text("0, or chosen for --wall-seconds");
   fields.option("--lambda", lambda, "How far targets look ahead; 0 with --targets search", 0, 1)
       .default_text("0.5");
-
-  fields.from_here(AtResume::kFree);
-  fields
-      .option("--labels", labels,
-              "Learn from these files of labels, or folders of them, and play no games")
-      .takes_several();
-  fields.option("--epochs", epochs, "Passes over the --labels", 1, 10'000)
-      .default_text("1, without another budget");
+  labels.declare(fields);
 }
 
 bool spreads_over_ranks(ValueJob job) {
   job.subject = kValueSubject;
   Fields fields(job);
   inherit_settings(job, fields);
-  return job.labels.empty();
+  return job.labels.files.empty();
 }
 
 RunResult train_value(ValueJob job, Ranks* ranks) {
@@ -202,8 +185,8 @@ RunResult train_value(ValueJob job, Ranks* ranks) {
   job.value.resumed = training.checkpoint();
   if (job.value.learning_rate == 0)
     training.refuse("learning-rate", "at 0 the run would learn nothing");
-  return job.labels.empty() ? train_by_play(job, training, ranks, threads)
-                            : train_on_labels(job, training);
+  return job.labels.files.empty() ? train_by_play(job, training, ranks, threads)
+                                  : train_on_labels(job, training);
 }
 
 }  // namespace drop7

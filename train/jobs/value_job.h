@@ -2,21 +2,19 @@
 #pragma once
 
 #include "base/runtime/ranks.h"
+#include "train/jobs/label_fields.h"
 #include "train/run_loop.h"
 #include "train/value/settings.h"
 
 namespace drop7 {
 
 struct ValueJob : TrainingJob {
-  ValueJob() { seeds = value.seeds; }
-
   ValueSettings value;  // its seeds, move cap, lambda and search are taken from the job
   std::optional<double> lambda;
   PolicySpec policy;  // none for one-ply play
   std::string targets = "played";
   int visited = 0;
-  std::vector<fs::path> labels;  // files, or folders of them
-  std::optional<int> epochs;
+  LabelFields labels;
 
   void declare(Fields& fields);
 };

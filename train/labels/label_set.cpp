@@ -108,13 +108,19 @@ std::span<Label> LabelSet::read_own(std::uint64_t block, std::span<Label, kBlock
   return {labels.begin(), std::remove_if(labels.begin(), labels.end(), is_repeat)};
 }
 
+Node LabelSet::checksums() const {
+  Node list = Node::list();
+  for (const LabelSummary& file : summaries()) list.push(file.checksum);
+  return list;
+}
+
 std::size_t LabelSet::read_block(std::uint64_t block, std::span<Label, kBlock> room) const {
   const std::span<Label> labels = read_own(block, room);
   const auto is_kept_out = [](const Label& label) { return is_held_out(label.seed); };
   return std::remove_if(labels.begin(), labels.end(), is_kept_out) - labels.begin();
 }
 
-std::optional<double> LabelSet::held_out_error(const ValueNetwork& network, int threads) const {
+std::optional<double> LabelSet::held_out_error(const Leaf& leaf, int threads) const {
   if (tally_.held_out.empty()) return std::nullopt;
   constexpr std::size_t kPart = 1024;
   std::vector<double> sums((tally_.held_out.size() + kPart - 1) / kPart);
@@ -123,7 +129,7 @@ std::optional<double> LabelSet::held_out_error(const ValueNetwork& network, int 
     std::vector<Position> positions(std::min(kPart, rest.size()));
     for (std::size_t i = 0; i < positions.size(); ++i) positions[i] = position_of(rest[i]);
     std::vector<double> values(positions.size());
-    evaluate(network, positions, values);
+    leaf.evaluate(positions, values);
     for (std::size_t i = 0; i < values.size(); ++i)
       sums[part] += std::abs(values[i] - rest[i].value);
   });

@@ -4,7 +4,7 @@
 #include <deque>
 #include <vector>
 
-#include "nnue/value/network.h"
+#include "search/leaf.h"
 #include "train/labels/label_file.h"
 
 namespace drop7 {
@@ -24,6 +24,7 @@ class LabelSet {
   explicit LabelSet(const std::vector<fs::path>& paths);
 
   std::vector<LabelSummary> summaries() const;
+  Node checksums() const;  // of the files, which a run that goes on compares
   std::uint64_t to_learn() const { return tally_.to_learn; }
 
   std::uint64_t blocks() const { return block_ends_.back(); }
@@ -32,8 +33,8 @@ class LabelSet {
 
   // Evenly spread, and at most 2^18.
   std::size_t held_out() const { return tally_.held_out.size(); }
-  // The mean distance from the network's value to theirs, in points; nothing if there are none.
-  std::optional<double> held_out_error(const ValueNetwork& network, int threads) const;
+  // The mean distance from the leaf's value to theirs, in points; nothing if there are none.
+  std::optional<double> held_out_error(const Leaf& leaf, int threads) const;
 
  private:
   struct Tally {

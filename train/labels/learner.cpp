@@ -39,14 +39,10 @@ class LabelLearner final : public ValueNetworkLearner {
 
   TrainingTotals totals() const override { return {.moves = learned_, .error = error_}; }
   std::optional<double> held_out_error(int threads) const override {
-    return set_.held_out_error(weights_.network(), threads);
+    return set_.held_out_error(*leaf(), threads);
   }
 
-  Node sources() const override {
-    Node checksums = Node::list();
-    for (const LabelSummary& file : set_.summaries()) checksums.push(file.checksum);
-    return Node::table({{"--labels", checksums}});
-  }
+  Node sources() const override { return Node::table({{"--labels", set_.checksums()}}); }
 
  private:
   void step(int threads) {

@@ -6,7 +6,7 @@
 
 #include "base/runtime/parallel.h"
 #include "base/text/text.h"
-#include "nnue/exponential.h"
+#include "drop7/exponential.h"
 #include "search/survival/leaf.h"
 #include "train/network/network_learner.h"
 

@@ -5,7 +5,7 @@
 #include <valarray>
 
 #include "base/runtime/parallel.h"
-#include "nnue/exponential.h"
+#include "drop7/exponential.h"
 
 namespace drop7 {
 namespace {

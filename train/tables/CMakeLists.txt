@@ -1,4 +1,4 @@
-drop7_library(USES train)
+drop7_library(USES train/labels)
 
 # Lets the update's division be vectorised; no value changes.
 set(update_options -fno-trapping-math)

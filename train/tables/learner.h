@@ -1,31 +1,18 @@
 #pragma once
 
-// N-tuple tables that learn from their own games, by TD(0) with temporal coherence.
+// The trainer of n-tuple tables: its threads, its state and its files. lessons.h has what it
+// learns.
 
 #include <optional>
 
-#include "ntuple/direct.h"
 #include "ntuple/model.h"
-#include "train/learner.h"
-#include "train/tables/shared_tables.h"
+#include "train/labels/label_order.h"
+#include "train/tables/lessons.h"
 
 namespace drop7 {
 
-struct TableTraining {
-  std::string layout;  // empty: that of `init_from`, or else the base layout
-  SeedRange seeds;     // played in order, and again from the start when they run out
-  int move_cap = kDefaultMoveCap;
-  fs::path init_from{};  // promoted if `layout` adds fill buckets
-  CoherenceRule rule{};
-  float optimistic_rises = kOptimisticRises;
-  double epsilon = 0;  // the share of moves that are played at random
-  int reveal_samples = kDirectSamples;
-  std::uint32_t train_seed = 0;  // of the random moves
-  bool resumes = false;          // `init_from` is this run's checkpoint
-};
-
-// On one thread the weights depend only on the settings and the number of games, however the run
-// is cut into chunks or resumed.
+// On one thread the weights depend only on the settings and the budget, however the run is
+// cut into chunks or resumed.
 class TableLearner final : public Learner {
  public:
   // Throws UserError.
@@ -34,23 +21,33 @@ class TableLearner final : public Learner {
   void train(const Chunk& chunk) override;
   TrainingTotals totals() const override { return totals_; }
   std::shared_ptr<const Leaf> leaf() const override;
-  std::optional<double> learning_rate() const override { return settings_.rule.alpha; }
+  std::optional<double> held_out_error(int threads) const override;
+  std::optional<double> learning_rate() const override { return rate_; }
   std::string file_extension() const override { return ".d7t"; }
   std::string save(const fs::path& file, const std::vector<SeedRange>& validated_on = {},
                    std::string_view envelope = {}) const override;
   std::unique_ptr<Learner> copy_to_save(int threads) const override;
+  Node sources() const override;
+  Node notes() const override;
   void write_state(ByteSink& out) override;
   void resume(ByteSource& in) override;
 
   const Tables& tables() const { return shared_->tables(); }
 
  private:
-  TrainingTotals play_game(std::uint64_t number, TableUpdater& updater, DirectPlayer& player) const;
+  float rate_share(const Chunk& chunk, std::uint64_t moves) const;
+  // Runs `work` on each of the chunk's threads, and adds up what they return.
+  void work_together(const Chunk& chunk, const std::function<TrainingTotals(TableUpdater&)>& work);
+  void play_games(const Chunk& chunk);
+  void learn_labels(const Chunk& chunk);
 
   TableTraining settings_;
   std::optional<SharedTables> shared_;
   TableHistory earlier_;  // of the tables that the run began from
   TrainingTotals totals_;
+  double rate_ = settings_.rule.alpha;
+  std::optional<LabelOrder> label_order_;
+  mutable std::vector<Siblings> held_out_;  // once it is asked for
 };
 
 }  // namespace drop7

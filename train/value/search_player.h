@@ -8,6 +8,7 @@
 
 #include "search/policies.h"
 #include "search/tree/settings.h"
+#include "train/sampling_leaf.h"
 #include "train/value/settings.h"
 
 namespace drop7 {
@@ -40,7 +41,6 @@ class SearchPlayer {
   const TreeSettings& tree_settings() const { return tree_settings_; }
 
  private:
-  class SamplingLeaf;
   struct Lane {
     std::shared_ptr<SamplingLeaf> leaf;
     std::shared_ptr<const Policy> policy;

@@ -6,6 +6,7 @@
 #include "drop7/seeds.h"
 #include "search/policies.h"
 #include "train/checkpoint.h"
+#include "train/training_job.h"
 #include "train/value/gradient.h"
 
 namespace drop7 {
@@ -30,7 +31,7 @@ struct ValueSettings {
   std::optional<int> width{};
   std::optional<int> pairs{};
   std::vector<std::string> inputs{};  // to add, if the starting network lacks them
-  SeedRange seeds{0x40000000, 0x08000000};
+  SeedRange seeds = kUsualTrainingSeeds;
   int move_cap = kDefaultMoveCap;
   int batch = 2048;  // moves played, and samples learned, in a step; a multiple of kBatchLanes
   int pool = 32768;  // samples that wait, shuffled, before any is learned

@@ -4,7 +4,7 @@
 #include <ostream>
 
 #include "drop7/error.h"
-#include "nnue/exponential.h"
+#include "drop7/exponential.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 #include "tests/train/checkpoints.h"

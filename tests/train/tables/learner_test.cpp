@@ -135,7 +135,7 @@ TEST_CASE("promoted tables learn exactly as a full copy of them does") {
   for (int table = 0; table < shared.layout.table_count(); ++table) {
     std::vector<StoredEntry> entries = stored_weights(shared, table);
     for (StoredEntry& entry : entries) entry.bits ^= copied.blanks.front();
-    copied.own[table] = SparseTable::holding(entries, false);
+    copied.own[table] = EntryStore::holding(entries, false);
   }
   const auto trained = [&](const Tables& tables) {
     write_tables(folder / "start", {tables}, TableFormat::kMapped, false);

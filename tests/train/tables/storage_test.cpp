@@ -12,7 +12,7 @@
 namespace drop7::tables_storage_test {
 namespace {
 
-SparseTable empty_table() { return SparseTable::holding({}, true); }
+EntryStore empty_table() { return EntryStore::holding({}, true); }
 
 // Returns the moves made.
 int play_and_learn(TableUpdater& updater, std::uint32_t seed) {
@@ -27,7 +27,7 @@ int play_and_learn(TableUpdater& updater, std::uint32_t seed) {
 }
 
 TEST_CASE("a table keeps every entry as it grows, in memory that follows their number") {
-  SparseTable table = empty_table();
+  EntryStore table = empty_table();
   std::map<std::uint32_t, std::uint32_t> expected;
   Mulberry32 random(1);
   for (int i = 0; i < 20'000; ++i) {
@@ -43,7 +43,7 @@ TEST_CASE("a table keeps every entry as it grows, in memory that follows their n
 }
 
 TEST_CASE("a full table refuses a claim, and a look-up in it ends") {
-  const SparseTable table = empty_table();
+  const EntryStore table = empty_table();
   for (std::uint32_t key = 1; key <= kGroupSlots; ++key) CHECK(table.claim(key).bits != nullptr);
   CHECK(table.claim(99).bits == nullptr);
   CHECK(table.bits_of(99) == 0);
@@ -52,7 +52,7 @@ TEST_CASE("a full table refuses a claim, and a look-up in it ends") {
 
 TEST_CASE("threads that claim the same keys get one slot for each") {
   constexpr std::uint32_t kKeys = 30'000;
-  SparseTable table = empty_table();
+  EntryStore table = empty_table();
   while (table.groups().size() * kGroupSlots < 2 * kKeys) table = table.grown();
   run_workers(8, [&](int) {
     for (std::uint32_t key = 1; key <= kKeys; ++key) {

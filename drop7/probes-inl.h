@@ -1,10 +1,12 @@
-// The eight probes of a board (see features.h), one to a vector lane. Compiled once a target.
+// A *probe* is the cascade that a disc would start in a column, or that the next rise would start,
+// with the covers that it reveals left inert. It *reaches* the discs that it pops or reveals. Each
+// vector lane runs one probe. Compiled once a target.
 
-#if defined(DROP7_NNUE_VALUE_PROBES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef DROP7_NNUE_VALUE_PROBES_INL_H
-#undef DROP7_NNUE_VALUE_PROBES_INL_H
+#if defined(DROP7_PROBES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DROP7_PROBES_INL_H
+#undef DROP7_PROBES_INL_H
 #else
-#define DROP7_NNUE_VALUE_PROBES_INL_H
+#define DROP7_PROBES_INL_H
 #endif
 
 #include <hwy/highway.h>
@@ -42,11 +44,9 @@ HWY_INLINE bool any_cell(const ProbeCells& cells) {
 }
 
 // An inert disc is a cover with plane 1 set: it never pops, and hits mean nothing to it.
-HWY_INLINE void cascade_inert(std::array<ProbeCells, 4> planes, CellSet* reached_out,
-                              CellSet* cracked_out) {
-  // Each step of gravity, to undo afterwards. Every step pops a disc in some lane.
-  std::array<ProbeCells, kCells * kProbeLanes> still_cells;
-  int steps = 0;
+// `after_fall` sees the cells that stayed still in each step of gravity.
+template <class Observer>
+HWY_INLINE void play_inert_waves(std::array<ProbeCells, 4>& planes, const Observer& after_fall) {
   for (auto wave = next_wave(planes); any_cell(wave.popped); wave = next_wave(planes)) {
     planes[0] |= wave.hit & planes[3];
     planes[1] |= wave.revealed;
@@ -55,9 +55,17 @@ HWY_INLINE void cascade_inert(std::array<ProbeCells, 4> planes, CellSet* reached
       const Fall<ProbeCells> fall(gaps);
       for (ProbeCells& plane : planes) fall.carry(plane);
       fall.carry(gaps);
-      still_cells[steps++] = fall.still;
+      after_fall(fall.still);
     } while (any_cell(gaps));
   }
+}
+
+HWY_INLINE void cascade_inert(std::array<ProbeCells, 4> planes, CellSet* reached_out,
+                              CellSet* cracked_out) {
+  // Each step of gravity, to undo afterwards. Every step pops a disc in some lane.
+  std::array<ProbeCells, kCells * kProbeLanes> still_cells;
+  int steps = 0;
+  play_inert_waves(planes, [&](const ProbeCells& still) HWY_ATTR { still_cells[steps++] = still; });
   ProbeCells reached = planes[3] & planes[1];
   ProbeCells cracked = planes[3] & planes[0] & ~planes[1];
   while (steps-- > 0) {
