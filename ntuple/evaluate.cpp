@@ -1,6 +1,6 @@
-// Tables wait on memory. So a batch goes in three passes: list the hashed entries that it reads,
-// leaving out those that the board before has just read; fetch them, prefetching far ahead; and add
-// them up with the dense ones, in the layout's order, a board to a vector lane.
+// Tables wait on memory. So a batch goes in three passes: list the entries that it reads, leaving
+// out those that the board before has just read; fetch them, many at a time; and add them up in the
+// layout's order, a board to a vector lane.
 
 #include "ntuple/evaluate.h"
 
@@ -189,34 +189,52 @@ class Batch {
     write_keys(tables.layout, {boards, positions.size()}, keys_ + kLanes);
   }
 
+  // Of dense tables it fetches the entries too.
   void list_reads(Reads& reads) {
     const Words d;
     const int vectors = vectors_;
     keys_[kLanes - 1] = 0;
     const std::uint32_t* keys = keys_ + kLanes;
     Runs* runs = runs_;
+    // Lists the distinct keys of the next vector, and returns them.
+    const auto take_vector = [&](bool is_first, std::uint32_t* list, std::size_t& count) HWY_ATTR {
+      const WordVector these = hn::LoadU(d, keys);
+      const unsigned starts = (is_first ? 1 : 0) | mask_bits(these != hn::LoadU(d, keys - 1));
+      *runs++ = {static_cast<std::uint16_t>(count), static_cast<std::uint16_t>(starts)};
+      const WordVector distinct = pick_lanes(these, kLanesInSet[starts]);
+      hn::StoreU(distinct, d, list + count);
+      count += std::popcount(starts);
+      keys += kLanes;
+      return distinct;
+    };
     std::size_t count = 0;
     std::size_t asked = 0;
+    std::size_t dense_count = 0;
+    std::array<std::uint16_t, kMostReads> dense_ends;
     for (const TableRead& read : tables_.layout.reads()) {
       const std::span<const SlotGroup> groups = tables_.own[read.table].groups();
-      const std::uint32_t* const end = keys + vectors * kLanes;
-      if (groups.empty()) keys = end;
-      for (unsigned starts = 1; keys != end; keys += kLanes, starts = 0) {
-        const WordVector these = hn::LoadU(d, keys);
-        starts |= mask_bits(these != hn::LoadU(d, keys - 1));
-        *runs++ = {static_cast<std::uint16_t>(count), static_cast<std::uint16_t>(starts)};
-        const WordVector distinct = pick_lanes(these, kLanesInSet[starts]);
-        hn::StoreU(distinct, d, reads.keys + count);
-        store_homes(distinct, groups, reads.homes + count);
-        count += std::popcount(starts);
+      for (int v = 0; v < vectors && groups.empty(); ++v)
+        take_vector(v == 0, dense_bits_, dense_count);
+      for (int v = 0; v < vectors && !groups.empty(); ++v) {
+        std::uint64_t* const homes = reads.homes + count;
+        store_homes(take_vector(v == 0, reads.keys, count), groups, homes);
         // Memory works while the list is made, and not only afterwards.
         for (int i = 0; i < kEarlyPrefetches; ++i)
           __builtin_prefetch(reads.home(std::min(asked + i, count - 1)), 0, 2);
         asked = std::min(asked + kEarlyPrefetches, count);
       }
       reads.table_ends[read.table] = static_cast<int>(count);
+      dense_ends[read.table] = static_cast<std::uint16_t>(dense_count);
     }
     reads.count = static_cast<int>(count);
+
+    // Plain loads, since a gather instruction takes twice as long on some processors.
+    for (std::size_t table = 0, i = 0; i < dense_count; ++table) {
+      const std::uint32_t* const bits = tables_.own[table].dense_bits().data();
+#pragma GCC unroll 4
+      for (const std::size_t end = dense_ends[table]; i < end; ++i)
+        dense_bits_[i] = load_relaxed(bits[dense_bits_[i]]);
+    }
   }
 
   template <bool kPricesUntouched>
@@ -241,26 +259,17 @@ class Batch {
     };
 
     const bool has_table_blanks = tables_.has_table_blanks();
-    const std::uint32_t* keys = keys_ + kLanes;
     const Runs* runs = runs_;
     for (const TableRead& read : tables_.layout.reads()) {
       const WordVector blank =
           hn::Set(Words(), has_table_blanks ? tables_.table_blank(read.table) : 0);
-      if (const EntryStore& store = tables_.own[read.table]; store.is_dense()) {
-        const std::uint32_t* const bits = store.dense_bits().data();
-        for (int lane = 0; lane < lanes; lane += kLanes) {
-          const auto places =
-              hn::BitCast(hn::RebindToSigned<Words>(), hn::Load(Words(), keys + lane));
-          add(lane, hn::GatherIndex(Words(), bits, places) ^ blank);
-        }
-      } else {
-        for (int lane = 0; lane < lanes; lane += kLanes, ++runs) {
-          const WordVector bits =
-              hn::LoadU(Words(), reads.bits + runs->reads_before - 1 + runs->starts % 2);
-          add(lane, pick_lanes(bits, kRunOfLane[runs->starts / 2]) ^ blank);
-        }
+      const std::uint32_t* const list =
+          tables_.own[read.table].is_dense() ? dense_bits_ : reads.bits;
+      for (int lane = 0; lane < lanes; lane += kLanes, ++runs) {
+        const WordVector bits =
+            hn::LoadU(Words(), list + runs->reads_before - 1 + runs->starts % 2);
+        add(lane, pick_lanes(bits, kRunOfLane[runs->starts / 2]) ^ blank);
       }
-      keys += lanes;
     }
     if (const Layout& layout = tables_.layout; layout.has_sigmoid()) {
       for (int lane = 0; lane < lanes; ++lane) sums[lane] = layout.value_of_sum(sums[lane]);
@@ -282,6 +291,7 @@ class Batch {
   // After one spare vector: by read, and then by lane.
   alignas(32) std::uint32_t keys_[kLanes + kBatchReads];
   Runs runs_[kBatchReads / kLanes];
+  std::uint32_t dense_bits_[kBatchReads + kLanes];  // their keys, until they are fetched
 };
 
 }  // namespace

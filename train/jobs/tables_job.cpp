@@ -11,10 +11,6 @@
 namespace drop7 {
 namespace {
 
-// A teacher's values lie around this, in rises.
-constexpr float kTaughtStart = 30;
-constexpr double kTaughtDecayShare = 0.5;
-
 LoadedLeaf load_teacher(PolicySpec spec, const Checkpoint* resumed) {
   const std::string name = usual_spelling(spec.policy);
   if (const auto family = parse_name(name).family; family && name != family->name && name != kBest)
@@ -33,16 +29,23 @@ LoadedLeaf load_teacher(PolicySpec spec, const Checkpoint* resumed) {
 // Sets what a new run leaves out, and that depends on its teacher and its budget.
 void choose_recipe(TablesJob& job, const Fields& fields) {
   TableTraining& tables = job.tables;
+  const auto choose = [&](const char* key, auto TableTraining::*field,
+                          const TableTraining& recipe) {
+    if (!fields.is_set(key)) tables.*field = recipe.*field;
+  };
   const bool has_count = job.most_moves() || job.games;
   const bool has_only_time = job.wall_seconds && !has_count;
-  if (job.is_taught() && !fields.is_set("decay-share") && (has_count || job.wall_seconds))
-    tables.decay_share = kTaughtDecayShare;
-  if (!job.init_from.empty()) return;
-  if (tables.layout.empty() && (job.is_taught() || has_only_time)) {
-    const auto time = has_only_time ? std::optional(*job.wall_seconds * job.threads) : std::nullopt;
-    tables.layout = Layout(layout_for_time(time, job.is_taught())).text();
-  }
-  if (job.is_taught() && !fields.is_set("optimistic")) tables.optimistic_rises = kTaughtStart;
+  const bool is_new = job.init_from.empty();
+  if (!job.is_taught() && !(is_new && has_only_time && tables.layout.empty())) return;
+  const TableTraining recipe =
+      job.is_taught() ? taught_recipe(has_only_time ? std::optional(*job.wall_seconds * job.threads)
+                                                    : std::nullopt)
+                      : self_play_recipe();
+  if (has_count || job.wall_seconds) choose("decay-share", &TableTraining::decay_share, recipe);
+  if (!is_new) return;
+  if (tables.layout.empty()) tables.layout = Layout(recipe.layout).text();
+  choose("optimistic", &TableTraining::optimistic_rises, recipe);
+  choose("reveal-samples", &TableTraining::reveal_samples, recipe);
 }
 
 void refuse_what_has_no_effect(const TablesJob& job, const Training& training) {
@@ -98,7 +101,7 @@ void TablesJob::declare(Fields& fields) {
   fields
       .option("--decay-share", tables.decay_share,
               "The last share of the budget, over which that rate falls to 0", 0, 1)
-      .default_text(fmt::format("{} with a teacher or labels, or else 0", kTaughtDecayShare));
+      .default_text("0, or chosen for a teacher or for --wall-seconds");
   fields.option("--lambda", tables.lambda, "How far the targets of self-play look ahead", 0, 1);
   fields
       .option("--search-depth", tables.search_depth,
@@ -112,8 +115,7 @@ void TablesJob::declare(Fields& fields) {
   fields
       .option("--optimistic", tables.optimistic_rises,
               "What a board is worth to fresh tables, in bonuses of 17,000 points", -10'000, 10'000)
-      .default_text(
-          fmt::format("{}, or {} with a teacher or labels", kOptimisticRises, kTaughtStart));
+      .default_text("20, or chosen for a teacher or for --wall-seconds");
   fields.option("--delta-clamp", tables.rule.delta_clamp,
                 "The largest error that an update follows, in those bonuses", 0, 10'000);
   fields.option("--reveal-samples", tables.reveal_samples, "Reveal strata for each column", 1,

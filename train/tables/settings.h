@@ -15,7 +15,7 @@ namespace drop7 {
 
 struct TableTraining {
   std::string layout;  // empty: that of `init_from`, or else the base layout
-  SeedRange seeds;     // played in order, and again from the start when they run out
+  SeedRange seeds{};   // played in order, and again from the start when they run out
   int move_cap = kDefaultMoveCap;
   fs::path init_from{};  // it grows into `layout`
   UpdateRule rule{};
@@ -37,7 +37,9 @@ struct TableTraining {
   bool resumes = false;  // `init_from` is this run's checkpoint
 };
 
-// The layout for new tables, given so much time, or none if the budget is of another kind.
-std::string layout_for_time(std::optional<double> thread_seconds, bool is_taught);
+// What new tables get where their settings are left out. A budget may be a time, counted over all
+// threads.
+TableTraining taught_recipe(std::optional<double> thread_seconds);
+TableTraining self_play_recipe();
 
 }  // namespace drop7
