@@ -2,10 +2,9 @@
 
 #include <doctest/doctest.h>
 
-#include <algorithm>
 #include <ostream>
 
-#include "ntuple/edits.h"
+#include "ntuple/growth.h"
 #include "tests/support/temp_folder.h"
 
 namespace drop7::testing::table_gates_test {
@@ -33,30 +32,34 @@ TEST_CASE("the feature gate sees indices cut to 32 bits, and a phase off by one"
   CHECK(fails_with(table_feature_gate(Layout("cols,phase=cols"), late, 20), "entries differ"));
 }
 
-TEST_CASE("the bucket gate sees a wrong boundary, and a bucket that a mirror changes") {
-  const Layout occupied("win23,fill=occ5");
-  CHECK(run_gate(fill_bucket_gate(occupied, &Layout::fill_bucket)).passed);
-  const auto early = [](const Layout&, const Board& board) {
-    return std::clamp((board.disc_count() + 1) / 7 - 1, 0, 4);
+TEST_CASE("the feature gate sees a wrong edge, an unfolded table and a board that has not risen") {
+  static std::string mistaken;
+  const auto read = [](const Tables& /*tables*/, const Position& position) {
+    return entries_read(Tables(Layout(mistaken)), position);
   };
-  CHECK(fails_with(fill_bucket_gate(occupied, early), "bucket differs"));
-  const auto one_sided = [](const Layout& layout, const Board& board) {
-    return is_canonical(board) ? layout.fill_bucket(board) : 0;
-  };
-  CHECK(fails_with(fill_bucket_gate(Layout("win23,fill=hgt5"), one_sided), "bucket differs"));
+  for (const auto& [layout, mistake] : {std::pair{"win23,fill=occ5", "win23,fill=occ:13:20:27:33"},
+                                        {"rows+mirror", "rows"},
+                                        {"heights2+risen", "heights2"},
+                                        {"shape=dd", "shape=pp"}}) {
+    mistaken = layout;
+    CHECK(run_gate(table_feature_gate(Layout(layout), read, 200)).passed);
+    mistaken = mistake;
+    CHECK(fails_with(table_feature_gate(Layout(layout), read, 200), "entries differ"));
+  }
 }
 
-TEST_CASE("the promotion gate sees a table left behind, and buckets that are not separate") {
+TEST_CASE("the growth gate sees a table left behind, and tables that have not grown") {
+  const Layout source("cols");
   const Layout layout("cols,fill=occ5");
-  CHECK(run_gate(promotion_gate(layout, promoted)).passed);
-  const auto forgetful = [](const Tables& source, const Layout& to) {
-    Tables tables = promoted(source, to);
+  CHECK(run_gate(growth_gate(source, layout, grown_tables)).passed);
+  const auto forgetful = [](const Tables& from, const Layout& to) {
+    Tables tables = grown_tables(from, to);
     tables.inherited.back() = EntryStore::holding({}, false);
     return tables;
   };
-  CHECK(fails_with(promotion_gate(layout, forgetful), "changes the value"));
-  const auto one_bucket = [](const Tables& source, const Layout&) { return source; };
-  CHECK(fails_with(promotion_gate(layout, one_bucket), "does not separate"));
+  CHECK(fails_with(growth_gate(source, layout, forgetful), "changes the value"));
+  const auto one_bucket = [](const Tables& from, const Layout&) { return from; };
+  CHECK(fails_with(growth_gate(source, layout, one_bucket), "have not grown"));
 }
 
 TEST_CASE("the training gate sees a run that depends on its chunks") {

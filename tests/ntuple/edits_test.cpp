@@ -3,10 +3,12 @@
 #include <doctest/doctest.h>
 
 #include <ostream>
+#include <set>
 
 #include "drop7/error.h"
 #include "ntuple/census.h"
 #include "ntuple/evaluate.h"
+#include "ntuple/growth.h"
 #include "tests/ntuple/sample_tables.h"
 
 namespace drop7::edits_test {
@@ -33,7 +35,7 @@ float value_of(const Tables& tables, const Position& position) {
   evaluate_tables(tables, {&position, 1}, {&value, 1});
   BoardEntries entries;
   find_entries(tables, position, entries);
-  CHECK(entries.value() == value);
+  CHECK(entries.sum() == value);
   return value;
 }
 
@@ -65,7 +67,7 @@ TEST_CASE("classmean goes by table, phase and discs, and leaves an empty class a
 }
 
 TEST_CASE("promotion stores nothing new, and edits see through it") {
-  Tables tables = promoted(few_columns(), Layout("cols,phase=all,fill=occ5"));
+  Tables tables = grown_tables(few_columns(), Layout("cols,phase=all,fill=occ5"));
   CHECK(tables.stored_count() == 5);
   for (std::uint32_t bucket = 0; bucket < 5; ++bucket)
     CHECK(tables.weight(0, bucket * kBucket + 128) == 7);
@@ -81,10 +83,23 @@ TEST_CASE("promotion stores nothing new, and edits see through it") {
   CHECK(edited.stored_count() <= tables.stored_count());
 }
 
-TEST_CASE("promotion only adds fill buckets") {
-  CHECK_THROWS_AS(promoted(few_columns(), Layout("cols,fill=occ5")), UserError);
-  CHECK_THROWS_AS(promoted(few_columns(), Layout("cols,phase=all")), UserError);
-  CHECK_THROWS_AS(promoted(Tables(Layout("cols,fill=hgt5")), Layout("cols,fill=occ5")), UserError);
+TEST_CASE("tables cannot lose a shape or change their output as they grow") {
+  CHECK_THROWS_WITH(grown_tables(few_columns(), Layout("rows")), doctest::Contains("lacks cols"));
+  CHECK_THROWS_WITH(grown_tables(few_columns(), Layout("cols,phase=all,output=sigmoid")),
+                    doctest::Contains("must keep output=sum"));
+}
+
+TEST_CASE("a family stays beside a new form that cannot hold it") {
+  CHECK(grown_tables(Tables(Layout("cols,fill=hgt5")), Layout("cols,fill=occ5")).layout ==
+        Layout("cols+fill=hgt5,cols+fill=occ5"));
+  const Layout finer("cols,phase=all,fill=hgt:2:3:4:5:6");
+  CHECK(grown_tables(Tables(Layout("cols,fill=hgt5")), finer).layout == finer);
+}
+
+TEST_CASE("an edit of grown tables leaves the added family at 0") {
+  const Tables grown = grown_tables(few_columns(), Layout("cols,win22,phase=all"));
+  CHECK(value_of(with_untouched_priced(grown, 1), opening_position()) == 7);
+  CHECK_THROWS(require_unedited(with_untouched_priced(grown, 0)));
 }
 
 TEST_CASE("touched by fill counts patterns that a board can show") {
@@ -98,8 +113,53 @@ TEST_CASE("touched by fill counts patterns that a board can show") {
   CHECK(columns[8 + 2].census.mean() == 9);
 
   std::uint64_t possible = 0;
-  for (const FillRow& row : touched_by_fill(Tables(Layout("rows,win23")))) possible += row.possible;
+  for (const FillRow& row : touched_by_fill(Tables(Layout("rows")))) possible += row.possible;
   CHECK(possible == 7 * kPatterns);
+}
+
+TEST_CASE("the possible patterns of a drawn shape are those that boards show") {
+  const Tables tables(Layout("shape=h.h/.x./x.x+columns=2+levels=0+mirror"));
+  std::set<std::uint32_t> keys;
+  BoardEntries entries;
+  for (int number = 0; number < 64 * 10 * 64; ++number) {
+    Position position;
+    const auto stack = [&](int column, int height, int level, int content) {
+      for (int l = 0; l < height; ++l)
+        position.board.fill(cell_at(column, l), l == level ? content : kSolid);
+    };
+    const auto side = [&](int column, int code) { stack(column, (code + 8) / 9, 0, code % 9 + 1); };
+    side(2, number % 64);
+    side(4, number / 640);
+    stack(3, number / 64 % 10 == 0 ? 0 : 2, 1, number / 64 % 10);
+    find_entries(tables, position, entries);
+    keys.insert(entries.keys[0]);
+  }
+  std::uint64_t possible = 0;
+  for (const FillRow& row : touched_by_fill(tables)) possible += row.possible;
+  CHECK(possible == keys.size());
+}
+
+TEST_CASE("reads are counted in their classes, and untouched ones apart") {
+  Tables tables(Layout("cols"));
+  set_weight(tables, 0, kSolid, 1);
+  std::vector<FillRow> rows = touched_by_fill(tables);
+  CHECK(count_reads(tables, std::array{opening_position()}, rows) == 1);
+  CHECK(std::pair(rows[1].reads, rows[1].untouched_reads) == std::pair(7UL, 6UL));
+}
+
+TEST_CASE("a policy's price of untouched entries is the edit's, and may step with their number") {
+  Tables tables = few_columns();
+  const Position position = parse_position(std::string(35, '0') + "0000001" + "8888888", "1", "1");
+  const auto value_at = [&](UntouchedPrice price) {
+    Tables priced = tables;
+    priced.untouched = price;
+    float value = 0;
+    evaluate_tables(priced, {&position, 1}, {&value, 1});
+    return value;
+  };
+  set_weight(tables, 6, 18, 5);
+  CHECK(value_at({0.3F, 0}) == value_of(with_untouched_priced(tables, 0.3F), position));
+  CHECK(value_at({1, -1}) == 5 + (1 + 0 - 1 - 2 - 3 - 4));
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "ntuple/direct.h"
 #include "ntuple/edits.h"
 #include "ntuple/formats.h"
+#include "ntuple/growth.h"
 #include "ntuple/model.h"
 #include "tests/ntuple/sample_tables.h"
 #include "tests/support/golden.h"
@@ -64,7 +65,7 @@ TEST_CASE("the committed samples open, and agree on the fingerprint and the publ
 TEST_CASE("a .d7t keeps both layers, the blanks, the accumulators and the history") {
   const TempFolder folder;
   Tables tables =
-      promoted(with_class_means(random_tables(Layout("win32"), 50)), Layout("win32,fill=hgt5"));
+      grown_tables(with_class_means(random_tables(Layout("win32"), 50)), Layout("win32,fill=hgt5"));
   for (int table = 0; table < 30; ++table) set_weight(tables, table, 4'000'123, 3);
   const TableModel model{
       tables, {{{5, 2}, {0xffffffff, 1}}, 40, 9}, std::string("a\0b", 3), "state"};
@@ -79,6 +80,18 @@ TEST_CASE("a .d7t keeps both layers, the blanks, the accumulators and the histor
     CHECK(file.model.tables.weight(29, index) == tables.weight(29, index));
   }
   CHECK(write_tables(folder / "b", file.model, TableFormat::kMapped, true) == sha256);
+}
+
+TEST_CASE("a stored file of version 2 has its dense and hashed tables, and its values") {
+  const TempFolder folder;
+  const TableFile file = read_tables(source_path("tests/formats/stopped-taught-v2/checkpoint.d7t"),
+                                     TableReading::kWithAccumulators);
+  const Tables& tables = file.model.tables;
+  CHECK((!tables.own.front().is_dense() && tables.own.back().is_dense()));
+  CHECK(fingerprint(tables) == 0xFINGER);
+  CHECK(write_tables(folder / "again", file.model, TableFormat::kMapped, true) == file.sha256);
+  CHECK_THROWS_WITH(write_tables(folder / "bin", file.model, TableFormat::kPublished, false),
+                    doctest::Contains("only the published layouts"));
 }
 
 TEST_CASE("the published format keeps accumulators, and edited tables come back sparse") {
@@ -111,7 +124,7 @@ TEST_CASE("any cut, changed byte or added byte in a .d7t is refused") {
   }
   CHECK(contains(refusal(sound.substr(0, sound.size() - 1)), "is cut short"));
   CHECK(contains(refusal(sound + "x"), "bytes after its end"));
-  CHECK(contains(refusal(std::string(sound).replace(8, 1, "\2")), "format version 2"));
+  CHECK(contains(refusal(std::string(sound).replace(8, 1, "\3")), "format version 3"));
   CHECK(contains(refusal("0.25 0.5"), "is not a table file"));
 }
 
@@ -138,7 +151,8 @@ TEST_CASE("a damaged published file is refused with its cause") {
   CHECK(contains(refusal(header + std::string(4'000'000, '\xff')), "not finite"));
   CHECK(contains(refusal(published_header("win23,phase=none", UINT64_MAX)),
                  "its layout has 30000000"));
-  CHECK(contains(refusal(published_header("win99", 1)), "unknown layout part"));
+  CHECK(contains(refusal(published_header("win99", 1)), "needs 9 columns"));
+  CHECK(contains(refusal(published_header("win22", 360'000)), "not a published one"));
   CHECK(contains(refusal(published_header("win23", 30'000'000, 7)), "accumulator flag"));
   CHECK(contains(refusal("D7NTUP02"), "reads only version D7NTUP01"));
   const std::string packed = read_file(source_path(kPublishedSample));

@@ -20,6 +20,10 @@ LINES = {
         " --checkpoint-every 200"
         " --delta-clamp 9 --reveal-samples 3 --validate-luck --no-final-checkpoint",
         "--init-from in/small --seeds-start 0x02000000 --seeds-count 9 --games 2 --no-checkpoint",
+        "--layout win22 --games 2 --lambda 0.5 --decay-share 0.1 --search-depth 2 --visited 1",
+        "--layout win22 --games 2 --teacher ntuple --teacher-weights in/small/final.d7t"
+        " --teacher-set untouched=0",
+        "--layout win22 --labels in/a.d7l --epochs 2",
     ],
     "train value": [
         f"{LOOP} {GAMES} {SMALL} --seeds-count 999 --moves 256 --games 999 --checkpoint-every 200"

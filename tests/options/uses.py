@@ -184,6 +184,17 @@ USES = {
     "train tables": [
         f"{TABLES} {BRIEF} --moves 3000 --out o",
         Use(f"{TABLES} --games 9 --init-from in/tables --out o", only="--layout --optimistic"),
+        Use(
+            "train tables --layout cols --teacher best --moves 300 --threads 1 --out o",
+            only="--teacher --alpha --decay-share --lambda --search-depth --visited --epsilon"
+            " --train-seed --optimistic --delta-clamp --reveal-samples --labels",
+        ),
+        Use(
+            "train tables --layout cols --labels in/a.d7l --epochs 2 --threads 1 --out o",
+            only="--labels --epochs --teacher --alpha --decay-share --lambda --search-depth"
+            " --visited --epsilon --train-seed --optimistic --delta-clamp --reveal-samples"
+            " --seeds-start --seeds-count --games --move-cap",
+        ),
         "train tables --resume --threads 1 --games 60 --out in/tables",
     ],
     "train value": [
@@ -295,6 +306,7 @@ SAMPLES = {
     "--runs": Try("in/tables"),
     "--run": Try("in/again"),
     "--sd": Try("9000"),
+    "--search-depth": Try("2"),
     "--search-share": Try("0.1"),
     "--seconds": Try("0.01", instead_of="--trials"),
     "--seed": Try("0x01100000"),
@@ -308,6 +320,9 @@ SAMPLES = {
     "--stage-games": Try("40"),
     "--suite": Try("in/suite.csv"),
     "--targets": Try("search", "--policy value-direct"),
+    "--teacher": Try("ntuple weights=in/tables"),
+    "--teacher-set": Try("untouched=0", "--teacher ntuple --teacher-weights in/tables"),
+    "--teacher-weights": Try("in/net.d7n", "--teacher value"),
     "--to": Try("zstd"),
     "--top": Try("1"),
     "--train-seed": Try("5", "--epsilon 0.5"),
@@ -347,6 +362,9 @@ OWN_SAMPLES = {
     ("review", "--judge"): BY_TABLES,
     ("rollout", "--judge"): BY_TABLES,
     ("suite", "--judge"): BY_TABLES,
+    ("tables fill", "--moves"): Try("9", "--policy ntuple-d1"),
+    ("tables fill", "--policy"): Try("ntuple-d1s2"),
+    ("train tables", "--visited"): Try("2", "--search-depth 1"),
     ("train survival", "--resume"): Try(None, "--out in/stopped"),
     ("label", "--effort"): Try("quick"),
     ("train value", "--resume"): Try(None, "--out in/value"),

@@ -29,7 +29,7 @@ def smaller(text):
     return text
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/start.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/start.md", "docs/tables.md"])
 def test_every_command_line_runs(page):
     for folder in "experiments", "examples":
         shutil.copytree(ROOT / folder, folder)

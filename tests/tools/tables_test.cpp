@@ -71,7 +71,36 @@ TEST_CASE("tables are converted, promoted and edited, and no file is replaced un
   CHECK(edited.at("layout").text() == "win23,phase=none,fill=occ5");
   CHECK(edited.at("stored").integer() <= source.at("stored").integer());
   CHECK(edited.at("seeds_read").items().at(0).text() == "0x01000000:1");
-  CHECK(drop7(home, "tables fill a.d7t").refused("neither row nor column"));
+}
+
+TEST_CASE("tables of one's own are taught, drawn, grown, checked and priced") {
+  const TempFolder home;
+  const std::string train = "train tables --teacher best --threads 1 ";
+  const std::string layout = "--layout shape=x../xxx+levels=0-1,cols,mirror,fill=occ:15:25";
+  REQUIRE(drop7(home, train + layout + " --moves 2000 --out a").status == 0);
+  CHECK(contains(drop7(home, "tables info a").out, "    x . .\n    x x x\n"));
+  CHECK(drop7(home, train + "--layout cols --init-from a --moves 9 --out b").refused("lacks shape"));
+  CHECK(drop7(home, "train tables --teacher fair --moves 9 --out b").refused("points to come"));
+  CHECK(drop7(home, "train tables --teacher value-d2 --moves 9 --out b").refused("name value"));
+  CHECK(drop7(home, "train tables --resume --teacher value --teacher-weights " +
+                        source_path("tests/formats/value-v1.d7n").string() + " --out a")
+            .refused("has changed"));
+  REQUIRE(drop7(home, train + layout + ",heights3+risen --init-from a --moves 99 --out b").status == 0);
+  CHECK(drop7(home, "check --weights b").status == 0);
+
+  const auto games = [&](const std::string& player) {
+    return drop7(home, "play --seeds 0x01000000:3 --format csv --policy ntuple-d2s3 " + player).out;
+  };
+  REQUIRE(drop7(home, "tables edit b --edit zeroed --out zeroed.d7t").status == 0);
+  CHECK(games("--weights b --set untouched=0") == games("--weights zeroed.d7t"));
+  CHECK(games("--weights b --set untouched=0") != games("--weights b"));
+  CHECK(drop7(home, "play --games 1 --policy ntuple-d1 --weights zeroed.d7t --set untouched=1")
+            .refused("edited already"));
+
+  const Node fill = parse_json(drop7(home, "tables fill a --policy ntuple-d2s3 --format json").out);
+  const double share = fill.at("search").at("untouched_read_share").real();
+  CHECK((share > 0 && share < 1));
+  CHECK(fill.at("fill").items().at(0).at("reads").integer() > 0);
 }
 
 TEST_CASE("the listed experiments read, and name the runs that their page makes") {

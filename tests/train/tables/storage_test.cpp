@@ -42,6 +42,18 @@ TEST_CASE("a table keeps every entry as it grows, in memory that follows their n
   CHECK(table.groups().size() * kGroupSlots < 3 * expected.size());
 }
 
+TEST_CASE("a table that knows its size turns dense as it fills, and keeps every entry") {
+  constexpr std::uint32_t kEntries = 1'000'000;
+  EntryStore table = empty_table().trainable_copy(false, kEntries);
+  CHECK_FALSE(table.is_dense());
+  for (std::uint32_t key = kEntries; key != 0; key -= 20) *table.claim_alone(key).bits = key;
+  CHECK(table.is_dense());
+  std::uint32_t found = 0;
+  table.for_each([&](const StoredEntry& entry) { found += entry.bits == entry.index + 1 ? 1 : 0; });
+  CHECK(found == kEntries / 20);
+  CHECK(table.stored_count() == found);
+}
+
 TEST_CASE("a full table refuses a claim, and a look-up in it ends") {
   const EntryStore table = empty_table();
   for (std::uint32_t key = 1; key <= kGroupSlots; ++key) CHECK(table.claim(key).bits != nullptr);
