@@ -284,7 +284,10 @@ std::string source_file(const char* name) {
 const std::vector<Parser>& parsers() {
   static const std::vector<Parser> all = {
       {"board", board, "......./......./7....14/7...1%1/146.7##/%%#3###/8888888 4 2"},
-      {"layout", layout, "win32, Rows,shape=h.d/x.x+levels=0-2+risen+fill=hgt:2:4,phase=cols,fill=occ5,mirror,output=sigmoid"},
+      {"layout", layout,
+       "win32, "
+       "Rows,shape=h.d/"
+       "x.x+levels=0-2+risen+fill=hgt:2:4,phase=cols,fill=occ5,mirror,output=sigmoid"},
       {"word", typed_word, "value-d3s7 blend=0.5 weights=\"a b\""},
       {"weights", weights, "# a comment\nroughness -1_0.5\nopen_columns 2e2\n"},
       {"round", round, source_file("tests/formats/round-v1.json")},

@@ -88,7 +88,7 @@ TEST_CASE("a stored file of version 2 has its dense and hashed tables, and its v
                                      TableReading::kWithAccumulators);
   const Tables& tables = file.model.tables;
   CHECK((!tables.own.front().is_dense() && tables.own.back().is_dense()));
-  CHECK(fingerprint(tables) == 0xFINGER);
+  CHECK(fingerprint(tables) == 0x1598a4e05bd7c47b);
   CHECK(write_tables(folder / "again", file.model, TableFormat::kMapped, true) == file.sha256);
   CHECK_THROWS_WITH(write_tables(folder / "bin", file.model, TableFormat::kPublished, false),
                     doctest::Contains("only the published layouts"));

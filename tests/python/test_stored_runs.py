@@ -120,7 +120,7 @@ def test_training_keeps_its_player_and_its_judge(sample, stopped, run):
     assert read("run/reference.json")["validation"] == validation
 
 
-@pytest.mark.parametrize("sample", ["stopped-tables-v2", "stopped-tables-v3"])
+@pytest.mark.parametrize("sample", ["stopped-tables-v2", "stopped-tables-v3", "stopped-taught-v2"])
 @pytest.mark.parametrize("has_log", [True, False])
 def test_tables_go_on_with_the_settings_in_their_checkpoint(sample, has_log, stopped, run):
     stopped(sample)

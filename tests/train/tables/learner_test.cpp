@@ -96,7 +96,8 @@ TEST_CASE("every way to learn resumes to the file of an unbroken run, and each l
     TableLearner second(settings);
     take_up(second, checkpoint);
     train_until(second, 8);
-    CHECK(second.save(folder / "second") == *files.insert(unbroken.save(folder / "unbroken")).first);
+    CHECK(second.save(folder / "second") ==
+          *files.insert(unbroken.save(folder / "unbroken")).first);
   }
   CHECK(files.size() == ways.size());
 }
