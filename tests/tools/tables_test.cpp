@@ -79,8 +79,8 @@ TEST_CASE("tables of one's own are taught, drawn, grown, checked and priced") {
   const std::string layout = "--layout shape=x../xxx+levels=0-1,cols,mirror,fill=occ:15:25";
   REQUIRE(drop7(home, train + layout + " --moves 2000 --out a").status == 0);
   CHECK(contains(drop7(home, "tables info a").out, "    x . .\n    x x x\n"));
-  CHECK(
-      drop7(home, train + "--layout cols --init-from a --moves 9 --out b").refused("lacks shape"));
+  CHECK(drop7(home, train + "--layout cols --init-from a/final.d7t --moves 9 --out b")
+            .refused("lacks shape"));
   CHECK(drop7(home, "train tables --teacher fair --moves 9 --out b").refused("points to come"));
   CHECK(drop7(home, "train tables --teacher value-d2 --moves 9 --out b").refused("name value"));
   CHECK(drop7(home, "train tables --resume --teacher value --teacher-weights " +

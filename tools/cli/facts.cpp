@@ -42,12 +42,13 @@ void print_table(const Table& table, const std::string& format) {
 }
 
 void print_facts(const Node& facts, const std::string& format) {
+  if (format == "json") return print(to_json(facts));
   std::vector<std::vector<std::string>> rows;
   for (const Node& fact : facts.members()) {
     std::string key = fact.key();
     for (const std::string& line : lines_of(fact)) rows.push_back({std::exchange(key, ""), line});
   }
-  print(format == "json" ? to_json(facts) : text_table(rows, "ll"));
+  print(text_table(rows, "ll"));
 }
 
 }  // namespace drop7
