@@ -12,6 +12,7 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "drop7/wave.h"
@@ -42,6 +43,24 @@ HWY_INLINE bool any_cell(const ProbeCells& cells) {
                       hn::Eq(hn::LoadU(d, reinterpret_cast<const CellSet*>(&cells)), hn::Zero(d)));
 #endif
 }
+
+HWY_INLINE ProbeCells cells_in(const ProbeCells& cells) {
+#if HWY_TARGET == HWY_SCALAR
+  return ProbeCells{CellSet(std::popcount(cells[0])), CellSet(std::popcount(cells[1]))};
+#else
+  constexpr hn::CappedTag<CellSet, kProbeLanes> d;
+  ProbeCells counts;
+  hn::StoreU(hn::PopulationCount(hn::LoadU(d, reinterpret_cast<const CellSet*>(&cells))), d,
+             reinterpret_cast<CellSet*>(&counts));
+  return counts;
+#endif
+}
+
+// For each plane, the cells where a dropped disc sets it. The popping disc's number is the height
+// that it lands at.
+constexpr std::array<CellSet, 4> kInertDisc = {0, kAllCells, 0, kAllCells};
+constexpr std::array<CellSet, 4> kPoppingDisc = {kFloorCells * 0x55, kFloorCells * 0x66,
+                                                 kFloorCells * 0x78, 0};
 
 // An inert disc is a cover with plane 1 set: it never pops, and hits mean nothing to it.
 // `after_fall` sees the cells that stayed still in each step of gravity.
@@ -102,19 +121,16 @@ HWY_INLINE Probes run_probes(const Board& board) {
   return probes;
 }
 
-// The columns' probes by a disc whose number is the height that it lands at. There is none for the
-// rise.
+// The columns' probes by the popping disc. There is none for the rise.
 HWY_INLINE Probes run_popping_probes(const Board& board) {
   const CellSet landings = board.occupied() + kFloorCells;
-  // The levels at which each bit of that number is set.
-  constexpr std::array<CellSet, 4> kLevels = {0x55, 0x66, 0x78, 0};
   Probes probes;
   for (int first = 0; first < kProbes; first += kProbeLanes) {
     ProbeCells dropped{};
     for (int lane = 0; lane < kProbeLanes; ++lane) dropped[lane] = column_cells(first + lane);
     std::array<ProbeCells, 4> planes;
     for (int k = 0; k < 4; ++k)
-      planes[k] = board.planes[k] | (dropped & (landings & kFloorCells * kLevels[k]));
+      planes[k] = board.planes[k] | (dropped & (landings & kPoppingDisc[k]));
     cascade_inert(planes, &probes.reached[first], &probes.cracked[first]);
   }
   return probes;

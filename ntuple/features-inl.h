@@ -123,16 +123,22 @@ HWY_INLINE void published_keys(const Layout& layout, const BoardLanes& boards,
   }
 }
 
+// The planes of the boards from `first` on, one to a lane. The last board fills any spare lanes.
+HWY_INLINE std::array<ProbeCells, 4> planes_of(std::span<const Position> boards,
+                                               std::size_t first) {
+  CellSet by_lane[4][kProbeLanes];
+  for (int lane = 0; lane < kProbeLanes; ++lane) {
+    const Board& board = boards[std::min(first + lane, boards.size() - 1)].board;
+    for (int k = 0; k < 4; ++k) by_lane[k][lane] = board.planes[k];
+  }
+  return std::bit_cast<std::array<ProbeCells, 4>>(by_lane);
+}
+
 // Each board as the next rise and its cascade would leave it, with the covers that it reveals left
 // cracked. A board that the rise would overflow does not rise.
 HWY_INLINE void rise_boards(std::span<const Position> boards, Position* risen) {
   for (std::size_t first = 0; first < boards.size(); first += kProbeLanes) {
-    CellSet by_lane[4][kProbeLanes];
-    for (int lane = 0; lane < kProbeLanes; ++lane) {
-      const Board& board = boards[std::min(first + lane, boards.size() - 1)].board;
-      for (int k = 0; k < 4; ++k) by_lane[k][lane] = board.planes[k];
-    }
-    auto planes = std::bit_cast<std::array<ProbeCells, 4>>(by_lane);
+    auto planes = planes_of(boards, first);
     const auto rises =
         ProbeCells(((planes[0] | planes[1] | planes[2] | planes[3]) & kTopCells) == 0);
     for (ProbeCells& plane : planes) plane += plane & rises;
@@ -154,14 +160,30 @@ struct alignas(64) Register {
   std::uint32_t of[kRegisterBoards];
 };
 
-// A probe's digit counts the board's discs that it reaches, and covers twice, up to 9.
-HWY_INLINE void store_probes(const Board& board, const Probes& probes, Register* columns,
-                             int lane) {
-  const CellSet occupied = board.occupied();
-  for (int column = 0; column < kColumns; ++column) {
-    const CellSet reached = probes.reached[column];
-    columns[column].of[lane] =
-        std::min(std::popcount(reached & occupied) + std::popcount(reached & board.covers()), 9);
+// A probe's digit is the board's discs that pop, plus 2 for each cover that is revealed, up to 9.
+// A lane holds a board and not a column, since like boards have cascades of like length.
+template <bool kPopping>
+HWY_INLINE void store_probes(std::span<const Position> boards, Register* columns) {
+  // Each pop takes 1 from this, and each reveal 2.
+  const auto weight = [](const std::array<ProbeCells, 4>& planes) HWY_ATTR {
+    return cells_in(planes[0] | planes[1] | planes[2] | planes[3]) -
+           2 * cells_in(planes[3] & planes[1]);
+  };
+  for (std::size_t first = 0; first < boards.size(); first += kProbeLanes) {
+    const auto board = planes_of(boards, first);
+    const ProbeCells landings = (board[0] | board[1] | board[2] | board[3]) + kFloorCells;
+    const ProbeCells before = weight(board);
+    for (int column = 0; column < kColumns; ++column) {
+      const ProbeCells dropped = landings & column_cells(column) & kAllCells;
+      auto planes = board;
+      for (int k = 0; k < 4; ++k) planes[k] |= dropped & (kPopping ? kPoppingDisc : kInertDisc)[k];
+      play_inert_waves(planes, [](const ProbeCells&) HWY_ATTR {});
+      ProbeCells digit = before - weight(planes);
+      if (!kPopping) digit += ProbeCells(dropped != 0);  // -1, for the inert disc, which stays
+      digit = digit < 9 ? digit : 9;
+      for (int lane = 0; lane < kProbeLanes; ++lane)
+        columns[column].of[first + lane] = static_cast<std::uint32_t>(digit[lane]);
+    }
   }
 }
 
@@ -244,14 +266,10 @@ HWY_INLINE void program_keys(const Layout& layout, std::span<const Position> boa
       Register* const facts = registers + view * PatternProgram::kFacts;
       for (int lane = 0; needs.board && lane < here; lane += kLanes)
         store_facts((view == 0 ? lanes : risen_lanes)[(first + lane) / kLanes], facts, lane);
-      if (!needs.drop_probes && !needs.pop_probes) continue;
-      for (int lane = 0; lane < std::min(here, count - first); ++lane) {
-        const Board& board = (view == 0 ? boards.data() : risen)[first + lane].board;
-        if (needs.drop_probes)
-          store_probes(board, run_probes(board), facts + PatternProgram::kDropProbes, lane);
-        if (needs.pop_probes)
-          store_probes(board, run_popping_probes(board), facts + PatternProgram::kPopProbes, lane);
-      }
+      const auto seen = std::span(view == 0 ? boards.data() : risen, boards.size())
+                            .subspan(first, std::min(here, count - first));
+      if (needs.drop_probes) store_probes<false>(seen, facts + PatternProgram::kDropProbes);
+      if (needs.pop_probes) store_probes<true>(seen, facts + PatternProgram::kPopProbes);
     }
     Register phases;
     for (int lane = 0; lane < here; lane += kLanes)
