@@ -27,7 +27,7 @@ foreach(folder
     train train/network train/value train/labels train/tables train/corpus train/survival
     train/jobs train/tune
     gates/plain gates
-    screen/records screen
+    screen/records screen study/models study
     web/client web/pages web/server analysis/jobs
     embed
     tools/cli tools/commands tools)

@@ -1,1 +1,1 @@
-drop7_library(COLD USES screen)
+drop7_library(COLD USES study)

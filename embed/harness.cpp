@@ -3,7 +3,7 @@
 #include "gates/gate.h"
 #include "play/block.h"
 #include "play/ledger/ledger.h"
-#include "screen/screen.h"
+#include "study/run.h"
 
 namespace drop7 {
 
@@ -44,6 +44,8 @@ ScreenOutcome Harness::screen(const fs::path& experiment, const fs::path& folder
           {deciding.name, deciding.contrast, deciding.gate, result.obstacle});
     }
     return outcome;
+  } catch (const Paused& pause) {
+    throw Interrupted(pause.what());
   } catch (const GateFailure& failure) {
     throw UserError(failure.what());
   }

@@ -28,36 +28,39 @@ std::uint64_t record_bytes(const Experiment& experiment) {
   return experiment.games * experiment.arms.size() * kBytesPerGame;
 }
 
-void require_writable(const fs::path& folder) {
+}  // namespace
+
+void require_playable_screen(const Experiment& experiment, const ScreenJob& job) {
+  if (experiment.seeds) require_playable(*experiment.seeds, job.allow_protected_seeds);
+  if (job.shard && experiment.design.sequential_effect) {
+    throw UserError(
+        "a sequential screen cannot be sharded, as no shard knows when to stop: use mpirun");
+  }
+}
+
+void require_usable_folder(const fs::path& folder) {
   fs::path nearest = fs::absolute(folder);
   while (!fs::exists(nearest)) nearest = nearest.parent_path();
   if (!fs::is_directory(nearest)) throw UserError(nearest.string() + " is not a folder");
   if (::access(nearest.c_str(), W_OK) != 0) throw_file_error("write in", nearest);
+  require_no_stray_results(folder);
 }
 
-struct Pace {
-  std::size_t games;        // that were finished
-  double seconds_per_game;  // with all the threads at work
-};
-
-// An arm too slow to finish two games is timed by its moves, and taken to last as long as `best`.
-Pace pace_of(const Policy& policy, GameSettings settings, int threads) {
-  constexpr double kSeconds = 3;
+Pace pace_of(const Policy& policy, GameSettings settings, int threads, double seconds,
+             bool is_stand_in) {
   constexpr int kLongGame = 200;
   const Stopwatch stopwatch;
   std::atomic<double> moves = 0;
   settings.on_move = [&](const PlayedMove& /*move*/) { moves += 1; };
-  settings.should_stop = [&] { return moves > 0 && stopwatch.seconds() > kSeconds; };
+  settings.should_stop = [&] { return moves > 0 && stopwatch.seconds() > seconds; };
   const std::vector<GameRecord> games =
       play_block(policy, {kSpentSeeds.start, 256}, {settings, threads});
   if (stop_requested()) throw Interrupted("interrupted in the dry run");
   require_no_forfeits(policy.info().name, games);
-  const double length =
-      games.size() >= 2 ? totals_of(games).moves_per_game : std::min(kLongGame, settings.move_cap);
+  const double length = games.size() >= 2 && !is_stand_in ? totals_of(games).moves_per_game
+                                                          : std::min(kLongGame, settings.move_cap);
   return {games.size(), stopwatch.seconds() / moves * length};
 }
-
-}  // namespace
 
 std::vector<std::string> pass_gates(const Players& players, int threads) {
   constexpr std::size_t kJudgePositions = 64;
@@ -97,8 +100,7 @@ void require_memory(const Experiment& experiment) {
 
 std::string dry_run(const Experiment& experiment, const ScreenJob& job, int ranks) {
   const fs::path folder = job.folder();
-  require_writable(folder);
-  require_no_stray_results(folder);
+  require_usable_folder(folder);
   std::string text;
   Experiment allowed = experiment;
   std::erase_if(allowed.arms, [&](const ArmSpec& arm) {

@@ -12,6 +12,20 @@ std::vector<std::string> pass_gates(const Players& players, int threads);
 // Of the games' records. Throws UserError if that much is not free.
 void require_memory(const Experiment& experiment);
 
+// Throws UserError if the job may not play the experiment's seeds, or cannot share them out.
+void require_playable_screen(const Experiment& experiment, const ScreenJob& job);
+// Throws UserError unless a screen could begin in the folder, which need not be there.
+void require_usable_folder(const fs::path& folder);
+
+// With all the threads at work, for about `seconds`. An arm that finishes too few games, or whose
+// model is only a stand-in, is timed by its moves, and taken to last as long as `best`.
+struct Pace {
+  std::size_t games;  // that were finished
+  double seconds_per_game;
+};
+Pace pace_of(const Policy& policy, GameSettings settings, int threads, double seconds = 3,
+             bool is_stand_in = false);
+
 // Those and the folder's checks, and an estimate of the time. It writes nothing, plays only seeds
 // that the published project has read, and starts only the outside programs that are allowed.
 std::string dry_run(const Experiment& experiment, const ScreenJob& job, int ranks);

@@ -46,7 +46,7 @@ ScreenResult conclude(Run run, const std::vector<std::string>& shard_leases, con
     if (!entered) runs.enter(files, run.opening, folder);
   });
   write_file(folder / kOpeningFile, files.opening);
-  write_file(folder / kReportFile, page_file(screen_report(run, result)));
+  write_file(folder / kReportFile, page_file(screen_report(run, result, folder)));
   write_file(folder / kResultFile, files.result);  // last, since it marks the run as finished
   return {screen_text(run, result), true, std::move(run), std::move(result)};
 }

@@ -2,16 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "base/files/file.h"
 #include "screen/records/run_files.h"
-#include "search/fair/weights.h"
 #include "search/model_file.h"
 #include "search/spelling.h"
 
 namespace drop7 {
 namespace {
-
-constexpr int kExperimentVersion = 1;
 
 std::optional<double> read_beta(const Node& table, bool judged) {
   const Node* beta = table.find("beta");
@@ -48,22 +44,32 @@ void read_block(const Node& root, std::size_t arms, Experiment& experiment) {
   require_screen_size(seeds != nullptr ? *seeds : *games, experiment.games, arms);
 }
 
-Experiment interpret(const Node& root, const fs::path& file) {
+}  // namespace
+
+std::vector<std::string> experiment_keys() {
+  return keys_of<Design>(
+      {"seeds", "games", "luck", "judge", "judge_weights", "beta", "arm", "version"});
+}
+
+std::vector<std::string> arm_keys() {
+  std::vector<std::string> keys = policy_keys();
+  keys.insert(keys.end(), {"name", "beta", "seeds_read", "games"});
+  return keys;
+}
+
+Experiment read_experiment(const Node& root, const fs::path& file) {
   root.require_version(kExperimentVersion);
-  root.allow_only(keys_of<Design>(
-      {"seeds", "games", "luck", "judge", "judge_weights", "beta", "arm", "version"}));
+  root.allow_only(experiment_keys());
   const Node* arms = root.find("arm");
   if (arms == nullptr) throw UserError("a screen needs at least one [[arm]]");
   const std::vector<std::string> names = read_arm_names(*arms);
-  std::vector<std::string> arm_keys = policy_keys();
-  arm_keys.insert(arm_keys.end(), {"name", "beta", "seeds_read", "games"});
 
   Experiment experiment{file, read_design(root, names)};
   experiment.judge = read_judge(root, experiment.design.decide_by, file.parent_path());
   read_block(root, names.size(), experiment);
   const std::optional<double> usual_beta = read_beta(root, experiment.judge.has_value());
   for (const Node& node : arms->items()) {
-    node.allow_only(arm_keys);
+    node.allow_only(arm_keys());
     const std::optional<double> beta = read_beta(node, experiment.judge.has_value());
     ArmSpec arm{names[experiment.arms.size()], read_policy(node, file.parent_path()),
                 beta ? beta : usual_beta, node.at("policy").line()};
@@ -81,23 +87,6 @@ Experiment interpret(const Node& root, const fs::path& file) {
       experiment.idle_key = fmt::format("{}: line {}: '{}' needs a [[contrast]] or a [[target]]",
                                         file.string(), node->line(), key);
   }
-  return experiment;
-}
-
-}  // namespace
-
-Experiment parse_experiment(std::string_view text, const fs::path& file) {
-  return reading(file.string(), [&] {
-    Experiment experiment = interpret(parse_toml(text), file);
-    experiment.tuned_on = tuned_seeds_in(text);
-    return experiment;
-  });
-}
-
-Experiment read_experiment(const fs::path& file) {
-  std::string saved = read_file(file, kLargestTypedFile);
-  Experiment experiment = parse_experiment(clean_text(saved, file.string()), file);
-  experiment.text = std::move(saved);
   return experiment;
 }
 

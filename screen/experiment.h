@@ -3,9 +3,12 @@
 // An experiment file, as it was typed: no model is loaded and no block is leased yet.
 
 #include "screen/records/design.h"
+#include "screen/records/study_record.h"
 #include "search/policies.h"
 
 namespace drop7 {
+
+constexpr int kExperimentVersion = 1;
 
 struct ArmSpec {
   std::string name;
@@ -26,11 +29,16 @@ struct Experiment {
   std::string text{};                 // as it was saved
   std::vector<SeedRange> tuned_on{};  // by the comments that `drop7 tune` printed
   std::string idle_key{};             // the complaint, if a key can have no effect
+  std::optional<StudyRecord> study{};
 };
 
-// Paths in the file are taken from its folder. Throws UserError, naming the file and the line.
-Experiment read_experiment(const fs::path& file);
-Experiment parse_experiment(std::string_view text, const fs::path& file);
+// The keys of its top, and of an [[arm]].
+std::vector<std::string> experiment_keys();
+std::vector<std::string> arm_keys();
+
+// From a document whose every arm is one player: see study/study.h. Its paths are taken from the
+// file's folder. Throws UserError, naming the line.
+Experiment read_experiment(const Node& root, const fs::path& file);
 
 // Whether the file is the copy that a run keeps in its folder, which may have come from anyone.
 bool is_runs_copy(const fs::path& experiment);

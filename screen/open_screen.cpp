@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/text/identity.h"
@@ -37,6 +38,11 @@ void describe(Keys& keys, Sources& sources) {
   keys("current_folder", sources.current_folder);
   keys("judge", sources.judge);
   keys("arms", sources.arms);
+}
+
+Sources read_sources(const fs::path& folder) {
+  const fs::path file = folder / kSourcesFile;
+  return fs::exists(file) ? from_json<Sources>(read_text_file(file), file) : Sources{};
 }
 
 void keep_sources(const Experiment& experiment, const fs::path& folder) {
@@ -180,10 +186,35 @@ std::string open_shards(const Players& players, ScreenJob job) {
                      counted(job.shard->count, "shard"), to_text(run.plan.seeds));
 }
 
+OtherFiles models_outside(const fs::path& run) {
+  constexpr std::size_t kNameDigits = 12;
+  OtherFiles models;
+  for (const fs::path& place : screens_below(run)) {
+    const Sources sources = read_sources(run / place);
+    const Plan plan = read_opened_screen(run / place).plan;
+    const auto add = [&](const std::string& source, const PolicyInfo& record) {
+      const fs::path file = parse_policy(source).weights;
+      if (file.empty() || is_outside_policy(record.plays) ||
+          (plan.study && std::ranges::count(plan.study->models, record.model_sha256,
+                                            &ModelRecord::sha256) != 0) ||
+          *fs::proximate(file, run).begin() != "..")
+        return;
+      // Only the very model is taken, so a folder from someone else can make us pack no other file.
+      if (!fs::is_regular_file(file) || sha256_of(*open_decompressed(file)) != record.model_sha256)
+        return note(file.string() + " has changed or is gone, so it is not published");
+      models[fmt::format("played/{}{}", record.model_sha256.substr(0, kNameDigits),
+                         file.extension().string())] = file;
+    };
+    for (std::size_t i = 0; i < std::min(sources.arms.size(), plan.arms.size()); ++i)
+      add(sources.arms[i].policy, plan.arms[i].policy);
+    if (sources.judge && plan.judge) add(*sources.judge, *plan.judge);
+  }
+  return models;
+}
+
 PolicySpec source_of_arm(const fs::path& folder, std::size_t arm) {
   const fs::path file = folder / kSourcesFile;
-  const Sources sources =
-      fs::exists(file) ? from_json<Sources>(read_text_file(file), file) : Sources{};
+  const Sources sources = read_sources(folder);
   if (arm >= sources.arms.size())
     throw UserError(folder.string() +
                     " does not say where its models are: name the arm's --policy too");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "screen/players.h"
+#include "screen/records/publish.h"
 #include "screen/records/run_files.h"
 #include "screen/screen.h"
 
@@ -26,5 +27,9 @@ std::string open_shards(const Players& players, ScreenJob job);
 // Where the run in the folder had that arm's policy. Throws UserError if the folder does not say,
 // or if it is an outside program, since the folder may have come from anyone.
 PolicySpec source_of_arm(const fs::path& folder, std::size_t arm);
+
+// The models that the screens at or below `run` played with, and that lie elsewhere, for publish().
+// A note names each that has changed or is gone. Throws UserError.
+OtherFiles models_outside(const fs::path& run);
 
 }  // namespace drop7

@@ -47,7 +47,8 @@ std::string cheaper_depths(const std::vector<Spread>& spreads) {
 }
 
 void require_contrasts(const Design& design) {
-  if (design.contrasts.empty()) throw UserError("there is no [[contrast]] to plan for");
+  if (std::ranges::count(design.contrasts, Metric::kScore, &ContrastPlan::metric) == 0)
+    throw UserError("there is no [[contrast]] on score to plan for");
 }
 
 }  // namespace
@@ -64,10 +65,11 @@ std::vector<Spread> spreads_of(const Design& design, const std::vector<ArmGames>
   }
   std::vector<Spread> spreads;
   for (ContrastPlan contrast : design.contrasts) {
-    contrast.shares_betas = true;  // as the screen that is being planned will
+    if (contrast.metric != Metric::kScore) continue;  // an effect is given in points
+    contrast.shares_betas = true;                     // as the screen that is being planned will
     const auto add = [&](Scores scores, int depth, double seconds) {
       const std::vector<double> differences = paired_scores(arms, contrast, scores).differences();
-      spreads.push_back({contrast.name, sd_of(differences), design.contrasts.size(), depth,
+      spreads.push_back({contrast.name, sd_of(differences), design.family_of(contrast), depth,
                          differences.size(), seconds});
     };
     add(Scores::kRaw, 0, playing);

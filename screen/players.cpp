@@ -27,6 +27,7 @@ Players::Players(Experiment experiment, bool allow_protected_seeds)
     : experiment_(std::move(experiment)) {
   const std::string file = experiment_.file.string();
   const Design& design = plan_.design = experiment_.design;
+  plan_.study = experiment_.study;
   if (const std::optional<PolicySpec>& spec = experiment_.judge) {
     judge_ = reading(file + ": the judge", [&] { return load_judge(*spec, design.judge_depth); });
     plan_.judge = judge_.info;

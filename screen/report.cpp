@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "play/block.h"
+#include "screen/study_report.h"
 
 namespace drop7 {
 namespace {
@@ -28,6 +29,10 @@ std::string sentence_on(const ContrastPlan& plan, const ContrastResult& result, 
   };
   const Contrast& contrast = result.of(scores).contrast;
   const std::string games = read_on(contrast.games, scores);
+  if (plan.metric != Metric::kScore)
+    return fmt::format("{} is {} and {} {}.", plan.name,
+                       difference_style(plan.metric)(contrast.mean), to_text(contrast.verdict()),
+                       games);
   if (contrast.verdict() == Verdict::kInconclusive)
     return fmt::format("These games {} do not tell {} from {}.", games, side(plan.candidate),
                        side(plan.reference));
@@ -44,6 +49,14 @@ std::vector<std::pair<std::string, std::string>> warnings(const Run& run, const 
   std::vector<std::pair<std::string, std::string>> all;
   for (const std::string& reason : run.opening.read_before)
     all.emplace_back("Not fresh evidence", reason);
+  if (const std::optional<StudyRecord>& study = run.plan.study) {
+    if (study->shrink)
+      all.emplace_back("Shrunk", fmt::format("every budget was divided by {}, so this only shows "
+                                             "that the study runs",
+                                             with_commas(*study->shrink)));
+    for (const std::string& change : study->amendments)
+      all.emplace_back("Amended after it began", change);
+  }
   for (const ContrastPlan& contrast : run.plan.design.contrasts) {
     if (const auto attempts = attempts_at(contrast.name, run.opening.attempts); !attempts.empty())
       all.emplace_back("Tried before",
@@ -83,7 +96,8 @@ Table contrast_table(const Run& run, const Result& result) {
   }
   for (const NamedContrast& named : all) {
     const Bounds bounds = named.contrast.bounds.value_or(Bounds{});
-    reach.insert(reach.end(), {bounds.bootstrap_lower, bounds.bootstrap_upper});
+    if (named.metric == Metric::kScore)
+      reach.insert(reach.end(), {bounds.bootstrap_lower, bounds.bootstrap_upper});
   }
   const Strip strip(reach);
   Table table;
@@ -93,9 +107,10 @@ Table contrast_table(const Run& run, const Result& result) {
     Row& row = table.emplace_back(contrast_row(named));
     Cell& verdict = *std::ranges::find(row, "verdict", &Cell::key);
     verdict = shown_as(verdict, tag(fmt::format("b class='{}'", colour), verdict.text));
-    if (run.plan.judge && named.scores == run.plan.design.decide_by)
+    if (run.plan.judge && named.scores == run.plan.design.decide_by &&
+        named.metric == Metric::kScore)
       row[1] = shown_as(row[1], row[1].text + tag("small", "which decide"));
-    const Html bar = contrast.bounds
+    const Html bar = contrast.bounds && named.metric == Metric::kScore
                          ? strip.interval(contrast.bounds->bootstrap_lower, contrast.mean,
                                           contrast.bounds->bootstrap_upper, colour)
                          : Html();
@@ -107,15 +122,16 @@ Table contrast_table(const Run& run, const Result& result) {
 // Nothing for a single contrast, whose bounds need no correction.
 Table corrected_table(const Run& run, const Result& result) {
   Table table;
-  for (const ContrastResult& contrast : result.contrasts) {
-    if (result.contrasts.size() > 1)
-      table.push_back(corrected_row(contrast.of(run.plan.design.decide_by)));
+  const Design& design = run.plan.design;
+  for (std::size_t i = 0; i < design.contrasts.size(); ++i) {
+    if (design.family_of(design.contrasts[i]) > 1)
+      table.push_back(corrected_row(result.contrasts[i].of(design.decide_by)));
   }
   return table;
 }
 
-std::string corrected_heading(const Result& result) {
-  return fmt::format("Corrected for reading {} contrasts at once", result.contrasts.size());
+std::string corrected_heading(const Run& run) {
+  return fmt::format("Corrected for reading {} contrasts at once", run.plan.design.family_of({}));
 }
 
 Row arm_cells(const Run& run, std::size_t arm) {
@@ -174,6 +190,7 @@ Html record_section(const Run& run) {
       {"Opened", run.opening.time},
       {"Program and rules", run.opening.conduct.program + ", " + run.opening.conduct.rules},
       {"Preregistration, SHA-256", tag("code", run.opening.plan_sha256)}};
+  if (plan.study) facts.emplace_back("Study's plan, SHA-256", tag("code", plan.study->sha256));
   for (const ArmPlan& arm : plan.arms) {
     const std::string beta = arm.beta ? ", beta " + to_text(arm.beta_rule) : "";
     facts.emplace_back("Arm " + arm.name, arm.label + beta + model(arm.policy));
@@ -204,8 +221,11 @@ std::vector<ChartPoint> survival_curve(std::span<const GameRecord> games) {
 std::string screen_answer(const Run& run, const Result& result) {
   const Design& design = run.plan.design;
   std::vector<std::string> sentences;
-  for (std::size_t i = 0; i < result.contrasts.size(); ++i)
-    sentences.push_back(sentence_on(design.contrasts[i], result.contrasts[i], design.decide_by));
+  for (std::size_t i = 0; const ContrastPlan& contrast : design.contrasts) {
+    if (contrast.role == Role::kPrimary || design.family_of({}) == 0)
+      sentences.push_back(sentence_on(contrast, result.contrasts[i], design.deciding(contrast)));
+    ++i;
+  }
   for (const auto& [target, scores, obstacle] : result.targets)
     sentences.push_back(fmt::format("{} {} its target {}.", target.arm,
                                     obstacle.empty() ? "meets" : "misses",
@@ -241,12 +261,14 @@ std::string screen_text(const Run& run, const Result& result) {
   const auto add = [&](const Table& table, const std::string& title = {}) {
     if (!table.empty()) text += '\n' + title + table_text(table);
   };
+  if (run.plan.study) text += study_text(*run.plan.study);
   Table arms = score_table(run);
   for (std::size_t arm = 0; arm < arms.size(); ++arm) arms[arm] = arms[arm] + rate_cells(run, arm);
   add(arms);
   add(target_table(result));
   add(contrast_table(run, result));
-  add(corrected_table(run, result), corrected_heading(result) + '\n');
+  add(corrected_table(run, result), corrected_heading(run) + '\n');
+  add(replicate_table(run, result), "The bounds count the noise of training too\n");
   add(stage_table(run, result));
   if (!result.contrasts.empty()) text += '\n';
   for (const ContrastResult& contrast : result.contrasts)
@@ -254,7 +276,7 @@ std::string screen_text(const Run& run, const Result& result) {
   return text;
 }
 
-Page screen_report(const Run& run, const Result& result) {
+Page screen_report(const Run& run, const Result& result, const fs::path& folder) {
   Html body;
   for (const auto& [heading, warning] : warnings(run, result))
     body += tag("p class='warning'", tag("b", heading + ": ") + warning + ".");
@@ -266,8 +288,13 @@ Page screen_report(const Run& run, const Result& result) {
                         survival_curve(arm.games)});
   }
   body += section("Contrasts", kContrastNote, html_table(contrast_table(run, result)));
-  body += section(corrected_heading(result), "These bounds hold for all of them together.",
+  body += section(corrected_heading(run), "These bounds hold for all of them together.",
                   html_table(corrected_table(run, result)));
+  body += section("Replicates",
+                  "These models were trained several times. The bounds above are widened to count "
+                  "how much the runs differ.",
+                  html_table(replicate_table(run, result)));
+  if (run.plan.study) body += study_sections(*run.plan.study, folder);
   body += section("Targets", {}, html_table(target_table(result)));
   body += section("Sequential test",
                   "A stage stops as soon as its ratio, the evidence for a gain, passes a bound.",

@@ -8,7 +8,8 @@ namespace drop7 {
 
 std::string screen_text(const Run& run, const Result& result);
 // report.html.
-Page screen_report(const Run& run, const Result& result);
+// `folder` is the run's, for the curves of a study's models.
+Page screen_report(const Run& run, const Result& result, const fs::path& folder = {});
 
 // Like "deep beats shallow by 41,000 points a game (64 games, raw scores), and is adopted.", for
 // each contrast.

@@ -18,13 +18,13 @@ std::string order_for(const Run& run) {
   return to_json(Node::table({{"plan", run.plan.text}, {"conduct", to_node(run.opening.conduct)}}));
 }
 
-void follow(const ScreenJob& job, const Cluster& cluster) {
+void follow(const ScreenJob& job, const ReadExperiment& read, const Cluster& cluster) {
   std::optional<Players> players;
   const auto prepare = [&](const std::string& order) {
     const Node wanted = parse_json(order);
     const Plan plan = parse_plan(wanted.at("plan").text());
     if (!players) {
-      players.emplace(as_planned(read_experiment(job.experiment), plan), job.allow_protected_seeds);
+      players.emplace(as_planned(read(plan.study), plan), job.allow_protected_seeds);
     }
     require_same_run(kFirstRank, plan_node(plan), plan_node(players->plan_as_in(plan)));
     players->require_conduct(from_node<Conduct>(wanted.at("conduct")), job.threads);
@@ -64,18 +64,13 @@ GameTable play_stages(const Run& run, const Players& players, const Cluster& clu
 }
 
 // The experiment, with the players that its names stood for if the screen is under way.
-Experiment experiment_of(const ScreenJob& job) {
-  Experiment experiment = read_experiment(job.experiment);
+Experiment settled(Experiment experiment, const ScreenJob& job) {
   for (ArmSpec& arm : experiment.arms) {
     arm.policy.folder = job.programs_folder.value_or(arm.policy.folder);
     if (is_runs_copy(job.experiment) && !job.programs_folder && !job.dry_run)
       require_named(arm.policy, job.allowed_commands, job.experiment, "--allow-command");
   }
-  if (experiment.seeds) require_playable(*experiment.seeds, job.allow_protected_seeds);
-  if (job.shard && experiment.design.sequential_effect) {
-    throw UserError(
-        "a sequential screen cannot be sharded, as no shard knows when to stop: use mpirun");
-  }
+  require_playable_screen(experiment, job);
   if (const std::optional<fs::path> folder = opened_folder(job))
     return as_planned(std::move(experiment), read_opened_screen(*folder).plan);
   if (!experiment.idle_key.empty()) throw UserError(experiment.idle_key);
@@ -87,7 +82,7 @@ Experiment experiment_of(const ScreenJob& job) {
 // All that a resume must keep is in the experiment file, and is held to the preregistration.
 void ScreenJob::declare(Fields& fields) {
   fields.from_here(AtResume::kUnrecorded);
-  fields.option("EXPERIMENT", experiment, "A TOML file of arms and contrasts").required();
+  fields.option("EXPERIMENT", experiment, "A TOML file of models, arms and contrasts").required();
   fields.option("--out", out, "The run's folder").value_name("DIR").required();
   const auto take_shard = [this](const std::string& typed) {
     opens_only = to_lower(typed).starts_with("all/");
@@ -104,6 +99,8 @@ void ScreenJob::declare(Fields& fields) {
       .value_name("I/N");
   fields.flag("--dry-run", dry_run,
               "Check the files, players and memory, and estimate the time; write nothing");
+  fields.option("--shrink", shrink, "Divide every budget by this, to try the file quickly", 1,
+                1e12);
   fields
       .option("--allow-command", allowed_commands,
               "An outside program that may start in a dry run, or from a run's screened.toml")
@@ -118,15 +115,14 @@ Node ScreenResult::node() const {
                      : Node::table({{"finished", false}, {"text", text}});
 }
 
-ScreenResult run_screen(ScreenJob job, const Cluster& cluster) {
-  Fields(job).check();
-  begin_work();
+ScreenResult play_screen(const ScreenJob& job, const ReadExperiment& read,
+                         const std::optional<StudyRecord>& study, const Cluster& cluster) {
   if (!cluster.is_leader()) {
-    follow(job, cluster);
+    follow(job, read, cluster);
     return {};
   }
-  if (job.dry_run) return {dry_run(experiment_of(job), job, cluster.size())};
-  const Players players(experiment_of(job), job.allow_protected_seeds);
+  if (job.dry_run) return {dry_run(settled(read(study), job), job, cluster.size())};
+  const Players players(settled(read(study), job), job.allow_protected_seeds);
   if (holds_finished_screen(job.folder())) {
     require_same_screen(job.folder(), players, job.threads);
     return recall(job.folder(), job.ledger, job.threads);

@@ -1,8 +1,9 @@
-// A whole screen, from its experiment file to its verdicts.
+// A screen, from its arms to its verdicts. study/run.h is the way in from a file.
 #pragma once
 
 #include "play/cluster.h"
 #include "play/job.h"
+#include "screen/experiment.h"
 #include "screen/records/result.h"
 
 namespace drop7 {
@@ -20,6 +21,8 @@ struct ScreenJob : JobBase {
   std::vector<std::string> allowed_commands{};
   // Where outside programs run, if the experiment was written from a file in another folder.
   std::optional<fs::path> programs_folder{};
+  std::optional<double> shrink{};  // what every budget is divided by
+  std::string command{};           // as it was typed, for the logs of a study's models
 
   void declare(Fields& fields);
   fs::path folder() const { return shard ? out / folder_name(*shard) : out; }
@@ -35,9 +38,14 @@ struct ScreenResult {
   Node node() const;
 };
 
-// Runs or resumes the screen. MPI ranks other than the first get an empty result. Throws UserError,
-// GateFailure, or Interrupted once every finished game is on disk.
-ScreenResult run_screen(ScreenJob job, const Cluster& cluster = {});
+// Gives the experiment, with the models and the choices that a record names.
+using ReadExperiment = std::function<Experiment(const std::optional<StudyRecord>&)>;
+
+// Runs or resumes the screen, whose `study` has made its models and its choices. MPI ranks other
+// than the first get an empty result. Throws UserError, GateFailure, or Interrupted once every
+// finished game is on disk.
+ScreenResult play_screen(const ScreenJob& job, const ReadExperiment& read,
+                         const std::optional<StudyRecord>& study = {}, const Cluster& cluster = {});
 
 // Joins the shards in `folders` (each a shard's own folder, or the one that holds it) into a
 // finished screen in `out`. Throws UserError for a gap, an overlap, mixed plans or mixed players.

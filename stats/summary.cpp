@@ -13,9 +13,9 @@ Row subject_cells(const NamedContrast& named) {
           {"games", "games", named.contrast.games}};
 }
 
-Row bound_cells(const std::optional<Bounds>& bounds) {
+Row bound_cells(const std::optional<Bounds>& bounds, Metric metric) {
   const auto bound = [&](const char* key, const char* heading, double Bounds::*member) {
-    return Cell(key, heading, bounds ? *bounds.*member : Node(), signed_with_commas);
+    return Cell(key, heading, bounds ? *bounds.*member : Node(), difference_style(metric));
   };
   return {bound("bootstrap_lower", "bootstrap lower", &Bounds::bootstrap_lower),
           minor_cell(bound("bootstrap_upper", "upper", &Bounds::bootstrap_upper)),
@@ -24,6 +24,11 @@ Row bound_cells(const std::optional<Bounds>& bounds) {
 }
 
 }  // namespace
+
+NumberStyle difference_style(Metric metric) {
+  if (metric == Metric::kScore) return signed_with_commas;
+  return [](double number) { return fmt::format("{:+.3f}", number); };
+}
 
 std::string mean_and_error_text(std::span<const double> values) {
   if (values.empty()) return "-";
@@ -51,24 +56,26 @@ Row contrast_row(const NamedContrast& named) {
       {"ties", "", contrast.ties},
       {"losses", "", contrast.losses},
       minor_cell({"identical", "identical", contrast.identical}),
-      {"mean", "mean", contrast.games > 0 ? contrast.mean : Node(), signed_with_commas},
+      {"mean", "mean", contrast.games > 0 ? contrast.mean : Node(), difference_style(named.metric)},
       {"sd", "", given(contrast.sd)},
-      minor_cell({"floor", "floor", given(contrast.floor)}),
+      minor_cell({"floor", "floor", given(contrast.floor),
+                  named.metric == Metric::kScore ? with_commas : decimals<3>}),
       {"first_half", "", given(contrast.first_half)},
       {"second_half", "", given(contrast.second_half)}};
-  const Row decisions = {minor_cell({"", "gate", to_text(gate)}),
-                         {"gate", "", gate.passes()},
-                         {"gate_conditions", "",
-                          Node::table({{"lower_bounds", gate.lower_bounds},
-                                       {"halves", gate.halves},
-                                       {"lower_quartile", gate.lower_quartile},
-                                       {"sound_decisions", gate.sound_decisions}})},
-                         {"corrected", "", row_node(bound_cells(contrast.corrected))}};
-  return subject_cells(named) + figures + bound_cells(contrast.bounds) + decisions;
+  const Row decisions = {
+      minor_cell({"", "gate", to_text(gate)}),
+      {"gate", "", gate.passes()},
+      {"gate_conditions", "",
+       Node::table({{"lower_bounds", gate.lower_bounds},
+                    {"halves", gate.halves},
+                    {"lower_quartile", gate.lower_quartile},
+                    {"sound_decisions", gate.sound_decisions}})},
+      {"corrected", "", row_node(bound_cells(contrast.corrected, named.metric))}};
+  return subject_cells(named) + figures + bound_cells(contrast.bounds, named.metric) + decisions;
 }
 
 Row corrected_row(const NamedContrast& named) {
-  return subject_cells(named) + bound_cells(named.contrast.corrected);
+  return subject_cells(named) + bound_cells(named.contrast.corrected, named.metric);
 }
 
 }  // namespace drop7

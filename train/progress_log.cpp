@@ -39,7 +39,8 @@ void read_event(const Node& line, RunHistory& history) {
   } else if (event == "chunk") {
     history.chunks.push_back(from_node<ChunkRecord>(line));
   } else if (event == "validation") {
-    history.points.push_back(from_node<ValidationPoint>(line));
+    const auto point = from_node<ValidationPoint>(line);
+    (point.moves == 0 ? history.start.emplace() : history.points.emplace_back()) = point;
   } else if (event == "frozen") {
     history.best_sha256 = line.at("sha256").text();
   } else if (event == "stop") {

@@ -70,6 +70,7 @@ struct RunHistory {
   std::vector<RunPiece> pieces;
   Node settings = Node::table();  // of the last piece, by their keys
   std::vector<ChunkRecord> chunks;
+  std::optional<ValidationPoint> start;  // point 0, of a run that starts from a model
   std::vector<ValidationPoint> points;
   std::string best_sha256;
   std::string stop_reason;

@@ -52,16 +52,21 @@ Curve lead_curve(const RunHistory& run, const std::string& name) {
   for (const ValidationPoint& point : run.points)
     curve.points.push_back({static_cast<double>(point.moves), point.margin, point.standard_error});
   if (!run.points.empty()) curve.points[best_point(run.points)].mark = "frozen";
+  if (run.start)
+    curve.points.insert(curve.points.begin(), {0, run.start->margin, run.start->standard_error});
   return curve;
 }
 
 Html validation_section(const RunHistory& run) {
   if (run.points.empty()) return {};
   Table table;
-  for (const ValidationPoint& point : run.points) {
+  std::vector<ValidationPoint> points = run.points;
+  if (run.start) points.insert(points.begin(), *run.start);
+  for (const ValidationPoint& point : points) {
+    const std::size_t number = table.size() + (run.start ? 0 : 1);
     const Html frozen =
-        table.size() == best_point(run.points) ? tag("b class='good'", " frozen") : Html();
-    table.push_back({shown_as({"", "point", ""}, std::to_string(table.size() + 1) + frozen),
+        number == best_point(run.points) + 1 ? tag("b class='good'", " frozen") : Html();
+    table.push_back({shown_as({"", "point", ""}, std::to_string(number) + frozen),
                      {"", "moves", point.moves},
                      {"", "model, raw", point.mean},
                      {"", "fair leaf, raw", point.reference_mean},
@@ -79,7 +84,7 @@ Html validation_section(const RunHistory& run) {
 }
 
 // `names` are for the legends.
-Html curves(std::span<const RunHistory> runs, const std::vector<fs::path>& names) {
+Html curves(std::span<const RunHistory> runs, const std::vector<std::string>& names) {
   using Chunk = const ChunkRecord&;
   using Figure = std::optional<double>;
   Html all;
@@ -175,7 +180,7 @@ Html differences_section(const std::vector<fs::path>& folders,
   facts.reserve(shared.size());
   for (const auto& [name, value] : shared) facts.emplace_back("--" + name, tag("code", value));
   return section(
-      "Runs", "Curves are not a verdict: a sweep screens runs on fresh seeds, with replicates.",
+      "Runs", "Curves are not a verdict: a study screens runs on fresh seeds, with replicates.",
       html_table(table) + tag("details", tag("summary", "What they share") + fact_list(facts)));
 }
 
@@ -217,26 +222,31 @@ std::string training_answer(const RunHistory& run) {
 
 Page training_report(const fs::path& folder) {
   const RunHistory run = read_progress_log(folder / kProgressLogName);
-  return {
-      "Training " + run.subject, training_answer(run),
-      headline(run) + validation_section(run) + curves({&run, 1}, {folder}) + record_section(run)};
+  return {"Training " + run.subject, training_answer(run),
+          headline(run) + validation_section(run) + curves({&run, 1}, {folder.string()}) +
+              record_section(run)};
+}
+
+Html training_curves(const std::vector<RunHistory>& runs, const std::vector<std::string>& names) {
+  std::vector<Curve> leads;
+  leads.reserve(runs.size());
+  for (const RunHistory& run : runs) leads.push_back(lead_curve(run, names[leads.size()]));
+  return section("Validation", kLeadNote, chart("Lead, by training moves", leads)) +
+         curves(runs, names);
 }
 
 Page training_comparison(const std::vector<fs::path>& folders) {
   std::vector<RunHistory> runs;
-  std::vector<Curve> leads;
-  for (const fs::path& folder : folders) {
-    const RunHistory& run = runs.emplace_back(read_progress_log(folder / kProgressLogName));
-    leads.push_back(lead_curve(run, folder.string()));
-  }
+  runs.reserve(folders.size());
+  for (const fs::path& folder : folders)
+    runs.push_back(read_progress_log(folder / kProgressLogName));
   const bool validated =
       std::ranges::any_of(runs, [](const RunHistory& run) { return !run.points.empty(); });
-  return {"Training runs compared",
-          comparison_answer(folders, runs, validated) +
-              tag("small", "Each run keeps its colour in every chart."),
-          differences_section(folders, runs) +
-              section("Validation", kLeadNote, chart("Lead, by training moves", leads)) +
-              curves(runs, folders)};
+  return {
+      "Training runs compared",
+      comparison_answer(folders, runs, validated) +
+          tag("small", "Each run keeps its colour in every chart."),
+      differences_section(folders, runs) + training_curves(runs, {folders.begin(), folders.end()})};
 }
 
 }  // namespace drop7

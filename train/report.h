@@ -17,7 +17,9 @@ Curve chunk_curve(const RunHistory& run, const std::string& name,
 
 Page training_report(const fs::path& folder);
 
-// Their curves together, labelled by the settings that differ.
+// Their curves together, under these names.
+Html training_curves(const std::vector<RunHistory>& runs, const std::vector<std::string>& names);
+// A page of those, labelled by the settings that differ.
 Page training_comparison(const std::vector<fs::path>& folders);
 
 }  // namespace drop7

@@ -54,8 +54,8 @@ class Run {
     log_.start(job_, settings, state_.validation, totals_.moves);
     if (!state_.points.empty() && state_.best_sha256.empty())
       take_frozen({totals_.moves, learner_.save(file("best"), validated_on())});
-    std::optional<StopReason> reason;
-    while (!(reason = settle())) train_chunk();
+    std::optional<StopReason> reason = validate_start();
+    while (!reason && !(reason = settle())) train_chunk();
     return finish(*reason);
   }
 
@@ -154,6 +154,21 @@ class Run {
     if (at_goal) return state_.points.empty() || totals_.moves > last;
     return validation.every_moves != 0 &&
            totals_.moves >= next_multiple(last, validation.every_moves);
+  }
+
+  // Point 0 measures the model that the run starts from. It is only logged, so it can neither be
+  // frozen nor count toward a plateau, and its time is no part of the budget.
+  std::optional<StopReason> validate_start() {
+    if (job_.init_from.empty() || job_.validation.seeds.count == 0 || totals_.moves != 0)
+      return std::nullopt;
+    const auto point =
+        validator_.measure(learner_.leaf(), 0, [&] { return watcher_.seen().has_value(); });
+    stopwatch_ = since_checkpoint_ = {};
+    if (!point) return watcher_.look().value_or(StopReason::kInterrupt);
+    log_.figures("validation", "validation", to_node(*point));
+    note(fmt::format("Point 0, before any training: raw mean {}, {}", with_commas(point->mean),
+                     lead_text(*point, job_.validation)));
+    return std::nullopt;
   }
 
   // False if it was stopped; the point is then still due when the run resumes.
@@ -277,7 +292,7 @@ class Run {
   Learner& learner_;
   Validator& validator_;
   RunState state_;
-  const Stopwatch stopwatch_;
+  Stopwatch stopwatch_;
   const double earlier_seconds_ = state_.seconds;
   const RunBudget budget_{job_, state_};
   ProgressLog log_{job_.out, state_.log_bytes};

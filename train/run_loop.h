@@ -38,6 +38,14 @@ struct SavedModel {
   std::string sha256;
 };
 
+// What a whole run would take.
+struct RunCost {
+  double seconds = 0;  // not finite if only the plateau rule ends it
+  double memory_bytes = 0;
+  double disk_bytes = 0;
+  double model_bytes = 0;  // of one model's file
+};
+
 struct RunResult {
   std::string reason;     // why it stopped, in words
   bool finished = false;  // false if the run stopped short of its goal, and can be resumed
@@ -49,6 +57,7 @@ struct RunResult {
   SavedModel best_model;                   // none without a validation point
   std::optional<double> held_out_error{};  // of the final model
   fs::path report{};
+  RunCost cost{};  // only of a trial
 
   bool stopped_by(StopReason cause) const { return reason == to_text(cause); }
 };

@@ -13,6 +13,7 @@
 #include "search/named/names.h"
 #include "train/report.h"
 #include "train/stop_watcher.h"
+#include "train/trial.h"
 
 namespace drop7 {
 namespace {
@@ -87,10 +88,14 @@ Node inherit_file(Fields& fields, const fs::path& file) {
   });
 }
 
-bool holds_trained_work(const fs::path& folder) {
-  return std::ranges::any_of(std::array{"checkpoint", "final", "best"},
-                             [&](const char* stem) { return !model_in(folder, stem).empty(); });
+fs::path trained_model_in(const fs::path& folder) {
+  for (const char* stem : {"best", "final", "checkpoint"}) {
+    if (fs::path file = model_in(folder, stem); !file.empty()) return file;
+  }
+  return {};
 }
+
+bool holds_trained_work(const fs::path& folder) { return !trained_model_in(folder).empty(); }
 
 std::optional<RunHistory> inherit_settings(TrainingJob& job, Fields& fields) {
   if (fs::is_directory(job.settings)) {
@@ -201,7 +206,7 @@ std::optional<RunResult> Training::finished_before(const Learner& learner) const
 
 RunResult Training::run(const std::function<std::unique_ptr<Learner>()>& make_learner) {
   settle_training(job_, fields_);
-  if (!folder_ && !job_.only_checks) lock_folder();
+  if (!folder_ && !job_.trial_seconds) lock_folder();
   if (!job_.resume && holds_trained_work(job_.out)) {
     throw UserError(
         fmt::format("{} already holds a run: {}choose another --out", job_.out.string(),
@@ -226,15 +231,15 @@ RunResult Training::run(const std::function<std::unique_ptr<Learner>()>& make_le
                     " holds a model, but no checkpoint to go on from: begin a new run with "
                     "--init-from and another --out");
   }
-  if (job_.only_checks) return {};
+  if (job_.trial_seconds) return run_trial(job_, *learner);
 
   if (!result) {
     begin_work();
     const std::string purpose = job_.subject + " in " + job_.out.string();
     for (const SeedRange& seeds : job_.training_seeds())
-      record_read(job_.ledger, seeds, "training", purpose);
+      record_read_once(job_.ledger, seeds, "training", purpose);
     if (job_.validation.seeds.count != 0)
-      record_read(job_.ledger, job_.validation.seeds, "validation", purpose);
+      record_read_once(job_.ledger, job_.validation.seeds, "validation", purpose);
     if (job_.resume) {
       fs::remove(job_.out / kStopFileName);
       note(checkpoint_ ? fmt::format("Resuming at {} moves", with_commas(learner->totals().moves))

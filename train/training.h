@@ -20,6 +20,8 @@ Node inherit_file(Fields& fields, const fs::path& file);
 // resumes. Returns that log. Throws UserError.
 std::optional<RunHistory> inherit_settings(TrainingJob& job, Fields& fields);
 
+// The folder's frozen model, or else its final one or its checkpoint. Empty if it has none.
+fs::path trained_model_in(const fs::path& folder);
 // Whether the folder has a checkpoint or a model, which a new run would replace.
 bool holds_trained_work(const fs::path& folder);
 

@@ -17,24 +17,6 @@ constexpr std::uint64_t kUsualValidationGames = 256;
 // moves.
 constexpr std::uint64_t kFewestCheckpointMoves = 100;
 
-void settle_validation(ValidationSettings& validation, const Fields& fields) {
-  const bool is_asked =
-      std::ranges::any_of(std::array{"validate-start", "validate-every", "validate-depth",
-                                     "validate-luck", "quick-every"},
-                          [&](const char* key) { return fields.is_on(key); });
-  if (is_asked && validation.seeds.count == 0) {
-    if (fields.is_given("validate-games"))
-      throw UserError(
-          "--validate-games: 0 games leave the other validation options with no effect");
-    validation.seeds.count = kUsualValidationGames;
-  }
-  if (validation.plateau_window == 0 && fields.is_on("plateau-min-points"))
-    throw UserError("--plateau-min-points: it needs a --plateau-window above 0");
-  if (validation.plateau_window != 0 &&
-      (validation.every_moves == 0 || validation.seeds.count == 0))
-    throw UserError("the plateau rule needs validation points: give --validate-every");
-}
-
 void check_seeds(const TrainingJob& job) {
   const SeedRange& validation = job.validation.seeds;
   if (job.stored_seeds.empty())
@@ -137,6 +119,24 @@ std::optional<std::uint64_t> TrainingJob::checkpoint_moves() const {
   if (no_checkpoint) return 0;
   if (!checkpoint_every || *checkpoint_every >= kFewestCheckpointMoves) return checkpoint_every;
   return *checkpoint_every * std::max<std::uint64_t>(validation.every_moves, 1);
+}
+
+void settle_validation(ValidationSettings& validation, const Fields& fields) {
+  const bool is_asked =
+      std::ranges::any_of(std::array{"validate-start", "validate-every", "validate-depth",
+                                     "validate-luck", "quick-every"},
+                          [&](const char* key) { return fields.is_on(key); });
+  if (is_asked && validation.seeds.count == 0) {
+    if (fields.is_given("validate-games"))
+      throw UserError(
+          "--validate-games: 0 games leave the other validation options with no effect");
+    validation.seeds.count = kUsualValidationGames;
+  }
+  if (validation.plateau_window == 0 && fields.is_on("plateau-min-points"))
+    throw UserError("--plateau-min-points: it needs a --plateau-window above 0");
+  if (validation.plateau_window != 0 &&
+      (validation.every_moves == 0 || validation.seeds.count == 0))
+    throw UserError("the plateau rule needs validation points: give --validate-every");
 }
 
 void settle_training(TrainingJob& job, const Fields& fields) {

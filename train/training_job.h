@@ -50,9 +50,9 @@ struct TrainingJob : JobBase {
   ValidationSettings validation;
 
   // The rest are no settings, but what the caller or the trainer says of this start.
-  std::string command;       // as it was typed, for the log
-  bool only_checks = false;  // refuse what would be refused, and do nothing else
-  std::string subject;       // what is trained, like "tables rows,cols"
+  std::string command;                  // as it was typed, for the log
+  std::optional<double> trial_seconds;  // see train/trial.h
+  std::string subject;                  // what is trained, like "tables rows,cols"
   int ranks = 1;
   // For a trainer that learns stored games: their seeds, and the moves in all of its epochs.
   std::vector<SeedRange> stored_seeds;
@@ -70,8 +70,10 @@ struct TrainingJob : JobBase {
   std::optional<std::uint64_t> checkpoint_moves() const;
 };
 
-// Turns validation on if any of its fields asks for it. Throws UserError for settings that
-// contradict each other, for a run that could not end, and for seeds that are protected or overlap.
+// Turns validation on if any of its fields asks for it. Throws UserError if they contradict each
+// other.
+void settle_validation(ValidationSettings& validation, const Fields& fields);
+// Does that, and also refuses a run that could not end, and seeds that are protected or overlap.
 void settle_training(TrainingJob& job, const Fields& fields);
 
 }  // namespace drop7

@@ -178,6 +178,16 @@ void record_read(const fs::path& ledger, const SeedRange& seeds, const std::stri
   if (seeds.count != 0) take_seeds(ledger, {role, purpose, seeds});
 }
 
+void record_read_once(const fs::path& ledger, const SeedRange& seeds, const std::string& role,
+                      const std::string& purpose) {
+  Ledger book(ledger);
+  const auto is_same = [&](const Lease& lease) {
+    return lease.seeds == seeds && lease.role == role && lease.state == "closed";
+  };
+  if (seeds.count != 0 && std::ranges::none_of(book.leases(), is_same))
+    book.take({role, purpose, seeds});
+}
+
 std::string utc_time_text() { return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))); }
 
 }  // namespace drop7

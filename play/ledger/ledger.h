@@ -80,6 +80,10 @@ SeedRange take_seeds(const fs::path& ledger, const LeaseRequest& request);
 void record_read(const fs::path& ledger, const SeedRange& seeds, const std::string& role,
                  const std::string& purpose);
 
+// The same, unless that role has read just those seeds already.
+void record_read_once(const fs::path& ledger, const SeedRange& seeds, const std::string& role,
+                      const std::string& purpose);
+
 // Like 2025-01-31T12:00:00Z.
 std::string utc_time_text();
 

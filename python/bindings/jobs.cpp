@@ -2,7 +2,7 @@
 #include "base/text/fields.h"
 #include "python/bindings/long_call.h"
 #include "python/bindings/parts.h"
-#include "screen/screen.h"
+#include "study/run.h"
 #include "tools/cli/command.h"
 #include "train/jobs/tables_job.h"
 #include "train/jobs/value_job.h"

@@ -5,6 +5,37 @@
 namespace drop7 {
 namespace {
 
+// Takes a name as that of several replicates, unless it is an arm's own.
+void settle_arm(std::string& name, ContrastPlan& contrast, const std::vector<std::string>& arms) {
+  const auto has = [&](const std::string& arm) { return std::ranges::count(arms, arm) != 0; };
+  std::size_t replicates = 0;
+  while (!has(name) && has(replicate_name(name, replicates))) ++replicates;
+  if (replicates < 2) {
+    name = arm_named(arms, name);
+    return;
+  }
+  if (contrast.replicates != 1 && contrast.replicates != replicates)
+    throw UserError("the arms of a contrast must have the same number of replicates, or none");
+  contrast.replicates = replicates;
+  contrast.replicated.insert(name);
+}
+
+// Spells its arms exactly, and names it.
+void settle(ContrastPlan& contrast, const Node& node, const std::vector<std::string>& arms) {
+  for (const auto& [key, side] :
+       {std::pair("candidate", &contrast.candidate), {"reference", &contrast.reference}}) {
+    for (std::string& name : *side) node.at(key).checked([&] { settle_arm(name, contrast, arms); });
+  }
+  const std::string usual = node.checked([&] {
+    return contrast_name(contrast.candidate, contrast.reference);
+  }) + (contrast.metric == Metric::kScore ? "" : ", in " + to_text(contrast.metric));
+  // A name that is made of the arms' own may be longer than a typed one.
+  const Node* name = node.find("name");
+  contrast.name = name != nullptr && name->text() != usual ? read_name(*name) : usual;
+}
+
+}  // namespace
+
 std::string read_name(const Node& node) {
   constexpr std::size_t kLongestName = 1000;
   std::string name(trim(node.text()));
@@ -23,26 +54,18 @@ std::span<const Node> read_tables(const Node* list, std::size_t most) {
   return list->items();
 }
 
-// Spells its arms exactly, and names it.
-void settle(ContrastPlan& contrast, const Node& node, const std::vector<std::string>& arms) {
-  for (const auto& [key, side] :
-       {std::pair("candidate", &contrast.candidate), {"reference", &contrast.reference}}) {
-    for (std::string& name : *side)
-      name = node.at(key).checked([&] { return arm_named(arms, name); });
-  }
-  const std::string usual =
-      node.checked([&] { return contrast_name(contrast.candidate, contrast.reference); });
-  // A name that is made of the arms' own may be longer than a typed one.
-  const Node* name = node.find("name");
-  contrast.name = name != nullptr && name->text() != usual ? read_name(*name) : usual;
+std::size_t Design::family_of(const ContrastPlan& contrast) const {
+  return contrast.role == Role::kPrimary
+             ? std::ranges::count(contrasts, Role::kPrimary, &ContrastPlan::role)
+             : 1;
 }
-
-}  // namespace
 
 void describe(Keys& keys, ContrastPlan& contrast) {
   keys.optional("name", contrast.name);
   keys("candidate", contrast.candidate);
   keys("reference", contrast.reference);
+  keys.optional("metric", contrast.metric);
+  keys.optional("role", contrast.role);
 }
 
 void describe(Keys& keys, Target& target) {
@@ -98,6 +121,9 @@ Design read_design(const Node& root, const std::vector<std::string>& arm_names) 
   if (sequential == nullptr || !sequential->boolean())
     root.at("effect").fail("'effect' needs sequential = true");
   if (contrasts.size() != 1) sequential->fail("a sequential screen takes exactly one contrast");
+  if (const ContrastPlan& only = design.contrasts[0];
+      only.metric != Metric::kScore || only.role != Role::kPrimary || only.replicates != 1)
+    contrasts[0].fail("a sequential screen's contrast is primary, on score, and has no replicates");
   if (!targets.empty())
     targets[0].fail("a sequential screen can have no target, since stopping early biases a mean");
   return design;

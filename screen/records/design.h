@@ -28,12 +28,25 @@ struct Design {
   std::optional<double> sequential_effect;  // if the screen is sequential
   std::vector<ContrastPlan> contrasts;      // with the arms' names spelled exactly
   std::vector<Target> targets;
+
+  // How many contrasts the bounds of this one are corrected for.
+  std::size_t family_of(const ContrastPlan& contrast) const;
+  // Only a score has luck to take off.
+  Scores deciding(const ContrastPlan& contrast) const {
+    return contrast.metric == Metric::kScore ? decide_by : Scores::kRaw;
+  }
 };
-// Reading by this alone checks no name: see read_design.
+// Reading by these alone checks no name: see read_design.
+void describe(Keys& keys, ContrastPlan& contrast);
+void describe(Keys& keys, Target& target);
 void describe(Keys& keys, Design& design);
 
 // All of these throw UserError, naming the line.
 
+// The tables of a list like [[arm]], which may be missing.
+std::span<const Node> read_tables(const Node* list, std::size_t most);
+// One line of text, trimmed.
+std::string read_name(const Node& node);
 Design read_design(const Node& root, const std::vector<std::string>& arm_names);
 // The names of the tables in `arms`: distinct, and fit to print on one line.
 std::vector<std::string> read_arm_names(const Node& arms);

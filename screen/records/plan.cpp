@@ -44,6 +44,7 @@ void describe(Keys& keys, Plan& plan) {
   keys("seeds", plan.seeds);
   keys("judge", plan.judge);
   keys("arm", plan.arms);
+  if (keys.is_reading() || plan.study) keys("study", plan.study);
 }
 
 void ArmPlan::add_stage(std::vector<GameRecord> stage, ArmGames& arm) const {

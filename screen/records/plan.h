@@ -3,6 +3,7 @@
 #pragma once
 
 #include "screen/records/design.h"
+#include "screen/records/study_record.h"
 #include "search/record.h"
 
 namespace drop7 {
@@ -25,6 +26,7 @@ struct Plan {
   SeedRange seeds;
   std::optional<PolicyInfo> judge;
   std::vector<ArmPlan> arms;
+  std::optional<StudyRecord> study{};
   // Of a plan that has been stored: the file, and whether a release before 1.2 wrote it.
   std::string text{};
   bool is_early = false;

@@ -9,10 +9,9 @@ namespace {
 
 ContrastPlan find_contrast(const Design& design, const std::string& name) {
   std::vector<std::string> names;
-  for (const ContrastPlan& contrast : design.contrasts) {
-    // A pool is a new reading, so it shares betas whatever its runs' plans did.
-    if (contrast.name == name || (name.empty() && design.contrasts.size() == 1))
-      return {contrast.name, contrast.candidate, contrast.reference};
+  for (ContrastPlan contrast : design.contrasts) {
+    contrast.shares_betas = true;  // a pool is a new reading, whatever its runs' plans did
+    if (contrast.name == name || (name.empty() && design.contrasts.size() == 1)) return contrast;
     names.push_back(in_quotes(contrast.name));
   }
   if (names.empty()) throw UserError("the first run has no contrast to pool");
@@ -88,9 +87,10 @@ PooledContrast pool(const std::vector<Run>& runs, const std::string& name,
         require_poolable(run, earlier, contrast);
     });
     result.blocks.push_back(
-        compare_arms(run.arms, contrast, design.decide_by, run.plan.design.bootstrap));
+        compare_arms(run.arms, contrast, design.deciding(contrast), run.plan.design.bootstrap));
     result.blocks.back().name = to_text(run.plan.seeds);
-    result.family = std::max(result.family, run.plan.design.contrasts.size());
+    result.family = std::max(result.family, run.plan.design.family_of(contrast));
+    if (result.obstacle.empty()) result.obstacle = bar_to_adopting(run.plan, contrast);
     result.fresh &= run.opening.fresh();
   }
 
@@ -111,8 +111,9 @@ PooledContrast pool(const std::vector<Run>& runs, const std::string& name,
     std::ranges::sort(all.games, {}, &GameRecord::seed);
     if (!is_identified) result.unidentified.push_back(arm);
   }
-  result.pooled = compare_arms(joined, contrast, design.decide_by, design.bootstrap, result.family);
-  result.obstacle = obstacle_to(result.pooled, result.fresh);
+  result.pooled =
+      compare_arms(joined, contrast, design.deciding(contrast), design.bootstrap, result.family);
+  if (result.obstacle.empty()) result.obstacle = obstacle_to(result.pooled, result.fresh);
   if (result.obstacle.empty() && !result.left_out.empty())
     result.obstacle = "the pool leaves out attempts at the same arms";
   return result;

@@ -25,6 +25,10 @@ bool matches(const std::string& glob, const std::string& path) {
   return false;
 }
 
+bool is_excluded(const std::string& path, const std::vector<std::string>& globs) {
+  return std::ranges::any_of(globs, [&](const std::string& glob) { return matches(glob, path); });
+}
+
 // Whether a text that follows an opening ' holds the closing one. An apostrophe within a name has a
 // letter after it, or is written '\'' as for a shell.
 bool closes_quote(std::string_view text) {
@@ -55,16 +59,14 @@ std::vector<std::string> paths_to_publish(const fs::path& run,
     if (is_scaffolding(file)) continue;
     const bool is_inside = fs::is_regular_file(file) &&
                            *fs::relative(file, run).begin() != "..";  // which follows every link
-    const bool is_excluded =
-        std::ranges::any_of(exclude, [&](const std::string& glob) { return matches(glob, path); });
-    if (is_inside && !is_excluded) {
+    if (is_inside && !is_excluded(path, exclude)) {
       paths.push_back(path);
     } else if (is_among(file.filename(), {kPlanFile, kOpeningFile, kGamesFile, kResultFile}) &&
                holds_finished_screen(file.parent_path())) {
       throw UserError(path +
                       " cannot be excluded, or be a link that leaves the run: the verdicts are "
                       "recomputed from it");
-    } else if (!is_excluded) {
+    } else if (!is_excluded(path, exclude)) {
       notes.push_back(path +
                       " is left out: it is a link to something other than a file of the run");
     }
@@ -94,13 +96,20 @@ struct CountedSink final : ByteSink {
 // Writes the published copies into a folder, or nowhere if its path is empty.
 class Packer {
  public:
-  Packer(fs::path run, fs::path folder) : run_(std::move(run)), folder_(std::move(folder)) {}
+  Packer(fs::path run, const OtherFiles& others, fs::path folder)
+      : run_(std::move(run)), others_(others), folder_(std::move(folder)) {}
 
   Publication pack_all(const std::vector<std::string>& exclude) {
-    const std::vector<std::string> paths = paths_to_publish(run_, exclude, done_.notes);
+    std::vector<std::string> paths = paths_to_publish(run_, exclude, done_.notes);
+    for (const auto& [path, file] : others_) {
+      if (is_excluded(path, exclude) || is_there(run_ / path)) continue;
+      paths.push_back(path);
+      done_.notes.push_back(
+          fmt::format("{} is a copy of {}, which a screen played with", path, file.string()));
+    }
     std::uint64_t bytes = 0;
     for (const std::string& path : paths) {
-      bytes += fs::file_size(run_ / path);
+      bytes += fs::file_size(source_of(path));
       if (fs::path(path).filename() == kPlanFile) note_new_hash(path);
     }
     ProgressMeter meter("Packing", bytes, "");
@@ -108,8 +117,8 @@ class Packer {
     for (const std::string& path : paths) {
       const std::optional<std::string> text = shared_text(path);
       PublishedFile& file = manifest.files.emplace_back(
-          PublishedFile{path, text ? text->size() : fs::file_size(run_ / path),
-                        is_worth_compressing(run_ / path)});
+          PublishedFile{path, text ? text->size() : fs::file_size(source_of(path)),
+                        is_worth_compressing(source_of(path))});
       store(file, [&](ByteSink& sink) {
         text ? sink.write_text(*text) : copy_unchanged(path, sink, meter);
       });
@@ -124,6 +133,10 @@ class Packer {
   }
 
  private:
+  fs::path source_of(const std::string& path) const {
+    return is_there(run_ / path) ? run_ / path : others_.at(path);
+  }
+
   // Only those that every command reads compressed, and that people do not open by hand.
   static bool is_worth_compressing(const fs::path& file) {
     constexpr std::uint64_t kLeastBytes = 16 << 10;
@@ -134,7 +147,7 @@ class Packer {
 
   // A plan can hold a path in an arm's name or command. The other files then name its new hash.
   void note_new_hash(const std::string& path) {
-    const std::string plan = read_file(run_ / path);
+    const std::string plan = read_file(source_of(path));
     const std::string was = sha256_of(bytes_of(plan));
     const std::string now = sha256_of(bytes_of(without_absolute_paths(plan)));
     if (was == now) return;
@@ -147,7 +160,7 @@ class Packer {
     const fs::path kind = fs::path(path).extension();
     if (!is_among(kind, {".json", ".jsonl", ".toml", ".html", ".log", ".out", ".md", ".txt"}))
       return std::nullopt;
-    const std::string original = read_file(run_ / path);
+    const std::string original = read_file(source_of(path));
     // A page's own script comes last, and may not change.
     const std::size_t end = kind == ".html" ? original.find("<script>") : std::string::npos;
     std::string text = without_absolute_paths(std::string_view(original).substr(0, end));
@@ -167,7 +180,7 @@ class Packer {
     const char* home = std::getenv("HOME");
     const std::array<fs::path, 3> places = {home != nullptr ? home : "", fs::current_path(),
                                             fs::canonical(run_).parent_path()};
-    InputFile source(run_ / path);
+    InputFile source(source_of(path));
     std::vector<std::byte> buffer(1 << 20);
     std::string recent;
     while (const std::size_t size = source.read_some(buffer)) {
@@ -205,6 +218,7 @@ class Packer {
   }
 
   fs::path run_;
+  const OtherFiles& others_;
   fs::path folder_;
   std::map<std::string, std::string> new_hashes_;
   Publication done_;
@@ -236,8 +250,8 @@ std::string without_absolute_paths(std::string_view text) {
 }
 
 Publication publish(const fs::path& run, const std::vector<std::string>& exclude,
-                    const fs::path& out) {
-  if (out.empty()) return Packer(run, {}).pack_all(exclude);
+                    const fs::path& out, const OtherFiles& others) {
+  if (out.empty()) return Packer(run, others, {}).pack_all(exclude);
   if (fs::exists(out) && !(fs::is_directory(out) && fs::is_empty(out)))
     throw UserError(out.string() + " is there already: publish to a new folder");
   fs::path target = fs::weakly_canonical(fs::absolute(out));
@@ -245,7 +259,7 @@ Publication publish(const fs::path& run, const std::vector<std::string>& exclude
   const fs::path draft = fmt::format("{}.draft-{}", target.string(), getpid());
   try {
     prepare_output_folder(draft);
-    Publication done = Packer(run, draft).pack_all(exclude);
+    Publication done = Packer(run, others, draft).pack_all(exclude);
     if (const Verification check = verify(draft); !check.faults.empty())
       throw UserError(fmt::format("{} does not verify: {}", run.string(), check.faults.front()));
     fs::rename(draft, target);  // which replaces no file, and no folder that holds one

@@ -40,12 +40,15 @@ struct Publication {
   std::vector<std::string> notes;              // a line for each file that is changed or left out
 };
 
+// Files from elsewhere to pack with a run, by the paths that they get.
+using OtherFiles = std::map<std::string, fs::path>;
+
 // `out` must be new or empty, and appears whole or not at all. With an empty `out` nothing is
 // written, and the answer is the same. A glob leaves out a file whose path, name or folder it
 // matches. Throws UserError if a screen's verdicts could not be recomputed from the copy, or if a
 // file that cannot be rewritten holds a private path.
 Publication publish(const fs::path& run, const std::vector<std::string>& exclude,
-                    const fs::path& out);
+                    const fs::path& out, const OtherFiles& others = {});
 
 struct Verification {
   std::vector<std::string> faults;    // each names a file
@@ -57,6 +60,8 @@ struct Verification {
 // if it is neither.
 Verification verify(const fs::path& folder, int threads = 1);
 
+// The finished screens at or below `folder`, relative to it. Its own path is empty.
+std::vector<fs::path> screens_below(const fs::path& folder);
 // The paths of all the files and links below `folder`, relative to it and sorted.
 std::vector<std::string> files_below(const fs::path& folder);
 

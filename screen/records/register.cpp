@@ -40,7 +40,10 @@ std::optional<Run> readable(const std::string& plan, const std::string& opening)
 }
 
 // The contrast under the names that `other` gives the same players, if it has them all.
-std::optional<ContrastPlan> same_contrast(ContrastPlan contrast, const Run& run, const Run& other) {
+// Its first replicate stands for the rest.
+std::optional<ContrastPlan> same_contrast(const ContrastPlan& whole, const Run& run,
+                                          const Run& other) {
+  ContrastPlan contrast = whole.replicate(0);
   for (auto* side : {&contrast.candidate, &contrast.reference}) {
     for (std::string& name : *side) {
       const std::size_t ours = find_arm(run.plan.arms, name);
@@ -61,7 +64,7 @@ std::optional<ContrastPlan> same_contrast(ContrastPlan contrast, const Run& run,
 std::string outcome_of(const ContrastPlan& contrast, const Plan& plan, const std::string& result) {
   const std::vector<ContrastPlan>& read = plan.design.contrasts;
   const auto found = std::ranges::find_if(read, [&](const ContrastPlan& other) {
-    return other.candidate == contrast.candidate && other.reference == contrast.reference;
+    return other.replicate(0).arms() == contrast.arms() && other.metric == contrast.metric;
   });
   if (found == read.end()) return "in other contrasts";
   const Node figures = parse_json(result).at("contrasts").items().at(found - read.begin());

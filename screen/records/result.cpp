@@ -33,7 +33,7 @@ std::vector<StageResult> checked_stages(const Run& run) {
 NamedContrast contrast_result(const Run& run, const ContrastPlan& plan, Scores scores) {
   const Design& design = run.plan.design;
   NamedContrast named =
-      compare_arms(run.arms, plan, scores, design.bootstrap, design.contrasts.size());
+      compare_arms(run.arms, plan, scores, design.bootstrap, design.family_of(plan));
   for (const std::string& name : plan.arms()) {
     if (totals_of(arm_named(run.arms, name).games).forfeited() == 0) continue;
     named.contrast.bounds = named.contrast.corrected = std::nullopt;
@@ -67,6 +67,8 @@ Node arm_node(const Run& run, std::size_t arm) {
                            {"repeatable", plan.policy.repeatable},
                            {"identified", run.is_identified(arm)},
                            {"beta_rule", plan.beta ? to_node(plan.beta_rule) : Node()}});
+  if (const ArmChoice* choice = run.plan.study ? run.plan.study->choice_of(plan.name) : nullptr)
+    node.add("chosen", choice->winner().values);
   node.add_all(block_summary_node(run.arms[arm].games, run.arms[arm].beta));
   return node;
 }
@@ -75,6 +77,8 @@ Node contrast_node(const Run& run, const ContrastPlan& plan, const ContrastResul
   Node node = Node::table({{"name", plan.name},
                            {"candidate", to_node(plan.candidate)},
                            {"reference", to_node(plan.reference)},
+                           {"metric", to_text(plan.metric)},
+                           {"role", to_text(plan.role)},
                            {"adopted", result.obstacle.empty()},
                            {"obstacle", result.obstacle}});
   node.add_all(row_node(contrast_row(result.of(run.plan.design.decide_by))));
@@ -92,13 +96,15 @@ bool Result::biased() const {
 
 Result analyse(const Run& run, int threads) {
   const Design& design = run.plan.design;
-  const std::size_t family = design.contrasts.size();
-  Result result{std::vector<ContrastResult>(family), checked_stages(run)};
-  parallel_for(threads, family * (run.plan.judge ? 2 : 1), [&](std::uint64_t index) {
-    const Scores scores = index < family ? Scores::kRaw : Scores::kAdjusted;
-    ContrastResult& contrast = result.contrasts[index % family];
+  const std::size_t count = design.contrasts.size();
+  Result result{std::vector<ContrastResult>(count), checked_stages(run)};
+  parallel_for(threads, count * (run.plan.judge ? 2 : 1), [&](std::uint64_t index) {
+    const Scores scores = index < count ? Scores::kRaw : Scores::kAdjusted;
+    ContrastResult& contrast = result.contrasts[index % count];
+    if (scores == Scores::kAdjusted && design.contrasts[index % count].metric != Metric::kScore)
+      return;
     (scores == Scores::kRaw ? contrast.raw : contrast.adjusted.emplace()) =
-        contrast_result(run, design.contrasts[index % family], scores);
+        contrast_result(run, design.contrasts[index % count], scores);
   });
   for (const Target& target : design.targets) result.targets.push_back(target_result(run, target));
   find_obstacles(run, result);
@@ -106,9 +112,19 @@ Result analyse(const Run& run, int threads) {
 }
 
 void find_obstacles(const Run& run, Result& result) {
-  for (ContrastResult& contrast : result.contrasts)
-    contrast.obstacle =
-        obstacle_to(contrast.of(run.plan.design.decide_by), run.opening.fresh(), result.stages);
+  const Design& design = run.plan.design;
+  for (std::size_t i = 0; ContrastResult & contrast : result.contrasts) {
+    contrast.obstacle = bar_to_adopting(run.plan, design.contrasts[i++]);
+    if (contrast.obstacle.empty())
+      contrast.obstacle =
+          obstacle_to(contrast.of(design.decide_by), run.opening.fresh(), result.stages);
+  }
+}
+
+std::string bar_to_adopting(const Plan& plan, const ContrastPlan& contrast) {
+  if (contrast.role == Role::kDescriptive) return "it is descriptive";
+  if (contrast.metric == Metric::kOccupancy) return "a fuller board is no gain";
+  return plan.study && plan.study->shrink ? "the study was shrunk" : "";
 }
 
 std::string obstacle_to(const NamedContrast& deciding, bool fresh,
@@ -127,6 +143,24 @@ std::string obstacle_to(const NamedContrast& deciding, bool fresh,
 
 std::string decision_text(const std::string& obstacle) {
   return obstacle.empty() ? "adopted" : "not adopted, as " + obstacle;
+}
+
+Table replicate_table(const Run& run, const Result& result) {
+  Table table;
+  for (const ContrastResult& contrast : result.contrasts) {
+    const NamedContrast& named = contrast.of(run.plan.design.decide_by);
+    if (!named.replicated) continue;
+    const ReplicatedMean& mean = *named.replicated;
+    const NumberStyle size = named.metric == Metric::kScore ? with_commas : decimals<3>;
+    table.push_back({{"contrast", "contrast", named.name},
+                     {"", "replicates", mean.replicates.size()},
+                     {"replicates", "", to_node(mean.replicates)},
+                     {"mean", "mean", mean.mean, difference_style(named.metric)},
+                     {"standard_error", "error", mean.standard_error, size},
+                     {"games_error", "of games alone", mean.games_error, size},
+                     {"training_sd", "sd of training", mean.training_sd, size}});
+  }
+  return table;
 }
 
 Table stage_table(const Run& run, const Result& result) {
@@ -189,6 +223,8 @@ Node result_node(const Run& run, const Result& result) {
     contrasts.push(contrast_node(run, design.contrasts[i], result.contrasts[i]));
   root.add("stages", table_node(stage_table(run, result)));
   root.add("targets", table_node(target_table(result)));
+  root.add("replicates", table_node(replicate_table(run, result)));
+  root.add("study", to_node(run.plan.study));
   return root;
 }
 

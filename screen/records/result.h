@@ -23,8 +23,9 @@ struct ContrastResult {
   std::optional<NamedContrast> adjusted;
   std::string obstacle;  // why the candidate is not adopted; empty if it is
 
+  // A contrast on anything but score has only raw figures.
   const NamedContrast& of(Scores scores) const {
-    return scores == Scores::kRaw ? raw : adjusted.value();
+    return scores == Scores::kAdjusted && adjusted ? *adjusted : raw;
   }
 };
 
@@ -48,12 +49,16 @@ Result analyse(const Run& run, int threads = 1);
 // The last step of that, for a run whose opening has changed since.
 void find_obstacles(const Run& run, Result& result);
 
-// Why the candidate is not adopted, or nothing. With `stages`, they decide in place of the gate.
+// Why no games could adopt the candidate, or nothing.
+std::string bar_to_adopting(const Plan& plan, const ContrastPlan& contrast);
+// Why these games do not adopt the candidate, or nothing. With `stages`, they decide in place of
+// the gate.
 std::string obstacle_to(const NamedContrast& deciding, bool fresh,
                         const std::vector<StageResult>& stages = {});
 // "adopted", or why not.
 std::string decision_text(const std::string& obstacle);
 
+Table replicate_table(const Run& run, const Result& result);
 Table stage_table(const Run& run, const Result& result);
 Table target_table(const Result& result);
 

@@ -59,11 +59,11 @@ void check_verdicts(const fs::path& folder, const fs::path& place, int threads,
   const RunFiles files = read_run_files(folder / place);
   const Run run = parse_run(files);
   for (const ContrastResult& contrast : recompute(run, files, threads).contrasts) {
-    const auto& [name, scores, figures, gate] = contrast.of(run.plan.design.decide_by);
-    verification.verdicts.push_back(fmt::format("{}{}: {}, gate {} ({}, {} scores)",
-                                                (place / "").string(), name,
-                                                to_text(figures.verdict()), to_text(gate),
-                                                counted(figures.games, "game"), to_text(scores)));
+    const NamedContrast& named = contrast.of(run.plan.design.decide_by);
+    verification.verdicts.push_back(
+        fmt::format("{}{}: {}, gate {} ({}, {} scores)", (place / "").string(), named.name,
+                    to_text(named.contrast.verdict()), to_text(named.gate),
+                    counted(named.contrast.games, "game"), to_text(named.scores)));
   }
 }
 
@@ -112,8 +112,17 @@ std::vector<std::string> files_below(const fs::path& folder) {
   return paths;
 }
 
+std::vector<fs::path> screens_below(const fs::path& folder) {
+  std::vector<fs::path> places;
+  for (const fs::path path : files_below(folder)) {
+    if (path.filename() == kResultFile && holds_finished_screen(folder / path.parent_path()))
+      places.push_back(path.parent_path());
+  }
+  return places;
+}
+
 Verification verify(const fs::path& folder, int threads) {
-  const std::vector<std::string> present = files_below(folder);
+  const std::vector<fs::path> screens = screens_below(folder);
   Verification verification;
   if (fs::exists(folder / kManifestFile) || fs::exists(folder / kSumsFile)) {
     note_fault(verification, [&] { check_digests(folder, verification); });
@@ -121,9 +130,7 @@ Verification verify(const fs::path& folder, int threads) {
   } else if (!holds_finished_screen(folder)) {
     throw UserError(folder.string() + " is neither a published folder nor a finished screen");
   }
-  for (const fs::path path : present) {
-    const fs::path place = path.parent_path();
-    if (path.filename() != kResultFile || !holds_finished_screen(folder / place)) continue;
+  for (const fs::path& place : screens) {
     note_fault(verification, [&] {
       reading(place.empty() ? "the screen" : place.string(),
               [&] { check_verdicts(folder, place, threads, verification); });

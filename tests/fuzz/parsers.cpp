@@ -18,12 +18,10 @@
 #include "play/journal.h"
 #include "play/round_file.h"
 #include "play/saved/game_file.h"
-#include "screen/experiment.h"
 #include "screen/records/artifact.h"
 #include "screen/records/opening.h"
 #include "screen/records/plan.h"
 #include "screen/records/publish.h"
-#include "screen/sweep.h"
 #include "search/d7p/engine.h"
 #include "search/d7p/protocol.h"
 #include "search/fair/weights.h"
@@ -32,6 +30,8 @@
 #include "search/spelling.h"
 #include "search/survival/leaf.h"
 #include "search/value/leaf.h"
+#include "study/study.h"
+#include "study/sweep.h"
 #include "tests/support/temp_folder.h"
 #include "train/checkpoint.h"
 #include "train/corpus/audit.h"
@@ -94,7 +94,10 @@ void saved_game(std::string_view input) {
 
 void games(std::string_view input) { parse_artifact(clean_text(input, kName)); }
 
-void experiment(std::string_view input) { parse_experiment(clean_text(input, kName), kName); }
+void experiment(std::string_view input) {
+  const Study study = parse_study(clean_text(input, kName), kName);
+  study.screen({study.models.size(), "model"});
+}
 
 void suite(std::string_view input) {
   parse_suite(clean_text(input, kName), kName,

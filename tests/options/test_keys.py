@@ -64,11 +64,14 @@ SAMPLES = {
         "beta": ["3", LUCK],
         "seeds_read": ["['0x01000000:1']"],
         "games": ["4"],
+        "choose_on": ["4", ('"fair-d1"', '["fair-d1", "greedy"]')],
     },
     ("screen", "contrast"): {
         "name": ["'mine'"],
         "candidate": ["'lowest'"],
         "reference": ["'lowest'"],
+        "metric": ["'moves'"],
+        "role": ["'descriptive'"],
     },
     ("screen", "target"): {
         "arm": ["'lowest'"],
@@ -88,8 +91,9 @@ SAMPLES = {
         "move_cap": ["1"],
     },
 }
-# Tables of their own, and the version. A sweep's settings and grid are a trainer's options.
-OTHERS = {"arm", "contrast", "target", "settings", "grid", "screen", "version"}
+# Tables of their own, and the version. A model, and a sweep's settings and grid, take a trainer's
+# options.
+OTHERS = {"model", "arm", "contrast", "target", "settings", "grid", "screen", "version"}
 
 
 def with_key(text, table, key, value):

@@ -1,10 +1,11 @@
-#include "screen/experiment.h"
-
 #include <doctest/doctest.h>
 
+#include "study/study.h"
 #include "tests/support/temp_folder.h"
 
 namespace drop7::experiment_test {
+
+Experiment read_experiment(const fs::path& file) { return read_study(file).screen({}); }
 
 TEST_CASE("an experiment file reads as people save it") {
   const testing::TempFolder folder;

@@ -4,7 +4,7 @@
 #include "ntuple/model.h"
 #include "screen/records/publish.h"
 #include "screen/records/register.h"
-#include "screen/screen.h"
+#include "study/run.h"
 #include "tests/support/editable_policy.h"
 #include "tests/support/screen_fixture.h"
 #include "train/tune/tuning.h"

@@ -9,7 +9,7 @@
 #include "base/files/sha256.h"
 #include "play/block.h"
 #include "play/ledger/ledger.h"
-#include "screen/screen.h"
+#include "study/run.h"
 #include "tests/support/editable_policy.h"
 #include "tests/support/screen_fixture.h"
 

@@ -1,5 +1,3 @@
-#include "screen/screen.h"
-
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
@@ -12,6 +10,7 @@
 #include "screen/report.h"
 #include "search/registry.h"
 #include "stats/summary.h"
+#include "study/run.h"
 #include "tests/support/golden.h"
 #include "tests/support/screen_fixture.h"
 

@@ -4,7 +4,7 @@
 
 #include "screen/records/result.h"
 #include "screen/records/run_files.h"
-#include "screen/screen.h"
+#include "study/run.h"
 #include "tests/support/temp_folder.h"
 
 namespace drop7::testing {

@@ -4,7 +4,6 @@
 
 #include "base/text/document.h"
 #include "base/text/text.h"
-#include "screen/experiment.h"
 #include "search/registry.h"
 #include "tests/support/golden.h"
 #include "tests/support/program.h"
@@ -103,20 +102,6 @@ TEST_CASE("tables of one's own are taught, drawn, grown, checked and priced") {
   const double share = fill.at("search").at("untouched_read_share").real();
   CHECK((share > 0 && share < 1));
   CHECK(fill.at("fill").items().at(0).at("reads").integer() > 0);
-}
-
-TEST_CASE("the listed experiments read, and name the runs that their page makes") {
-  const std::string page = read_text_file(source_path("experiments/README.md"));
-  for (const auto& entry : std::filesystem::directory_iterator(source_path("experiments"))) {
-    const std::string name = entry.path().filename();
-    if (entry.path().extension() != ".toml") continue;
-    CHECK_MESSAGE(contains(page, name), name);
-    if (name == "rate-sweep.toml" || name == "demo.toml" || name == "convolutional.toml") continue;
-    for (const ArmSpec& arm : read_experiment(source_path("experiments/" + name)).arms) {
-      if (arm.policy.weights.empty() || std::filesystem::exists(arm.policy.weights)) continue;
-      CHECK(contains(page, "--out runs/" + arm.policy.weights.parent_path().filename().string()));
-    }
-  }
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "screen/records/run_files.h"
 #include "search/policies.h"
 #include "stats/summary.h"
+#include "study/study.h"
 #include "tools/cli/shared_options.h"
 
 namespace drop7::plan_command {
@@ -32,7 +33,11 @@ std::vector<Spread> spreads(const PlanOptions& options) {
     return spreads_of(run.plan.design, run.arms,
                       run.plan.judge ? judge_seconds_per_move(run.plan.design.judge_depth) : 0);
   }
-  const Experiment experiment = read_experiment(options.source);
+  const Study study = read_study(options.source);
+  if (study.has_steps())
+    throw UserError(
+        "a study's arms are not known until it has run: give a finished run's folder, or --sd");
+  const Experiment experiment = study.screen({});
   if (is_runs_copy(options.source)) {
     for (const ArmSpec& arm : experiment.arms)
       require_named(arm.policy, options.allowed_commands, options.source, "--allow-command");

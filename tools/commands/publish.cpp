@@ -7,7 +7,8 @@
 #include "base/files/file.h"
 #include "base/files/lock.h"
 #include "base/runtime/host.h"
-#include "screen/records/run_files.h"
+#include "screen/open_screen.h"
+#include "study/replay.h"
 #include "tools/cli/shared_options.h"
 #include "train/report.h"
 #include "web/server/run_summary.h"
@@ -67,8 +68,8 @@ void publish_run(const PublishOptions& options) {
   if (options.out.empty() && !options.dry_run)
     throw UserError("say where to publish with --out DIR");
   begin_work();
-  const Publication done =
-      publish(options.run, options.exclude, options.dry_run ? "" : options.out);
+  const Publication done = publish(options.run, options.exclude, options.dry_run ? "" : options.out,
+                                   models_outside(options.run));
   std::vector<std::vector<std::string>> rows;
   for (const auto& [path, bytes] : done.sizes) rows.push_back({byte_count_text(bytes), path});
   print(text_table(rows, "rl"));
@@ -95,11 +96,17 @@ const Subcommand kPublish(Activity::kKeep, "publish",
 
 struct VerifyOptions {
   fs::path folder;
+  std::optional<std::uint64_t> replay;
   int threads = 1;
 };
 
 void verify_folder(const VerifyOptions& options) {
-  const Verification verification = verify(options.folder, options.threads);
+  Verification verification = verify(options.folder, options.threads);
+  if (options.replay && verification.faults.empty()) {
+    for (const std::string& line :
+         replay_screens(options.folder, *options.replay, options.threads, verification.faults))
+      print(line + '\n');
+  }
   if (!verification.faults.empty()) throw CheckFailed(join(verification.faults, "; "));
   for (const std::string& verdict : verification.verdicts) print(verdict + '\n');
   print(fmt::format("Verified. Files that match their digests: {}. Verdicts recomputed: {}.\n",
@@ -110,8 +117,11 @@ void define_verify(Command& command) {
   auto& options = command.state<VerifyOptions>();
   command.option("FOLDER", options.folder, "A published folder, or a finished screen's own")
       .required();
+  command.option("--replay", options.replay,
+                 "Also play this many games of each arm again, from the models in the folder", 1,
+                 kMaxScreenGames);
   add_threads_option(command, options.threads);
-  command.example("drop7 verify published/depth");
+  command.example("drop7 verify published/depth --replay 4");
   command.run([&options] { verify_folder(options); });
 }
 

@@ -1,7 +1,6 @@
 // Playing a screen, and joining its shards.
 
-#include "screen/screen.h"
-
+#include "study/run.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
 
@@ -11,8 +10,11 @@ namespace {
 void define_screen(Command& command) {
   auto& job = command.job<ScreenJob>();
   auto& format = command.state<std::string>();
+  job.command = typed_command();
   add_format_option(command, format, {"text", "json"});
-  command.describe("Leaves games.json, result.json and report.html in DIR. Run again, it resumes.");
+  command.describe(
+      "Makes any models that the file describes. Leaves games.json, result.json and report.html in "
+      "DIR. Run again, it resumes.");
   command.example("drop7 screen experiments/depth.toml --out runs/depth");
   command.example("mpirun -n 4 drop7 screen experiments/depth.toml --out runs/depth");
   command.runs_on_every_rank();

@@ -4,13 +4,13 @@
 
 #include "analysis/table_reads.h"
 #include "ntuple/dense.h"
-#include "ntuple/edits.h"
 #include "ntuple/formats.h"
 #include "ntuple/growth.h"
 #include "search/model_file.h"
 #include "search/named/policy_fields.h"
 #include "tools/cli/facts.h"
 #include "tools/cli/shared_options.h"
+#include "train/jobs/table_edit.h"
 
 namespace drop7::tables_command {
 namespace {
@@ -21,8 +21,7 @@ struct Options {
   fs::path out;
   bool overwrite = false;
   bool keep_accumulators = false;
-  std::string change;  // the fill, or the edit
-  std::optional<float> price;
+  std::string fill;
   PolicySpec policy;  // whose reads are counted
   int moves = 200;
 };
@@ -201,15 +200,14 @@ void define_convert(Command& command) {
 void define_promote(Command& command) {
   Options& options = add_files(command);
   command
-      .option("--fill", options.change,
+      .option("--fill", options.fill,
               "Buckets by occupied cells or by the tallest column: occ5, hgt5, or edges like "
               "occ:15:25")
       .required();
   command.describe("Every board keeps its value. `train tables --init-from` promotes by itself.");
   command.example("drop7 tables promote runs/base/final.d7t --fill occ5 --out occ5.d7t");
   command.run([&options] {
-    const FillBuckets fill =
-        reading("--fill", [&] { return FillBuckets(to_lower(options.change)); });
+    const FillBuckets fill = reading("--fill", [&] { return FillBuckets(to_lower(options.fill)); });
     rewrite(options, [&](TableModel& model) {
       const Layout old = model.tables.layout;
       if (fill.count() == 1 || old.text().find("fill=") != std::string::npos) {
@@ -222,27 +220,17 @@ void define_promote(Command& command) {
   });
 }
 
-Tables edited(const Tables& tables, const Options& options) {
-  if (options.change == "classmean") return with_class_means(tables);
-  return with_untouched_priced(tables, options.price ? *options.price * tables.starting_value : 0);
-}
-
 void define_edit(Command& command) {
   Options& options = add_files(command);
-  const Option named = command.choice("--edit", options.change,
-                                      "Set untouched entries to 0, or to the mean of their class",
-                                      {"zeroed", "classmean"});
-  command.option("--price", options.price, "Set them to this share of the starting value", 0, 1)
-      .excludes(named);
+  auto& edit = command.job<TableEdit>();
   command.describe(
       "An entry is untouched if it equals the starting value. No other entry moves. Tables that "
       "were edited already are refused.");
   command.example("drop7 tables edit runs/base/final.d7t --edit zeroed --out zeroed.d7t");
   command.example("drop7 tables edit runs/base/final.d7t --price 0.5 --out half.d7t");
-  command.run([&options] {
-    if (options.change.empty() && !options.price)
-      throw UserError("name the edit with --edit or --price");
-    rewrite(options, [&](TableModel& model) { model.tables = edited(model.tables, options); });
+  command.run([&options, &edit] {
+    edit.check();
+    rewrite(options, [&](TableModel& model) { model.tables = edit.applied_to(model.tables); });
   });
 }
 

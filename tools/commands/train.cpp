@@ -4,7 +4,7 @@
 
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
-#include "screen/sweep.h"
+#include "study/sweep.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/shared_options.h"
 #include "train/jobs/survival_job.h"

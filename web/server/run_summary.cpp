@@ -92,7 +92,7 @@ Page run_report(const fs::path& folder) {
   if (!holds_finished_screen(folder))
     throw UserError(folder.string() + " holds neither a training run nor a finished screen");
   const Run run = parse_run(read_run_files(folder));
-  return screen_report(run, analyse(run));
+  return screen_report(run, analyse(run), folder);
 }
 
 Node run_summary(const fs::path& folder) {

@@ -1,4 +1,5 @@
-// A sweep: a grid of training settings, each trained several times, and screened together.
+// A sweep: a short form of a study, whose models are a grid of settings with replicates, and are
+// each screened against one reference.
 #pragma once
 
 #include <string>
@@ -6,20 +7,15 @@
 
 #include "base/files/path.h"
 #include "play/job.h"
-#include "screen/records/result.h"
 #include "search/spec.h"
+#include "study/models/model.h"
 
 namespace drop7 {
 
 struct Sweep {
-  struct Recipe {
-    std::string label;  // what sets it apart, like "width=128 lambda=0.5"
-    Node settings;      // of the trainer, as they were typed
-  };
-
-  std::string trainer;  // like value
+  Maker trainer = Maker::kTables;
   std::size_t replicates = 3;
-  std::vector<Recipe> recipes;
+  std::vector<Variant> recipes;
   std::string policy;  // that plays each model
   PolicySpec reference;
   std::string reference_text;  // as it was typed
@@ -41,8 +37,6 @@ struct SweepResult {
   Node node;  // sweep.json
   std::string text;
 };
-// From the finished screen of that experiment.
-SweepResult sweep_result(const Sweep& sweep, const Run& screen);
 
 // Running a sweep: its trainings one after another, and then their screen.
 struct SweepJob : JobBase {

@@ -1,0 +1,1 @@
+drop7_library(COLD USES gates train/jobs train/corpus screen/records)

@@ -1,0 +1,207 @@
+#include "study/study.h"
+
+#include <fmt/format.h>
+
+#include "base/files/file.h"
+#include "base/text/fields.h"
+#include "search/fair/weights.h"
+#include "study/contrasts.h"
+
+namespace drop7 {
+namespace {
+
+// Each model that the arm names, with each of the variants.
+std::vector<Study::Player> players_of(const std::vector<Variant>& variants,
+                                      const std::vector<ModelVariant>& models) {
+  std::vector<Study::Player> players;
+  for (const ModelVariant& model : models) {
+    for (const Variant& variant : variants) {
+      players.push_back({variant.table, model.values, model.runs});
+      players.back().values.add_all(variant.values);
+    }
+  }
+  return players;
+}
+
+// The place of the choice that `choose_on` asks for. It is new, unless that names an earlier arm.
+std::size_t add_choice(const Node& table, const std::string& name, Study& study) {
+  const Node& typed = table.at("choose_on");
+  ArmChoice choice{name};
+  if (typed.kind() != Node::Kind::kText) {
+    choice.seeds.count = shrunk(table, "choose_on", study.shrink, kLeastShrunkGames)
+                             .at("choose_on")
+                             .integer(2, kMaxScreenGames);
+  } else if (same_key(trim(typed.text()), "validation")) {
+    choice.by = ChosenBy::kValidation;
+  } else {
+    const auto earlier = std::ranges::find(study.choices, trim(typed.text()), &ArmChoice::name);
+    if (earlier == study.choices.end())
+      typed.fail(
+          R"('choose_on' is a number of games, "validation", or the name of an earlier arm that is chosen)");
+    return earlier - study.choices.begin();
+  }
+  study.choices.push_back(std::move(choice));
+  return study.choices.size() - 1;
+}
+
+void add_arms(const Node& table, Study& study) {
+  std::vector<std::string> keys = arm_keys();
+  keys.insert(keys.end(), {"model", "choose_on"});
+  table.allow_only(keys);
+  const Node* named = table.find("model");
+  if (named != nullptr && table.find("weights") != nullptr)
+    named->fail("give 'model' or 'weights', not both");
+  const std::vector models =
+      named != nullptr ? models_named(study.models, *named) : std::vector<ModelVariant>(1);
+  const Node own = shrunk(with_key(with_key(table, "model", {}), "choose_on", {}), "games",
+                          study.shrink, kLeastShrunkGames);
+  const std::vector variants = variants_of(own, [](const Node& list) {
+    return std::ranges::any_of(std::array{"policy", "weights", "blend", "effort"},
+                               [&](const char* key) { return same_key(list.key(), key); });
+  });
+  const Node& source = table.at(table.find("name") != nullptr ? "name" : "policy");
+  const std::string entry =
+      source.kind() == Node::Kind::kList && table.find("name") == nullptr ? "" : read_name(source);
+
+  const Node* choose_on = table.find("choose_on");
+  if (choose_on == nullptr) {
+    for (const Study::Player& player : players_of(variants, models)) {
+      const std::string name = entry.empty() ? variant_name(player.table.at("policy").text(),
+                                                            with_key(player.values, "policy", {}))
+                                             : variant_name(entry, player.values);
+      study.arms.push_back({entry, name, player.values, {player}});
+    }
+    return;
+  }
+  if (entry.empty()) choose_on->fail("an arm that is chosen needs a name");
+  const std::size_t place = add_choice(table, entry, study);
+  ArmChoice& choice = study.choices[place];
+  // Validation tells only models apart, so any other list still makes an arm for each value.
+  const bool by_games = choice.by == ChosenBy::kGames;
+  for (const Variant& variant : by_games ? std::vector<Variant>(1, {own}) : variants) {
+    const Study::Arm& arm = study.arms.emplace_back(Study::Arm{
+        entry, variant_name(entry, variant.values), variant.values,
+        players_of(by_games ? variants : std::vector<Variant>(1, {variant.table}), models), place});
+    std::ranges::copy(arm.names(), std::back_inserter(choice.arms));
+  }
+  const std::vector<Study::Player>& rivals = study.arms.back().rivals;
+  if (rivals.size() < 2)
+    choose_on->fail(fmt::format("there is nothing to choose from: give the arm a list of {}",
+                                by_games ? "values" : "models"));
+  std::vector<Rival> listed;
+  for (const Study::Player& rival : rivals) {
+    if (rival.runs.size() != rivals.front().runs.size())
+      choose_on->fail("the models to choose from must have the same number of replicates");
+    listed.push_back({variant_name("", rival.values), rival.values});
+  }
+  if (choice.rivals.empty()) choice.rivals = listed;
+  if (!std::ranges::equal(listed, choice.rivals, {}, &Rival::name, &Rival::name))
+    choose_on->fail("to share a choice, an arm needs the same lists as " + in_quotes(choice.name));
+}
+
+// A shrunk study must not spend the block that the whole one will play.
+Node with_shrunk_block(Node root, std::optional<double> shrink) {
+  if (const Node* seeds = root.find("seeds");
+      shrink && seeds != nullptr && root.find("games") == nullptr) {
+    const std::uint64_t games = seeds->parsed(parse_seed_range).count;
+    root = with_key(with_key(root, "seeds", {}), "games", games);
+  }
+  return shrunk(root, "games", shrink, kLeastShrunkGames);
+}
+
+// Adds an arm for each replicate of the player.
+void add_tables(const Study::Player& player, const std::string& name,
+                const std::vector<fs::path>& files, Node& arms) {
+  const std::size_t count = std::max<std::size_t>(player.runs.size(), 1);
+  for (std::size_t i = 0; i < count; ++i) {
+    Node table = with_key(player.table, "name", count > 1 ? replicate_name(name, i) : name);
+    if (!player.runs.empty())
+      table = with_key(table, "weights", fs::absolute(files.at(player.runs[i])).string());
+    arms.push(table);
+  }
+}
+
+Experiment experiment_of(const Study& study, const Node& root, const Node& arms) {
+  Experiment experiment = reading(study.file.string(), [&] {
+    return read_experiment(with_key(root, "arm", arms), study.file);
+  });
+  experiment.text = study.text;
+  experiment.tuned_on = study.tuned_on;
+  return experiment;
+}
+
+}  // namespace
+
+std::vector<std::string> Study::Arm::names() const {
+  const std::size_t replicates = rivals.front().runs.size();
+  std::vector<std::string> all(std::max<std::size_t>(replicates, 1), name);
+  for (std::size_t i = 0; replicates > 1 && i < replicates; ++i) all[i] = replicate_name(name, i);
+  return all;
+}
+
+const Study::Arm& Study::arm_of(std::size_t choice) const {
+  return *std::ranges::find(arms, std::optional(choice), &Arm::choice);
+}
+
+Experiment Study::screen(const std::vector<fs::path>& files,
+                         const std::optional<StudyRecord>& record) const {
+  Node tables = Node::list();
+  for (const Arm& arm : arms) {
+    const ArmChoice* choice = record && arm.choice ? &record->choices.at(*arm.choice) : nullptr;
+    add_tables(arm.rivals.at(choice != nullptr ? &choice->winner() - choice->rivals.data() : 0),
+               arm.name, files, tables);
+  }
+  Experiment experiment = experiment_of(*this, root, tables);
+  experiment.study = record;
+  for (std::size_t i = 0; record && i < choices.size(); ++i)
+    experiment.tuned_on.push_back(record->choices.at(i).seeds);
+  return experiment;
+}
+
+Experiment Study::cohort(std::size_t choice, const std::vector<fs::path>& files) const {
+  Node top = Node::table(
+      {{"name", "Choosing " + choices[choice].name}, {"seeds", to_text(choices[choice].seeds)}});
+  for (const char* key :
+       {"move_cap", "luck", "decide_by", "judge", "judge_weights", "judge_depth", "beta"}) {
+    if (const Node* value = root.find(key)) top.add(key, *value);
+  }
+  Node tables = Node::list();
+  for (Player rival : arm_of(choice).rivals) {
+    rival.table = with_key(rival.table, "games", {});
+    add_tables(rival, variant_name("", rival.values), files, tables);
+  }
+  return experiment_of(*this, top, tables);
+}
+
+Study parse_study(std::string_view text, const fs::path& file, std::optional<double> shrink) {
+  Study study{file, std::string(text), shrink};
+  reading(file.string(), [&] {
+    const Node root = parse_toml(text);
+    root.require_version(kExperimentVersion);
+    std::vector<std::string> keys = experiment_keys();
+    keys.emplace_back("model");
+    root.allow_only(keys);
+    study.models = read_models(root.find("model"), shrink);
+    if (root.find("arm") == nullptr) throw UserError("a screen needs at least one [[arm]]");
+    for (const Node& table : read_tables(root.find("arm"), kMaxArms)) add_arms(table, study);
+    study.root =
+        for_single_arms(with_shrunk_block(with_key(root, "model", {}), shrink), study.arms);
+    study.tuned_on = tuned_seeds_in(text);
+  });
+  // Reading them now refuses a mistake anywhere in the file before a model is so much as tried.
+  const std::vector<fs::path> unmade(study.models.size(), "unmade");
+  if (study.has_steps()) study.screen(unmade);
+  for (std::size_t i = 0; i < study.choices.size(); ++i) {
+    if (study.choices[i].by == ChosenBy::kGames) study.cohort(i, unmade);
+  }
+  return study;
+}
+
+Study read_study(const fs::path& file, std::optional<double> shrink) {
+  std::string saved = read_file(file, kLargestTypedFile);
+  Study study = parse_study(clean_text(saved, file.string()), file, shrink);
+  study.text = std::move(saved);
+  return study;
+}
+
+}  // namespace drop7
