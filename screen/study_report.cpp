@@ -30,7 +30,7 @@ Table model_table(const StudyRecord& study) {
     table.push_back({{"", "model", model.name},
                      minor_cell(only_on_page({"", "recipe", recipe_text(model.recipe)})),
                      {"", "from", model.from},
-                     {"", "moves", model.moves},
+                     figure("moves", model.moves != 0 ? with_commas(model.moves) : ""),
                      figure("lead in validation", lead),
                      {"", "file", model.file},
                      minor_cell({"", "SHA-256", model.sha256.substr(0, kShownDigits)})});

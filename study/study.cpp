@@ -114,7 +114,9 @@ void add_tables(const Study::Player& player, const std::string& name,
                 const std::vector<fs::path>& files, Node& arms) {
   const std::size_t count = std::max<std::size_t>(player.runs.size(), 1);
   for (std::size_t i = 0; i < count; ++i) {
-    Node table = with_key(player.table, "name", count > 1 ? replicate_name(name, i) : name);
+    Node own_name = count > 1 ? replicate_name(name, i) : name;
+    if (player.table.find("name") == nullptr) own_name.set_line(player.table.at("policy").line());
+    Node table = with_key(player.table, "name", own_name);
     if (!player.runs.empty())
       table = with_key(table, "weights", fs::absolute(files.at(player.runs[i])).string());
     arms.push(table);

@@ -39,7 +39,7 @@ std::vector<Variant> read_recipes(const Node& root, std::size_t replicates) {
     const std::string name = join(split(to_lower(member.key()), "_"), "-");
     if (shared.find(name) != nullptr) member.fail(in_quotes(name) + " is under [settings] too");
     lists.emplace(name, Node::list(listed_values(typed.at(member.key()))))
-        .first->second.set_line(member.line());
+        .first->second.set_line(typed.line());
   }
   Node grid = Node::table();
   for (const auto& [name, list] : lists) grid.add(name, list);

@@ -35,7 +35,9 @@ std::vector<Node> listed_values(const Node& value) {
 std::vector<Variant> variants_of(const Node& table,
                                  const std::function<bool(const Node&)>& varies) {
   std::vector<Variant> variants = {{table}};
-  for (const Node& member : table.members()) {
+  std::vector<Node> members = table.members();
+  std::ranges::stable_sort(members, {}, &Node::line);
+  for (const Node& member : members) {
     std::vector<Variant> options;  // each one's `table` is the member's value
     if (member.kind() == Node::Kind::kTable && same_key(member.key(), "parameters")) {
       options = variants_of(member, [](const Node& /*parameter*/) { return true; });

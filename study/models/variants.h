@@ -17,8 +17,8 @@ struct Variant {
   Node values = Node::table();  // which those were
 };
 
-// Every combination of the lists that `varies` picks, here or in the table `parameters`. The last
-// list varies fastest. Throws UserError if there are more than a screen has arms.
+// Every combination of the lists that `varies` picks, here or in the table `parameters`. The list
+// on the last line varies fastest. Throws UserError if there are more than a screen has arms.
 std::vector<Variant> variants_of(const Node& table, const std::function<bool(const Node&)>& varies);
 
 // Like "mixed blend=0.5".

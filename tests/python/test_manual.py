@@ -19,6 +19,7 @@ SMALLER = {
     r"--moves \S+": "--moves 4096",
     r"--games \d+": "--games 2",
     r"(--seeds \w+):\d+": r"\1:1 --move-cap 9",
+    r"(?m)^moves = .*": "moves = 4096",
     r"(?m)^games = .*": "games = 4\nmove_cap = 9",
 }
 
@@ -29,7 +30,7 @@ def smaller(text):
     return text
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/start.md", "docs/tables.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/start.md", "docs/tables.md", "docs/studies.md"])
 def test_every_command_line_runs(page):
     for folder in "experiments", "examples":
         shutil.copytree(ROOT / folder, folder)
@@ -40,7 +41,7 @@ def test_every_command_line_runs(page):
         Path(name).write_text(smaller(contents))
 
     lines = re.findall(r"(?m)^    (\S.*)", re.sub(r"(?s)```.*?```", "", text))
-    assert len(lines) > 4
+    assert len(lines) > 3
     for line in lines:
         program, *words = shlex.split(smaller(line), comments=True)
         if program in ("./run", "export"):  # CI's own steps run the first
