@@ -103,7 +103,11 @@ std::string forecast_steps(const Study& study, const Workshop& workshop, const S
         model.from ? sizes[fs::absolute(trials[*model.from].final_model.file)] : 0;
     sizes[fs::absolute(file)] = std::max(cost.model_bytes, inherited);
     cost.memory_bytes = std::max(cost.memory_bytes, 2 * inherited);
-    cost.disk_bytes = std::max(cost.disk_bytes, inherited);
+    // A run keeps a checkpoint beside its model, and a frozen one if it is validated.
+    const double copies = model.maker == Maker::kEdit         ? 1
+                          : needs.validation.seeds.count != 0 ? 4
+                                                              : 3;
+    cost.disk_bytes = std::max(cost.disk_bytes, copies * inherited);
     cost.seconds += validation_seconds(model, needs, file, here) * here / job.threads;
     add_step((model.maker == Maker::kEdit ? "edit " : "train ") + model.name(),
              needs.seeds.count != 0 ? to_text(needs.seeds) : "", cost);

@@ -60,13 +60,21 @@ SeedRange take_block(const SeedRange& range, std::uint64_t count, const std::str
       to_text(range), with_commas(count)));
 }
 
-// A game of training lasts over 50 moves, and seeds that run out start over.
-std::uint64_t seeds_for(const Needs& needs, std::size_t models) {
+// Enough for the longest run of a [[model]]. A game of training lasts over 50 moves, and seeds that
+// run out start over.
+std::uint64_t seeds_for(const std::string& entry, const Study& study) {
   constexpr std::uint64_t kMost = 1 << 23;
-  const std::uint64_t share =
-      std::clamp(std::bit_floor(kUsualTrainingSeeds.count / (2 * models)), kGrain, kMost);
-  return needs.count.value_or(
-      std::clamp(std::bit_ceil(needs.moves.value_or(INT64_MAX) / 50), kGrain, share));
+  const std::uint64_t share = std::clamp(
+      std::bit_floor(kUsualTrainingSeeds.count / (2 * study.models.size())), kGrain, kMost);
+  std::uint64_t count = 0;
+  for (const Model& model : study.models) {
+    if (model.entry != entry) continue;
+    const Needs needs = needs_of(model, study.file.parent_path());
+    count =
+        std::max(count, needs.count.value_or(std::clamp(
+                            std::bit_ceil(needs.moves.value_or(INT64_MAX) / 50), kGrain, share)));
+  }
+  return count;
 }
 
 // The variants of a [[model]] share their seeds, so that only the settings set them apart.
@@ -91,7 +99,7 @@ void choose_training_seeds(Study& study, const fs::path& out) {
       const std::string typed = fmt::format("{} {} {}", to_json_line(model.settings),
                                             to_json_line(model.corpus), model.replicate);
       chosen[key] = model.settings.checked([&] {
-        return take_block(kUsualTrainingSeeds, seeds_for(needs, study.models.size()), typed, taken);
+        return take_block(kUsualTrainingSeeds, seeds_for(model.entry, study), typed, taken);
       });
     }
     model.seeds = {chosen[key].start, needs.count.value_or(chosen[key].count)};

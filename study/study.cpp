@@ -27,7 +27,7 @@ std::vector<Study::Player> players_of(const std::vector<Variant>& variants,
 std::size_t add_choice(const Node& table, const std::string& name, Study& study) {
   const Node& typed = table.at("choose_on");
   ArmChoice choice{name};
-  if (typed.kind() != Node::Kind::kText) {
+  if (typed.kind() != Node::Kind::kText || parse_real(typed.text())) {
     choice.seeds.count = shrunk(table, "choose_on", study.shrink, kLeastShrunkGames)
                              .at("choose_on")
                              .integer(2, kMaxScreenGames);

@@ -16,7 +16,7 @@ namespace {
 // at what the trial shows and shrinks by this factor each time that the moves double.
 constexpr double kSlowing = 0.93;
 // As multiples of what a model's file grows by.
-constexpr double kMemoryPerByte = 4;
+constexpr double kMemoryPerByte = 2.5;
 constexpr double kCheckpointPerByte = 2.5;
 
 double growth_over(double doublings, double exponent) {

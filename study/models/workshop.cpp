@@ -155,6 +155,8 @@ ModelRecord Workshop::train(std::size_t i, const fs::path& from) const {
       throw Paused("paused, since " + result.reason + "; the same command goes on");
     record = {"", result.final_model.file.filename(), result.final_model.sha256};
   }
+  // A run that was killed as it ended has left its lock, which this clears away.
+  const OutputLock lock = lock_folder(making.out);
   if (model.maker == Maker::kEdit) return record;
   const RunHistory log = read_progress_log(making.out / kProgressLogName);
   record = {"", model_to_use(log), log.best_sha256.empty() ? log.final_sha256 : log.best_sha256};

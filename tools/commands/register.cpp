@@ -41,14 +41,17 @@ Table listing(const std::vector<RegisterEntry>& entries, const std::vector<Lease
                          NumberStyle style = with_commas) {
       return Cell("", heading, from.find(key) != nullptr ? from.at(key) : Node(), style);
     };
+    Metric metric = Metric::kScore;
+    Keys(nullptr, &contrast).optional("metric", metric);
     table.push_back({{"", "run", entry.number != 0 ? entry.number : Node(), decimals<0>},
                      {"", "opened", entry.time},
                      cell(entry.result, "seeds", "seeds"),
                      cell(entry.result, "fresh", "fresh"),
                      cell(contrast, "name", "contrast"),
-                     cell(entry.result, "decide_by", "scores"),
+                     metric == Metric::kScore ? cell(entry.result, "decide_by", "scores")
+                                              : cell(contrast, "scores", "scores"),
                      cell(contrast, "games", "games"),
-                     cell(contrast, "mean", "mean", signed_with_commas),
+                     cell(contrast, "mean", "mean", difference_style(metric)),
                      cell(contrast, "verdict", "verdict"),
                      {"", "decision", decision},
                      {"", "folder", entry.folder}});
