@@ -138,7 +138,6 @@ model = "m"
     } catch (const UserError& error) {
       complaint = error.what();
     }
-    CAPTURE(ending);
     CHECK(complaint.c_str() == Contains(line.c_str()));
     CHECK(complaint.c_str() == Contains(cause.c_str()));
     CHECK_FALSE(fs::exists(lab / "run"));
