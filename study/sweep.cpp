@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/runtime/host.h"
 #include "base/text/fields.h"
 #include "base/text/text.h"
 #include "play/ledger/ledger.h"
@@ -214,7 +215,11 @@ SweepResult run_sweep(SweepJob job) {
                            {"move_cap", sweep.move_cap}}),
               is_screened);
   write_file(run / "swept.toml", text);
-  workshop.make(run);
+  try {
+    workshop.make(run);
+  } catch (const Interrupted&) {
+    throw Paused("paused, since it was interrupted; the same command goes on");
+  }
   std::ranges::sort(folders);
   write_file(run / "curves.html", page_file(training_comparison(folders)));
 

@@ -41,6 +41,8 @@ void translate(std::exception_ptr thrown) {
     raise(error_type, error);
   } catch (const GateFailure& error) {
     raise(error_type, error);
+  } catch (const Paused& error) {
+    raise(error_type, error);
   } catch (const std::system_error& error) {
     raise(error_type, error);
   } catch (const Interrupted& error) {

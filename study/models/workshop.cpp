@@ -151,6 +151,8 @@ ModelRecord Workshop::train(std::size_t i, const fs::path& from) const {
     const RunResult result = make_model(model, making);
     if (result.stopped_by(StopReason::kMemory))
       throw UserError("the run needs more memory to go on");
+    if (result.stopped_by(StopReason::kInterrupt))
+      throw Interrupted("interrupted; the same command goes on");
     if (!result.finished)
       throw Paused("paused, since " + result.reason + "; the same command goes on");
     record = {"", result.final_model.file.filename(), result.final_model.sha256};
