@@ -51,8 +51,8 @@ std::vector<std::pair<std::string, std::string>> warnings(const Run& run, const 
     all.emplace_back("Not fresh evidence", reason);
   if (const std::optional<StudyRecord>& study = run.plan.study) {
     if (study->shrink)
-      all.emplace_back("Shrunk", fmt::format("every budget was divided by {}, so this only shows "
-                                             "that the study runs",
+      all.emplace_back("Shrunk", fmt::format("the budgets were divided by {}, each down to a "
+                                             "floor, so this only shows that the study runs",
                                              with_commas(*study->shrink)));
     for (const std::string& change : study->amendments)
       all.emplace_back("Amended after it began", change);

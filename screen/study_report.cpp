@@ -39,9 +39,11 @@ Table model_table(const StudyRecord& study) {
 }
 
 std::string choice_sentence(const ArmChoice& choice) {
-  return fmt::format("{} was chosen {} on {}, by {} scores", choice.name,
+  const bool is_alone = choice.arms == std::vector{choice.name};
+  return fmt::format("{} was chosen {} on {}, by {} scores{}", choice.name,
                      choice.by == ChosenBy::kGames ? "in a cohort of its own" : "by validation",
-                     to_text(choice.seeds), to_text(choice.scores));
+                     to_text(choice.seeds), to_text(choice.scores),
+                     is_alone ? "" : ", for " + join(choice.arms, "; "));
 }
 
 Table rival_table(const ArmChoice& choice) {

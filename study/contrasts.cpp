@@ -90,7 +90,10 @@ void add_contrasts(const Node& table, const std::vector<Study::Arm>& arms, Node&
               value);
       }
     }
-    if (matches.size() > 1 && !first_difference(sides[0], sides[1])) continue;
+    if (!first_difference(sides[0], sides[1]) && matches.size() > 1) continue;
+    if (!first_difference(sides[0], sides[1]) &&
+        !std::ranges::all_of(families, [](const NamedArms& family) { return family.size() == 1; }))
+      table.fail("this pairs an arm with itself: name the other side's arm in full");
     Node contrast = with_key(with_key(table, "candidate", sides[0]), "reference", sides[1]);
     if (!typed.name.empty() && matches.size() > 1)
       contrast = with_key(contrast, "name", variant_name(typed.name, values));

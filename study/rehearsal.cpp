@@ -23,8 +23,9 @@ std::vector<Games> games_of(const Study& study, const std::vector<RunResult>& tr
                             const ScreenJob& job) {
   require_usable_folder(job.folder());
   std::vector<fs::path> files(trials.size());
-  std::ranges::transform(trials, files.begin(),
-                         [](const RunResult& trial) { return trial.final_model.file; });
+  std::ranges::transform(trials, files.begin(), [](const RunResult& trial) {
+    return fs::absolute(trial.final_model.file);
+  });
   std::vector<Games> all;
   for (std::size_t i = 0; i < study.choices.size(); ++i) {
     Games games{"choose " + study.choices[i].name, study.cohort(i, files)};

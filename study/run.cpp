@@ -52,6 +52,35 @@ Node plan_of(const Study& study, const Workshop& workshop) {
                       {"screen", study.root}});
 }
 
+// Adds a line for each difference between two plans.
+void add_changes(const Node& was, const Node& now, const std::string& place,
+                 std::vector<std::string>& lines) {
+  const Node nothing;
+  if (was.kind() == Node::Kind::kTable && now.kind() == Node::Kind::kTable) {
+    const auto within = [&](const Node& member) {
+      return (place.empty() ? "" : place + '.') + member.key();
+    };
+    const auto match = [](const Node& table, const Node& member) {
+      const auto found = std::ranges::find(table.members(), member.key(), &Node::key);
+      return found != table.members().end() ? &*found : nullptr;
+    };
+    for (const Node& old : was.members())
+      add_changes(old, match(now, old) != nullptr ? *match(now, old) : nothing, within(old), lines);
+    for (const Node& added : now.members()) {
+      if (match(was, added) == nullptr) add_changes(nothing, added, within(added), lines);
+    }
+  } else if (was.kind() == Node::Kind::kList && now.kind() == Node::Kind::kList) {
+    const auto item = [&](const Node& list, std::size_t i) {
+      return i < list.items().size() ? list.items()[i] : nothing;
+    };
+    for (std::size_t i = 0; i < std::max(was.items().size(), now.items().size()); ++i)
+      add_changes(item(was, i), item(now, i), fmt::format("{}[{}]", place, i + 1), lines);
+  } else if (first_difference(was, now)) {
+    lines.push_back(
+        fmt::format("{} has changed from {} to {}", place, typed_text(was), typed_text(now)));
+  }
+}
+
 // A model's settings can name an outside program too.
 void require_named_programs(const Node& settings, const ScreenJob& job) {
   if (settings.kind() >= Node::Kind::kList) {
@@ -70,7 +99,7 @@ void require_named_programs(const Node& settings, const ScreenJob& job) {
 std::vector<fs::path> files_of(const std::optional<StudyRecord>& record, const fs::path& out) {
   std::vector<fs::path> files;
   for (std::size_t i = 0; record && i < record->models.size(); ++i)
-    files.push_back(out / record->models[i].file);
+    files.push_back(fs::absolute(out / record->models[i].file));
   return files;
 }
 
@@ -128,6 +157,27 @@ bool has_played_in_cohort(std::size_t model, const Study& study, const fs::path&
   });
 }
 
+void hold_to_cohorts(RunFolder& folder, const Study& study, const fs::path& out) {
+  std::vector<fs::path> models(study.models.size());
+  std::ranges::transform(study.models, models.begin(), &Model::folder);
+  for (std::size_t i = 0; i < study.choices.size(); ++i) {
+    if (study.choices[i].by != ChosenBy::kGames) continue;
+    const fs::path cohort = cohort_folder(study.choices[i], out);
+    const std::string part = "cohort " + cohort.filename().string();
+    const Node now = study.cohort_document(i, models);
+    std::vector<std::string> changes;
+    if (const Node* was = folder.setup_of(part); was != nullptr && is_there(cohort / kOpeningFile))
+      add_changes(*was, now, "", changes);
+    if (!changes.empty()) {
+      throw UserError(
+          fmt::format("{} holds a cohort that began otherwise: {}. Put that back, or move the "
+                      "folder away to choose anew",
+                      cohort.string(), changes.front()));
+    }
+    folder.hold_to(part, now, /*has_results=*/false);
+  }
+}
+
 // Every step before the screen.
 StudyRecord prepare(const Study& study, const Workshop& workshop, const ScreenJob& job) {
   const Ledger ledger(job.ledger);  // which is refused now if it cannot be used
@@ -141,8 +191,9 @@ StudyRecord prepare(const Study& study, const Workshop& workshop, const ScreenJo
     };
     require_same_run(job.out.string(), shrink_in(*was), shrink_in(plan));
     plan.amendments = was->amendments;
-    if (const auto change = what_changed(was->plan, plan.plan)) plan.amendments.push_back(*change);
+    add_changes(was->plan, plan.plan, "", plan.amendments);
   }
+  hold_to_cohorts(folder, study, job.out);
   workshop.hold_to_recipes(
       folder, [&](std::size_t model) { return has_played_in_cohort(model, study, job.out); });
   write_file(folder / kStudyFile, to_json(to_node(plan)));

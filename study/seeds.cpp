@@ -96,7 +96,9 @@ void choose_training_seeds(Study& study, const fs::path& out) {
     if (!needs.chooses_seeds) continue;
     const std::pair key(model.entry, model.replicate);
     if (!chosen.contains(key)) {
-      const std::string typed = fmt::format("{} {} {}", to_json_line(model.settings),
+      Node settings = model.settings;
+      for (const char* budget : kBudgets) settings = with_key(settings, budget, {});
+      const std::string typed = fmt::format("{} {} {}", to_json_line(settings),
                                             to_json_line(model.corpus), model.replicate);
       chosen[key] = model.settings.checked([&] {
         return take_block(kUsualTrainingSeeds, seeds_for(model.entry, study), typed, taken);

@@ -5,6 +5,8 @@
 #include "base/files/file.h"
 #include "base/text/fields.h"
 #include "search/fair/weights.h"
+#include "search/named/names.h"
+#include "search/spelling.h"
 #include "study/contrasts.h"
 
 namespace drop7 {
@@ -44,6 +46,17 @@ std::size_t add_choice(const Node& table, const std::string& name, Study& study)
   return study.choices.size() - 1;
 }
 
+void require_playable(const Study::Player& player, const Study& study) {
+  if (player.runs.empty()) return;
+  const Model& model = study.models[player.runs.front()];
+  const Node& policy = player.table.at("policy");
+  const std::string name = usual_spelling(policy.parsed(parse_policy).policy);
+  const std::optional<LeafFamily> family = parse_name(name).family;
+  if (const std::string leaf = leaf_of(model.maker); family && family->name != leaf)
+    policy.fail(fmt::format("{} cannot play the model {}, which needs a policy like {}-d3s7", name,
+                            in_quotes(model.entry), leaf));
+}
+
 void add_arms(const Node& table, Study& study) {
   std::vector<std::string> keys = arm_keys();
   keys.insert(keys.end(), {"model", "choose_on"});
@@ -59,6 +72,7 @@ void add_arms(const Node& table, Study& study) {
     return std::ranges::any_of(std::array{"policy", "weights", "blend", "effort"},
                                [&](const char* key) { return same_key(list.key(), key); });
   });
+  for (const Study::Player& player : players_of(variants, models)) require_playable(player, study);
   const Node& source = table.at(table.find("name") != nullptr ? "name" : "policy");
   const std::string entry =
       source.kind() == Node::Kind::kList && table.find("name") == nullptr ? "" : read_name(source);
@@ -117,16 +131,14 @@ void add_tables(const Study::Player& player, const std::string& name,
     Node own_name = count > 1 ? replicate_name(name, i) : name;
     if (player.table.find("name") == nullptr) own_name.set_line(player.table.at("policy").line());
     Node table = with_key(player.table, "name", own_name);
-    if (!player.runs.empty())
-      table = with_key(table, "weights", fs::absolute(files.at(player.runs[i])).string());
+    if (!player.runs.empty()) table = with_key(table, "weights", files.at(player.runs[i]).string());
     arms.push(table);
   }
 }
 
-Experiment experiment_of(const Study& study, const Node& root, const Node& arms) {
-  Experiment experiment = reading(study.file.string(), [&] {
-    return read_experiment(with_key(root, "arm", arms), study.file);
-  });
+Experiment experiment_of(const Study& study, const Node& root) {
+  Experiment experiment =
+      reading(study.file.string(), [&] { return read_experiment(root, study.file); });
   experiment.text = study.text;
   experiment.tuned_on = study.tuned_on;
   return experiment;
@@ -153,14 +165,14 @@ Experiment Study::screen(const std::vector<fs::path>& files,
     add_tables(arm.rivals.at(choice != nullptr ? &choice->winner() - choice->rivals.data() : 0),
                arm.name, files, tables);
   }
-  Experiment experiment = experiment_of(*this, root, tables);
+  Experiment experiment = experiment_of(*this, with_key(root, "arm", tables));
   experiment.study = record;
   for (std::size_t i = 0; record && i < choices.size(); ++i)
     experiment.tuned_on.push_back(record->choices.at(i).seeds);
   return experiment;
 }
 
-Experiment Study::cohort(std::size_t choice, const std::vector<fs::path>& files) const {
+Node Study::cohort_document(std::size_t choice, const std::vector<fs::path>& files) const {
   Node top = Node::table(
       {{"name", "Choosing " + choices[choice].name}, {"seeds", to_text(choices[choice].seeds)}});
   for (const char* key :
@@ -172,7 +184,11 @@ Experiment Study::cohort(std::size_t choice, const std::vector<fs::path>& files)
     rival.table = with_key(rival.table, "games", {});
     add_tables(rival, variant_name("", rival.values), files, tables);
   }
-  return experiment_of(*this, top, tables);
+  return with_key(top, "arm", tables);
+}
+
+Experiment Study::cohort(std::size_t choice, const std::vector<fs::path>& files) const {
+  return experiment_of(*this, cohort_document(choice, files));
 }
 
 Study parse_study(std::string_view text, const fs::path& file, std::optional<double> shrink) {

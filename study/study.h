@@ -39,11 +39,12 @@ struct Study {
   // The first arm that the choice is made for.
   const Arm& arm_of(std::size_t choice) const;
 
-  // `files` are those of the models. An arm that is chosen plays its first rival if there is no
-  // record.
+  // `files` are those of the models, and absolute. An arm that is chosen plays its first rival if
+  // there is no record.
   Experiment screen(const std::vector<fs::path>& files,
                     const std::optional<StudyRecord>& record = {}) const;
   // All the rivals of a choice, each replicate an arm, on the choice's seeds.
+  Node cohort_document(std::size_t choice, const std::vector<fs::path>& files) const;
   Experiment cohort(std::size_t choice, const std::vector<fs::path>& files) const;
 };
 

@@ -13,7 +13,7 @@ struct ModelRecord {
   Node recipe = Node::table();  // its settings, with hashes in place of files
   std::string from{};           // the model that it started from, if any
   std::string from_sha256{};
-  std::uint64_t moves = 0;
+  std::uint64_t moves = 0;  // that it had learned when it was saved
   // Of its frozen validation point, if it has one: the lead over the fair leaf.
   std::optional<double> lead{};
   std::optional<double> lead_error{};

@@ -8,6 +8,10 @@
 namespace drop7 {
 namespace {
 
+constexpr std::array kStudysOwn = {"out",          "overwrite", "resume", "continue",
+                                   "settings",     "format",    "ledger", "no-final-checkpoint",
+                                   "no-checkpoint"};
+
 // It is the name of a folder too.
 std::string read_model_name(const Node& node, const std::vector<Model>& earlier) {
   constexpr std::size_t kLongest = 100;
@@ -24,6 +28,11 @@ std::string read_model_name(const Node& node, const std::vector<Model>& earlier)
 
 Maker read_maker(const Node& table) {
   const Node* train = table.find("train");
+  for (const char* key : {"edit", "price"}) {
+    if (train != nullptr && table.find(key) != nullptr)
+      table.at(key).fail(
+          "a model is either trained or edited: make the edit a [[model]] of its own");
+  }
   if (train != nullptr) return static_cast<Maker>(train->choice({"tables", "value", "survival"}));
   if (table.find("edit") == nullptr && table.find("price") == nullptr)
     table.fail(R"(a model needs train = "tables", "value" or "survival", or else an edit)");
@@ -65,6 +74,11 @@ void add_models(const Node& table, std::optional<double> shrink, std::vector<Mod
     settings = with_key(settings, "corpus", {});
   }
   require_only_recipe(settings);
+  std::vector<std::string> keys = {"name", "train", "from", "replicates"};
+  std::ranges::copy_if(
+      setting_keys(shared.maker), std::back_inserter(keys),
+      [](const std::string& key) { return std::ranges::count(kStudysOwn, key) == 0; });
+  table.allow_only(keys);
 
   const Node* from = table.find("from");
   if (from != nullptr && table.find("init-from") != nullptr)
@@ -83,6 +97,9 @@ void add_models(const Node& table, std::optional<double> shrink, std::vector<Mod
   for (std::size_t number = 0; number < parents.size() * variants.size(); ++number) {
     const ModelVariant& parent = parents[number / variants.size()];
     const Variant& variant = variants[number % variants.size()];
+    if (from != nullptr && leaf_of(models[parent.runs.front()].maker) != leaf_of(shared.maker))
+      from->fail(in_quotes(models[parent.runs.front()].entry) +
+                 " is another kind of model than this one");
     Model model = shared;
     model.settings = variant.table;
     for (const Node& value : parent.values.members())
@@ -117,8 +134,7 @@ std::string Model::name() const {
 }
 
 void require_only_recipe(const Node& settings) {
-  for (const char* key : {"out", "overwrite", "resume", "continue", "settings", "format", "ledger",
-                          "no-final-checkpoint", "no-checkpoint"}) {
+  for (const char* key : kStudysOwn) {
     if (const Node* member = settings.find(key))
       member->fail(in_quotes(key) + " is the study's own to set");
   }

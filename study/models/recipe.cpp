@@ -100,7 +100,8 @@ Job placed(Job job, const Making& making) {
   job.ledger = making.ledger;
   job.command = making.command;
   job.trial_seconds = making.trial_seconds;
-  if (!job.given.contains("threads")) job.threads = making.threads;
+  job.threads =
+      job.given.contains("threads") ? std::min(job.threads, making.threads) : making.threads;
   // A run that goes on has its start in its log, even if its folder has moved.
   if (!making.from.empty() && !job.continues) job.init_from = making.from;
   return job;
@@ -165,6 +166,15 @@ RunResult make_by(TableEdit edit, const Model& /*model*/, const Making& making) 
 }
 
 }  // namespace
+
+std::vector<std::string> setting_keys(Maker maker) {
+  return with_job(maker, [](auto job) {
+    const Fields fields(job);
+    std::vector<std::string> keys(fields.rows().size());
+    std::ranges::transform(fields.rows(), keys.begin(), &Field::key);
+    return keys;
+  });
+}
 
 bool takes_list(Maker maker, std::string_view key) {
   return with_job(maker, [&](auto job) {
@@ -236,7 +246,13 @@ Node recipe_in_full(Maker maker, const Node& recipe) {
   if (recipe.at("train").text() != to_text(maker)) return full;
   with_job(maker, [&](auto blank) {
     auto job = from_record(blank, settings);
-    full.add_all(Fields(job).record());
+    const Fields fields(job);
+    for (const Node record = fields.record(); const Node& setting : record.members()) {
+      const Node* hash = fields.at(setting.key()).type == FieldType::kPath
+                             ? settings.find(setting.key())
+                             : nullptr;
+      full.add(setting.key(), hash != nullptr ? *hash : setting);
+    }
   });
   return full;
 }

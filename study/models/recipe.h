@@ -7,6 +7,10 @@
 
 namespace drop7 {
 
+// The settings that may be raised once a run has begun.
+constexpr std::array kBudgets = {"moves", "games", "wall-seconds"};
+
+std::vector<std::string> setting_keys(Maker maker);
 // Whether that setting's own value is a list, as `labels` is.
 bool takes_list(Maker maker, std::string_view key);
 

@@ -15,8 +15,6 @@
 namespace drop7 {
 namespace {
 
-constexpr std::array kBudgets = {"moves", "games", "wall-seconds"};
-
 // Calls work(). A complaint gets the line of the setting that it names, or else the model's.
 template <class Work>
 auto at_line_of(const Model& model, const fs::path& file, Work&& work) {
@@ -44,6 +42,14 @@ bool has_met_budget(const fs::path& folder, const Node& recipe) {
            return recipe.find(key) != nullptr && log.settings.find(key) != nullptr &&
                   first_difference(recipe.at(key), log.settings.at(key));
          });
+}
+
+// A run whose budget was raised differs from one that had it from the start, so no other study gets
+// it.
+std::string raise_of(const Model& model) { return "the raised budget of " + model.folder.string(); }
+bool was_raised(const RunFolder& folder, const Model& model) {
+  const Node* mark = folder.setup_of(raise_of(model));
+  return mark != nullptr && mark->boolean();
 }
 
 void pass_checks(const Model& model, const fs::path& file) {
@@ -108,6 +114,7 @@ std::vector<RunResult> Workshop::rehearse(const ScratchFolder& scratch, double s
 void Workshop::hold_to_recipes(RunFolder& folder,
                                const std::function<bool(std::size_t)>& is_played) const {
   const auto part_of = [&](std::size_t i) { return "run " + models_[i].folder.string(); };
+  std::vector<bool> is_raised(models_.size());
   for (std::size_t i = 0; i < models_.size(); ++i) {
     if (!holds_trained_work(folder_of(i))) continue;
     const Maker maker = models_[i].maker;
@@ -123,19 +130,23 @@ void Workshop::hold_to_recipes(RunFolder& folder,
       if (is_played(i) || was.find(key) == nullptr || now.find(key) == nullptr ||
           now.at(key).real() < was.at(key).real())
         continue;
+      is_raised[i] = is_raised[i] || now.at(key).real() > was.at(key).real();
       was = was.without(key);
       now = now.without(key);
     }
     const std::optional<std::string> change = what_changed(was, now);
     if (!change) continue;
     throw UserError(fmt::format(
-        "{} holds a model that began with another recipe: {}. Put that back, or move the folder "
-        "aside to make the model anew",
-        folder_of(i).string(),
+        "{} holds a model that began with another recipe{}: {}. Put that back, or move the folder "
+        "away to make the model anew",
+        folder_of(i).string(), is_played(i) ? ", and games have been played with it" : "",
         change->starts_with("from ") ? "the model that it starts from has changed" : *change));
   }
-  for (std::size_t i = 0; i < models_.size(); ++i)
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    if (is_raised[i] || (!holds_trained_work(folder_of(i)) && was_raised(folder, models_[i])))
+      folder.hold_to(raise_of(models_[i]), static_cast<bool>(is_raised[i]), /*has_results=*/false);
     folder.hold_to(part_of(i), recipes_[i], /*has_results=*/false);
+  }
 }
 
 ModelRecord Workshop::train(std::size_t i, const fs::path& from) const {
@@ -164,8 +175,10 @@ ModelRecord Workshop::train(std::size_t i, const fs::path& from) const {
   record = {"", model_to_use(log), log.best_sha256.empty() ? log.final_sha256 : log.best_sha256};
   if (!log.chunks.empty()) record.moves = log.chunks.back().moves;
   if (!log.points.empty()) {
-    record.lead = log.points[best_point(log.points)].margin;
-    record.lead_error = log.points[best_point(log.points)].standard_error;
+    const ValidationPoint& frozen = log.points[best_point(log.points)];
+    record.moves = frozen.moves;
+    record.lead = frozen.margin;
+    record.lead_error = frozen.standard_error;
   }
   return record;
 }
@@ -199,7 +212,7 @@ std::vector<ModelRecord> Workshop::make(RunFolder& folder) const {
     record->from = parent.name;
     record->from_sha256 = parent.sha256;
     if (is_new) mark_finished(out, *record);
-    if (!finished_[i]) shelf.enter(out);
+    if (!finished_[i] && !was_raised(folder, model)) shelf.enter(out);
     record->file = model.folder / record->file;
     records.push_back(*record);
   }

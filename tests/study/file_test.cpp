@@ -126,7 +126,7 @@ model = "m"
       {arm + "model = 'm'\nblend = [0.5, 2]", "line 14", "0 to 1"},
       {arm + "model = 'm'\nchoose_on = 4", "line 14", "nothing to choose"},
       {arm + "model = 'm'\nparameters = { paths = 2 }", "line 12", "paths"},
-      {"[[arm]]\nmodel = 'm'\npolicy = 'value-d1'", "line 13", "network"},
+      {"[[arm]]\nmodel = 'm'\npolicy = 'value-d1'", "line 13", "cannot play the model 'm'"},
       {"[[arm]]\nmodel = 'm'\npolicy = 'ntupel-d1'", "line 13", "ntupel"},
       {"[[contrast]]\ncandidate = 'a'\nreference = 'b'", "line 13", "'b'"},
       {"[[contrast]]\ncandidate = 'a'\nreference = 'a'\nmetric = 'luck'", "line 14", "occupancy"}};

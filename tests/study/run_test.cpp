@@ -137,9 +137,25 @@ TEST_CASE("mending a study keeps its earlier steps, and is reported") {
       changed(changed(kStudy, "2000", "4000"), "edit = \"zeroed\"", "price = 0.5");
   const StudyRecord study = lab.screen(mended, "run", 1).plan.study.value_or(StudyRecord{});
   CHECK(lab.read("run/models/base/progress.jsonl") == base);
-  CHECK(study.models.at(1).moves >= 4000);
-  CHECK(study.amendments.size() == 1);
+  CHECK(read_progress_log(lab / "run/models/more/1-1" / kProgressLogName).points.size() == 4);
+  CHECK(study.amendments.size() == 4);  // two budgets, the edit that went, and the price that came
   CHECK(lab.start(mended, "run").c_str() == Contains("Amended after it began"));
+
+  // Only the run whose budget was raised is trained again.
+  const Listener listener;
+  lab.start(mended, "second", {}, 1);
+  CHECK(listener.heard.c_str() != Contains("Model 1"));
+  CHECK(listener.heard.c_str() == Contains("Model 2"));
+}
+
+TEST_CASE("a change to a cohort that has begun is refused, and is no amendment") {
+  const Lab lab;
+  const std::string unfinished =
+      kStudy + "[[arm]]\nname = 'last'\npolicy = ['greedy', 'lowest']\nchoose_on = 2";
+  stop_at(lab, unfinished, "Choosing last");
+  CHECK_THROWS_WITH(lab.start(changed(unfinished, "choose_on = 6", "choose_on = 8"), "run"),
+                    Contains("holds a cohort"));
+  CHECK(lab.screen(unfinished, "run").plan.study.value_or(StudyRecord{}).amendments.empty());
 }
 
 TEST_CASE("a second study copies a finished model, unless it is damaged") {
