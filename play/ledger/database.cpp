@@ -104,7 +104,7 @@ void Database::transaction(const std::function<void()>& work, bool keep) try {
 }
 
 void Database::fail(const std::exception& error) const {
-  throw UserError(
+  throw DatabaseFailure(
       fmt::format("cannot use the {} {}: {}{}", kind_, file_.string(), error.what(), advice_));
 }
 

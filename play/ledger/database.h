@@ -10,12 +10,19 @@
 #include <vector>
 
 #include "base/files/path.h"
+#include "drop7/error.h"
 
 namespace SQLite {
 class Database;
 }
 
 namespace drop7 {
+
+// SQLite could not do what it was asked, which is no fault of that request.
+class DatabaseFailure : public UserError {
+ public:
+  using UserError::UserError;
+};
 
 class Database {
  public:

@@ -66,7 +66,7 @@ inEveryGuise("each report begins with its answer", async (page, { look }) => {
 inEveryGuise(
   "runs are shown live, down to a worst move",
   async (page, { see, press, board, look, guise }) => {
-    await page.goto(`${server.url}runs`);
+    await page.goto(server.runsUrl);
     await see("more/half");
     const training = start(`${TABLES} --wall-seconds 60 --chunk-moves 20000 --out runs/${guise}`);
     const card = page.locator(".summary", { hasText: guise });

@@ -33,13 +33,15 @@ export function start(line) {
 
 export async function serve(line, port = 0) {
   const child = start(`serve --port ${port} ${line}`);
-  const [url] = await once(createInterface(child.stdout), "line");
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const url = (await lines.next()).value;
+  const runsUrl = line.includes("--runs") && (await lines.next()).value;
   const restart = async () => {
     child.kill("SIGKILL");
     await once(child, "exit");
     return serve(line, new URL(url).port);
   };
-  return { url, restart };
+  return { url, runsUrl, restart };
 }
 
 before(async () => {

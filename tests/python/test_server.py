@@ -108,6 +108,27 @@ def test_only_its_own_pages_may_ask(serve):
     assert listening in Path("/proc/net/tcp").read_text()
 
 
+def test_a_path_has_one_form(serve):
+    client = serve("--policy", "centre")
+    for path, status in ("/api/player", 403), ("//api/player", 404), ("/%2Fapi/player", 404):
+        client.ask("GET " + path, status=status, Sec_Fetch_Site="cross-site")
+
+
+def test_a_key_is_found_among_other_programs_cookies(serve):
+    client = serve("--policy", "centre")
+    key = client.ask("GET /api/player")["key"]
+    for other in 'prefs={"a":1}', "name=Ada Lovelace", 'size=5"', "not-drop7-player=1":
+        client.cookie = f"{other}; drop7-player={key}"
+        assert client.ask("GET /api/player")["key"] == key
+
+
+def test_a_failure_of_ours_is_a_500_without_a_path(serve):
+    client = serve("--policy", "centre")
+    client.ask("GET /api/leaderboard")
+    Path("b.db").write_bytes(b"x" * Path("b.db").stat().st_size)
+    assert "b.db" not in client.ask("GET /api/leaderboard/gauntlet-02", status=500)["error"]
+
+
 def test_behind_a_proxy_each_address_has_its_rate(serve, run):
     assert "--runs" in run("serve --public --runs .", status=2).err
     client = serve("--public")
@@ -217,6 +238,9 @@ def test_runs_are_only_those_below_the_folder(serve, run, formats):
     )
     run("screen e.toml --out runs/screen")
     client = serve("--runs", "runs")
+    assert "token" in client.ask("GET /api/runs", status=403)["error"]
+    client.ask("GET /runs?token=" + "0" * 32, status=403)
+    client.ask("GET /" + client.server.stdout.readline().split("/")[-1], status=303)
     runs = {each["name"]: each for each in client.ask("GET /api/runs")}
     assert runs.keys() == {"a/training", "stopped", "screen"}
     assert runs["stopped"]["state"] == "open" and 0 < runs["stopped"]["share"] < 1

@@ -41,5 +41,27 @@ TEST_CASE("a lane refuses a client that has enough waiting, and stops all when i
   lane.close();
 }
 
+TEST_CASE("a lane takes its clients in turn") {
+  web::Lane lane({1, 9, 9});
+  std::latch begun(1);
+  std::latch all_have_asked(1);
+  std::string order;
+  std::vector<std::jthread> askers;
+  askers.emplace_back([&] {
+    lane.run("a", 600, [&] {
+      begun.count_down();
+      all_have_asked.wait();
+    });
+  });
+  begun.wait();
+  for (const char* client : {"a", "a", "b"}) {
+    askers.emplace_back([&, client] { lane.run(client, 600, [&] { order += client; }); });
+    while (lane.jobs() != askers.size()) std::this_thread::yield();
+  }
+  all_have_asked.count_down();
+  askers.clear();
+  CHECK(order == "baa");
+}
+
 }  // namespace
 }  // namespace drop7::testing::lane_test

@@ -1,5 +1,7 @@
 // Serving policies: to a browser, and to other programs.
 
+#include <fmt/format.h>
+
 #include "base/runtime/progress.h"
 #include "play/jobs/game_options.h"
 #include "search/d7p/engine.h"
@@ -39,9 +41,11 @@ void define_serve(Command& command) {
   command.run([&settings] {
     if (settings.policies.empty()) settings.policies = {{"best"}};
     catch_interrupts();
-    web::serve(settings, [](const std::string& address) {
+    web::serve(settings, [&settings](const std::string& address) {
       print(address + '\n');
-      note("Open that address in a browser. Ctrl-C stops the server.");
+      note(fmt::format("Open {} in a browser. Ctrl-C stops the server.",
+                       settings.runs.empty() ? "that address"
+                                             : "the second address, whose token shows your runs,"));
     });
   });
 }

@@ -48,10 +48,12 @@ export async function ask<Answer>(
   query: Query = {},
   init: RequestInit = {},
 ): Promise<Answer> {
-  const response = await fetch(address(`api/${path}`, query), init).catch(() => {
+  const away = (): never => {
     throw new Error("the server does not answer. Your moves so far are kept");
-  });
-  const answer = await response.json();
+  };
+  const response = await fetch(address(`api/${path}`, query), init).catch(away);
+  // A proxy answers for a server that is away, with a page of its own.
+  const answer = await response.json().catch(away);
   if (!response.ok) throw new Error(answer.error);
   return answer;
 }

@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "base/files/sha256.h"
+
 namespace drop7::web {
 namespace {
 
@@ -29,8 +31,8 @@ std::string new_secret() {
 }
 
 std::string key_in(const Request& request) {
-  const auto found = request.cookies.find(kKeyCookie);
-  return found != request.cookies.end() && is_key(found->second) ? found->second : "";
+  const std::string key = request.cookie(kKeyCookie);
+  return is_key(key) ? key : "";
 }
 
 void require_key(const Request& request) {
@@ -47,7 +49,33 @@ void give_key(const std::string& key, const Request& request, Response& response
                                 request.header("x-forwarded-proto") == "https" ? "; Secure" : ""));
 }
 
+// Each server's cookie has a name of its own, so that two on one host can both be open.
+Token::Token() : secret_(new_secret()), cookie_("drop7-runs-" + new_secret().substr(0, 8)) {}
+
+void Token::require(const Request& request) const { require(request.cookie(cookie_)); }
+
+void Token::require(const std::string& shown) const {
+  // Digests are compared, so the time that it takes says nothing of the secret.
+  if (sha256_of(bytes_of(shown)) != sha256_of(bytes_of(secret_)))
+    throw Refusal(Refusal::kForbidden,
+                  "runs are private: open the address with a token that `drop7 serve` printed");
+}
+
+Response Token::admit(const Request& request) const {
+  constexpr int kSeeOther = 303;
+  require(request.parameter("token"));
+  return {"",
+          "text/plain",
+          kSeeOther,
+          {{"Location", "runs"},
+           {"Set-Cookie", fmt::format("{}={}; HttpOnly; SameSite=Strict", cookie_, secret_)}}};
+}
+
 void Guard::require_own_site(const Request& request) const {
+  // The routes would pass over an empty part of a path, and the checks here would not.
+  if (!request.path.starts_with('/') || request.path.find("//") != std::string::npos)
+    throw Refusal(Refusal::kNotFound,
+                  "a path begins with one slash, and has one between its parts");
   std::string host = to_lower(request.header("host"));
   if (!is_public_ && !is_loopback(host))
     throw Refusal(
@@ -69,7 +97,7 @@ std::string Guard::client_of(const Request& request) const {
   if (!is_public_) return key_in(request);
   // The client may have written all but the last.
   const std::vector<std::string> addresses = split(request.header("x-forwarded-for"), ", ");
-  return addresses.empty() ? "" : addresses.back();
+  return addresses.empty() ? key_in(request) : addresses.back();
 }
 
 void Guard::charge(const std::string& client, int requests) {

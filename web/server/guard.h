@@ -18,6 +18,25 @@ void require_key(const Request& request);
 // Throws UserError unless it has the form of one.
 void give_key(const std::string& key, const Request& request, Response& response);
 
+// The secret that opens Runs. Everyone on the machine can reach the server, but only its owner saw
+// this.
+class Token {
+ public:
+  Token();
+
+  const std::string& secret() const { return secret_; }
+  // Answers a visit to runs?token=SECRET with the cookie, and an address without the secret.
+  Response admit(const Request& request) const;
+  // Throws Refusal unless it has that cookie.
+  void require(const Request& request) const;
+
+ private:
+  void require(const std::string& shown) const;
+
+  std::string secret_;
+  std::string cookie_;
+};
+
 // Thread-safe.
 class Guard {
  public:
@@ -25,7 +44,7 @@ class Guard {
 
   // Throws Refusal if a page of another site sent it, or under another site's name.
   void require_own_site(const Request& request) const;
-  // Behind a proxy, the address that it saw. Otherwise all have one address, so the player.
+  // The address that a proxy says it saw. Otherwise all have one address, so the player.
   std::string client_of(const Request& request) const;
   // Throws Refusal if the client has asked too much of late.
   void charge(const std::string& client, int requests = 1);

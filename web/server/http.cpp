@@ -3,14 +3,18 @@
 #include <fmt/format.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
+#include <sys/socket.h>
 
 #include <cstring>
 #include <memory>
+
+#include "play/ledger/database.h"
 
 namespace drop7::web {
 namespace {
 
 constexpr unsigned kIdleSeconds = 15;
+constexpr double kSlowestSeconds = 25;              // idle ones included
 constexpr std::size_t kConnectionBytes = 64 << 10;  // which must hold the address and headers
 constexpr unsigned kSpareConnections = 128;         // on which to say that there are too many
 
@@ -32,7 +36,10 @@ std::map<std::string, std::string> values_of(MHD_Connection* connection, MHD_Val
         std::string& held =
             (*static_cast<decltype(values)*>(all))[of == MHD_HEADER_KIND ? to_lower(key) : key];
         // Repeated headers are one list.
-        held += (held.empty() ? "" : ",") + std::string(value != nullptr ? value : "");
+        held += (held.empty()                ? ""
+                 : to_lower(key) == "cookie" ? ";"
+                                             : ",") +
+                std::string(value != nullptr ? value : "");
         return MHD_YES;
       },
       &values);
@@ -45,6 +52,17 @@ Response refusal(int status, std::string_view cause) {
   if (status == Refusal::kTooFast || status == Refusal::kBusy)
     response.headers = {{"Retry-After", "1"}};
   return response;
+}
+
+Response failure(const Host& host, const std::exception& error) {
+  const HostScope scope(host);
+  note(error.what());
+  return refusal(MHD_HTTP_INTERNAL_SERVER_ERROR,
+                 "the server failed, and its own output says why. Try again in a moment");
+}
+
+int socket_of(MHD_Connection* connection) {
+  return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
 
 Response too_large() {
@@ -81,17 +99,27 @@ struct Callbacks {
     return server.handler_(request);
   } catch (const Refusal& error) {
     return refusal(error.status, error.what());
+  } catch (const DatabaseFailure& error) {
+    return failure(server.host_, error);
   } catch (const UserError& error) {
     return refusal(MHD_HTTP_BAD_REQUEST, error.what());
   } catch (const std::exception& error) {
-    return refusal(MHD_HTTP_INTERNAL_SERVER_ERROR, fmt::format("internal error: {}", error.what()));
+    return failure(server.host_, error);
+  }
+
+  static void set_clock(HttpServer& server, MHD_Connection* connection,
+                        std::optional<Stopwatch> clock) {
+    const std::lock_guard lock(server.mutex_);
+    if (const auto known = server.connections_.find(socket_of(connection));
+        known != server.connections_.end())
+      known->second = clock;
   }
 
   // Called for the headers, for each piece of the body, and once more.
   static MHD_Result on_request(void* owner, MHD_Connection* connection, const char* path,
                                const char* method, const char* /*version*/, const char* piece,
                                std::size_t* size, void** state) try {
-    const auto& server = *static_cast<const HttpServer*>(owner);
+    auto& server = *static_cast<HttpServer*>(owner);
     auto* upload = static_cast<Upload*>(*state);
     if (upload == nullptr) {
       void* is_spare =
@@ -101,17 +129,20 @@ struct Callbacks {
                     refusal(Refusal::kBusy, fmt::format("the server has its {} connections already",
                                                         kMostConnections)));
       Request request{method, path, values_of(connection, MHD_GET_ARGUMENT_KIND),
-                      values_of(connection, MHD_HEADER_KIND),
-                      values_of(connection, MHD_COOKIE_KIND)};
+                      values_of(connection, MHD_HEADER_KIND)};
       const std::uint64_t length = parse_unsigned(request.header("content-length")).value_or(0);
       if (length > (request.header("expect").empty() ? kLongestRead : kLargestBody))
         return send(connection, too_large());
       *state = new Upload{std::move(request)};
       return MHD_YES;
     }
-    if (*size == 0)
-      return send(connection,
-                  upload->bytes > kLargestBody ? too_large() : answer(server, upload->request));
+    if (*size == 0) {
+      set_clock(server, connection, std::nullopt);
+      Response response =
+          upload->bytes > kLargestBody ? too_large() : answer(server, upload->request);
+      set_clock(server, connection, Stopwatch());
+      return send(connection, std::move(response));
+    }
     upload->bytes += *size;
     if (upload->bytes <= kLargestBody) upload->request.body.append(piece, *size);
     *size = 0;
@@ -125,20 +156,31 @@ struct Callbacks {
     delete static_cast<Upload*>(std::exchange(*state, nullptr));
   }
 
-  static void on_connection(void* owner, MHD_Connection* /*connection*/, void** is_spare,
+  static void on_connection(void* owner, MHD_Connection* connection, void** is_spare,
                             MHD_ConnectionNotificationCode code) {
-    std::atomic<int>& connections = static_cast<HttpServer*>(owner)->connections_;
+    auto& server = *static_cast<HttpServer*>(owner);
+    const std::lock_guard lock(server.mutex_);
     if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
-      --connections;
-    } else if (++connections > kMostConnections) {
-      *is_spare = owner;
+      server.connections_.erase(socket_of(connection));
+      return;
     }
+    server.connections_[socket_of(connection)].emplace();
+    if (server.connections_.size() > kMostConnections) *is_spare = owner;
   }
 };
 
 std::string Request::header(const std::string& name) const {
   const auto found = headers.find(name);
   return found == headers.end() ? "" : found->second;
+}
+
+// Cookies are shared by every port of a host, and libmicrohttpd's parser gives up at other
+// programs' ones.
+std::string Request::cookie(const std::string& name) const {
+  for (const std::string& pair : split(header("cookie"), ";")) {
+    if (trim(pair).starts_with(name + '=')) return std::string(trim(pair).substr(name.size() + 1));
+  }
+  return {};
 }
 
 const std::string& Request::parameter(const std::string& name) const {
@@ -169,6 +211,13 @@ HttpServer::HttpServer(int port, Handler handler) : handler_(std::move(handler))
 }
 
 HttpServer::~HttpServer() { MHD_stop_daemon(daemon_); }
+
+void HttpServer::drop_slow_connections() {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [socket, clock] : connections_) {
+    if (clock && clock->seconds() > kSlowestSeconds) ::shutdown(socket, SHUT_RDWR);
+  }
+}
 
 int HttpServer::port() const {
   return MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_BIND_PORT)->port;

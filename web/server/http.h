@@ -1,12 +1,14 @@
 // HTTP on the loopback address, by libmicrohttpd.
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <string>
 #include <vector>
 
+#include "base/runtime/host.h"
+#include "base/runtime/progress.h"
 #include "base/text/document.h"
 
 struct MHD_Daemon;
@@ -21,11 +23,11 @@ struct Request {
   std::string path;
   std::map<std::string, std::string> query{};
   std::map<std::string, std::string> headers{};  // by lower-case names
-  std::map<std::string, std::string> cookies{};
   std::string body{};
 
-  // Empty if there is none.
+  // Both are empty if there is none.
   std::string header(const std::string& name) const;
+  std::string cookie(const std::string& name) const;
   // Both throw UserError if it is missing.
   const std::string& parameter(const std::string& name) const;
   std::int64_t number(const std::string& name, std::int64_t least, std::int64_t most) const;
@@ -56,7 +58,8 @@ class Refusal : public UserError {
   Status status;
 };
 
-// Answers for as long as it lives, with a thread for each connection.
+// Answers for as long as it lives, with a thread for each connection. A failure of its own is told
+// to the host of the thread that made it, and the client hears only that there was one.
 class HttpServer {
  public:
   using Handler = std::function<Response(const Request&)>;
@@ -67,12 +70,19 @@ class HttpServer {
   ~HttpServer();
 
   int port() const;
+  // Ends each connection that is taking too long to send a request or to take an answer. Call it
+  // often.
+  void drop_slow_connections();
 
  private:
   friend struct Callbacks;
 
   Handler handler_;
-  std::atomic<int> connections_ = 0;
+  const Host host_ = current_host();
+  std::mutex mutex_;
+  // By its socket: how long each connection has been at its present request or answer. A connection
+  // that waits for the handler has no clock.
+  std::map<int, std::optional<Stopwatch>> connections_;
   MHD_Daemon* daemon_;
 };
 

@@ -21,7 +21,13 @@ void Lane::run(const std::string& client, int seconds, const std::function<void(
                                                  limits_.jobs_a_client));
   if (jobs_.size() >= limits_.jobs || is_closed_)
     throw Refusal(Refusal::kBusy, "the engine is busy: ask again in a moment");
-  const auto job = jobs_.insert(jobs_.end(), {client, std::packaged_task<void()>(work)});
+  std::uint64_t turn = turn_;
+  for (const Job& other : jobs_) {
+    if (other.client == client) turn = std::max(turn, other.turn + 1);
+  }
+  const auto later =
+      std::ranges::find_if(jobs_, [&](const Job& other) { return other.turn > turn; });
+  const auto job = jobs_.insert(later, {client, std::packaged_task<void()>(work), turn});
   std::future<void> done = job->task.get_future();
   changed_.notify_all();
   const auto is_done = [&] {
@@ -40,6 +46,11 @@ void Lane::run(const std::string& client, int seconds, const std::function<void(
   done.get();
 }
 
+std::size_t Lane::jobs() {
+  const std::lock_guard lock(mutex_);
+  return jobs_.size();
+}
+
 void Lane::close() {
   const std::lock_guard lock(mutex_);
   is_closed_ = true;
@@ -54,6 +65,7 @@ void Lane::serve() {
       continue;
     }
     job->has_begun = true;
+    turn_ = job->turn;
     std::packaged_task<void()> task = std::move(job->task);
     const HostScope scope({job->stop.get_token()});
     lock.unlock();

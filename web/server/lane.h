@@ -27,6 +27,8 @@ class Lane {
   // Waits for `work`, and passes on what it throws. Throws Refusal past a limit, or after
   // `seconds`, once the work has heeded the stop that its host then asks for.
   void run(const std::string& client, int seconds, const std::function<void()>& work);
+  // Waiting or running.
+  std::size_t jobs();
   // Stops all work, and refuses any more.
   void close();
 
@@ -34,6 +36,7 @@ class Lane {
   struct Job {
     std::string client;
     std::packaged_task<void()> task;
+    std::uint64_t turn = 0;  // a client's jobs have one turn each, so a busy one holds up nobody
     std::stop_source stop{};
     bool has_begun = false;
   };
@@ -43,6 +46,7 @@ class Lane {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Job> jobs_;
+  std::uint64_t turn_ = 0;  // of the job that began last
   bool is_closed_ = false;
   std::vector<std::jthread> threads_;
 };

@@ -54,6 +54,8 @@ class Site {
     const std::string client = guard_.client_of(request);
     guard_.charge(client);
     const std::string method = request.method == "HEAD" ? "GET" : request.method;
+    if (runs_ && request.path == "/runs" && request.query.contains("token"))
+      return token_.admit(request);
     if (const std::optional<Response> file = shell_file(request.path); file && method == "GET")
       return *file;
 
@@ -87,6 +89,7 @@ class Site {
 
   // Returns false if there was nothing to do.
   bool do_chore() { return contest_.enter_invited_policies() || finish_left_game(services_); }
+  const Token& token() const { return token_; }
   void sync() { kept_.sync(); }
   void close() { engine_.close(); }
 
@@ -98,7 +101,8 @@ class Site {
     return Leaderboard::file_for(settings.leaderboard) += "-games";
   }
 
-  Runs& runs() const {
+  Runs& runs(const Call& call) const {
+    if (runs_) token_.require(call.request);
     if (runs_) return *runs_;
     throw Refusal(Refusal::kNotFound, is_public_ ? "a public server shows no runs"
                                                  : "the server was started without --runs");
@@ -112,9 +116,9 @@ class Site {
         {"GET /api/leaderboard", [](const Call& call) { return call.contest.rounds_node(); }},
         {"GET /api/leaderboard/*", [](const Call& call) { return call.contest.ranking(call.id); }},
         {"GET /api/entries/*", watch_entry},
-        {"GET /api/runs", [this](const Call& /*call*/) { return runs().list(); }},
-        {"GET /api/runs/*", [this](const Call& call) { return runs().report(call); }},
-        {"GET /api/runs/*/review", [this](const Call& call) { return runs().review(call); },
+        {"GET /api/runs", [this](const Call& call) { return runs(call).list(); }},
+        {"GET /api/runs/*", [this](const Call& call) { return runs(call).report(call); }},
+        {"GET /api/runs/*/review", [this](const Call& call) { return runs(call).review(call); },
          "arm"}};
     for (const Routes& more : {analysis_routes(), play_routes(), learning_routes()})
       all.insert(all.end(), more.begin(), more.end());
@@ -123,6 +127,7 @@ class Site {
 
   const bool is_public_;
   Guard guard_;
+  const Token token_;
   Engine engine_;
   std::unique_ptr<Runs> runs_;
   KeptGames kept_;
@@ -153,9 +158,11 @@ void repeat(const std::function<bool()>& work) {
 void serve(const ServerSettings& settings,
            const std::function<void(const std::string&)>& on_listening) {
   Site site(settings);
-  const HttpServer http(settings.port,
-                        [&](const Request& request) { return site.answer(request); });
-  on_listening(fmt::format("http://127.0.0.1:{}/", http.port()));
+  HttpServer http(settings.port, [&](const Request& request) { return site.answer(request); });
+  const std::string address = fmt::format("http://127.0.0.1:{}/", http.port());
+  on_listening(settings.runs.empty()
+                   ? address
+                   : fmt::format("{0}\n{0}runs?token={1}", address, site.token().secret()));
   const std::jthread chores([&site, host = current_host()] {
     const HostScope scope(host);
     repeat([&] {
@@ -164,6 +171,7 @@ void serve(const ServerSettings& settings,
     });
   });
   repeat([&] {
+    http.drop_slow_connections();
     site.sync();
     return false;
   });

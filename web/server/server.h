@@ -20,7 +20,8 @@ struct ServerSettings {
   int threads = 1;
 };
 
-// Answers until the host asks for a stop. Throws UserError if it cannot start.
+// Answers until the host asks for a stop. Throws UserError if it cannot start. With `runs`, the
+// address has a second line, which holds their token.
 void serve(const ServerSettings& settings,
            const std::function<void(const std::string& address)>& on_listening);
 
