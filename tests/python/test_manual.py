@@ -30,7 +30,9 @@ def smaller(text):
     return text
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/start.md", "docs/tables.md", "docs/studies.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/start.md", "docs/tables.md", "docs/studies.md"]
+)
 def test_every_command_line_runs(page):
     for folder in "experiments", "examples":
         shutil.copytree(ROOT / folder, folder)
