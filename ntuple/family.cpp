@@ -31,7 +31,8 @@ Drawing tidied(Drawing drawing) {
   const auto is_empty = [](const std::string& row) {
     return row.find_first_not_of('.') == std::string::npos;
   };
-  auto cells = std::ranges::stable_partition(drawing, is_of_columns).begin() - drawing.begin();
+  auto cells =
+      std::stable_partition(drawing.begin(), drawing.end(), is_of_columns) - drawing.begin();
   while (cells < std::ssize(drawing) && is_empty(drawing[cells]))
     drawing.erase(drawing.begin() + cells);
   while (!drawing.empty() && is_empty(drawing.back())) drawing.pop_back();
