@@ -37,7 +37,8 @@ struct Digit {
   // As a drawing spells them. All but the first are a fact about a whole column.
   enum Kind : char { kCell = 'x', kHeight = 'h', kDropProbe = 'd', kPopProbe = 'p' };
 
-  friend auto operator<=>(const Digit&, const Digit&) = default;
+  // Clang 14 takes the 0 that this compares with for a pointer.
+  friend auto operator<=>(const Digit&, const Digit&) = default;  // NOLINT(modernize-use-nullptr)
 
   int column;
   Kind kind;
