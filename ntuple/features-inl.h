@@ -274,7 +274,7 @@ HWY_INLINE void program_keys(const Layout& layout, std::span<const Position> boa
     Register phases;
     for (int lane = 0; lane < here; lane += kLanes)
       std::copy_n(lanes[(first + lane) / kLanes].phase, kLanes, phases.of + lane);
-    if (here == kRegisterBoards) {
+    if (here == kRegisterBoards) {  // NOLINT(bugprone-branch-clone): alike only with no vectors
       run_program(hn::CappedTag<std::uint32_t, kRegisterBoards>(), layout, registers, phases, here,
                   keys + first, stride);
     } else {

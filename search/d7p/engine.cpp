@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "search/d7p/protocol.h"
