@@ -1,6 +1,7 @@
 #include "analysis/table_reads.h"
 
 #include "base/runtime/host.h"
+#include "drop7/error.h"
 #include "drop7/random.h"
 #include "search/ntuple/leaf.h"
 #include "search/registry.h"

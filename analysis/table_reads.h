@@ -1,6 +1,7 @@
 // How often a search reads entries that training never touched.
 #pragma once
 
+#include "base/files/path.h"
 #include "ntuple/census.h"
 #include "search/spec.h"
 
