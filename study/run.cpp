@@ -245,10 +245,11 @@ ScreenResult run_screen(ScreenJob job, const Cluster& cluster) {
   };
   if (!study.has_steps()) return play_screen(job, as_read, {}, cluster);
 
-  for (const Model& model : study.models) {
-    if (!job.dry_run && !is_runs_copy(job.experiment)) break;
-    require_named_programs(model.settings, job);
-    require_named_programs(model.corpus, job);
+  if (job.dry_run || is_runs_copy(job.experiment)) {
+    for (const Model& model : study.models) {
+      require_named_programs(model.settings, job);
+      require_named_programs(model.corpus, job);
+    }
   }
   choose_seeds(study, job.out);
   const Workshop workshop(study.models, study.file,

@@ -72,14 +72,15 @@ void add_arms(const Node& table, Study& study) {
     return std::ranges::any_of(std::array{"policy", "weights", "blend", "effort"},
                                [&](const char* key) { return same_key(list.key(), key); });
   });
-  for (const Study::Player& player : players_of(variants, models)) require_playable(player, study);
+  const std::vector players = players_of(variants, models);
+  for (const Study::Player& player : players) require_playable(player, study);
   const Node& source = table.at(table.find("name") != nullptr ? "name" : "policy");
   const std::string entry =
       source.kind() == Node::Kind::kList && table.find("name") == nullptr ? "" : read_name(source);
 
   const Node* choose_on = table.find("choose_on");
   if (choose_on == nullptr) {
-    for (const Study::Player& player : players_of(variants, models)) {
+    for (const Study::Player& player : players) {
       const std::string name = entry.empty() ? variant_name(player.table.at("policy").text(),
                                                             with_key(player.values, "policy", {}))
                                              : variant_name(entry, player.values);

@@ -28,7 +28,6 @@ double growth_over(double doublings, double exponent) {
 RunResult run_trial(const TrainingJob& job, Learner& learner) {
   prepare_output_folder(job.out);
   RunResult result;
-  result.validation = job.validation;
   const fs::path& file = result.final_model.file = job.out / ("final" + learner.file_extension());
   const auto saved_bytes = [&] {
     learner.save(file);

@@ -184,19 +184,16 @@ bool takes_list(Maker maker, std::string_view key) {
 }
 
 Needs needs_of(const Model& model, const fs::path& home) {
-  return with_job(model.maker, [&]<class Job>(Job blank) {
-    [[maybe_unused]] Job job = filled(blank, model, home);
+  return with_job(model.maker, [&]<class Job>(Job job) {
+    Fields(job).inherit(model.settings, Fields::Source::kUsersFile, home);
     Needs needs;
     if constexpr (PlaysGames<Job>) {
-      Model as_typed = model;
-      as_typed.seeds.reset();
-      as_typed.replicates = 1;
-      as_typed.replicate = 0;
-      const Job typed = filled(blank, as_typed, home);
+      const std::uint64_t typed_count = job.seeds.count;
+      give_seeds(job, model);
       if (job.labels.files.empty()) {
         needs.seeds = job.seeds;
-        needs.chooses_seeds = !typed.given.contains("seeds-start");
-        if (typed.given.contains("seeds-count")) needs.count = typed.seeds.count;
+        needs.chooses_seeds = !job.given.contains("seeds-start");
+        if (job.given.contains("seeds-count")) needs.count = typed_count;
       }
       model.settings.checked([&] { settle_validation(job.validation, Fields(job)); });
       needs.validation = job.validation;
