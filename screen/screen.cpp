@@ -129,7 +129,8 @@ ScreenResult play_screen(const ScreenJob& job, const ReadExperiment& read,
   }
   if (job.opens_only) return {open_shards(players, job)};
   if (!job.shard) require_memory(players.experiment());
-  const RunFolder folder = screen_folder(job.folder());
+  RunFolder folder = screen_folder(job.folder());
+  folder.keep_command(job.command);
   Run run = open_screen(players, job,
                         [&](const Run& unopened) { cluster.call_roll(order_for(unopened)); });
   if (job.shard) {

@@ -22,7 +22,7 @@ struct ScreenJob : JobBase {
   // Where outside programs run, if the experiment was written from a file in another folder.
   std::optional<fs::path> programs_folder{};
   std::optional<double> shrink{};  // what every budget is divided by
-  std::string command{};           // as it was typed, for the logs of a study's models
+  std::string command{};           // as it was typed, for the run's records
 
   void declare(Fields& fields);
   fs::path folder() const { return shard ? out / folder_name(*shard) : out; }

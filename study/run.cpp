@@ -14,14 +14,19 @@
 #include "study/seeds.h"
 
 namespace drop7 {
-namespace {
 
-constexpr const char* kStudyFile = "study.json";
+void describe(Keys& keys, StudyStep& step) {
+  keys("name", step.name);
+  keys("folder", step.folder);
+}
+
+namespace {
 
 // study.json, which is written before anything is trained.
 struct StudyPlan {
   Node plan;
   std::vector<std::string> amendments{};
+  std::vector<StudyStep> steps{};
 
   std::string sha256() const { return sha256_of(bytes_of(to_json_line(plan))); }
 };
@@ -32,6 +37,7 @@ void describe(Keys& keys, StudyPlan& study) {
   keys("sha256", sha256);
   keys("plan", study.plan);
   keys("amendments", study.amendments);
+  keys.optional("steps", study.steps);
 }
 
 std::optional<StudyPlan> stored_plan(const fs::path& out) {
@@ -196,6 +202,13 @@ StudyRecord prepare(const Study& study, const Workshop& workshop, const ScreenJo
   hold_to_cohorts(folder, study, job.out);
   workshop.hold_to_recipes(
       folder, [&](std::size_t model) { return has_played_in_cohort(model, study, job.out); });
+  for (const Model& model : study.models)
+    plan.steps.push_back({"Model " + model.name(), model.folder.string()});
+  for (const ArmChoice& choice : study.choices) {
+    if (choice.by == ChosenBy::kGames)
+      plan.steps.push_back({"Choice of " + choice.name, cohort_folder(choice, {}).string()});
+  }
+  folder.keep_command(job.command);
   write_file(folder / kStudyFile, to_json(to_node(plan)));
   note(fmt::format("The study's plan, in {}, has the SHA-256 {}", (folder / kStudyFile).string(),
                    plan.sha256()));
@@ -230,6 +243,10 @@ StudyRecord record_of_opened(const fs::path& folder, const Node& plan, const fs:
 }
 
 }  // namespace
+
+std::vector<StudyStep> study_steps(const fs::path& folder) {
+  return stored_plan(folder).value_or(StudyPlan()).steps;
+}
 
 ScreenResult run_screen(ScreenJob job, const Cluster& cluster) {
   Fields(job).check();

@@ -205,6 +205,7 @@ SweepResult run_sweep(SweepJob job) {
   }
   RunFolder run(job.out, "sweep", files,
                 fs::exists(job.out / "swept.toml") && fs::exists(folders.front()));
+  run.keep_command(job.command);
   workshop.hold_to_recipes(run, [&](std::size_t /*model*/) { return is_screened; });
   run.hold_to("screen",
               Node::table({{"runs", folders.size()},

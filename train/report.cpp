@@ -216,13 +216,14 @@ std::string training_answer(const RunHistory& run) {
     answer += fmt::format(" Its latest training games averaged {} raw points.",
                           with_commas(run.chunks.back().mean_score.value_or(0)));
   }
-  return answer + (run.stop_reason.empty() ? " The run is still going, or was killed."
-                                           : " It stopped because " + run.stop_reason + '.');
+  return run.stop_reason.empty() ? answer : answer + " It stopped because " + run.stop_reason + '.';
 }
 
 Page training_report(const fs::path& folder) {
   const RunHistory run = read_progress_log(folder / kProgressLogName);
-  return {"Training " + run.subject, training_answer(run),
+  return {"Training " + run.subject,
+          training_answer(run) +
+              (run.stop_reason.empty() ? " The run is still going, or was killed." : ""),
           headline(run) + validation_section(run) + curves({&run, 1}, {folder.string()}) +
               record_section(run)};
 }

@@ -8,7 +8,7 @@ namespace drop7 {
 
 // The name of the model to use, in the run's folder; empty until there is one.
 std::string model_to_use(const RunHistory& run);
-// What came of it, in a plain sentence or two.
+// What has come of it so far, and why it stopped if it did, in a few plain sentences.
 std::string training_answer(const RunHistory& run);
 
 // One figure of each chunk that has it, by moves or by seconds.

@@ -71,8 +71,35 @@ Leaderboard::Leaderboard(const fs::path& file, Missing missing)
 
 std::vector<Leaderboard::Receipt> Leaderboard::add(const std::vector<RankedGame>& entries,
                                                    bool dry_run) {
+  const auto enter_rounds = [&] {
+    for (const RankedGame& entry : entries) {
+      require_same_round(*entry.origin.round);
+      store_round(database_, *entry.origin.round);
+    }
+  };
+  return add_after(enter_rounds, entries, dry_run);
+}
+
+Leaderboard::Receipt Leaderboard::add_sealed(const RankedGame& entry) {
+  const auto enter_round = [&] {
+    const Node sealed = Node::table({{"sealed", true}, {"name", entry.origin.round->name}});
+    database_.query("INSERT OR IGNORE INTO rounds VALUES (?, ?)",
+                    {entry.origin.name(), to_json_line(sealed)});
+  };
+  return add_after(enter_round, {entry}, /*dry_run=*/false).front();
+}
+
+void Leaderboard::unseal(const ScriptedRound& round) {
+  database_.query("UPDATE rounds SET json = ? WHERE id = ?",
+                  {to_json_line(round_node(round)), round.id});
+}
+
+std::vector<Leaderboard::Receipt> Leaderboard::add_after(const std::function<void()>& enter_rounds,
+                                                         const std::vector<RankedGame>& entries,
+                                                         bool dry_run) {
   std::vector<Receipt> receipts;
   const auto insert_all = [&] {
+    enter_rounds();
     for (const RankedGame& entry : entries) receipts.push_back(insert(entry));
     for (Receipt& receipt : receipts) {
       receipt.entry.rank =
@@ -90,9 +117,7 @@ std::vector<Leaderboard::Receipt> Leaderboard::add(const std::vector<RankedGame>
 }
 
 Leaderboard::Receipt Leaderboard::insert(const RankedGame& entry) {
-  require_same_round(*entry.origin.round);
   if (const std::optional<RankedGame> earlier = same_game(entry)) return {*earlier, false};
-  store_round(database_, *entry.origin.round);
   const Database::Row cells = cells_of(entry);
   Receipt receipt{entry, true};
   receipt.entry.id = database_.query_number(
@@ -103,8 +128,9 @@ Leaderboard::Receipt Leaderboard::insert(const RankedGame& entry) {
 }
 
 void Leaderboard::require_same_round(const ScriptedRound& round) {
-  if (const SharedRound known = stored_round(database_, id_for(round.id));
-      known && !same_round(*known, round))
+  const SharedRound known = stored_round(database_, id_for(round.id));
+  if (known) require_unsealed(*known);
+  if (known && !same_round(*known, round))
     throw UserError(fmt::format("another round is called {} already: give this one a new id",
                                 in_quotes(known->id)));
 }
@@ -193,13 +219,26 @@ std::vector<RankedGame> Leaderboard::select(const std::string& clauses,
   return found;
 }
 
+void require_unsealed(const ScriptedRound& round) {
+  if (is_sealed(round))
+    throw UserError(
+        fmt::format("the round {} is secret until `drop7 serve` has run after the end of its day",
+                    in_quotes(round.id)));
+}
+
 SharedRound stored_round(Database& database, const std::string& id) {
   for (const SharedRound& round : gauntlets()) {
     if (round->id == id) return round;
   }
   const auto rows = database.query("SELECT json FROM rounds WHERE id = ?", {id});
   if (rows.empty()) return nullptr;
-  ScriptedRound round = read_round(parse_json(rows[0][0]));
+  const Node stored = parse_json(rows[0][0]);
+  ScriptedRound round;
+  if (stored.find("sealed") != nullptr) {
+    round.name = stored.at("name").text();
+  } else {
+    round = read_round(stored);
+  }
   if (round.name.empty()) round.name = round.id;
   round.id = id;
   return std::make_shared<ScriptedRound>(std::move(round));

@@ -30,6 +30,11 @@ class Leaderboard {
   // All or none, on disk and read back by the time that it returns. A game that is there already
   // stays as it is, whoever entered it. A dry run does the same, and takes it back.
   std::vector<Receipt> add(const std::vector<RankedGame>& entries, bool dry_run = false);
+  // The same for one game on a round that is still secret. The file gets only the round's name, so
+  // the round is *sealed*: its entries can be listed, but not played again.
+  Receipt add_sealed(const RankedGame& entry);
+  // Stores the discs and hidden numbers of a round that was sealed.
+  void unseal(const ScriptedRound& round);
   // For an entry that was added before its review.
   void set_loss(std::int64_t id, std::int64_t loss_per_move, const std::string& judge_sha256);
   // All or none.
@@ -50,12 +55,19 @@ class Leaderboard {
 
  private:
   void require_same_round(const ScriptedRound& round);
+  std::vector<Receipt> add_after(const std::function<void()>& enter_rounds,
+                                 const std::vector<RankedGame>& entries, bool dry_run);
   Receipt insert(const RankedGame& entry);
   std::vector<RankedGame> select(const std::string& clauses,
                                  const std::vector<Database::Argument>& arguments);
 
   Database database_;
 };
+
+// A sealed round has an id and a name, and no discs.
+inline bool is_sealed(const ScriptedRound& round) { return round.discs.empty(); }
+// Throws UserError if it is sealed.
+void require_unsealed(const ScriptedRound& round);
 
 // From the table `rounds` of a leaderboard or a server's file: a gauntlet, the round that is stored
 // under that id, or null. The second stores it, unless its id is taken.

@@ -2,7 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
+
+#include <thread>
 
 #include "base/files/sha256.h"
 #include "drop7/error.h"
@@ -20,16 +23,27 @@ void clear_partial_files(const fs::path& folder) {
   }
 }
 
+fs::path lock_file_of(const fs::path& file) {
+  return file.parent_path() /
+         fmt::format("{}{}.lock", kHiddenPrefix,
+                     sha256_of(bytes_of(file.filename().string())).substr(0, 16));
+}
+
+// An onlooker holds the lock for an instant, so a second try follows a short wait.
+bool is_held_by_another(const Descriptor& lock) {
+  if (lock.try_lock() != Descriptor::kHeldByAnother) return false;
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  return lock.try_lock() == Descriptor::kHeldByAnother;
+}
+
 }  // namespace
 
 OutputLock::OutputLock(const fs::path& file, const std::string& taken, bool reserves)
-    : path_(file.parent_path() /
-            fmt::format("{}{}.lock", kHiddenPrefix,
-                        sha256_of(bytes_of(file.filename().string())).substr(0, 16))) {
+    : path_(lock_file_of(file)) {
   do {
     descriptor_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
     if (descriptor_.get() < 0) throw_file_error("lock", path_);
-    if (descriptor_.try_lock() == Descriptor::kHeldByAnother) throw UserError(taken);
+    if (is_held_by_another(descriptor_)) throw UserError(taken);
   } while (!descriptor_.is_at(path_));  // its last holder removed it meanwhile
   if (reserves) reserved_.emplace(file);
 }
@@ -49,6 +63,14 @@ OutputLock lock_folder(const fs::path& folder) {
   prepare_output_folder(folder);
   clear_partial_files(folder);
   return {folder / "", "another run is using the folder " + folder.string()};
+}
+
+FolderLock look_at_lock(const fs::path& folder) {
+  const Descriptor lock(
+      ::open(lock_file_of(folder / "").c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  if (lock.get() < 0) return FolderLock::kNone;
+  // Where the file system has no locks, a run that is going cannot be told from a killed one.
+  return ::flock(lock.get(), LOCK_SH | LOCK_NB) == 0 ? FolderLock::kAbandoned : FolderLock::kHeld;
 }
 
 }  // namespace drop7

@@ -32,4 +32,8 @@ OutputLock lock_new_file(const fs::path& file, bool overwrite);
 // Makes the folder if need be.
 OutputLock lock_folder(const fs::path& folder);
 
+// What an onlooker can tell of lock_folder(). A lock is abandoned if its process was killed.
+enum class FolderLock : std::uint8_t { kNone, kHeld, kAbandoned };
+FolderLock look_at_lock(const fs::path& folder);
+
 }  // namespace drop7

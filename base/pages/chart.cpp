@@ -41,20 +41,6 @@ std::string polyline(std::size_t series, const std::string& points) {
                      series_colour(series), kDashes[series % kDashes.size()], points);
 }
 
-// Averages neighbours if there are too many to draw.
-std::vector<ChartPoint> thinned(const std::vector<ChartPoint>& points) {
-  constexpr std::size_t kMostPoints = 400;
-  const std::size_t group = (points.size() + kMostPoints - 1) / kMostPoints;
-  std::vector<ChartPoint> kept;
-  for (std::size_t first = 0; first < points.size(); first += group) {
-    const std::size_t end = std::min(first + group, points.size());
-    double sum = 0;
-    for (std::size_t i = first; i < end; ++i) sum += points[i].y;
-    kept.push_back({points[end - 1].x, sum / static_cast<double>(end - first)});
-  }
-  return kept;
-}
-
 std::string box(double x, double y, double width, double height) {
   return fmt::format("<rect x='{:.2f}%' y='{:.1f}' width='{:.2f}%' height='{:.1f}' opacity='.8'/>",
                      x, y, width, height);
@@ -73,6 +59,19 @@ std::string short_number(double number) {
     if (std::abs(number) >= size) return fmt::format("{:.4g}{}", number / size, suffix);
   }
   return fmt::format("{:.4g}", number + 0.0);  // the sum turns -0 into 0
+}
+
+std::vector<ChartPoint> thinned(const std::vector<ChartPoint>& points) {
+  constexpr std::size_t kMostPoints = 400;
+  const std::size_t group = (points.size() + kMostPoints - 1) / kMostPoints;
+  std::vector<ChartPoint> kept;
+  for (std::size_t first = 0; first < points.size(); first += group) {
+    const std::size_t end = std::min(first + group, points.size());
+    double sum = 0;
+    for (std::size_t i = first; i < end; ++i) sum += points[i].y;
+    kept.push_back({points[end - 1].x, sum / static_cast<double>(end - first)});
+  }
+  return kept;
 }
 
 Axis::Axis(const std::vector<double>& values, double most_steps) {

@@ -42,6 +42,9 @@ struct Curve {
   std::vector<ChartPoint> points{};
 };
 
+// The points that a chart draws: neighbours are averaged if there are over 400.
+std::vector<ChartPoint> thinned(const std::vector<ChartPoint>& points);
+
 // Both axes take in 0. The caption says what is drawn, like "Score, by moves". Nothing if there is
 // no point to draw. For a script, the figure's data-right is the x of its right edge, and each ring
 // has its data-x.

@@ -10,13 +10,17 @@ namespace {
 constexpr const char* kRunFormat = "drop7-run";
 constexpr int kRunVersion = 1;
 
+fs::path record_file(const fs::path& folder, const std::string& kind) {
+  return folder / fmt::format("{}{}.json", kHiddenPrefix, kind);
+}
+
 }  // namespace
 
 RunFolder::RunFolder(const fs::path& folder, const std::string& kind,
                      const std::vector<std::string>& files, bool holds_run)
     : place_{folder, !is_there(folder)},
       lock_(lock_folder(folder)),
-      record_(folder / fmt::format("{}{}.json", kHiddenPrefix, kind)) {
+      record_(record_file(folder, kind)) {
   if (is_there(record_)) {
     read_document(record_, kRunFormat, kRunVersion, [&](const Node& root) {
       earlier_seconds_ = root.at("seconds").real();
@@ -72,6 +76,22 @@ void RunFolder::hold_to(const std::string& part, const Node& setup, bool has_res
   parts_ = parts_.without(part);
   parts_.add(part, setup);
   save();
+}
+
+void RunFolder::keep_command(const std::string& command) {
+  if (command.empty()) return;
+  hold_to("command", fmt::format("cd {} && {}", shell_word(fs::current_path().string()), command),
+          /*has_results=*/false);
+}
+
+std::string kept_command(const fs::path& folder, const std::string& kind) {
+  const fs::path file = record_file(folder, kind);
+  std::string command;
+  if (!fs::is_regular_file(fs::symlink_status(file))) return command;
+  read_document(file, kRunFormat, kRunVersion, [&](const Node& root) {
+    if (const Node* kept = root.at("parts").find("command")) command = kept->text();
+  });
+  return command;
 }
 
 void RunFolder::save() const {

@@ -37,6 +37,10 @@ class RunFolder {
   void hold_to(const std::string& part, const Node& setup, bool has_results);
   const Node* setup_of(const std::string& part) const { return parts_.find(part); }
 
+  // Records the shell command that goes on with the run, as it was typed in the current folder. It
+  // is only ever shown to people. An empty one is not recorded.
+  void keep_command(const std::string& command);
+
   // Over all of the run's pieces. A kill loses those since the last save().
   double seconds() const { return earlier_seconds_ + stopwatch_.seconds(); }
   void save() const;
@@ -59,5 +63,8 @@ class RunFolder {
   mutable std::map<std::string, ReservedName> reserved_;
   mutable std::recursive_mutex mutex_;
 };
+
+// What keep_command() recorded for a run of that kind, or nothing.
+std::string kept_command(const fs::path& folder, const std::string& kind);
 
 }  // namespace drop7

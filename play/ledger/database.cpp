@@ -2,6 +2,7 @@
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
+#include <sqlite3.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -103,9 +104,15 @@ void Database::transaction(const std::function<void()>& work, bool keep) try {
   fail(error);
 }
 
-void Database::fail(const std::exception& error) const {
-  throw DatabaseFailure(
-      fmt::format("cannot use the {} {}: {}{}", kind_, file_.string(), error.what(), advice_));
+void Database::set_patience(std::chrono::milliseconds time) {
+  sqlite_->setBusyTimeout(static_cast<int>(time.count()));
+}
+
+void Database::fail(const SQLite::Exception& error) const {
+  const std::string message =
+      fmt::format("cannot use the {} {}: {}{}", kind_, file_.string(), error.what(), advice_);
+  if (error.getErrorCode() == SQLITE_BUSY) throw DatabaseBusy(message);
+  throw DatabaseFailure(message);
 }
 
 }  // namespace drop7

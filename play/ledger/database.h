@@ -2,6 +2,7 @@
 
 // An SQLite file of ours. Each failure is a UserError that names it.
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -14,7 +15,8 @@
 
 namespace SQLite {
 class Database;
-}
+class Exception;
+}  // namespace SQLite
 
 namespace drop7 {
 
@@ -22,6 +24,12 @@ namespace drop7 {
 class DatabaseFailure : public UserError {
  public:
   using UserError::UserError;
+};
+
+// Another program had the file locked for too long. A later try may succeed.
+class DatabaseBusy : public DatabaseFailure {
+ public:
+  using DatabaseFailure::DatabaseFailure;
 };
 
 class Database {
@@ -49,12 +57,16 @@ class Database {
   // is false. Within another transaction, it is part of that one.
   void transaction(const std::function<void()>& work, bool keep = true);
 
+  // How long to wait for another program's lock before throwing DatabaseBusy. The default is a
+  // minute.
+  void set_patience(std::chrono::milliseconds time);
+
   // False for a name like :memory:, which keeps nothing.
   bool is_on_disk() const { return file_ != ":memory:" && fs::exists(file_); }
   const fs::path& file() const { return file_; }
 
  private:
-  [[noreturn]] void fail(const std::exception& error) const;
+  [[noreturn]] void fail(const SQLite::Exception& error) const;
 
   fs::path file_;
   std::string kind_;

@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { before } from "node:test";
-import { drop7, folder, inEveryGuise, serve, start } from "./support.js";
+import { inEveryBrowser } from "./support/browsers.js";
+import { Key } from "./support/page.js";
+import { drop7, folder, serve, start } from "./support/program.js";
 
 const TABLES =
   "train tables --layout rows,cols --seeds-start 0x01000000 --seeds-count 1000000 --threads 1";
-let server;
 let worst;
-before(async () => {
+before(() => {
   drop7("screen", resolve(".ci/short.toml"), "--out runs/screen");
   drop7(
     `${TABLES} --moves 300000 --chunk-moves 10000 --validate-every 100000 --validate-games 16 --validate-depth 1 --out runs/tables`,
@@ -19,38 +21,48 @@ before(async () => {
   [worst] = JSON.parse(
     drop7("review --policy fair-d1 --seeds 0x01000000:2 --worst 4 --out review.html --format json"),
   ).worst;
-  server = await serve("--db b.db --runs runs");
+  writeFileSync(
+    `${folder}/study.toml`,
+    `games = 8
+[[model]]
+name = "young"
+train = "tables"
+layout = "rows,cols"
+wall_seconds = 600
+[[arm]]
+policy = "ntuple-direct"
+model = "young"
+`,
+  );
 });
 
-inEveryGuise("a replay works with no server", async (page, { see, press, board, look }) => {
+inEveryBrowser("a replay works with no server", async (page) => {
   await page.goto(`file://${folder}/one.html#m42`);
-  await see("Move 42 of");
-  await see("By value-direct");
-  const at42 = await board();
-  const top = await page.evaluate(() => scrollY);
-  await page.keyboard.press("ArrowRight");
-  await see("Move 43 of");
-  await press("Previous");
-  await see("Move 42 of");
-  assert.equal(await board(), at42);
-  assert.equal(await page.evaluate(() => scrollY), top);
-  await look("replay");
+  await page.see("Move 42 of");
+  await page.see("By value-direct");
+  await page.look("replay", ".board", ".stepper", ".values");
+  const at42 = await page.board();
+  await page.type(Key.ARROW_RIGHT);
+  await page.see("Move 43 of");
+  await page.press("Previous");
+  await page.see("Move 42 of");
+  assert.equal(await page.board(), at42);
   await page.goto(`file://${folder}/two.html`);
-  const [, move] = /first differ at move (\d+)/.exec(await page.locator(".answer").textContent());
-  await see(`Move ${move} of`);
-  await look("versus");
+  const [, move] = /first differ at move (\d+)/.exec(await page.text(".answer"));
+  await page.see(`Move ${move} of`);
+  await page.look("versus", ".board", ".stepper", ".values");
 });
 
-inEveryGuise("a review leads from a mistake to its game", async (page, { see, look }) => {
+inEveryBrowser("a review leads from a mistake to its game", async (page) => {
   await page.goto(`file://${folder}/review.html`);
-  await see(/fair-d1s7 loses .* points a move/);
-  await page.locator(".mistake h3 a").first().click();
-  await see(`Move ${worst.move} of`);
-  assert.equal(await page.locator(".viewer .board").getAttribute("data-board"), worst.board);
-  await look("offline-review");
+  await page.see(/fair-d1s7 loses .* points a move/);
+  await page.press(await page.text(".mistake h3 a"));
+  await page.see(`Move ${worst.move} of`);
+  assert.equal(await page.board(".viewer"), worst.board);
+  await page.look("offline-review");
 });
 
-inEveryGuise("each report begins with its answer", async (page, { look }) => {
+inEveryBrowser("each report begins with its answer", async (page) => {
   const answers = {
     "runs/screen/report": /best (beats|loses to) fair|not tell best from fair/,
     "runs/tables/report": /^Use best.d7t/,
@@ -58,32 +70,53 @@ inEveryGuise("each report begins with its answer", async (page, { look }) => {
   };
   for (const [file, answer] of Object.entries(answers)) {
     await page.goto(`file://${folder}/${file}.html`);
-    assert.match(await page.locator(".answer").textContent(), answer);
-    await look(file.replaceAll("/", "-"));
+    assert.match(await page.text(".answer"), answer);
+    await page.look(file.replaceAll("/", "-"));
   }
 });
 
-inEveryGuise(
-  "runs are shown live, down to a worst move",
-  async (page, { see, press, board, look, guise }) => {
-    await page.goto(server.runsUrl);
-    await see("more/half");
-    const training = start(`${TABLES} --wall-seconds 60 --chunk-moves 20000 --out runs/${guise}`);
-    const card = page.locator(".summary", { hasText: guise });
-    await card.locator(".chart").waitFor();
-    await card.getByText("running").waitFor();
-    await look("runs");
-    training.kill();
-    await card.getByText("stopped", { exact: true }).waitFor();
+inEveryBrowser("a study is shown running, dead, resumed and paused", async (page) => {
+  const server = await serve("--policy lowest --runs runs");
+  await page.goto(server.url + server.runsPath);
+  await page.see("more/half");
+  const line = `screen study.toml --threads 1 --out runs/${page.name}`;
+  const seeState = (state) =>
+    page.see(
+      RegExp(`^${page.name}\\s+${state}[^]*Model young ${state}\\s+Screen\\s+waiting`),
+      ".summary",
+    );
+  let study = start(line);
+  await seeState("running");
+  study.kill("SIGKILL");
+  await seeState("dead");
+  await page.see(`&& drop7 ${line}`, "code");
+  await page.look("runs");
+  study = start(line);
+  await seeState("running");
+  study.kill();
+  await seeState("paused");
+  const names = await page.texts(".summary h2 a");
+  assert.deepEqual(names, names.toSorted());
+});
 
-    await press("screen", "link");
-    await see("Rates and cost");
-    await look("run");
-    await press("Worst moves of fair", "link");
-    const mistake = page.locator(".mistake").first();
-    const position = await mistake.locator(".board").first().getAttribute("data-board");
-    await mistake.getByRole("link", { name: "Analyse" }).click();
-    await see("What each column is worth");
-    assert.equal(await board(), position);
-  },
-);
+inEveryBrowser("runs are compared, and followed down to a worst move", async (page) => {
+  const server = await serve("--runs runs");
+  await page.goto(server.url + server.runsPath);
+  await page.press("Compare tables");
+  await page.press("Compare more/half");
+  await page.reload();
+  await page.see(/tables.*more.half/s, "figcaption");
+  await page.look("compared");
+  await server.kill();
+  await page.see("The server does not answer");
+  await server.start();
+  await page.goto(server.url + server.runsPath);
+  await page.press("screen");
+  await page.see("Rates and cost");
+  await page.look("run");
+  await page.press("Worst moves of fair");
+  const position = await page.board(".mistake");
+  await page.press("Analyse", { within: ".mistake" });
+  await page.see("Click a value for its line");
+  assert.equal(await page.board(), position);
+});

@@ -1,139 +1,145 @@
 import assert from "node:assert/strict";
-import { before } from "node:test";
-import { drop7, inEveryGuise, loseQuickly, serve } from "./support.js";
+import { inEveryBrowser } from "./support/browsers.js";
+import { Key } from "./support/page.js";
+import { drop7, serve } from "./support/program.js";
 
-let server;
-before(async () => {
-  drop7("leaderboard add --policy lowest --round gauntlet-02 --db b.db");
-  server = await serve("--db b.db --policy value-direct --policy fair-d2s7");
-});
+const numberIn = (text) => Number(text.replace(/\D/g, ""));
 
-inEveryGuise(
-  "a game goes from its first move to its review and puzzles",
-  async (page, { see, press, board, look }) => {
+inEveryBrowser(
+  "a game goes from its first move to its result, review and puzzles",
+  async (page) => {
+    const server = await serve("--policy value-direct --policy fair-d2s7");
     await page.goto(server.url);
-    await see("after 0 moves");
-    await press("Column 2");
-    await see("after 1 move");
-    const first = await board();
-    await page.keyboard.press("ArrowRight");
-    await page.keyboard.press("ArrowDown");
-    await see("after 2 moves");
-    await press("Undo");
-    await see("after 1 move");
-    assert.equal(await board(), first);
-    await see(/You are (level|.* (ahead|behind))/);
-    for (const [i, column] of [..."345012"].entries()) {
-      await page.keyboard.press(column);
-      await see(`after ${i + 2} moves`);
-    }
-    await look("play");
-    await press("Hint");
-    await see("★ is its choice");
-    await look("hint");
+    await page.see("after 0 moves");
+    await page.press("Column 2");
+    await page.see("after 1 move");
+    const first = await page.board();
+    await page.type(Key.ARROW_RIGHT + Key.ARROW_DOWN);
+    await page.see("after 2 moves");
+    await page.press("Undo");
+    await page.see("after 1 move");
+    assert.equal(await page.board(), first);
+    await page.type("345012");
+    await page.see("after 7 moves");
+    await page.see(/value-direct: [\d,]+\. You are (level|.* (ahead|behind))/);
+    await page.look("play", ".board", ".versus");
+    await page.press("Hint");
+    await page.see("★ is its choice");
+    await page.look("hint");
 
-    const kept = await board();
-    await page.goto("about:blank");
-    server = await server.restart();
+    const kept = await page.board();
+    await server.kill();
+    await page.type("6");
+    await page.see("The server does not answer");
+    await server.start();
     await page.goto(server.url);
-    await see("after 7 moves");
-    assert.equal(await board(), kept);
+    await page.see("after 7 moves");
+    assert.equal(await page.board(), kept);
 
-    await loseQuickly(page);
-    await see("With 1 hint and 1 undo");
-    await see("On the same discs value-direct scored");
-    await see("Expected final score");
-    const losses = (await page.locator(".mistake h3 .bad").allTextContents()).map((text) =>
-      Number(text.replace(/\D/g, "")),
-    );
+    await page.loseQuickly();
+    await page.see("With 1 hint and 1 undo");
+    await page.see("value-direct won by");
+    const [own, gap, rivals] = /scored ([\d,]+).*won by ([\d,]+).*scored ([\d,]+)/s
+      .exec(await page.text(".answer"))
+      .slice(1)
+      .map(numberIn);
+    assert.equal(own + gap, rivals);
+    await page.press("Watch its game");
+    await page.see(`value-direct scored ${rivals.toLocaleString("en-US")} points`);
+    await page.press("Your game");
+
+    await page.see("Expected final score");
+    const losses = (await page.texts(".mistake h3 .bad")).map(numberIn);
     assert.deepEqual(
       losses,
       losses.toSorted((a, b) => b - a),
     );
-    const worst = page.locator(".mistake").first();
-    const position = await worst.locator(".board").first().getAttribute("data-board");
-    const better = (await worst.locator(".good").textContent()).at(-1);
-    await worst.locator("h3 a").click();
-    await see("a mistake: column");
-    assert.equal(await board(), position);
-    await press("Show what follows");
-    await worst.locator(`.board:not([data-board="${position}"])`).first().waitFor();
-    await look("review");
+    const position = await page.board(".mistake");
+    const better = (await page.text(".mistake .good")).at(-1);
+    await page.press(await page.text(".mistake h3 a"));
+    await page.see("a mistake: column");
+    assert.equal(await page.board(), position);
+    await page.press("Show what follows");
+    assert.notEqual(await page.board(".mistake"), position);
+    await page.look("review");
 
-    await press("Learn", "link");
-    await see("You went wrong here");
-    assert.equal(await board(), position);
-    await see("Over 1 finished game");
-    await press(`Column ${better}`);
-    await see("In the game you played");
-    await look("learn");
-    await press("Next puzzle");
-    await see(/1 of \d solved|solved all 1/);
+    const second = await page.board(".mistake:nth-child(2)");
+    await page.press("Try again", { within: ".mistake:nth-child(2)" });
+    await page.see("You went wrong here");
+    assert.equal(await page.board(), second);
+    await page.see("Over 1 finished game");
+    await page.press("Skip");
+    await page.until(async () => (await page.board()) !== second);
+    await page.press("All your puzzles");
+    await page.press(await page.text(".puzzle details button"));
+    await page.until(async () => (await page.board()) === position);
+    await page.press(`Column ${better}`);
+    await page.see("In the game you played");
+    await page.look("learn");
+    await page.press("Next puzzle");
+    await page.see(/1 of \d solved/);
   },
 );
 
-inEveryGuise(
-  "a cascade shows the run that pops each disc",
-  async (page, { press, look, isStill }) => {
-    await page.goto(`${server.url}rules`);
-    await page.locator(".board").first().waitFor();
-    await look("rules");
-    await page.evaluate(() => {
-      window.animations = 0;
-      const { animate } = Element.prototype;
-      Element.prototype.animate = function (...values) {
-        window.animations++;
-        return animate.apply(this, values);
-      };
-      new MutationObserver(() => {
-        window.run ??= document.querySelector(".run")?.style.cssText;
-      }).observe(document.body, { childList: true, subtree: true });
-    });
-    await press("Show me");
-    await page.locator('.board[data-board$="06500008889888"]').waitFor();
-    assert.equal(await page.evaluate(() => window.run), "--x: 1; --y: 5; --width: 3; --height: 1;");
-    assert.equal(await page.evaluate(() => window.animations === 0), isStill);
-    // Numbers are written, and the two covers are drawn differently.
-    assert.equal(await page.locator('.disc[data-content="6"]').first().textContent(), "6");
-    const pattern = (content) =>
-      page
-        .locator(`.disc[data-content="${content}"] i`)
-        .first()
-        .evaluate((it) => getComputedStyle(it).backgroundImage);
-    assert.doesNotMatch(await pattern(8), /conic/);
-    assert.match(await pattern(9), /conic/);
-  },
-);
+inEveryBrowser("a cascade shows the run that pops each disc", async (page) => {
+  await page.goto(`${(await serve("--policy lowest")).url}rules`);
+  await page.board();
+  await page.look("rules");
+  await page.run(() => {
+    window.animations = 0;
+    const { animate } = Element.prototype;
+    Element.prototype.animate = function (...values) {
+      window.animations++;
+      return animate.apply(this, values);
+    };
+    new MutationObserver(() => {
+      window.run ??= document.querySelector(".run")?.style.cssText;
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  await page.press("Show me");
+  await page.wait('.board[data-board$="06500008889888"]:not(.moving)');
+  assert.equal(await page.run(() => window.run), "--x: 1; --y: 5; --width: 3; --height: 1;");
+  assert.equal(await page.run(() => window.animations === 0), page.isStill);
+  // Numbers are written, and the two covers are drawn differently.
+  assert.equal((await page.text('.disc[data-content="6"]')).trim(), "6");
+  const pattern = (content) =>
+    page.run(
+      (it) =>
+        getComputedStyle(document.querySelector(`.disc[data-content="${it}"] i`)).backgroundImage,
+      content,
+    );
+  assert.doesNotMatch(await pattern(8), /conic/);
+  assert.match(await pattern(9), /conic/);
+});
 
-inEveryGuise(
-  "the global game ends on the leaderboard",
-  async (page, { see, press, look, guise }) => {
-    const name = `<img src=x onerror=a()> ${guise}`;
-    await page.goto(`${server.url}global`);
-    await page.getByLabel("Name").fill(name);
-    await look("name");
-    await press("Keep it");
-    await see("You play as");
-    await press("Play: The featured round");
-    await see("after 0 moves");
-    await see("first attempt");
-    assert.equal(await page.getByRole("button", { name: /Hint|Undo/ }).count(), 0);
-    // The same columns would be one entry.
-    await page.keyboard.press(guise.startsWith("wide") ? "3" : "4");
-    await see("after 1 move");
-    await page.keyboard.press(guise.endsWith("dark") ? "5" : "6");
-    await see("after 2 moves");
-    await look("contest");
-    await loseQuickly(page);
-    await see("It is on the leaderboard");
-    await press("Leaderboard", "link");
-    await page.locator(".entrant", { hasText: name }).getByText("first attempt").waitFor();
-    await page.locator(".entrant", { hasText: "value-direct" }).getByText("policy").waitFor();
-    await see("not evidence");
-    await look("global");
-    await press("lowest", "link");
-    await press("Next");
-    await see("Move 2 of");
-    await look("watch");
-  },
-);
+inEveryBrowser("the global game ends on the leaderboard", async (page) => {
+  const server = await serve("--policy value-direct");
+  drop7(`leaderboard add --policy lowest --round gauntlet-02 --db ${server.db}`);
+  const name = "<img src=x onerror=a()>";
+  await page.goto(`${server.url}global`);
+  await page.press("Name");
+  await page.driver.switchTo().activeElement().sendKeys(name);
+  await page.look("name");
+  await page.press("Keep it");
+  await page.see("You play as");
+  await page.press("Play: The featured round");
+  await page.see("first attempt");
+  assert.doesNotMatch(await page.text(".stage"), /Hint|Undo/);
+  await page.look("contest");
+  await page.loseQuickly();
+  await page.see(/It ranks \d of \d players on gauntlet-02/);
+  await page.press("Leaderboard");
+  await page.press("Play: The featured round");
+  await page.see("later attempt");
+  await page.loseQuickly();
+  await page.see(`This game repeats an entry by ${name}`);
+  await page.press("Leaderboard");
+  await page.see(/<img.*first attempt\s*you/s, ".entrant");
+  await page.see(/value-direct\s*policy/, ".entrant");
+  await page.see("not evidence");
+  await page.look("global");
+  await page.press("lowest");
+  await page.press("Next");
+  await page.see("Move 2 of");
+  await page.look("watch", ".board", ".stepper");
+});

@@ -30,11 +30,14 @@ struct AddOptions {
 
 class Adder {
  public:
-  explicit Adder(const AddOptions& options) : options_(options) {}
+  explicit Adder(const AddOptions& options) : options_(options) {
+    if (round_) require_unsealed(*round_);
+  }
 
   // All or none.
   void add_files() {
-    const std::vector<SharedRound> known = opened(false).rounds();
+    std::vector<SharedRound> known = opened(false).rounds();
+    std::erase_if(known, [](const SharedRound& round) { return is_sealed(*round); });
     std::vector<RankedGame> entries;
     for (const fs::path& file : options_.files) {
       const SavedGame game = read_game_on(file, round_, known);
@@ -240,6 +243,13 @@ void export_entries(const Options& options) {
     for (const Ranking& ranking : rankings_of(board, options, INT64_MAX))
       entries.insert(entries.end(), ranking.entries.begin(), ranking.entries.end());
   }
+  // An export of everything goes on without a secret round, which is refused if it is asked for.
+  const auto is_secret = [](const RankedGame& entry) { return is_sealed(*entry.origin.round); };
+  if (options.ids.empty() && options.round.empty()) {
+    if (const std::size_t secret = std::erase_if(entries, is_secret))
+      note(fmt::format("Left out: {} on a round that is still secret", counted(secret, "game")));
+  }
+  for (const RankedGame& entry : entries) require_unsealed(*entry.origin.round);
   if (entries.empty()) throw UserError("there are no entries to export");
   prepare_output_folder(options.out);
   for (const RankedGame& entry : entries) {

@@ -1,9 +1,8 @@
-// The server's routes (see web/server/server.cpp), and the addresses of the pages.
+// The server's routes (see web/server/server.cpp).
 
+import { address, type Query } from "./address";
 import type { Film, Position } from "./board/film";
 import { button, h, set } from "./dom";
-
-type Query = Record<string, string | number>;
 
 export interface Player {
   name: string;
@@ -36,26 +35,27 @@ export interface Shown {
   digits: string;
 }
 
-export function address(path: string, query: Query = {}): string {
-  const text = new URLSearchParams(
-    Object.entries(query).map(([key, value]) => [key, String(value)]),
-  );
-  return Object.keys(query).length > 0 ? `${path}?${text}` : path;
-}
+const RETRIES = 3;
 
+/** A failure that may pass is tried again, unless the server might have acted on the request. */
 export async function ask<Answer>(
   path: string,
   query: Query = {},
   init: RequestInit = {},
 ): Promise<Answer> {
-  const away = (): never => {
-    throw new Error("the server does not answer. Your moves so far are kept");
-  };
-  const response = await fetch(address(`api/${path}`, query), init).catch(away);
-  // A proxy answers for a server that is away, with a page of its own.
-  const answer = await response.json().catch(away);
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+  for (let tries = 0; ; tries++) {
+    const response = await fetch(address(`api/${path}`, query), init).catch(() => undefined);
+    const answer = await response?.json().catch(() => undefined);
+    if (response?.ok && answer !== undefined) return answer;
+    // A proxy answers for a server that is away, with a page of its own.
+    const cause = typeof answer?.error === "string" ? answer.error : undefined;
+    const mayPass = cause ? response?.headers.has("Retry-After") : !init.method;
+    if (!mayPass || tries === RETRIES)
+      throw new Error(
+        cause ?? "the server does not answer, but nothing that it has answered is lost",
+      );
+    await new Promise((resolve) => setTimeout(resolve, cause ? 1000 : 500));
+  }
 }
 
 export function send<Answer>(
@@ -66,9 +66,6 @@ export function send<Answer>(
 ): Promise<Answer> {
   return ask(path, query, { method, body: JSON.stringify(body) });
 }
-
-export const parameter = (name: string): string | null =>
-  new URLSearchParams(location.search).get(name);
 
 export const sentence = (error: unknown): string =>
   `${(error as Error).message.replace(/^./, (letter) => letter.toUpperCase())}.`;
@@ -88,9 +85,32 @@ export function guarded<Arguments extends unknown[]>(
   return (...values: Arguments) => act(...values).catch((error) => say(sentence(error)));
 }
 
-/** A button whose action may fail. */
+/** A button whose action may fail. It cannot be pressed again until that action has ended. */
 export function taskButton(label: string, act: () => Promise<unknown>, classes = "") {
-  return button(label, guarded(act), classes);
+  const press = async () => {
+    element.disabled = true;
+    await guarded(act)();
+    element.disabled = false;
+  };
+  const element = button(label, press, classes);
+  return element;
+}
+
+/** Calls `update` again and again while the page is in sight. A failure stands until it has passed. */
+export function keepUp(update: () => Promise<unknown>, milliseconds: number): void {
+  const notice = set(h("p", "warning"), { role: "alert", hidden: "" });
+  document.querySelector("main")?.before(notice);
+  const again = async () => {
+    try {
+      if (!document.hidden) await update();
+      notice.hidden = true;
+    } catch (error) {
+      notice.textContent = `${sentence(error)} This page may be out of date.`;
+      notice.hidden = false;
+    }
+    setTimeout(again, milliseconds);
+  };
+  setTimeout(again, milliseconds);
 }
 
 export function downloadLink(path: string, query: Query = {}): HTMLAnchorElement {

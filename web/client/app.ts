@@ -2,6 +2,7 @@
 
 import { ask, type Player, sentence } from "./api";
 import { fill, h, link, section, set } from "./dom";
+import { watchTaps } from "./input";
 import { analysePage } from "./pages/analyse";
 import { gamePage } from "./pages/game";
 import { globalPage } from "./pages/global";
@@ -44,4 +45,7 @@ async function start(): Promise<void> {
   }
 }
 
+watchTaps();
+// A page that Back brings out of the browser's memory would show a game as it once stood.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 start();

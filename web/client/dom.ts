@@ -32,11 +32,18 @@ export function markup(html = ""): HTMLElement[] {
   return [...new DOMParser().parseFromString(html, "text/html").body.children] as HTMLElement[];
 }
 
-export function button(label: string, act: () => unknown, classes = ""): HTMLButtonElement {
+export function button(
+  label: string,
+  act: (event: MouseEvent) => unknown,
+  classes = "",
+): HTMLButtonElement {
   const element = h("button", classes, label);
   element.addEventListener("click", act);
-  // After a click the keys go on to the page, so Space does not press it again.
-  element.addEventListener("mousedown", (event) => event.preventDefault());
+  // After a click the keys go to the page, and not to this button or to what had the focus before.
+  element.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    (document.activeElement as HTMLElement | null)?.blur();
+  });
   return element;
 }
 
@@ -71,17 +78,6 @@ export function table(alignment: string, rows: Child[][]): HTMLElement {
   const row = (cells: Child[], index: number) =>
     h("tr", "", ...cells.map((cell, i) => h(index === 0 ? "th" : "td", alignment[i], cell)));
   return h("div", "scroll", h("table", "", ...rows.map(row)));
-}
-
-/** Keys that are typed into a field, or that press what has the focus, are left alone. */
-export function onKeys(act: (key: string) => boolean): void {
-  document.addEventListener("keydown", (event) => {
-    const target = event.target as Element;
-    const presses = [" ", "Enter"].includes(event.key) && target.closest("a,button,summary");
-    const isTyped = target.closest("input:not([type=range]),select");
-    if (event.ctrlKey || event.metaKey || event.altKey || presses || isTyped) return;
-    if (act(event.key)) event.preventDefault();
-  });
 }
 
 export const commas = (number: number): string => (Math.round(number) || 0).toLocaleString("en-US");

@@ -1,9 +1,10 @@
 // The script of the pages that `replay` and `review` write.
 
+import { addressedMove, keepAddress, onAddressedMove } from "./address";
 import type { Film } from "./board/film";
 import { button, counted, fill, h, note } from "./dom";
 import { entriesOf, mistakeSection } from "./view/mistakes";
-import { addressedMove, onAddressedMove, Viewer } from "./view/viewer";
+import { Viewer } from "./view/viewer";
 
 interface Data {
   films: Film[];
@@ -13,7 +14,7 @@ interface Data {
 
 function showReplay(root: Element, { films, difference }: Data): void {
   const viewer = new Viewer(films, {
-    onMove: (at) => history.replaceState(null, "", `#m${at + 1}`),
+    onMove: (at) => keepAddress(`#m${at + 1}`),
   });
   if (typeof difference === "number")
     viewer.stepper.element.append(
@@ -48,8 +49,7 @@ function showReview(root: Element, { films, mistakes = 0 }: Data): void {
     let parts = staged.get(game);
     if (!parts) {
       const onMove = (at: number) => {
-        if (viewer.element.isConnected)
-          history.replaceState(null, "", `#${prefix(game)}m${at + 1}`);
+        if (viewer.element.isConnected) keepAddress(`#${prefix(game)}m${at + 1}`);
       };
       const viewer: Viewer = new Viewer([film], { onMove });
       viewer.stepper.go(0, false);

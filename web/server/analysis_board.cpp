@@ -1,3 +1,5 @@
+#include <random>
+
 #include "analysis/answers.h"
 #include "play/saved/followed.h"
 #include "web/pages/film.h"
@@ -45,12 +47,21 @@ Node roll_position_out(const Call& call) {
   return call.engine.rollout(call.client, served, call.position());
 }
 
+// With `deal`, any number that the digits leave open is drawn at random, and added to them.
 Node follow_game(const Call& call) {
   constexpr std::array kAsks = {"column", "reveal", "disc", "nothing"};
-  const Followed followed = followed_in(call);
+  std::string digits = call.option("moves");
+  Followed followed = followed_in(call);
+  std::random_device random;
+  while (!call.option("deal").empty() &&
+         (followed.asks == Followed::kReveal || followed.asks == Followed::kDisc)) {
+    digits += std::to_string(std::uniform_int_distribution(1, kDiscs)(random));
+    followed = follow(call.position(), digits);
+  }
   Board asked;
   asked.fill(followed.cover, 1);
   return Node::table({{"film", film_of(followed.game)},
+                      {"digits", digits},
                       {"ends", Node::list(followed.ends)},
                       {"asks", kAsks.at(followed.asks)},
                       {"board", to_text(followed.board)},
@@ -78,7 +89,7 @@ Routes analysis_routes() {
   return {{"GET /api/analysis", analyse_position, "board next rise policy"},
           {"GET /api/line", line_of_play, "board next rise policy column draw"},
           {"GET /api/rollout", roll_position_out, "board next rise policy"},
-          {"GET /api/follow", follow_game, "board next rise moves"},
+          {"GET /api/follow", follow_game, "board next rise moves deal"},
           {"GET /api/review", review_followed, "board next rise moves"},
           {"GET /api/file", file_of_followed, "board next rise moves"},
           {"POST /api/file", digits_of_file}};

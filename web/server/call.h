@@ -19,6 +19,12 @@ struct Call : Services {
   std::string client;  // as the limits count them
   std::string player;  // the SHA-256 of their key
   std::string id;      // what stands for the * of its route
+  bool has_key;        // if not, `player` is someone new, and known to nobody
+
+  void require_key() const {
+    if (!has_key)
+      throw Refusal(Refusal::kForbidden, "this needs the cookie that /api/player gives");
+  }
 
   Node body() const { return parse_json(clean_text(request.body, "the request's body")); }
   // Empty if there is none.

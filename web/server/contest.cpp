@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <random>
 
 #include "analysis/leaderboard/leaderboard.h"
 #include "play/ledger/ledger.h"
 #include "search/registry.h"
 #include "web/server/http.h"
+#include "web/server/names.h"
 
 namespace drop7::web {
 namespace {
@@ -27,6 +27,9 @@ SharedRound secret_round(const std::string& id, const std::string& name) {
   return std::make_shared<ScriptedRound>(round);
 }
 
+std::string today() { return utc_time_text().substr(0, 10); }
+std::string todays_round() { return "day-" + today(); }
+
 }  // namespace
 
 Contest::Contest(const fs::path& leaderboard, KeptGames& kept, const Engine& engine,
@@ -37,17 +40,16 @@ Contest::Contest(const fs::path& leaderboard, KeptGames& kept, const Engine& eng
   if (!same_round(*featured_, *round))
     throw UserError(fmt::format("another round was served as {} already: give this one a new id",
                                 in_quotes(round->id)));
+  board_.database().set_patience(kServersPatience);
+  for (const Database::Row& row :
+       kept_.query("SELECT id FROM games WHERE is_over AND round != '' AND entry = 0"))
+    unwritten_.emplace_back([this, id = row[0]] { enter_now(id); });
 }
 
 std::vector<SharedRound> Contest::open_rounds() {
-  const std::string day = utc_time_text().substr(0, 10);
+  const std::string day = today();
   const std::string id = "day-" + day;
-  const auto make = [&] {
-    const std::lock_guard lock(mutex_);
-    const SharedRound known = stored_round(board_.database(), id);
-    return known ? known : secret_round(id, "The round of " + day);
-  };
-  return {featured_, kept_.round(id, make)};
+  return {featured_, kept_.round(id, [&] { return secret_round(id, "The round of " + day); })};
 }
 
 Node Contest::rounds_node() {
@@ -67,65 +69,135 @@ Node Contest::rounds_node() {
   return rounds;
 }
 
-Node Contest::ranking(const std::string& round) {
-  constexpr int kTop = 100;
+std::string Contest::id_of(const std::string& round) {
   const SharedRound open = round_called(round, open_rounds());
-  const std::lock_guard lock(mutex_);
   const SharedRound known = board_.find_round(round);
   if (!known && !open)
     throw Refusal(Refusal::kNotFound, "the leaderboard has no round " + in_quotes(round));
-  return ranking_node(board_.ranking((known ? known : open)->id, kTop));
+  return (known ? known : open)->id;
+}
+
+Node Contest::ranking(const std::string& round) {
+  const std::lock_guard lock(mutex_);
+  return ranking_node(board_.ranking(id_of(round), kListedEntries));
+}
+
+const Standings& Contest::standings_of(const std::string& round) {
+  Standings& known = standings_[round];
+  known.refresh(board_, round);
+  return known;
+}
+
+Node Contest::standings(const std::string& round, const std::string& player) {
+  const std::lock_guard lock(mutex_);
+  return standings_of(id_of(round)).node(board_, kept_.name_of(player));
+}
+
+Node Contest::placing(const HostedGame& game) {
+  const std::lock_guard lock(mutex_);
+  const auto entrant =
+      board_.database().query("SELECT name FROM entries WHERE id = ?", {game.entry});
+  if (entrant.empty()) return {};  // it has been removed
+  const std::string& name = game.player.name;
+  Node node = standings_of(game.origin.name()).placing(name, game.standing().score());
+  const auto first = kept_.query(
+      "SELECT id FROM games WHERE player = ? AND round = ? AND entry = ? ORDER BY rowid LIMIT 1",
+      {game.owner, game.origin.name(), game.entry});
+  if (entrant[0][0] != name || first.at(0)[0] != game.id) node.add("repeats", entrant[0][0]);
+  return node;
 }
 
 SavedGame Contest::watch(const std::string& player, std::int64_t entry) {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   SavedGame game = board_.entry(entry);
-  lock.unlock();
-  kept_.note_seen(player, game.origin.name());
+  if (is_sealed(*game.origin.round)) {
+    if (const SharedRound own = kept_.round(game.origin.name())) game.origin.round = own;
+    require_unsealed(*game.origin.round);
+  }
+  kept_.note_watched(player, game.origin.name());
   return game;
 }
 
 void Contest::take_name(const std::string& player, const std::string& typed) {
-  constexpr std::size_t kLongestName = 60;
-  const std::string name = join(split(entry_text(typed, "a name")), " ");
-  if (name.empty() || name.size() > kLongestName)
-    throw UserError(fmt::format("a name has 1 to {} bytes", kLongestName));
-  const std::string lower = to_lower(name);
-  const bool is_policy = std::ranges::count(policy_names(), lower) != 0 ||
-                         std::ranges::any_of(engine_.policies(), [&](const Served& served) {
-                           return to_lower(served.info.name) == lower;
-                         });
+  const std::string name = tidy_name(typed);
+  std::vector<std::string> taken = policy_names();
+  for (const Served& served : engine_.policies()) taken.push_back(served.info.name);
+  const std::lock_guard lock(mutex_);
   // On one's own machine, a person's entries from the command line are one's own.
-  std::unique_lock lock(mutex_);
-  const bool is_entered = !board_.database()
-                               .query(
-                                   "SELECT 1 FROM entries WHERE name = ? COLLATE NOCASE AND (kind "
-                                   "= 'policy' OR ?) LIMIT 1",
-                                   {name, std::int64_t{is_public_}})
-                               .empty();
-  lock.unlock();
-  if (const std::string own = kept_.name_of(player); !own.empty())
-    throw Refusal(Refusal::kConflict, fmt::format("you are {} already", in_quotes(own)));
-  if (is_policy || is_entered ||
-      kept_.query("INSERT OR IGNORE INTO players VALUES (?, ?) RETURNING 1", {player, name})
-          .empty())
-    throw Refusal(Refusal::kConflict, fmt::format("the name {} is taken", in_quotes(name)));
+  for (const Database::Row& row :
+       board_.database().query("SELECT DISTINCT name FROM entries WHERE kind = 'policy' OR ?",
+                               {std::int64_t{is_public_}}))
+    taken.push_back(row[0]);
+  kept_.together([&] {
+    if (const std::string own = kept_.name_of(player); !own.empty())
+      throw Refusal(Refusal::kConflict, fmt::format("you are {} already", in_quotes(own)));
+    for (const Database::Row& row : kept_.query("SELECT name FROM players"))
+      taken.push_back(row[0]);
+    require_unlike(name, taken);
+    kept_.query("INSERT INTO players VALUES (?, ?)", {player, name});
+  });
+}
+
+// Changes are made in order, so one waits if any is waiting.
+void Contest::write(const std::function<void()>& change) {
+  const std::lock_guard lock(mutex_);
+  try {
+    if (unwritten_.empty()) return change();
+  } catch (const DatabaseBusy&) {
+    note("Another program is using the leaderboard. New entries wait for it");
+  }
+  unwritten_.push_back(change);
+}
+
+void Contest::catch_up() {
+  const std::lock_guard lock(mutex_);
+  while (!unwritten_.empty()) {
+    const std::function<void()> change = std::move(unwritten_.front());
+    unwritten_.pop_front();
+    try {
+      change();
+    } catch (const DatabaseBusy&) {
+      unwritten_.push_front(change);
+      throw;
+    }
+  }
+  const std::string open = todays_round();
+  if (unsealed_on_ == open) return;
+  for (const SharedRound& round : board_.rounds()) {
+    if (!is_sealed(*round) || round->id == open) continue;
+    if (const SharedRound own = kept_.round(round->id)) board_.unseal(*own);
+  }
+  unsealed_on_ = open;
+}
+
+std::int64_t Contest::add(const RankedGame& entry) {
+  const SharedRound known = board_.find_round(entry.origin.name());
+  const bool is_secret = known ? is_sealed(*known) : entry.origin.name() == todays_round();
+  return (is_secret ? board_.add_sealed(entry) : board_.add({entry}).front()).entry.id;
+}
+
+void Contest::enter_now(const std::string& game) {
+  const HostedGame kept = kept_.get(game);
+  if (kept.entry == 0) {
+    RankedGame entry = entry_of(kept);
+    entry.observed = true;
+    entry.first_attempt = kept.first_attempt;
+    kept_.query("UPDATE games SET entry = ? WHERE id = ?", {add(entry), game});
+  }
 }
 
 void Contest::enter(HostedGame& kept) {
   if (!kept.is_global() || kept.entry != 0 || !has_ended(kept)) return;
-  RankedGame entry = entry_of(kept);
-  entry.observed = true;
-  entry.first_attempt = kept.first_attempt;
-  std::unique_lock lock(mutex_);
-  kept.entry = board_.add({entry}).front().entry.id;
-  lock.unlock();
-  kept_.query("UPDATE games SET entry = ? WHERE id = ?", {kept.entry, kept.id});
+  const std::lock_guard lock(mutex_);
+  if (unwritten_.empty()) entering_.clear();
+  if (entering_.insert(kept.id).second) write([this, id = kept.id] { enter_now(id); });
+  kept.entry = kept_.get(kept.id).entry;
 }
 
-void Contest::set_loss(std::int64_t entry, std::int64_t loss_per_move) {
-  const std::lock_guard lock(mutex_);
-  board_.set_loss(entry, loss_per_move, engine_.judge().info.model_sha256);
+void Contest::set_loss(const HostedGame& kept, std::int64_t loss_per_move) {
+  write([this, id = kept.id, loss_per_move] {
+    board_.set_loss(kept_.get(id).entry, loss_per_move, engine_.judge().info.model_sha256);
+  });
 }
 
 void Contest::invite_policies(const SharedRound& round) {
@@ -137,21 +209,22 @@ bool Contest::enter_invited_policies() {
   std::unique_lock lock(mutex_);
   if (waiting_.empty()) return false;
   const SharedRound round = waiting_.back();
-  waiting_.pop_back();
+  std::vector<const Policy*> absent;
   for (const Served& served : engine_.policies()) {
-    if (!board_.database()
-             .query("SELECT 1 FROM entries WHERE round = ? AND policy_sha256 = ?",
-                    {round->id, played_by(served.info).policy_sha256})
-             .empty())
-      continue;
-    lock.unlock();
-    const SavedGame game =
-        game_by(*served.policy, {.round = round}, {.move_cap = kLongestSavedGame});
+    if (board_.database()
+            .query("SELECT 1 FROM entries WHERE round = ? AND policy_sha256 = ?",
+                   {round->id, played_by(served.info).policy_sha256})
+            .empty())
+      absent.push_back(served.policy.get());
+  }
+  waiting_.pop_back();
+  lock.unlock();
+  for (const Policy* policy : absent) {
+    const SavedGame game = game_by(*policy, {.round = round}, {.move_cap = kLongestSavedGame});
     RankedGame entry = entry_of(game);
     entry.observed = true;
     review_entry(entry, engine_.judge(), 1);
-    lock.lock();
-    board_.add({entry});
+    write([this, entry] { add(entry); });
   }
   return true;
 }

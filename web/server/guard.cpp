@@ -30,21 +30,22 @@ std::string new_secret() {
   return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
 }
 
-std::string key_in(const Request& request) {
-  const std::string key = request.cookie(kKeyCookie);
-  return is_key(key) ? key : "";
+Guard::Guard(bool is_public, const std::string& server_id)
+    : is_public_(is_public), cookie_(server_id + '-' + kKeyCookie) {}
+
+// A key under the bare name, which belongs to no one server, is taken up if there is no other.
+std::string Guard::key_in(const Request& request) const {
+  for (const std::string& key : {request.cookie(cookie_), request.cookie(kKeyCookie)}) {
+    if (is_key(key)) return key;
+  }
+  return "";
 }
 
-void require_key(const Request& request) {
-  if (key_in(request).empty())
-    throw Refusal(Refusal::kForbidden, "this needs the cookie that /api/player gives");
-}
-
-void give_key(const std::string& key, const Request& request, Response& response) {
+void Guard::give_key(const std::string& key, const Request& request, Response& response) const {
   constexpr int kLongestThatBrowsersKeep = 400 * 24 * 3600;
   if (!is_key(key)) throw UserError("a key is 32 digits and letters from a to f");
   response.headers.emplace_back(
-      "Set-Cookie", fmt::format("{}={}; Max-Age={}; HttpOnly; SameSite=Strict{}", kKeyCookie, key,
+      "Set-Cookie", fmt::format("{}={}; Max-Age={}; HttpOnly; SameSite=Strict{}", cookie_, key,
                                 kLongestThatBrowsersKeep,
                                 request.header("x-forwarded-proto") == "https" ? "; Secure" : ""));
 }

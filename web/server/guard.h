@@ -11,13 +11,6 @@ namespace drop7::web {
 // 32 hexadecimal digits that nobody can guess.
 std::string new_secret();
 
-// A player is whoever has a *key*, which the browser keeps in a cookie. Empty if it has none.
-std::string key_in(const Request& request);
-// Throws Refusal if it has none.
-void require_key(const Request& request);
-// Throws UserError unless it has the form of one.
-void give_key(const std::string& key, const Request& request, Response& response);
-
 // The secret that opens Runs. Everyone on the machine can reach the server, but only its owner saw
 // this.
 class Token {
@@ -40,7 +33,13 @@ class Token {
 // Thread-safe.
 class Guard {
  public:
-  explicit Guard(bool is_public) : is_public_(is_public) {}
+  // A browser shares a host's cookies among its ports, so the cookie's name has the server's id.
+  Guard(bool is_public, const std::string& server_id);
+
+  // A player is whoever has a *key*, which the browser keeps in a cookie. Empty if it has none.
+  std::string key_in(const Request& request) const;
+  // Throws UserError unless it has the form of one.
+  void give_key(const std::string& key, const Request& request, Response& response) const;
 
   // Throws Refusal if a page of another site sent it, or under another site's name.
   void require_own_site(const Request& request) const;
@@ -51,6 +50,7 @@ class Guard {
 
  private:
   const bool is_public_;
+  const std::string cookie_;
   const Stopwatch clock_;
   std::mutex mutex_;
   std::map<std::string, double> paid_until_;

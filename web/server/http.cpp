@@ -46,10 +46,10 @@ std::map<std::string, std::string> values_of(MHD_Connection* connection, MHD_Val
   return values;
 }
 
-Response refusal(int status, std::string_view cause) {
+Response refusal(int status, std::string_view cause, bool may_pass = true) {
   Response response = json(Node::table({{"error", std::string(cause)}}));
   response.status = status;
-  if (status == Refusal::kTooFast || status == Refusal::kBusy)
+  if (may_pass && (status == Refusal::kTooFast || status == Refusal::kBusy))
     response.headers = {{"Retry-After", "1"}};
   return response;
 }
@@ -98,7 +98,9 @@ struct Callbacks {
   static Response answer(const HttpServer& server, const Request& request) try {
     return server.handler_(request);
   } catch (const Refusal& error) {
-    return refusal(error.status, error.what());
+    return refusal(error.status, error.what(), error.may_pass);
+  } catch (const DatabaseBusy&) {
+    return refusal(Refusal::kBusy, "another program is using the server's files: try again");
   } catch (const DatabaseFailure& error) {
     return failure(server.host_, error);
   } catch (const UserError& error) {

@@ -53,9 +53,11 @@ class Refusal : public UserError {
     kTooFast = 429,
     kBusy = 503,
   };
-  Refusal(Status why, const std::string& message) : UserError(message), status(why) {}
+  Refusal(Status why, const std::string& message, bool is_passing = true)
+      : UserError(message), status(why), may_pass(is_passing) {}
 
   Status status;
+  bool may_pass;  // whether a 429 or a 503 invites the client to ask again in a second
 };
 
 // Answers for as long as it lives, with a thread for each connection. A failure of its own is told

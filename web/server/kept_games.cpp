@@ -1,6 +1,9 @@
 #include "web/server/kept_games.h"
 
-#include "web/server/http.h"
+#include <fcntl.h>
+
+#include "base/files/file.h"
+#include "web/server/guard.h"
 
 namespace drop7::web {
 namespace {
@@ -23,19 +26,49 @@ constexpr std::array kKeptSchema = {
   better INTEGER, loss INTEGER, misses INTEGER DEFAULT 0, is_solved INTEGER DEFAULT 0, UNIQUE (game, move)))",
     "CREATE INDEX puzzles_of ON puzzles (player)"};
 
+// The file holds the secret round, so no other user may ever have it open.
+const fs::path& made_private(const fs::path& file) {
+  std::error_code ignored;  // opening the database reports it
+  fs::create_directories(file.parent_path(), ignored);
+  const Descriptor made(::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  return file;
+}
+
+// SQLite gives the two files that it keeps beside a database the mode that the database has.
+void keep_private(const fs::path& file) {
+  for (const char* ending : {"", "-wal", "-shm"}) {
+    const fs::path part = fs::canonical(file) += ending;
+    std::error_code error;
+    if (fs::exists(part))
+      fs::permissions(part, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
+                      error);
+    if (error)
+      throw UserError(part.string() +
+                      " holds secret rounds, and only its owner can serve it: give another --db");
+  }
+}
+
 }  // namespace
 
 bool has_ended(const SavedGame& game) {
   return game.is_over() || (!game.origin.round && game.moves() >= kDefaultMoveCap);
 }
 
-KeptGames::KeptGames(const fs::path& file) : database_(file, "file of games") {
+KeptGames::KeptGames(const fs::path& file) : database_(made_private(file), "file of games") {
   database_.require(kKeptGamesId, kKeptGamesVersion, [&] {
     for (const char* statement : kKeptSchema) database_.query(statement);
   });
+  keep_private(file);
+  database_.transaction([&] {
+    database_.query("CREATE TABLE IF NOT EXISTS server (id TEXT NOT NULL)");
+    database_.query("INSERT INTO server SELECT ? WHERE NOT EXISTS (SELECT 1 FROM server)",
+                    {new_secret().substr(0, 8)});
+  });
+  id_ = database_.query("SELECT id FROM server").at(0).at(0);
   // A move is then one write, with no wait for the disk.
   database_.query("PRAGMA journal_mode = WAL");
   database_.query("PRAGMA synchronous = NORMAL");
+  database_.set_patience(kServersPatience);
 }
 
 void KeptGames::together(const std::function<void()>& work) {
@@ -100,6 +133,16 @@ SharedRound KeptGames::round(const std::string& id, const std::function<SharedRo
 
 bool KeptGames::note_seen(const std::string& player, const std::string& round) {
   return !query("INSERT OR IGNORE INTO seen VALUES (?, ?) RETURNING 1", {player, round}).empty();
+}
+
+void KeptGames::note_watched(const std::string& player, const std::string& round) {
+  together([&] {
+    note_seen(player, round);
+    query(
+        "UPDATE games SET first_attempt = 0, is_aided = 1 WHERE player = ? AND round = ? AND NOT "
+        "is_over",
+        {player, round});
+  });
 }
 
 }  // namespace drop7::web

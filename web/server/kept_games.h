@@ -24,11 +24,18 @@ struct HostedGame : SavedGame {
 // Whether a game takes no more moves here.
 bool has_ended(const SavedGame& game);
 
-// Thread-safe, and several servers on one machine may share the file. Every member throws
+// The longest that the server waits for another program's lock on a database. Its other requests
+// wait meanwhile, so it gives up soon, and tries again later.
+constexpr std::chrono::milliseconds kServersPatience{250};
+
+// Thread-safe, and one user's servers on one machine may share the file. Every member throws
 // UserError.
 class KeptGames {
  public:
   explicit KeptGames(const fs::path& file);
+
+  // Tells this file's players from those of another server on the same host.
+  const std::string& id() const { return id_; }
 
   // No other thread or server comes between the calls that `work` makes, and all or none are kept.
   void together(const std::function<void()>& work);
@@ -46,10 +53,13 @@ class KeptGames {
   SharedRound round(const std::string& id, const std::function<SharedRound()>& make = {});
   // Returns whether it was new to them.
   bool note_seen(const std::string& player, const std::string& round);
+  // They were shown another game on the round, so one that they have begun is no first attempt.
+  void note_watched(const std::string& player, const std::string& round);
 
  private:
   std::recursive_mutex mutex_;
   Database database_;
+  std::string id_;
   std::map<std::string, SharedRound> rounds_;
 };
 

@@ -42,7 +42,8 @@ void Lane::run(const std::string& client, int seconds, const std::function<void(
     throw Refusal(Refusal::kBusy,
                   is_closed_
                       ? "the server is stopping"
-                      : fmt::format("there was no answer within {} seconds, the limit", seconds));
+                      : fmt::format("there was no answer within {} seconds, the limit", seconds),
+                  /*is_passing=*/false);
   done.get();
 }
 

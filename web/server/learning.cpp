@@ -51,19 +51,39 @@ Node progress_of(const Call& call) {
       {{"loss", lost / moves}, {"charts", scores.size() > 1 ? charts.markup() : ""}});
 }
 
-// The greatest mistake among those that were missed least.
-Node next_puzzle(const Call& call) {
+// Lists the player's puzzles: the unsolved first, and of those the greatest mistake among the least
+// missed. The `puzzle` is the one that the address names, or else the first that is unsolved.
+Node list_puzzles(const Call& call) {
+  const auto select = [&](const std::string& clauses,
+                          const std::vector<Database::Argument>& arguments) {
+    Node puzzles = Node::list();
+    for (const Database::Row& row : call.kept.query(
+             "SELECT id, game, move, loss, is_solved, position FROM puzzles WHERE player = ? " +
+                 clauses,
+             arguments))
+      puzzles.push(Node::table({{"id", number_in(row[0])},
+                                {"game", row[1]},
+                                {"move", number_in(row[2])},
+                                {"loss", number_in(row[3])},
+                                {"is_solved", row[4] == "1"},
+                                {"position", position_node(typed_position(row[5]))}}));
+    return puzzles;
+  };
   const Database::Row counts =
       call.kept
           .query("SELECT count(*), sum(is_solved) FROM puzzles WHERE player = ?", {call.player})
           .front();
-  Node node = Node::table({{"total", number_in(counts[0])}, {"solved", number_in(counts[1])}});
-  for (const Database::Row& row :
-       call.kept.query("SELECT id, position FROM puzzles WHERE player = ? "
-                       "AND NOT is_solved ORDER BY misses, loss DESC LIMIT 1",
-                       {call.player}))
-    node.add("puzzle", Node::table({{"id", number_in(row[0])},
-                                    {"position", position_node(typed_position(row[1]))}}));
+  const Node list = select("ORDER BY is_solved, misses, loss DESC, id LIMIT 100", {call.player});
+  Node node = Node::table(
+      {{"total", number_in(counts[0])}, {"solved", number_in(counts[1])}, {"list", list}});
+  if (!call.option("game").empty()) {
+    const Node named = select("AND game = ? AND move = ?",
+                              {call.player, call.option("game"), call.option("move")});
+    if (named.items().empty()) throw Refusal(Refusal::kNotFound, "you have no such puzzle");
+    node.add("puzzle", named.items().front());
+  } else if (counts[0] != counts[1] && !list.items().empty()) {
+    node.add("puzzle", list.items().front());
+  }
   return node;
 }
 
@@ -112,7 +132,7 @@ Node answer_puzzle(const Call& call) {
 Routes learning_routes() {
   return {{"GET /api/games", games_of},
           {"GET /api/progress", progress_of},
-          {"GET /api/puzzles", next_puzzle},
+          {"GET /api/puzzles", list_puzzles, "game move"},
           {"POST /api/puzzles/*", answer_puzzle}};
 }
 

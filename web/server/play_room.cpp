@@ -38,6 +38,18 @@ void require_going(const SavedGame& game) {
   if (has_ended(game)) throw Refusal(Refusal::kConflict, "the game is over");
 }
 
+// An action names the position that it was meant for: the number of the `move` to be made, and the
+// `undos` so far. So one that is sent twice, or from a tab that is behind, does nothing.
+void require_meant_position(const Node& asked, const SavedGame& game) {
+  const auto differs = [&](const char* key, std::size_t count) {
+    return asked.find(key) != nullptr && std::cmp_not_equal(asked.at(key).integer(), count);
+  };
+  if (differs("move", game.moves() + 1) || differs("undos", game.aids.undos.size()))
+    throw Refusal(Refusal::kConflict,
+                  "the game has gone on elsewhere, perhaps in another tab, so that was not done");
+  require_going(game);
+}
+
 void note_aid(std::vector<Aid>& aids, const Aid& aid) {
   if (aids.size() >= kDefaultMoveCap)
     throw UserError(fmt::format("a game may have {} hints, and as many undos", kDefaultMoveCap));
@@ -63,7 +75,7 @@ HostedGame visible_game(const Call& call) {
   if (game.is_global() && game.owner != call.player) {
     if (!has_ended(game))
       throw Refusal(Refusal::kForbidden, "that global game is still being played");
-    call.kept.note_seen(call.player, game.origin.name());
+    call.kept.note_watched(call.player, game.origin.name());
   }
   call.contest.enter(game);  // in case a kill came between its last move and its entry
   return game;
@@ -75,8 +87,7 @@ void keep_review(const Services& site, HostedGame& game) {
   if (stop_requested()) throw Interrupted(interruption_text(false));
   game.verdicts =
       to_json_line(verdicts_node(review, 0, site.engine.judge().info.name).without("charts"));
-  if (game.entry != 0)
-    site.contest.set_loss(game.entry, std::llround(mean_loss(review.losses()).mean));
+  if (game.is_global()) site.contest.set_loss(game, std::llround(mean_loss(review.losses()).mean));
   site.kept.together([&] {
     site.kept.query("UPDATE games SET verdicts = ?, loss = ? WHERE id = ?",
                     {game.verdicts, static_cast<std::int64_t>(review.games[0].loss()), game.id});
@@ -94,7 +105,7 @@ void keep_review(const Services& site, HostedGame& game) {
 
 // A player's unfinished game on a round goes on.
 Node begin_game(const Call& call) {
-  require_key(call.request);
+  call.require_key();
   const Node asked = call.body();
   asked.allow_only({"round", "rival"});
   HostedGame game{{}, new_secret().substr(0, 20), call.player, utc_time_text()};
@@ -133,20 +144,19 @@ Node show_game(const Call& call) {
   Node node = state_node(game, call);
   node.add("film", film_of(game));
   node.add("digits", digits_of(game));
+  if (game.entry != 0) node.add("placing", call.contest.placing(game));
   return node;
 }
 
 Node make_move(const Call& call) {
   const Node asked = call.body();
   const auto column = static_cast<int>(asked.at("column").integer(0, kColumns - 1));
+  asked.at("move");  // which is required
   HostedGame game;
   Node filmed;
   call.kept.together([&] {
     game = own_game(call);
-    require_going(game);
-    // So that a request that is sent twice, or from a stale tab, plays nothing.
-    if (asked.at("move").integer() != game.moves() + 1)
-      throw Refusal(Refusal::kConflict, fmt::format("the game is at move {}", game.moves() + 1));
+    require_meant_position(asked, game);
     AnyGame standing = game.standing();
     filmed = play_filmed(standing, column);
     game.add(column);
@@ -162,7 +172,7 @@ Node undo_move(const Call& call) {
   HostedGame game;
   call.kept.together([&] {
     game = own_casual_game(call, "undo");
-    require_going(game);
+    require_meant_position(call.body(), game);
     if (game.moves() == 0) throw Refusal(Refusal::kConflict, "there is no move to undo");
     note_aid(game.aids.undos, game.take_back());
     call.kept.put(game);
@@ -172,7 +182,7 @@ Node undo_move(const Call& call) {
 
 Node give_hint(const Call& call) {
   const HostedGame asked = own_casual_game(call, "hints");
-  require_going(asked);
+  require_meant_position(call.body(), asked);
   const Position position = asked.standing().position();
   const Served& served = call.policy();
   const Decision decision = call.engine.decide(call.client, served, position);
@@ -184,6 +194,7 @@ Node give_hint(const Call& call) {
   });
   return Node::table({{"policy", served.info.name},
                       {"column", decision.column},
+                      {"depth", decision.depth},
                       {"values", Node::list(decision.values)}});
 }
 
@@ -204,6 +215,15 @@ Node show_rival(const Call& call) {
   }
   rival.columns.resize(std::min(rival.moves(), moves));
   return standing_node(rival);
+}
+
+// As far as it has been played. It is shown only once its player's own game is over.
+Node watch_rival(const Call& call) {
+  const HostedGame game = own_game(call);
+  if (!has_ended(game))
+    throw Refusal(Refusal::kConflict, "a rival's game is shown once yours is over");
+  if (game.rival.player.name.empty()) throw UserError("this game has no rival");
+  return film_and_digits(game.rival);
 }
 
 Node review_game(const Call& call) {
@@ -230,6 +250,7 @@ Routes play_routes() {
           {"POST /api/games/*/undo", undo_move},
           {"POST /api/games/*/hint", give_hint, "policy"},
           {"GET /api/games/*/rival", show_rival, "move"},
+          {"GET /api/games/*/rivals-game", watch_rival},
           {"GET /api/games/*/review", review_game},
           {"GET /api/games/*/file", file_of_game}};
 }

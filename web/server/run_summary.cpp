@@ -11,7 +11,10 @@
 namespace drop7::web {
 namespace {
 
-constexpr int kChartHeight = 150;
+constexpr const char* kNoVerdict =
+    "There is no verdict until its games are played; means along the way are not one.";
+
+Curve thinned_curve(const Curve& curve) { return {curve.name, thinned(curve.points)}; }
 
 // The nearest of its budgets.
 std::optional<double> share_done(const RunHistory& run, const ChunkRecord& last) {
@@ -26,26 +29,41 @@ std::optional<double> share_done(const RunHistory& run, const ChunkRecord& last)
   return share;
 }
 
-Node training_summary(const fs::path& folder) {
-  const RunHistory run = read_progress_log(folder / kProgressLogName);
-  const ChunkRecord last = run.chunks.empty() ? ChunkRecord() : run.chunks.back();
-  const Curve scores =
-      chunk_curve(run, "", [](const ChunkRecord& chunk) { return chunk.mean_score; });
-  const bool can_play = !model_to_use(run).empty() && !run.subject.starts_with("survival");
-  return Node::table(
-      {{"kind", "Training " + run.subject},
-       {"state", run.stop_reason.empty() ? "open"
-                 : run.finished          ? "finished"
-                                         : "stopped"},
-       {"answer", training_answer(run)},
-       {"progress",
-        fmt::format("{} in {}", counted(last.moves, "move"), duration_text(last.seconds))},
-       {"share", share_done(run, last)},
-       {"chart", chart("Raw score in training, by moves", {scores}, kChartHeight).markup()},
-       {"players", can_play ? Node::list(std::array{model_to_use(run)}) : Node::list()}});
+// Training on stored labels or a corpus plays no games, so its curve is of an error.
+void add_training_curve(const RunHistory& run, RunSummary& summary) {
+  using Chunk = const ChunkRecord&;
+  using Figure = std::optional<double>;
+  const auto add = [&](const char* caption, Figure (*figure_in)(Chunk)) {
+    const Curve curve = chunk_curve(run, "", figure_in);
+    if (curve.points.empty()) return false;
+    summary.caption = caption;
+    summary.curves = {thinned_curve(curve)};
+    return true;
+  };
+  if (add("Raw score in training, by moves", [](Chunk chunk) { return chunk.mean_score; })) return;
+  add("Error in training, by moves", [](Chunk chunk) -> Figure { return chunk.mean_error; });
 }
 
-Node screen_summary(const fs::path& folder) {
+RunSummary training_summary(const fs::path& folder) {
+  const RunHistory run = read_progress_log(folder / kProgressLogName);
+  const ChunkRecord last = run.chunks.empty() ? ChunkRecord() : run.chunks.back();
+  RunSummary summary{
+      .kind = "Training " + run.subject,
+      .answer = training_answer(run),
+      .is_finished = run.finished,
+      .has_no_ending = run.stop_reason.empty(),
+      .progress = fmt::format("{} in {}", counted(last.moves, "move"), duration_text(last.seconds)),
+      .share = share_done(run, last),
+      .command = fmt::format("drop7 train {} --resume --out {}",
+                             shell_word(run.subject.substr(0, run.subject.find(' '))),
+                             shell_word(folder.string()))};
+  add_training_curve(run, summary);
+  if (!model_to_use(run).empty() && !run.subject.starts_with("survival"))
+    summary.players = {model_to_use(run)};
+  return summary;
+}
+
+RunSummary screen_summary(const fs::path& folder) {
   const bool is_finished = holds_finished_screen(folder);
   Run run;
   Shard shard;
@@ -63,26 +81,34 @@ Node screen_summary(const fs::path& folder) {
     }
   }
   std::vector<Curve> means;
-  Node players = Node::list();
+  std::vector<std::string> players;
   double played = 0;
   double planned = 0;
   for (const ArmGames& arm : run.arms) {
     planned += static_cast<double>(run.plan.games_of(means.size())) / shard.count;
     played += static_cast<double>(arm.games.size());
-    means.push_back(running_mean(arm.name, scores_of(arm.games)));
-    if (is_finished) players.push(arm.name);
+    means.push_back(thinned_curve(running_mean(arm.name, scores_of(arm.games))));
+    if (is_finished) players.push_back(arm.name);
   }
-  return Node::table(
-      {{"kind", "Screen"},
-       {"state", is_finished ? "finished" : "open"},
-       {"answer",
-        is_finished
-            ? screen_answer(run, analyse(run))
-            : "There is no verdict until its games are played; means along the way are not one."},
-       {"progress", fmt::format("{} of {}", with_commas(played), counted(planned, "game"))},
-       {"share", std::min(played / planned, 1.0)},
-       {"chart", chart("Mean raw score so far, by games", means, kChartHeight).markup()},
-       {"players", players}});
+  return {.kind = "Screen",
+          .answer = is_finished ? screen_answer(run, analyse(run)) : kNoVerdict,
+          .is_finished = is_finished,
+          .progress = fmt::format("{} of {}", with_commas(played), counted(planned, "game")),
+          .share = std::min(played / planned, 1.0),
+          .command = kept_command(folder, "screen"),
+          .caption = "Mean raw score so far, by games",
+          .curves = means,
+          .players = players};
+}
+
+RunSummary study_summary(const fs::path& folder) {
+  const bool is_screening = fs::exists(folder / kPlanFile) || holds_finished_screen(folder);
+  RunSummary summary = is_screening ? screen_summary(folder) : RunSummary{.answer = kNoVerdict};
+  summary.kind = "Study";
+  summary.steps = study_steps(folder);
+  summary.is_screening = is_screening;
+  if (summary.command.empty()) summary.command = kept_command(folder, "study");
+  return summary;
 }
 
 }  // namespace
@@ -95,7 +121,8 @@ Page run_report(const fs::path& folder) {
   return screen_report(run, analyse(run), folder);
 }
 
-Node run_summary(const fs::path& folder) {
+RunSummary run_summary(const fs::path& folder) {
+  if (fs::exists(folder / kStudyFile)) return study_summary(folder);
   return holds_training_log(folder) ? training_summary(folder) : screen_summary(folder);
 }
 

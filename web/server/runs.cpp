@@ -12,7 +12,6 @@
 #include "search/spelling.h"
 #include "train/report.h"
 #include "web/pages/film.h"
-#include "web/server/run_summary.h"
 
 namespace drop7::web {
 namespace {
@@ -28,11 +27,11 @@ std::optional<fs::file_time_type> last_change(const fs::path& folder) {
     return fs::symlink_status(folder / name, unreadable);
   };
   if (!fs::exists(status(std::string(kProgressLogName))) && !fs::exists(status(kPlanFile)) &&
-      !fs::exists(status(kPlanFile + std::string(".zst"))))
+      !fs::exists(status(kPlanFile + std::string(".zst"))) && !fs::exists(status(kStudyFile)))
     return std::nullopt;
   std::optional<fs::file_time_type> last;
   for (const std::string stem : {kProgressLogName.data(), kPlanFile, kOpeningFile, kJournalFile,
-                                 kGamesFile, kResultFile, kSourcesFile}) {
+                                 kGamesFile, kResultFile, kSourcesFile, kStudyFile}) {
     for (const std::string& name : {stem, stem + ".zst"}) {
       if (!fs::exists(status(name))) continue;
       if (!fs::is_regular_file(status(name))) return std::nullopt;
@@ -40,6 +39,25 @@ std::optional<fs::file_time_type> last_change(const fs::path& folder) {
     }
   }
   return last;
+}
+
+std::string id_of(const fs::path& folder) {
+  return sha256_of(bytes_of(folder.string())).substr(0, 16);
+}
+
+bool holds_model(const fs::path& folder) {
+  return fs::exists(folder / "final.d7t") || fs::exists(folder / "final.d7n");
+}
+
+Node curves_node(const std::vector<Curve>& curves) {
+  Node all = Node::list();
+  for (const Curve& curve : curves) {
+    Node points = Node::list();
+    for (const ChartPoint& point : curve.points)
+      points.push(Node::list(std::array{point.x, point.y}));
+    all.push(Node::table({{"name", curve.name}, {"points", points}}));
+  }
+  return all;
 }
 
 fs::path real_folder(const fs::path& folder) {
@@ -58,7 +76,7 @@ std::map<std::string, Runs::Found> Runs::scan() const {
     if (const auto changed = last_change(folder)) {
       const std::string name =
           (depth == 0 ? folder.filename() : folder.lexically_relative(root_)).string();
-      runs.insert({sha256_of(bytes_of(folder.string())).substr(0, 16), {folder, name, *changed}});
+      runs.insert({id_of(folder), {folder, name, *changed}});
     }
     std::error_code unreadable;
     for (fs::directory_iterator entry(folder, unreadable);
@@ -77,42 +95,116 @@ Runs::Found Runs::find(const std::string& id) const {
   return runs.at(id);
 }
 
-Node Runs::summary(const Found& run) {
+RunSummary Runs::summary(const Found& run) {
   const std::lock_guard lock(mutex_);
-  auto& [changed, kept] = summaries_[run.folder];
-  if (kept.kind() == Node::Kind::kNull || changed != run.changed) {
-    changed = run.changed;
+  Known& known = known_[run.folder];
+  if (known.changed != run.changed) {
+    known = {run.changed};
     try {
-      kept = run_summary(run.folder);
+      known.summary = run_summary(run.folder);
     } catch (const UserError& error) {
-      kept = Node::table({{"kind", "Run"},
-                          {"state", "unreadable"},
-                          {"answer", error.what()},
-                          {"players", Node::list()}});
+      known.summary = {.answer = error.what()};
     }
   }
-  Node node = kept;
-  node.add("name", run.name);
-  node.add("silent_seconds",
-           std::chrono::duration<double>(fs::file_time_type::clock::now() - run.changed).count());
-  return node;
+  return known.summary;
+}
+
+// A run holds its folder's lock while it goes, and removes the lock's file unless it is killed.
+std::string Runs::state_of(const Found& run) {
+  const FolderLock lock = look_at_lock(run.folder);
+  const RunSummary now = summary(run);
+  if (lock == FolderLock::kHeld) return "running";
+  if (now.kind.empty()) return "unreadable";
+  if (now.is_finished) return "finished";
+  return lock == FolderLock::kAbandoned || now.has_no_ending ? "dead" : "paused";
+}
+
+// A step of a study or a sweep goes on with the whole.
+std::string Runs::command_of(const Found& run) {
+  for (fs::path folder = run.folder; folder != root_;) {
+    folder = folder.parent_path();
+    for (const char* kind : {"study", "sweep"}) {
+      if (std::string command = kept_command(folder, kind); !command.empty()) return command;
+    }
+  }
+  return summary(run).command;
+}
+
+Node Runs::steps_of(const Found& study, const std::map<std::string, Found>& runs) {
+  const RunSummary whole = summary(study);
+  Node steps = Node::list();
+  for (const StudyStep& step : whole.steps) {
+    const fs::path folder = study.folder / step.folder;
+    Node& node = steps.push(Node::table({{"name", step.name}}));
+    if (const auto run = runs.find(id_of(folder)); run != runs.end()) {
+      node.add("id", run->first);
+      node.add("state", state_of(run->second));
+    } else {
+      node.add("state", whole.is_screening || holds_model(folder) ? "finished" : "waiting");
+    }
+  }
+  if (whole.kind == "Study")
+    steps.push(Node::table(
+        {{"name", "Screen"}, {"state", whole.is_screening ? state_of(study) : "waiting"}}));
+  return steps;
+}
+
+Node Runs::card(const std::string& id, const std::map<std::string, Found>& runs) {
+  constexpr int kChartHeight = 150;
+  const Found& run = runs.at(id);
+  const RunSummary now = summary(run);
+  const std::string state = state_of(run);
+  return Node::table({{"id", id},
+                      {"name", run.name},
+                      {"kind", now.kind},
+                      {"state", state},
+                      {"answer", now.answer},
+                      {"progress", now.progress},
+                      {"share", now.share},
+                      {"command", state == "paused" || state == "dead" ? command_of(run) : ""},
+                      {"caption", now.caption},
+                      {"curves", curves_node(now.curves)},
+                      {"chart", chart(now.caption, now.curves, kChartHeight).markup()},
+                      {"players", Node::list(now.players)},
+                      {"steps", steps_of(run, runs)}});
 }
 
 Node Runs::list() {
-  const std::map<std::string, Found> found = scan();
-  std::vector<std::pair<std::string, Found>> runs(found.begin(), found.end());
-  std::ranges::sort(runs, std::greater(), [](const auto& run) { return run.second.changed; });
+  const std::map<std::string, Found> runs = scan();
+  std::map<fs::path, std::string> ids;
+  for (const auto& [id, run] : runs) ids[run.folder] = id;
   Node all = Node::list();
-  for (const auto& [id, run] : runs) all.push(summary(run)).add("id", id);
+  for (const auto& [folder, id] : ids) all.push(card(id, runs));
   return all;
 }
 
 Node Runs::report(const Call& call) {
   const Found found = find(call.id);
-  Node node = summary(found);
-  if (holds_training_log(found.folder) || holds_finished_screen(found.folder))
-    node.add("html", run_report(found.folder).body.markup());
+  Node node = card(call.id, scan());
+  if (!holds_training_log(found.folder) && !holds_finished_screen(found.folder)) return node;
+  const std::lock_guard lock(mutex_);
+  std::string& html = known_[found.folder].report;
+  if (html.empty()) html = run_report(found.folder).body.markup();
+  node.add("html", html);
   return node;
+}
+
+Node Runs::overlay(const Call& call) {
+  const std::map<std::string, Found> runs = scan();
+  std::map<std::string, std::vector<Curve>> by_caption;
+  for (const std::string& id : split(call.request.parameter("runs"), ",")) {
+    if (!runs.contains(id)) continue;  // it has been moved away
+    const RunSummary run = summary(runs.at(id));
+    for (const Curve& curve : run.curves)
+      by_caption[run.caption].push_back(
+          {runs.at(id).name + (curve.name.empty() ? "" : ": " + curve.name), curve.points});
+  }
+  Html charts;
+  for (const auto& [caption, curves] : by_caption) {
+    // A single curve gets no legend.
+    charts += chart(curves.size() > 1 ? caption : curves[0].name + ": " + caption, curves);
+  }
+  return Node::table({{"charts", charts.markup()}});
 }
 
 Node Runs::review(const Call& call) {

@@ -33,7 +33,7 @@ Node take_name(const Call& call) {
 }
 
 Node watch_entry(const Call& call) {
-  require_key(call.request);
+  call.require_key();
   const std::optional<std::int64_t> id = parse_integer(call.id);
   if (!id) throw UserError(in_quotes(call.id) + " is not an entry's id");
   return film_and_digits(call.contest.watch(call.player, *id));
@@ -43,11 +43,11 @@ class Site {
  public:
   explicit Site(const ServerSettings& settings)
       : is_public_(settings.is_public),
-        guard_(settings.is_public),
         engine_(settings.policies, settings.threads, settings.is_public),
         runs_(settings.runs.empty() ? nullptr : std::make_unique<Runs>(settings.runs, engine_)),
         kept_(kept_games_file(settings)),
-        contest_(settings.leaderboard, kept_, engine_, settings.round, settings.is_public) {}
+        contest_(settings.leaderboard, kept_, engine_, settings.round, settings.is_public),
+        guard_(settings.is_public, kept_.id()) {}
 
   Response answer(const Request& request) {
     guard_.require_own_site(request);
@@ -74,8 +74,9 @@ class Site {
     if (route->adds_row) guard_.charge(client, kCostOfKeeping - 1);
 
     // A key is given only here: a link from another site reaches a page without the cookie.
-    std::string key = key_in(request).empty() ? new_secret() : key_in(request);
-    Call call{services_, request, client, {}, id};
+    std::string key = guard_.key_in(request);
+    Call call{services_, request, client, {}, id, !key.empty()};
+    if (key.empty()) key = new_secret();
     if (pattern == "PUT /api/player") key = to_lower(trim(call.body().at("key").text()));
     call.player = sha256_of(bytes_of(key));
     Node answer = route->answer(call);
@@ -83,12 +84,15 @@ class Site {
     answer.add("has_runs", runs_ != nullptr);
     answer.add("key", key);
     Response response = json(answer);
-    give_key(key, request, response);
+    guard_.give_key(key, request, response);
     return response;
   }
 
   // Returns false if there was nothing to do.
-  bool do_chore() { return contest_.enter_invited_policies() || finish_left_game(services_); }
+  bool do_chore() {
+    contest_.catch_up();
+    return contest_.enter_invited_policies() || finish_left_game(services_);
+  }
   const Token& token() const { return token_; }
   void sync() { kept_.sync(); }
   void close() { engine_.close(); }
@@ -97,7 +101,7 @@ class Site {
   // Nothing is made beside a file that is no leaderboard, or for a round that is not there.
   static fs::path kept_games_file(const ServerSettings& settings) {
     Leaderboard board(settings.leaderboard, Leaderboard::kTakeAsEmpty);
-    board.round_for(settings.round);
+    require_unsealed(*board.round_for(settings.round));
     return Leaderboard::file_for(settings.leaderboard) += "-games";
   }
 
@@ -115,8 +119,11 @@ class Site {
         {"POST /api/player", take_name, "", true},
         {"GET /api/leaderboard", [](const Call& call) { return call.contest.rounds_node(); }},
         {"GET /api/leaderboard/*", [](const Call& call) { return call.contest.ranking(call.id); }},
+        {"GET /api/standings/*",
+         [](const Call& call) { return call.contest.standings(call.id, call.player); }},
         {"GET /api/entries/*", watch_entry},
         {"GET /api/runs", [this](const Call& call) { return runs(call).list(); }},
+        {"GET /api/overlay", [this](const Call& call) { return runs(call).overlay(call); }, "runs"},
         {"GET /api/runs/*", [this](const Call& call) { return runs(call).report(call); }},
         {"GET /api/runs/*/review", [this](const Call& call) { return runs(call).review(call); },
          "arm"}};
@@ -126,12 +133,12 @@ class Site {
   }
 
   const bool is_public_;
-  Guard guard_;
   const Token token_;
   Engine engine_;
   std::unique_ptr<Runs> runs_;
   KeptGames kept_;
   Contest contest_;
+  Guard guard_;
   const Services services_{engine_, kept_, contest_};
   const Routes routes_ = make_routes();
 };
@@ -146,6 +153,8 @@ void repeat(const std::function<bool()>& work) {
   while (!stop_requested()) {
     try {
       if (!work()) pause_for(1s);
+    } catch (const DatabaseBusy&) {
+      pause_for(1s);
     } catch (const std::exception& error) {
       if (!stop_requested()) note(error.what());
       pause_for(10s);

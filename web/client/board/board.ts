@@ -1,7 +1,7 @@
 // The one board. It is handed positions and frames, reports clicks, and knows no rule.
 
 import { button, commas, fill, h, set } from "../dom";
-import { COLUMNS, type Frame, type Move, type Position, positionAfter, stackOf } from "./film";
+import { COLUMNS, type Frame, type Move, type Position, stackOf } from "./film";
 import { Motion } from "./motion";
 import "./board.css";
 
@@ -10,13 +10,23 @@ const LANE = -1; // the row over the board
 
 export interface Marks {
   held?: number; // the column that the next disc is over
-  better?: number;
-  cell?: number;
+  cell?: number; // whose number is asked for
 }
 
-export interface Handlers {
-  onColumn?: (column: number, row: number) => void;
+/** The column that a policy or the judge prefers, and the one that the game goes on with. */
+export interface ColumnMarks {
+  best?: number;
+  played?: number;
 }
+
+/** The move that led to a position. */
+export interface Step {
+  from: Position;
+  move: Move;
+}
+
+/** The event is a click, or with a `detail` of 0 a key on the column's button. */
+export type OnColumn = (column: number, event: MouseEvent, row: number) => void;
 
 function place<E extends HTMLElement>(element: E, x: number, y: number, width = 1, height = 1): E {
   for (const [name, value] of Object.entries({ x, y, width, height }))
@@ -42,19 +52,18 @@ export class Board {
   private readonly buttons: HTMLElement[];
   private stacks: HTMLElement[][] = [];
   private next: HTMLElement | undefined;
-  private motion = new Motion();
+  private motion: Motion | undefined;
   private aimed = 3;
 
-  constructor({ onColumn }: Handlers = {}) {
+  constructor(onColumn?: OnColumn) {
     this.buttons = COLUMNS.map((column) => {
       if (!onColumn) return h("div", "", String(column));
       const element = button(String(column), () => undefined);
-      element.addEventListener("pointerenter", () => this.aim(column));
+      element.addEventListener("pointermove", () => this.aim(column));
       element.addEventListener("focus", () => this.aim(column));
-
-      element.addEventListener("click", ({ clientY }) => {
+      element.addEventListener("click", (event) => {
         const { top, height } = this.well.getBoundingClientRect();
-        onColumn(column, Math.floor((7 * (clientY - top)) / height));
+        onColumn(column, event, Math.floor((7 * (event.clientY - top)) / height));
       });
       return set(element, { "aria-label": `Column ${column}` });
     });
@@ -67,18 +76,62 @@ export class Board {
     return this.aimed;
   }
 
+  get isMoving(): boolean {
+    return this.motion !== undefined;
+  }
+
+  /** The focus follows, if a column has it, so that Enter drops the disc where it is held. */
   aim(column: number): void {
     this.aimed = Math.max(0, Math.min(6, column));
     if (this.next) place(this.next, this.aimed, LANE);
     for (const each of COLUMNS) this.buttons[each].classList.toggle("aimed", each === this.aimed);
+    if (this.element.contains(document.activeElement))
+      this.buttons[this.aimed].focus({ preventScroll: true });
   }
 
-  /** Ends any move that is being shown. */
-  show({ board, next, rise }: Position, { held, better, cell }: Marks = {}): void {
-    this.motion.cancel();
-    const stacks = COLUMNS.map((column) => stackOf(board, column));
-    this.stacks = stacks.map((stack, x) =>
-      stack.map((it, level) => place(discOf(it), x, 6 - level)),
+  mark({ best, played }: ColumnMarks): void {
+    for (const each of COLUMNS) {
+      this.buttons[each].classList.toggle("best", each === best);
+      this.buttons[each].classList.toggle("played", each === played);
+    }
+  }
+
+  /**
+   * The counter and the description are those of `position` at once. With a `step`, the discs get
+   * there by playing it. The promise is kept when they are there, or when another position is shown.
+   */
+  async show(position: Position, marks: Marks = {}, step?: Step): Promise<void> {
+    this.motion?.cancel();
+    this.motion = undefined;
+    this.describe(position);
+    if (step) {
+      const motion = new Motion();
+      this.motion = motion;
+      this.lay(step.from);
+      await this.play(step.move, motion);
+      if (motion.isCancelled) return;
+      this.motion = undefined;
+    }
+    this.lay(position, marks);
+  }
+
+  private describe({ board, next, rise }: Position): void {
+    const pips = [0, 1, 2, 3, 4].map((pip) => h("i", pip < rise ? "left" : ""));
+    fill(this.counter, ...pips, rise ? `rise in ${rise}` : "no room to rise");
+    this.counter.classList.toggle("soon", rise <= 1);
+    const words = COLUMNS.map((x) => {
+      const stack = stackOf(board, x).map((it) => NAMES[it] ?? it);
+      return `${x}: ${stack.join(", ")}`;
+    });
+    set(this.well, {
+      "aria-label": `Next ${next || "none"}. From the floor up, ${words.join("; ")}`,
+    });
+    this.element.dataset.board = board;
+  }
+
+  private lay({ board, next }: Position, { held, cell }: Marks = {}): void {
+    this.stacks = COLUMNS.map((x) =>
+      stackOf(board, x).map((it, level) => place(discOf(it), x, 6 - level)),
     );
     this.next = next ? discOf(String(next)) : undefined;
     this.next?.classList.add("next");
@@ -86,48 +139,24 @@ export class Board {
       this.well,
       ...this.stacks.flat(),
       this.next,
-      better !== undefined && place(h("span", "better"), better, LANE),
       cell !== undefined && place(h("span", "asked", "?"), cell % 7, Math.floor(cell / 7)),
     );
+    this.element.classList.toggle("moving", this.isMoving);
     this.aim(held ?? this.aimed);
-    const pips = [0, 1, 2, 3, 4].map((pip) => h("i", pip < rise ? "left" : ""));
-    fill(this.counter, ...pips, rise ? `rise in ${rise}` : "no room to rise");
-    this.counter.classList.toggle("soon", rise <= 1);
-    const words = stacks.map(
-      (stack, x) => `${x}: ${stack.map((it) => NAMES[it] ?? it).join(", ")}`,
-    );
-    set(this.well, {
-      "aria-label": `Next ${next || "none"}. From the floor up, ${words.join("; ")}`,
-    });
-    this.element.dataset.board = board;
   }
 
-  /** From the position that it shows. False if another was shown meanwhile. */
-  async play(move: Move, onPoints?: (points: number) => void): Promise<boolean> {
-    const motion = new Motion();
-    this.motion.cancel();
-    this.motion = motion;
-    this.aim(move.column);
-    for (const mark of this.well.querySelectorAll(".better,.asked")) mark.remove();
-    if (this.next) this.stacks[move.column].push(this.next);
+  private async play(move: Move, motion: Motion): Promise<void> {
+    if (this.next) this.stacks[move.column].push(place(this.next, move.column, LANE));
     this.next?.classList.remove("next");
     this.next = undefined;
     let wave = 0;
     for (const frame of move.frames) {
       if (frame.pops) await this.pop(frame, ++wave, motion);
       else if (frame.points) this.rise(frame, motion);
-      if (motion.isCancelled) return false;
-      onPoints?.(frame.points ?? 0);
+      if (motion.isCancelled) return;
       await this.settle(frame.board, motion);
-      if (motion.isCancelled) return false;
+      if (motion.isCancelled) return;
     }
-    this.show(positionAfter(move));
-    return true;
-  }
-
-  /** Skips to the end of the move that is being shown. */
-  hurry(): void {
-    this.motion.hurry();
   }
 
   private async pop({ pops = [], points = 0 }: Frame, wave: number, motion: Motion): Promise<void> {

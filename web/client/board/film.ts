@@ -61,6 +61,12 @@ export function positionAt(film: Film, moves: number): Position {
   return last ? positionAfter(last) : film.start;
 }
 
+/** The last of so many moves, and the position before it. */
+export function stepTo(film: Film, moves: number) {
+  const move: Move | undefined = film.moves[moves - 1];
+  return move && { from: positionAt(film, moves - 1), move };
+}
+
 export function scoreAt(film: Film, moves = film.moves.length): number {
   return sum(film.moves.slice(0, moves).map((move) => move.points));
 }

@@ -2,11 +2,10 @@
 
 export class Motion {
   isCancelled = false;
-  private isHurried = false;
   private readonly waiting = new Set<() => void>();
 
   pause(milliseconds: number): Promise<void> {
-    if (this.isHurried) return Promise.resolve();
+    if (this.isCancelled) return Promise.resolve();
     return new Promise((resolve) => {
       this.waiting.add(resolve);
       setTimeout(resolve, milliseconds);
@@ -14,19 +13,14 @@ export class Motion {
   }
 
   async animate(element: Element, frames: Keyframe[], duration: number, easing = "ease-out") {
-    if (this.isHurried || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    if (this.isCancelled || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     const animation = element.animate(frames, { duration, easing, fill: "forwards" });
     await this.pause(duration);
     animation.cancel();
   }
 
-  hurry(): void {
-    this.isHurried = true;
-    for (const resolve of this.waiting) resolve();
-  }
-
   cancel(): void {
     this.isCancelled = true;
-    this.hurry();
+    for (const resolve of this.waiting) resolve();
   }
 }

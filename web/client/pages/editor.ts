@@ -8,9 +8,12 @@ const OPENING = "8888888".padStart(49, "0");
 const LABELS: Record<string, string> = { 0: "Erase", 8: "Cover", 9: "Cracked cover" };
 
 /** A button for each of the contents. */
-export function palette(contents: string, pick: (content: string) => void): HTMLElement {
+export function palette(
+  contents: string,
+  pick: (content: string, event: MouseEvent) => void,
+): HTMLElement {
   const buttons = [...contents].map((content) => {
-    const element = button(content === "0" ? "✕" : "", () => pick(content));
+    const element = button(content === "0" ? "✕" : "", (event) => pick(content, event));
     if (content !== "0") element.append(discOf(content));
     const name = LABELS[content] ?? `Disc ${content}`;
     return set(element, { "aria-label": name, title: name, value: content });
@@ -52,9 +55,9 @@ export function editor(
     for (const each of brushes.querySelectorAll("button"))
       set(each, { "aria-pressed": String(each.value === brush) });
   };
-  const board = new Board({
-    onColumn: (column, row) => draw(withCell(cells, column, Math.max(6 - row, 0), brush)),
-  });
+  const board = new Board((column, _, row) =>
+    draw(withCell(cells, column, Math.max(6 - row, 0), brush)),
+  );
   const brushes = palette("1234567890", (content) => {
     brush = content;
     draw();

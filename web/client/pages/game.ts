@@ -1,11 +1,10 @@
 // Watching and reviewing a game: one that was played here, an entry, a run's, or one in the address.
 
+import { address, addressedMove, keepAddress, onAddressedMove, parameter } from "../address";
 import {
-  address,
   ask,
   downloadLink,
   type Game,
-  parameter,
   type Shown,
   type Standing,
   sentence,
@@ -14,56 +13,96 @@ import {
 import { type Film, type Review, scoreAt } from "../board/film";
 import { actions, button, type Child, commas, counted, fill, h, link, section } from "../dom";
 import { entriesOf, mistakeSection } from "../view/mistakes";
-import { addressedMove, onAddressedMove, Viewer } from "../view/viewer";
+import { Viewer } from "../view/viewer";
 import { beginGame } from "./play";
+
+interface Placing {
+  rank: number;
+  players: number;
+  best_rank: number | null; // if an earlier game of theirs was better
+  repeats?: string; // the name on an entry with the same columns
+}
 
 interface Source extends Shown {
   review?: () => Promise<Review>; // if it comes without being asked for
   remark?: Child;
   actions?: Child[];
   opensAtEnd?: boolean;
+  /** The address of the puzzle that a mistake became. */
+  puzzleOf?: (move: number) => string;
 }
 
 const reviewOf = ({ film, digits }: Shown) =>
   ask<Review>("review", { ...film.start, moves: digits });
 
+function placingText({ rank, players, best_rank, repeats }: Placing, round: string): string {
+  const place = `ranks ${commas(rank)} of ${counted(players, "player")} on ${round}`;
+  if (repeats)
+    return `This game repeats an entry by ${repeats}, move for move, so it is not entered again. Its score ${place}.`;
+  const better = best_rank ? ` Your best game stays your entry, at rank ${commas(best_rank)}.` : "";
+  return `It ${place}.${better}`;
+}
+
+/** The rival plays a few moves a request, so that a slow one keeps within the server's limit. */
+async function finishRival(path: string, onMoves?: (moves: number) => void): Promise<Standing> {
+  for (let move = 0; ; ) {
+    const rival = await ask<Standing>(`${path}/rival`, { move });
+    if (rival.is_over || rival.moves < move) return rival;
+    onMoves?.(rival.moves);
+    move = Math.min(rival.moves + 20, 2000);
+  }
+}
+
+function matchResult(game: Game, path: string): HTMLElement {
+  const element = h("span", "result");
+  const going = (moves: number) => fill(element, `${game.rival} is playing on: move ${moves}…`);
+  finishRival(path, going).then(
+    ({ score, moves }) => {
+      const gap = commas(Math.abs(game.score - score));
+      const winner = game.score > score ? "You" : game.rival;
+      fill(
+        element,
+        h("b", "", game.score === score ? "It is a draw." : `${winner} won by ${gap}.`),
+        ` On the same discs ${game.rival} scored ${commas(score)} in ${counted(moves, "move")}. `,
+        link("Watch its game", address("game", { id: game.id, rival: 1 })),
+      );
+    },
+    (error) => fill(element, `${game.rival} has no score: ${error.message}.`),
+  );
+  return element;
+}
+
 async function keptGame(id: string): Promise<Source> {
   const path = `games/${encodeURIComponent(id)}`;
-  const game = await ask<Game & Shown>(path);
-  const aids =
-    game.hints + game.undos > 0 &&
-    `With ${counted(game.hints, "hint")} and ${counted(game.undos, "undo")}. `;
-  const remark = h(
-    "small",
-    "",
-    aids,
-    game.entry > 0 && `It is on the leaderboard of ${game.round}.`,
-  );
-  if (game.is_own) game.film.player = "You";
-  if (game.is_own && game.is_over && game.rival) {
-    ask<Standing>(`${path}/rival`, { move: 2000 }).then(
-      ({ score, moves }) =>
-        remark.append(
-          `On the same discs ${game.rival} scored ${commas(score)} in ${counted(moves, "move")}.`,
-        ),
-      (error) => remark.append(`${game.rival} has no score: ${error.message}.`),
-    );
+  if (parameter("rival")) {
+    await finishRival(path);
+    const shown = await ask<Shown>(`${path}/rivals-game`);
+    const actions = [link("Your game", address("game", { id }), "button primary")];
+    return { ...shown, actions };
   }
-  const again = taskButton(
-    "Play again",
-    () => beginGame(game.rival ? { rival: game.rival } : {}),
-    "primary",
+  const game = await ask<Game & Shown & { placing?: Placing }>(path);
+  const { is_own, is_over, round, rival, placing } = game;
+  if (is_own) game.film.player = "You";
+  const waits = "It is not on the leaderboard at the moment. Look again shortly.";
+  const aids = `With ${counted(game.hints, "hint")} and ${counted(game.undos, "undo")}.`;
+  const remark = h(
+    "span",
+    "",
+    is_own && is_over && rival && matchResult(game, path),
+    is_over && round && h("span", "result", placing ? placingText(placing, round) : waits),
+    game.hints + game.undos > 0 && h("small", "", aids),
   );
+  const again = taskButton("Play again", () => beginGame(rival ? { rival } : {}), "primary");
   return {
     ...game,
     remark,
-    review: game.is_over ? () => ask<Review>(`${path}/review`) : undefined,
-    opensAtEnd: game.is_own,
+    review: is_over ? () => ask<Review>(`${path}/review`) : undefined,
+    opensAtEnd: is_own,
+    puzzleOf:
+      is_own && is_over ? (move) => address("learn", { game: id, move: move + 1 }) : undefined,
     actions: [
-      game.round
-        ? link("Leaderboard", address("global", { round: game.round }), "button primary")
-        : game.is_own && again,
-      game.is_own && link("Your puzzles", "learn", "button"),
+      round ? link("Leaderboard", address("global", { round }), "button primary") : is_own && again,
+      is_own && link("Your puzzles", "learn", "button"),
       downloadLink(`${path}/file`),
     ],
   };
@@ -96,7 +135,7 @@ export async function gamePage(main: HTMLElement): Promise<void> {
   const analyse = (at: number) =>
     link("Analyse", `${address("analyse", query)}#m${at + 1}`, "button");
   const viewer = new Viewer([film], {
-    onMove: (at) => history.replaceState(null, "", `#m${at + 1}`),
+    onMove: (at) => keepAddress(`#m${at + 1}`),
     more: (at) => actions(analyse(at)),
   });
   const graphs = h("div");
@@ -109,12 +148,16 @@ export async function gamePage(main: HTMLElement): Promise<void> {
       const review = await (source.review ?? (() => reviewOf(source)))();
       film.review = review;
       const entries = entriesOf(film, "Move", "");
-      for (const entry of entries) entry.more = analyse(entry.mistake.move);
+      for (const entry of entries) {
+        const { move } = entry.mistake;
+        const { puzzleOf } = source;
+        entry.more = [puzzleOf && link("Try again", puzzleOf(move), "button"), analyse(move)];
+      }
       fill(graphs, viewer.reviewSection(film, review));
       fill(mistakes, mistakeSection(entries));
       viewer.stepper.go(viewer.stepper.at, false);
     } catch (error) {
-      awaitReview(sentence(error), button("Try again", showReview));
+      awaitReview(sentence(error), button("Ask again", showReview));
     }
   };
   const answer = `scored ${commas(scoreAt(film))} points in ${counted(film.moves.length, "move")}.`;

@@ -1,6 +1,7 @@
 // The global game: its rounds, one's name, and the leaderboard.
 
-import { address, ask, guarded, type Player, parameter, send, taskButton } from "../api";
+import { address, keepAddress, parameter } from "../address";
+import { ask, guarded, keepUp, type Player, send, taskButton } from "../api";
 import {
   actions,
   type Child,
@@ -35,11 +36,13 @@ interface Entry {
   hints: number;
   undos: number;
   first_attempt: boolean;
+  games: number;
+  is_own: boolean;
 }
 
 interface Ranking {
   note: string;
-  total: number;
+  players: number;
   entries: Entry[];
 }
 
@@ -97,12 +100,13 @@ function roundCard(round: Round, player: Player, games: Listed[]): HTMLElement {
   );
 }
 
-function entryRow(entry: Entry, player: Player): Child[] {
+function entryRow(entry: Entry): Child[] {
   const remarks = [
     entry.kind === "policy" && "policy",
     entry.first_attempt && "first attempt",
     entry.hints + entry.undos > 0 && "aided",
-    entry.kind === "person" && entry.name === player.name && "you",
+    entry.games > 1 && `best of ${commas(entry.games)}`,
+    entry.is_own && "you",
   ];
   const name = link(h("bdi", "", entry.name), address("game", { entry: entry.id }));
   return [
@@ -123,27 +127,27 @@ export async function globalPage(main: HTMLElement, player: Player): Promise<voi
   const ranking = h("div", "ranking");
   let shown = "";
   const list = async () => {
-    const answer = await ask<Ranking>(`leaderboard/${select.value}`);
-    if (JSON.stringify(answer) === shown) return;
+    const round = select.value;
+    const answer = await ask<Ranking>(`standings/${encodeURIComponent(round)}`);
+    if (round !== select.value || JSON.stringify(answer) === shown) return;
     shown = JSON.stringify(answer);
-    const { total, entries } = answer;
-    if (total === 0) return fill(ranking, note("Nobody has finished this round yet."));
-    const rows = entries.map((entry) => entryRow(entry, player));
+    const { players, entries } = answer;
+    if (players === 0) return fill(ranking, note("Nobody has finished this round yet."));
+    const count = `${commas(entries.length)} of ${counted(players, "player")}`;
     fill(
       ranking,
-      table("llrr", [["", "Player", "Score", "Loss a move"], ...rows]),
-      note(`${commas(entries.length)} of ${counted(total, "game")}. ${answer.note}`),
+      table("llrr", [["", "Player", "Score", "Loss a move"], ...entries.map(entryRow)]),
+      note(`${count}, each by their best game. ${answer.note}`),
     );
   };
-  select.addEventListener(
-    "change",
-    guarded(() => {
-      history.replaceState(null, "", address("global", { round: select.value }));
-      return list();
-    }),
-  );
+  select.addEventListener("change", () => {
+    keepAddress(address("global", { round: select.value }));
+    shown = "";
+    fill(ranking);
+    guarded(list)();
+  });
   await list();
-  setInterval(() => document.hidden || guarded(list)(), 5000);
+  keepUp(list, 5000);
   fill(
     main,
     nameCard(player),

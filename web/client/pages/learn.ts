@@ -1,25 +1,9 @@
 // One's own mistakes as puzzles, and one's games.
 
-import { address, ask, guarded, send } from "../api";
-import { Board } from "../board/board";
-import type { Move, Position } from "../board/film";
-import {
-  actions,
-  button,
-  commas,
-  counted,
-  div,
-  fill,
-  h,
-  link,
-  markup,
-  note,
-  onKeys,
-  section,
-  sum,
-  table,
-  tiles,
-} from "../dom";
+import { address } from "../address";
+import { ask } from "../api";
+import { commas, counted, fill, h, link, markup, section, sum, table, tiles } from "../dom";
+import { puzzleCard } from "./puzzles";
 
 export interface Listed {
   id: string;
@@ -30,73 +14,6 @@ export interface Listed {
   is_over: boolean;
   is_aided: boolean;
   loss: number | null;
-}
-
-interface Puzzles {
-  total: number;
-  solved: number;
-  puzzle?: { id: number; position: Position };
-}
-
-interface Verdict {
-  is_right: boolean;
-  behind: number;
-  played: number;
-  better: number;
-  loss: number;
-  game: string;
-  number: number;
-  move: Move;
-}
-
-function verdictText({ is_right, behind, played, better, loss, move }: Verdict): string {
-  const then = `In the game you played ${played}, and lost ${commas(loss)} points.`;
-  if (is_right)
-    return `${move.column === better ? "" : `It is about as good as column ${better}. `}${then}`;
-  return `By the judge, column ${better} is better by ${commas(behind)}. ${then} This puzzle will come back.`;
-}
-
-async function puzzleCard(): Promise<HTMLElement> {
-  const card = h("section", "puzzle");
-  const words = div();
-  let open: Puzzles["puzzle"];
-  const answer = guarded(async (column: number) => {
-    if (!open) return;
-    const { id, position } = open;
-    open = undefined;
-    const verdict = await send<Verdict>(`puzzles/${id}`, { column }).catch((error) => {
-      open = { id, position };
-      throw error;
-    });
-    fill(
-      words,
-      h("h2", verdict.is_right ? "good" : "bad", verdict.is_right ? "Right" : "Not that one"),
-      h("p", "", verdictText(verdict)),
-      actions(
-        button("Next puzzle", guarded(next), "primary"),
-        link("Analyse", address("analyse", { ...position }), "button"),
-        link("The game", `${address("game", { id: verdict.game })}#m${verdict.number}`, "button"),
-      ),
-    );
-    if (verdict.is_right) board.play(verdict.move);
-    else board.show(position, { held: column, better: verdict.better });
-  });
-  const board = new Board({ onColumn: answer });
-  const next = async () => {
-    const { total, solved, puzzle } = await ask<Puzzles>("puzzles");
-    open = puzzle;
-    const remark = puzzle
-      ? `You went wrong here. Find a better column. ${solved} of ${total} solved.`
-      : total > 0
-        ? `You have solved all ${total}. Play on for more.`
-        : "Finish a game, and your worst moves come back here as puzzles.";
-    fill(words, h("h2", "", "Puzzles"), note(remark));
-    fill(card, words, puzzle && board.element);
-    if (puzzle) board.show(puzzle.position);
-  };
-  onKeys((key) => /^[0-6]$/.test(key) && Boolean(answer(Number(key))));
-  await next();
-  return card;
 }
 
 function meanText(scores: number[]): string {

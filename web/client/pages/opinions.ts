@@ -30,6 +30,8 @@ function rolloutOpinion({ policy, leader, columns }: Rollout): Opinion {
   };
 }
 
+const UNKNOWN = COLUMNS.map(() => null);
+
 export class Opinions {
   readonly element: HTMLElement;
   private readonly values = h("div", "opinions");
@@ -41,25 +43,33 @@ export class Opinions {
   private opinions: Opinion[] = [];
   private asking: Promise<void> = Promise.resolve();
 
-  constructor(private readonly policies: string[]) {
+  /** `onBest` gets the first policy's column, once that is known of the position that is shown. */
+  constructor(
+    private readonly policies: string[],
+    private readonly onBest: (column?: number) => void,
+  ) {
     const [label, roller] = choice("played on by", [["", "best (quick)"], ...policies]);
     this.roller = roller;
     const values = section(
       "What each column is worth",
-      `${VALUES_NOTE} Click a value for its line of play.`,
+      "",
       this.values,
+      h("small", "", `${VALUES_NOTE} Click a value for its line of play.`),
       actions(this.rollButton, label),
       this.remark,
     );
+    values.classList.add("worth");
     this.element = div(values, this.line);
   }
 
   /** With nothing, there is no move to think about. */
   show(position: Position | undefined): void {
+    if (position && JSON.stringify(position) === JSON.stringify(this.position)) return;
     this.position = position;
     this.opinions = [];
+    this.onBest();
     this.element.hidden = !position;
-    this.values.classList.add("stale");
+    fill(this.values, valueTable(this.policies.map((policy) => ({ policy, values: UNKNOWN }))));
     fill(this.remark);
     fill(this.line);
     // One question at a time, and none about a position that has been left.
@@ -73,7 +83,7 @@ export class Opinions {
             onPick: guarded((column) => this.showLine(position, policy, column, 0)),
           });
         } catch (error) {
-          this.remark.append(`${policy}: ${sentence(error)} `);
+          if (position === this.position) this.remark.append(`${policy}: ${sentence(error)} `);
         }
       });
     }
@@ -82,7 +92,7 @@ export class Opinions {
   private add(position: Position, opinion: Opinion): void {
     if (position !== this.position) return;
     this.opinions = [...this.opinions.filter(({ policy }) => policy !== opinion.policy), opinion];
-    this.values.classList.remove("stale");
+    if (opinion.policy === this.policies[0]) this.onBest(opinion.column);
     fill(this.values, valueTable(this.opinions));
   }
 
@@ -107,15 +117,11 @@ export class Opinions {
   private async rollOut(): Promise<void> {
     const { position } = this;
     if (!position) return;
-    this.rollButton.disabled = true;
     fill(this.remark, "Playing each column out, many times over…");
     const rollout = await ask<Rollout>("rollout", {
       ...position,
       policy: this.roller.value,
-    }).finally(() => {
-      this.rollButton.disabled = false;
-      fill(this.remark);
-    });
+    }).finally(() => fill(this.remark));
     if (position !== this.position) return;
     this.add(position, rolloutOpinion(rollout));
     const trials = counted(Math.max(...rollout.columns.map((row) => row.trials)), "time");

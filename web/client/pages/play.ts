@@ -1,21 +1,18 @@
-// Playing a game, casual or global. The server makes every move.
+// Playing a game, casual or global. The server makes every move, and the address holds the game's id.
 
+import { address, keepAddress, parameter } from "../address";
 import {
-  address,
   ask,
   downloadLink,
   type Game,
-  guarded,
   type Player,
-  parameter,
   type Standing,
-  say,
   send,
   sentence,
   taskButton,
 } from "../api";
-import { Board } from "../board/board";
-import { type Move, stackOf, type Values } from "../board/film";
+import { Board, type Step } from "../board/board";
+import { type Move, stackOf } from "../board/film";
 import {
   actions,
   button,
@@ -27,16 +24,18 @@ import {
   h,
   link,
   note,
-  onKeys,
   section,
   set,
 } from "../dom";
-import { VALUES_NOTE, valueTable } from "../view/values";
+import { digitKeys, isNewScreen, isSecondTap, noteNewScreen, onKeys } from "../input";
+import { Queue } from "../queue";
+import { type Opinion, VALUES_NOTE, valueTable } from "../view/values";
 import type { Listed } from "./learn";
 
 export async function beginGame(body: { round: string } | { rival?: string }): Promise<void> {
   const { id } = await send<Game>("games", body);
   location.assign(address("./", { id }));
+  await new Promise((resolve) => setTimeout(resolve, 3000)); // while the next page loads
 }
 
 async function gameToPlay(player: Player): Promise<Game> {
@@ -46,34 +45,51 @@ async function gameToPlay(player: Player): Promise<Game> {
   return send<Game>("games", { rival: player.policies[0] });
 }
 
-function rivalCard(game: Game) {
-  const board = new Board();
-  const score = h("b");
-  const lead = h("small");
-  let latest = 0;
-  const update = async (own: Game) => {
-    const asked = ++latest;
-    const rival = await ask<Standing>(`games/${game.id}/rival`, { move: own.moves });
-    if (asked !== latest) return;
-    board.show({ ...rival.position, next: 0 });
-    score.textContent = commas(rival.score);
+/** The rival's score, which goes above the board, and a card with the rival's own board. */
+class Rival {
+  readonly line = h("p", "versus");
+  readonly card: HTMLElement;
+  private readonly board = new Board();
+  private own: Game | undefined;
+  private asking: Promise<void> = Promise.resolve();
+
+  constructor(private readonly name: string) {
+    const words = div(
+      h("h2", "", "Rival"),
+      note(`${name} gets the same discs, on a board of its own.`),
+    );
+    this.card = h("section", "rival", words, this.board.element);
+  }
+
+  /** One question is out at a time, and none is asked about a position that has been left. */
+  show(own: Game): void {
+    if (own === this.own) return;
+    this.own = own;
+    fill(this.line, own.is_over ? `${this.name} plays on…` : `${this.name}: …`);
+    if (own.is_over) return;
+    this.asking = this.asking.then(async () => {
+      if (own !== this.own) return;
+      try {
+        const rival = await ask<Standing>(`games/${own.id}/rival`, { move: own.moves });
+        if (own === this.own) this.draw(own, rival);
+      } catch (error) {
+        if (own === this.own) fill(this.line, sentence(error));
+      }
+    });
+  }
+
+  private draw(own: Game, rival: Standing): void {
     const gap = own.score - rival.score;
-    lead.textContent = rival.is_over
-      ? `Its game ended at move ${rival.moves}.`
-      : gap === 0
-        ? "You are level."
-        : `You are ${commas(Math.abs(gap))} ${gap > 0 ? "ahead" : "behind"}.`;
-  };
-  const words = div(
-    h("h2", "", "Rival"),
-    note(`${game.rival} gets the same discs, on a board of its own.`),
-    score,
-    lead,
-  );
-  return {
-    element: h("section", "rival", words, board.element),
-    update: (own: Game) => update(own).catch((error) => fill(lead, sentence(error))),
-  };
+    const lead = gap === 0 ? "level" : `${commas(Math.abs(gap))} ${gap > 0 ? "ahead" : "behind"}`;
+    const ended = rival.is_over ? `, and ended at move ${rival.moves}` : "";
+    fill(
+      this.line,
+      `${this.name}: `,
+      h("b", "", commas(rival.score)),
+      `${ended}. You are ${lead}.`,
+    );
+    this.board.show({ ...rival.position, next: 0 });
+  }
 }
 
 function newGameCard(game: Game, player: Player): HTMLElement {
@@ -83,128 +99,147 @@ function newGameCard(game: Game, player: Player): HTMLElement {
   return h("section", "", actions(begin, label, downloadLink(`games/${game.id}/file`)));
 }
 
-export async function playPage(main: HTMLElement, player: Player): Promise<void> {
-  let game = await gameToPlay(player);
-  const review = address("game", { id: game.id });
-  if (game.is_over || !game.is_own) return location.replace(review);
-  history.replaceState(null, "", address("./", { id: game.id }));
+function helpCards({ round }: Game) {
+  const rules =
+    "A disc pops when its number is the length of the unbroken run that it lies in, across or down. Pops break the grey covers beside them. Every five moves the floor rises. ";
+  const keys = `Click or tap a column, press 0 to 6, or aim with ← → and drop with ↓.${round ? "" : " H is a hint, and U undoes."}`;
+  const final = "Everyone gets these discs. There are no hints, and each move is final.";
+  return [
+    round && section(`The global game: ${round}`, final),
+    section(
+      "How to play",
+      "",
+      h("p", "", rules, link("See the rules", "rules")),
+      h("small", "", keys),
+    ),
+  ];
+}
 
-  const board = new Board({ onColumn: (column) => drop(column) });
-  const score = set(h("b", "score"), { role: "status" });
-  const count = h("small");
-  const hintCard = h("div");
-  const rival = game.rival ? rivalCard(game) : undefined;
-  const show = () => {
-    board.show({ ...game.position, next: game.is_over ? 0 : game.position.next });
-    score.textContent = commas(game.score);
-    count.textContent = game.is_over ? "Game over" : `after ${counted(game.moves, "move")}`;
-    undoButton.disabled = game.moves === 0;
-    fill(hintCard);
-    rival?.update(game);
-    if (game.is_over) setTimeout(() => location.replace(review), 1400);
-  };
-
-  // Actions wait their turn, and one that is waiting hurries the cascade.
-  let queue: Promise<unknown> = Promise.resolve();
-  let waiting = 0;
-  const recover = guarded(async (error: unknown) => {
-    say(sentence(error));
-    game = await ask<Game>(`games/${game.id}`);
-    show();
+class Table {
+  readonly element: HTMLElement;
+  private hint: Opinion | undefined;
+  private readonly queue = new Queue(
+    () => JSON.stringify(this.position),
+    async () => this.take(await ask<Game>(`games/${this.game.id}`)),
+  );
+  private readonly board = new Board((column, event) => {
+    if (!isSecondTap(event)) this.queue.tapped(String(column), () => this.drop(column));
   });
-  const inTurn = (act: () => Promise<void>) => {
-    if (waiting > 1) return;
-    if (waiting++ > 0) board.hurry();
-    queue = queue
-      .then(() => (game.is_over ? undefined : act().catch(recover)))
-      .then(() => waiting--);
-  };
-  const drop = (column: number) =>
-    inTurn(async () => {
-      if (stackOf(game.position.board, column).length === 7) return say("That column is full.");
-      let points = game.score;
-      const after = await send<Game & { move: Move }>(`games/${game.id}/move`, {
-        move: game.moves + 1,
-        column,
-      });
-      game = after;
-      const playing = board.play(after.move, (gain) => {
-        points += gain;
-        score.textContent = commas(points);
-      });
-      if (waiting > 1) board.hurry();
-      await playing;
-      show();
-    });
-  const undo = () =>
-    inTurn(async () => {
-      if (game.moves === 0) return;
-      game = await send<Game>(`games/${game.id}/undo`);
-      show();
-    });
-  const hint = () =>
-    inTurn(async () => {
-      const opinion = await send<{ policy: string; column: number; values: Values }>(
-        `games/${game.id}/hint`,
-      );
-      board.aim(opinion.column);
-      count.textContent = `Hint: column ${opinion.column}`;
-      const analyse = link("Open on the analysis board", address("analyse", { ...game.position }));
-      fill(
-        hintCard,
-        section(
-          `Hint: column ${opinion.column}`,
-          VALUES_NOTE,
-          valueTable([opinion]),
-          actions(analyse),
-        ),
-      );
-    });
-  const undoButton = button("Undo", undo);
+  private readonly score = set(h("b", "score"), { role: "status" });
+  private readonly count = h("small");
+  private readonly hintCard = h("div");
+  private readonly undoButton = button(
+    "Undo",
+    (event) => isSecondTap(event) || this.queue.tapped("undo", () => this.undo()),
+  );
+  private readonly rival: Rival | undefined;
 
-  onKeys((key) => {
-    if (/^[0-6]$/.test(key)) drop(Number(key));
-    else if (["ArrowDown", "Enter", " "].includes(key)) drop(board.column);
-    else if (key === "ArrowLeft" || key === "ArrowRight")
-      board.aim(board.column + (key === "ArrowLeft" ? -1 : 1));
-    else if (key === "h" && !game.round) hint();
-    else if (key === "u" && !game.round) undo();
-    else return false;
-    return true;
-  });
-
-  const aids = game.round
-    ? h("span", "badge", game.first_attempt ? "first attempt" : "later attempt")
-    : actions(button("Hint", hint), undoButton);
-  const keys = `Click or tap a column, press 0 to 6, or aim with ← → and drop with ↓.${game.round ? "" : " H is a hint, and U undoes."}`;
-  fill(
-    main,
-    h(
+  constructor(
+    private game: Game,
+    player: Player,
+  ) {
+    this.rival = game.rival ? new Rival(game.rival) : undefined;
+    const hintButton = button("Hint", (event) => {
+      if (!isSecondTap(event)) this.queue.tapped("hint", () => this.askHint());
+    });
+    const aids = game.round
+      ? h("span", "badge", game.first_attempt ? "first attempt" : "later attempt")
+      : actions(hintButton, this.undoButton);
+    const hud = h("div", "hud", div(this.score, this.count), aids);
+    this.element = h(
       "div",
       "table",
-      h("div", "stage", h("div", "hud", div(score, count), aids), board.element),
+      h("div", "stage", hud, this.rival?.line, this.board.element),
       div(
-        hintCard,
-        rival?.element,
-        game.round &&
-          section(
-            `The global game: ${game.round}`,
-            "Everyone gets these discs. There are no hints, and each move is final.",
-          ),
-        section(
-          "How to play",
-          "",
-          h(
-            "p",
-            "",
-            "A disc pops when its number is the length of the unbroken run that it lies in, across or down. Pops break the grey covers beside them. Every five moves the floor rises. ",
-            link("See the rules", "rules"),
-          ),
-          h("small", "", keys),
-        ),
+        this.hintCard,
+        this.rival?.card,
+        ...helpCards(game),
         !game.round && newGameCard(game, player),
       ),
-    ),
-  );
-  show();
+    );
+    this.takeKeys();
+    this.take(game);
+  }
+
+  /** As the server knows it. The two numbers together never name another position. */
+  private get position() {
+    return { move: this.game.moves + 1, undos: this.game.undos };
+  }
+
+  private takeKeys(): void {
+    const drop = (column: number) => this.queue.typed(String(column), () => this.drop(column));
+    // The key that pressed a button on the page before may come twice.
+    const dropAimed = () => isNewScreen() || drop(this.board.column);
+    onKeys({
+      ...digitKeys("0123456", drop),
+      ArrowDown: () => drop(this.board.column),
+      Enter: dropAimed,
+      " ": dropAimed,
+      ArrowLeft: () => this.board.aim(this.board.column - 1),
+      ArrowRight: () => this.board.aim(this.board.column + 1),
+    });
+    if (this.game.round) return;
+    onKeys({
+      h: () => this.queue.typed("hint", () => this.askHint()),
+      u: () => this.queue.typed("undo", () => this.undo()),
+    });
+  }
+
+  private request<Answer>(action: string, more: object = {}): Promise<Answer> {
+    return send<Answer>(`games/${this.game.id}/${action}`, { ...this.position, ...more });
+  }
+
+  private async drop(column: number): Promise<void> {
+    const { position, is_over } = this.game;
+    if (is_over) return;
+    if (stackOf(position.board, column).length === 7) throw new Error("that column is full");
+    const after = await this.request<Game & { move: Move }>("move", { column });
+    this.take(after, { from: position, move: after.move });
+  }
+
+  private async undo(): Promise<void> {
+    if (this.game.moves > 0 && !this.game.is_over) this.take(await this.request<Game>("undo"));
+  }
+
+  private async askHint(): Promise<void> {
+    if (this.game.is_over) return;
+    this.hint ??= await this.request<Opinion>("hint");
+    this.board.aim(this.hint.column ?? this.board.column);
+    this.drawWords();
+  }
+
+  private take(game: Game, step?: Step): void {
+    this.game = game;
+    this.hint = undefined;
+    this.drawWords();
+    const position = { ...game.position, next: game.is_over ? 0 : game.position.next };
+    this.board.show(position, {}, step).then(() => {
+      if (game.is_over) setTimeout(() => location.replace(address("game", { id: game.id })), 1400);
+    });
+  }
+
+  private drawWords(): void {
+    const { game, hint } = this;
+    const advice = hint && `Hint: column ${hint.column}`;
+    this.score.textContent = commas(game.score);
+    this.count.textContent = game.is_over
+      ? "Game over"
+      : (advice ?? `after ${counted(game.moves, "move")}`);
+    this.undoButton.disabled = game.moves === 0 || game.is_over;
+    this.board.mark({ best: hint?.column });
+    const analyse = link("Open on the analysis board", address("analyse", { ...game.position }));
+    fill(
+      this.hintCard,
+      hint && advice && section(advice, VALUES_NOTE, valueTable([hint]), actions(analyse)),
+    );
+    this.rival?.show(game);
+  }
+}
+
+export async function playPage(main: HTMLElement, player: Player): Promise<void> {
+  const game = await gameToPlay(player);
+  if (game.is_over || !game.is_own) return location.replace(address("game", { id: game.id }));
+  keepAddress(address("./", { id: game.id }));
+  fill(main, new Table(game, player).element);
+  noteNewScreen();
 }

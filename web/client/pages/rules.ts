@@ -2,7 +2,7 @@
 
 import { ask } from "../api";
 import { Board } from "../board/board";
-import type { Film } from "../board/film";
+import { type Film, positionAt, stepTo } from "../board/film";
 import { actions, button, fill, h, link, section } from "../dom";
 
 // `rows` are from the top, and `moves` are the digits of one move.
@@ -29,12 +29,8 @@ export async function rulesPage(main: HTMLElement): Promise<void> {
     const board = rows.replace(/ /g, "").padStart(49, "0");
     const { film } = await ask<{ film: Film }>("follow", { board, ...rest });
     const shown = new Board();
-    const reset = () => shown.show(film.start, { held: film.moves[0].column });
-    const play = button("Show me", () => {
-      reset();
-      shown.play(film.moves[0]);
-    });
-    reset();
+    const play = button("Show me", () => shown.show(positionAt(film, 1), {}, stepTo(film, 1)));
+    shown.show(film.start, { held: film.moves[0].column });
     return section(heading, text, shown.element, actions(play));
   });
   const answer = h(

@@ -1,7 +1,14 @@
 // Mistakes by size, each with what both columns lead to.
 
 import { Board } from "../board/board";
-import { type Film, type Mistake, type Move, type Position, positionAt } from "../board/film";
+import {
+  type Film,
+  type Mistake,
+  type Move,
+  type Position,
+  positionAfter,
+  positionAt,
+} from "../board/film";
 import { actions, button, type Child, commas, h, link, section } from "../dom";
 
 interface Entry {
@@ -9,7 +16,7 @@ interface Entry {
   mistake: Mistake;
   label: string; // like "Move 42"
   href: string; // of that move in its game
-  more?: Child;
+  more?: Child[];
 }
 
 /** The mistakes of a reviewed film. `address` goes before the move in each link. */
@@ -26,10 +33,11 @@ function outcome(position: Position, move: Move, caption: Child) {
   const board = new Board();
   const reset = () => board.show(position, { held: move.column });
   reset();
-  return { reset, play: () => board.play(move), element: h("figure", "", caption, board.element) };
+  const play = () => board.show(positionAfter(move), {}, { from: position, move });
+  return { reset, play, element: h("figure", "", caption, board.element) };
 }
 
-function card({ film, mistake, label, href, more }: Entry): HTMLElement {
+function card({ film, mistake, label, href, more = [] }: Entry): HTMLElement {
   const position = positionAt(film, mistake.move);
   const played = film.moves[mistake.move];
   const both = [
@@ -47,7 +55,7 @@ function card({ film, mistake, label, href, more }: Entry): HTMLElement {
     "mistake",
     h("h3", "", link(label, href), h("span", "bad", `${commas(mistake.loss)} lost`)),
     h("div", "both", ...both.map((each) => each.element)),
-    actions(toggle, more),
+    actions(toggle, ...more),
   );
 }
 

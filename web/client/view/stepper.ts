@@ -1,6 +1,7 @@
 // Buttons, a slider and keys that go through the moves of a game.
 
-import { button, h, onKeys, set } from "../dom";
+import { button, h, set } from "../dom";
+import { onKeys } from "../input";
 
 /** Shows the position after so many moves; with `animate`, by playing the last of them. */
 export type Show = (moves: number, animate: boolean) => Promise<unknown> | undefined;
@@ -14,13 +15,17 @@ export class Stepper {
   private readonly slider = set(h("input"), { type: "range", min: 0, "aria-label": "Move" });
   private readonly toggle = button("Play", () => this.playOrPause(), "toggle");
 
-  constructor(private readonly show: Show) {
+  /** A page that has a queue of input gives `inTurn`, which puts each of the user's steps in it. */
+  constructor(
+    private readonly show: Show,
+    private readonly inTurn = (_label: string, act: () => void) => act(),
+  ) {
     const step = (sign: string, name: string, to: () => number) =>
-      set(
-        button(sign, () => this.go(to())),
-        { "aria-label": name, title: name },
-      );
-    this.slider.addEventListener("input", () => this.go(this.slider.valueAsNumber, false));
+      set(button(sign, this.stepping(sign, to)), { "aria-label": name, title: name });
+    this.slider.addEventListener("input", () => {
+      const to = this.slider.valueAsNumber;
+      inTurn("step", () => this.go(to, false));
+    });
     this.element.append(
       step("«", "First", () => 0),
       step("‹", "Previous", () => this.at - 1),
@@ -52,13 +57,18 @@ export class Stepper {
   }
 
   takeKeys(isActive = () => true): void {
-    onKeys((key) => {
-      if (!isActive()) return false;
-      const to = { ArrowLeft: this.at - 1, ArrowRight: this.at + 1, Home: 0, End: this.last }[key];
-      if (to !== undefined) this.go(to);
-      else if (key === " ") this.playOrPause();
-      return to !== undefined || key === " ";
-    });
+    const keys = {
+      ArrowLeft: this.stepping("‹", () => this.at - 1),
+      ArrowRight: this.stepping("›", () => this.at + 1),
+      Home: this.stepping("«", () => 0),
+      End: this.stepping("»", () => this.last),
+      " ": () => this.playOrPause(),
+    };
+    onKeys(keys, isActive);
+  }
+
+  private stepping(label: string, to: () => number) {
+    return () => this.inTurn(label, () => this.go(to()));
   }
 
   async playOrPause(): Promise<void> {

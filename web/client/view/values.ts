@@ -1,12 +1,13 @@
 // What some policies think of each column, side by side.
 
 import { COLUMNS, type Values } from "../board/film";
-import { button, type Child, commas, h, set, signed, table } from "../dom";
+import { button, type Child, commas, counted, h, set, signed, table } from "../dom";
 
 export interface Opinion {
   policy: string;
   values: Values;
   column?: number; // its choice, if that is known
+  depth?: number;
   errors?: Values;
   onPick?: (column: number) => void;
 }
@@ -30,14 +31,26 @@ function cell(opinion: Opinion, column: number, played?: number): Child {
   return set(element, { title: `${policy} values column ${column} at ${commas(value)}` });
 }
 
+function heading({ policy, depth }: Opinion): Child {
+  return h(
+    "span",
+    "",
+    policy,
+    depth ? h("small", "", `looked ${counted(depth, "move")} deep`) : "",
+  );
+}
+
 export function valueTable(opinions: Opinion[], played?: number): HTMLElement {
   const element = table(`l${"r".repeat(opinions.length)}`, [
-    ["Column", ...opinions.map(({ policy }) => policy)],
+    ["Column", ...opinions.map(heading)],
     ...COLUMNS.map((column) => [
-      column === played ? h("b", "", `${column} played`) : String(column),
+      column === played ? h("b", "", String(column), h("span", "", " played")) : String(column),
       ...opinions.map((opinion) => cell(opinion, column, played)),
     ]),
   ]);
+  // On a phone the cells are laid out in this order, with a row for each opinion.
+  for (const each of element.querySelectorAll<HTMLTableCellElement>("th,td"))
+    each.style.order = String(each.cellIndex);
   element.classList.add("values");
   element.classList.toggle("stacked", opinions.length > 2);
   return element;

@@ -1,7 +1,7 @@
 // One game, or two side by side: the board, what was thought of each move, and the review's graphs.
 
 import { Board } from "../board/board";
-import { type Film, positionAt, type Review, scoreAt } from "../board/film";
+import { type Film, positionAt, type Review, scoreAt, stepTo } from "../board/film";
 import { type Child, commas, fill, h, markup, section, signed, sum, tiles } from "../dom";
 import { Stepper } from "./stepper";
 import { VALUES_NOTE, valueTable } from "./values";
@@ -45,17 +45,16 @@ class Panel {
     this.element = h("div", "panel", h("div", "", heading, this.board.element), this.side);
   }
 
-  async show(at: number, animate: boolean, more: Child): Promise<void> {
+  /** Steps that come faster than the discs can fall are not animated. */
+  show(at: number, animate: boolean, more: Child): Promise<void> {
     const { film, board } = this;
-    const move = film.moves[at - 1];
-    if (animate && move) {
-      board.show(positionAt(film, at - 1), { held: move.column });
-      if (!(await board.play(move))) return;
-    }
-    const better = film.review?.mistakes.find((each) => each.move === at)?.better.column;
-    board.show(positionAt(film, at), { held: film.moves[at]?.column, better });
+    const played = film.moves[at]?.column;
+    const best = film.review?.mistakes.find((each) => each.move === at)?.better.column;
     this.score.textContent = commas(scoreAt(film, at));
     fill(this.side, ...facts(film, at), more);
+    board.mark({ best, played });
+    const step = animate && !board.isMoving ? stepTo(film, at) : undefined;
+    return board.show(positionAt(film, at), { held: played }, step);
   }
 }
 
@@ -120,22 +119,4 @@ export class Viewer {
       h("div", "pair", ...graphs),
     );
   }
-}
-
-/** The move in an address like #m42 or #g2m42, from 0, and its game. */
-export function addressedMove(): { game: number; at: number } | undefined {
-  const found = /^#(?:g(\d+))?m(\d+)$/.exec(location.hash);
-  return found ? { game: Number(found[1] ?? 1) - 1, at: Number(found[2]) - 1 } : undefined;
-}
-
-/** Calls `open` when the address names another move, or a link to the present one is followed. */
-export function onAddressedMove(open: (game: number, at: number) => void): void {
-  const follow = () => {
-    const move = addressedMove();
-    if (move) open(move.game, move.at);
-  };
-  addEventListener("hashchange", follow);
-  addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLAnchorElement && target.href === location.href) follow();
-  });
 }
