@@ -41,7 +41,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For find_package(drop7); the programs need none of these.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS
-  cmake g++ pkg-config libarchive-dev libboost-context-dev libcli11-dev libcsv-dev libfmt-dev
+  cmake g++ pkg-config libarchive-dev libboost-context-dev libcli11-dev libfmt-dev
   libhwy-dev libicu-dev libmicrohttpd-dev libopenmpi-dev libsqlite3-dev libsqlitecpp-dev libssl-dev
   libtbb-dev libtomlplusplus-dev libzstd-dev nlohmann-json3-dev)
 include(CPack)

@@ -1,4 +1,4 @@
-find_package(doctest REQUIRED)
+drop7_find(doctest 2.4)
 
 # Test code needs no speed of its own, so it is compiled at level 0. Programs would be -fPIE, which
 # the compiled headers are not.

@@ -82,34 +82,29 @@ inEveryBrowser("a tab that is behind is refused, and catches up", async (page) =
   await openPlay(page);
   await page.type("3");
   await page.see("after 1 move");
-  const { driver } = page;
-  const [url, first] = [await page.url(), await driver.getWindowHandle()];
-  await driver.switchTo().newWindow("tab");
-  const second = await driver.getWindowHandle();
-  await page.goto(url);
-  await page.see("after 1 move");
+  const path = `games/${(await page.url()).split("=")[1]}`;
+  // WebKitGTK's driver cannot change tabs, so the other tab is only the requests that it sends.
+  const inOtherTab = async (action, column) => {
+    const { moves, undos } = await page.ask(path);
+    return page.ask(`${path}/${action}`, { move: moves + 1, undos, column });
+  };
   const tries = [
-    ["0", "30", () => page.press("Column 6", TWICE)],
-    ["1", "301", () => page.press("Undo", TWICE)],
-    ["2", "3012", () => page.press("Hint")],
-    ["u4", "3014", () => page.type("6")],
+    [0, "30", () => page.press("Column 6", TWICE)],
+    [1, "301", () => page.press("Undo", TWICE)],
+    [2, "3012", () => page.press("Hint")],
+    [4, "3014", () => page.type("66", 120)],
   ];
-  for (const [keys, played, act] of tries) {
-    await driver.switchTo().window(first);
-    await page.type(keys);
-    assert.equal(await columns(page), played);
-    const board = await page.board();
-    await driver.switchTo().window(second);
+  for (const [column, played, act] of tries) {
+    if (column === 4) await inOtherTab("undo");
+    const { position } = await inOtherTab("move", column);
     await page.run(() => document.querySelector(".toast")?.remove());
     await pause(400);
     await act();
     await page.see("perhaps in another tab");
     assert.equal(await columns(page), played);
-    assert.equal(await page.board(), board);
+    assert.equal(await page.board(), position.board);
   }
-  assert.equal((await page.ask(`games/${url.split("=")[1]}`)).hints, 0);
-  await driver.close();
-  await driver.switchTo().window(first);
+  assert.equal((await page.ask(path)).hints, 0);
 });
 
 inEveryBrowser("on a slow link every key is played in order, and waiting shows", async (page) => {

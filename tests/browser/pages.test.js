@@ -50,7 +50,11 @@ inEveryBrowser("a replay works with no server", async (page) => {
   await page.goto(`file://${folder}/two.html`);
   const [, move] = /first differ at move (\d+)/.exec(await page.text(".answer"));
   await page.see(`Move ${move} of`);
-  await page.look("versus", ".board", ".stepper", ".values");
+  await page.look("versus");
+  const height = () =>
+    document.querySelector(".values").getBoundingClientRect().bottom -
+    document.querySelector(".stepper").getBoundingClientRect().top;
+  assert.ok(!page.isPhone || (await page.run(height)) <= 720);
 });
 
 inEveryBrowser("a review leads from a mistake to its game", async (page) => {

@@ -123,7 +123,7 @@ inEveryBrowser("the global game ends on the leaderboard", async (page) => {
   await page.press("Keep it");
   await page.see("You play as");
   await page.press("Play: The featured round");
-  await page.see("first attempt");
+  await page.see("first attempt", ".hud");
   assert.doesNotMatch(await page.text(".stage"), /Hint|Undo/);
   await page.look("contest");
   await page.loseQuickly();

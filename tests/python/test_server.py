@@ -5,6 +5,7 @@ import json
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
@@ -55,9 +56,9 @@ class Client:
 def serve():
     servers = []
 
-    def start(*words, script=""):
+    def start(*words, script="", db="b.db"):
         code = f"import sys, drop7\n{script}\nsys.exit(drop7.main(sys.argv[1:]))"
-        line = [sys.executable, "-c", code, "serve", "--port", "0", "--db", "b.db", *words]
+        line = [sys.executable, "-c", code, "serve", "--port", "0", "--db", db, *words]
         servers.append(subprocess.Popen(line, stdout=subprocess.PIPE, text=True))
         address = servers[-1].stdout.readline()
         assert address.startswith("http://127.0.0.1:")
@@ -210,6 +211,86 @@ def test_the_global_game_is_final_and_keeps_its_secrets(serve, run):
     assert elsewhere.ask("GET /api/player")["name"] == "Ada"
 
 
+def test_a_key_outlasts_another_server_on_the_host(serve):
+    ada = serve("--policy", "centre").named("Ada")
+    other = serve("--policy", "centre", db="c.db").named("Bo")
+    both = f"{other.cookie}; {ada.cookie}; drop7-player={'0' * 32}"
+    assert ada.cookie.split("=")[0] != other.cookie.split("=")[0]
+    ada.server.kill()
+    assert Client(serve().port, both).ask("GET /api/player")["name"] == "Ada"
+
+
+def test_a_name_looks_like_no_other(serve):
+    port = serve("--policy", "centre").named("Émile Il").port
+    alike = "E\u0301mile Il", "éMILE iL", "Émile ll", "Émi\u200bleIl", "b\u0435st", "FAIR-d3s7"
+    for name in alike:
+        Client(port).ask("POST /api/player", {"name": name}, 409)
+    for name in "\u200b", "\u3164", "\u2800", "\u202eadA", "a\nb", "字" * 51:
+        Client(port).ask("POST /api/player", {"name": name}, 400)
+    for name in "字" * 50, "Emile", "Ада":
+        assert Client(port).named(name).ask("GET /api/player")["name"] == name
+
+
+def test_the_days_round_is_sealed_until_its_day_is_over(serve, run):
+    ada = serve("--policy", "lowest").named("Ada")
+    day = ada.ask("GET /api/leaderboard")[1]["id"]
+    game = ada.ask("POST /api/games", {"round": day})
+    bo = Client(ada.port).named("Bo")
+    entry = bo.finish(bo.ask("POST /api/games", {"round": day}))["entry"]
+    ada.ask(f"GET /api/entries/{entry}")
+    assert game["first_attempt"] and not ada.move(game)["first_attempt"]
+    assert b"latentRows" not in Path("b.db").read_bytes()
+    assert all(file.stat().st_mode & 0o077 == 0 for file in Path().glob("b.db-games*"))
+    for line in f"export {entry} --out games", f"add --policy centre --round {day}":
+        assert "secret" in run(f"leaderboard {line} --db b.db", status=2).err
+
+    ada.server.kill()
+    ada.server.wait()
+    for file, table in ("b.db", "entries"), ("b.db-games", "games"):
+        with sqlite3.connect(file) as database:
+            database.execute("UPDATE rounds SET id = 'day-2001-01-01' WHERE id = ?", [day])
+            database.execute(f"UPDATE {table} SET round = 'day-2001-01-01'")
+    serve("--policy", "lowest")
+    while b"latentRows" not in Path("b.db").read_bytes():
+        time.sleep(0.1)
+    run(f"leaderboard export {entry} --out games --db b.db")
+
+
+def test_an_entry_waits_for_another_program_and_holds_nobody_up(serve):
+    ada = serve("--policy", "centre").named("Ada")
+    reader = sqlite3.connect("b.db", isolation_level=None)
+    reader.execute("BEGIN")
+    reader.execute("SELECT * FROM entries").fetchall()
+    game = ada.finish(ada.ask("POST /api/games", {"round": "gauntlet-02"}))
+    ada.ask(f"GET /api/games/{game['id']}/review")
+    assert game["entry"] == 0 and not ada.ask("GET /api/leaderboard/gauntlet-02")["entries"]
+    reader.close()
+    while not ada.ask(f"GET /api/games/{game['id']}")["entry"]:
+        time.sleep(0.1)
+    entries = ada.ask("GET /api/standings/gauntlet-02")["entries"]
+    assert [each["loss_per_move"] > 0 for each in entries if each["is_own"]] == [True]
+
+
+def test_a_player_has_one_row_even_below_the_top_hundred(serve):
+    ada = serve("--policy", "centre").named("Ada")
+    games = [
+        ada.finish(ada.move(ada.ask("POST /api/games", {"round": "gauntlet-02"}), column))
+        for column in (0, 6)
+    ]
+    with sqlite3.connect("b.db") as database:
+        for number in range(300):
+            database.execute(
+                "INSERT INTO entries SELECT NULL, round, ?, kind, policy_sha256, revision,"
+                " observed, time, columns, ?, checksum, aids, 0, '', 0 FROM entries WHERE id = ?",
+                [f"rival {number % 150}", 10**6 + number, games[0]["entry"]],
+            )
+    *top, own = ada.ask("GET /api/standings/gauntlet-02")["entries"]
+    assert len({each["name"] for each in top}) == len(top) == 100
+    best = max(games, key=lambda game: game["score"])
+    assert (own["name"], own["score"], own["games"]) == ("Ada", best["score"], 2)
+    assert ada.ask(f"GET /api/games/{best['id']}")["placing"]["rank"] >= own["rank"] > 150
+
+
 def test_a_stored_file_of_games_opens_and_its_finished_game_is_entered(serve, formats):
     shutil.copy(formats / "served-games-v1.sqlite", "b.db-games")
     client = Client(serve("--policy", "lowest").port, "drop7-player=" + "7" * 32)
@@ -243,7 +324,7 @@ def test_runs_are_only_those_below_the_folder(serve, run, formats):
     client.ask("GET /" + client.server.stdout.readline().split("/")[-1], status=303)
     runs = {each["name"]: each for each in client.ask("GET /api/runs")}
     assert runs.keys() == {"a/training", "stopped", "screen"}
-    assert runs["stopped"]["state"] == "open" and 0 < runs["stopped"]["share"] < 1
+    assert runs["stopped"]["state"] == "paused" and 0 < runs["stopped"]["share"] < 1
     assert "Validation" in client.ask(f"GET /api/runs/{runs['a/training']['id']}")["html"]
     client.ask(f"GET /api/runs/{runs['a/training']['id']}/review?arm=0", status=403)
     review = f"GET /api/runs/{runs['screen']['id']}/review?arm="

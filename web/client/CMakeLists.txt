@@ -1,5 +1,8 @@
 # Each entry, with all that it imports, becomes one script and one style sheet.
 find_program(esbuild esbuild REQUIRED)
+execute_process(COMMAND ${esbuild} --version
+  OUTPUT_VARIABLE esbuild_version OUTPUT_STRIP_TRAILING_WHITESPACE)
+drop7_require_version(esbuild "${esbuild_version}" 0.17)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.ts *.css)
 set(bundles app.js app.css offline.js offline.css)
 add_custom_command(OUTPUT ${bundles} DEPENDS ${sources} VERBATIM COMMENT "Bundling the pages"

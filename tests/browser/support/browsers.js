@@ -84,7 +84,7 @@ after(async () => {
 /** Runs `steps` in each browser. An error in a page's script fails it. */
 export function inEveryBrowser(title, steps) {
   for (const name of process.env.DROP7_BROWSERS?.split(",") ?? Object.keys(BROWSERS)) {
-    test(`${title}, in ${name}`, async () => {
+    test(`${title}, in ${name}`, { timeout: 300_000 }, async () => {
       if (!opened.has(name)) await open(name);
       const { driver } = opened.get(name);
       try {

@@ -136,7 +136,8 @@ export class Page {
 
   /** Nothing may lie off the edge. On a phone, `together` must all be on the first screen. */
   async look(picture, ...together) {
-    if (process.env.DROP7_PICTURES)
+    // WebKitGTK's driver can hang at a picture.
+    if (process.env.DROP7_PICTURES && this.name !== "webkit")
       writeFileSync(
         `${process.env.DROP7_PICTURES}/${picture}-${this.name}.png`,
         await this.driver.takeScreenshot(),

@@ -66,10 +66,11 @@ export class Opinions {
   show(position: Position | undefined): void {
     if (position && JSON.stringify(position) === JSON.stringify(this.position)) return;
     this.position = position;
-    this.opinions = [];
+    // Each policy has its place before it answers, so that nothing moves under a click.
+    this.opinions = this.policies.map((policy) => ({ policy, values: UNKNOWN }));
     this.onBest();
     this.element.hidden = !position;
-    fill(this.values, valueTable(this.policies.map((policy) => ({ policy, values: UNKNOWN }))));
+    fill(this.values, valueTable(this.opinions));
     fill(this.remark);
     fill(this.line);
     // One question at a time, and none about a position that has been left.
@@ -91,7 +92,8 @@ export class Opinions {
 
   private add(position: Position, opinion: Opinion): void {
     if (position !== this.position) return;
-    this.opinions = [...this.opinions.filter(({ policy }) => policy !== opinion.policy), opinion];
+    const at = this.opinions.findIndex(({ policy }) => policy === opinion.policy);
+    this.opinions[at < 0 ? this.opinions.length : at] = opinion;
     if (opinion.policy === this.policies[0]) this.onBest(opinion.column);
     fill(this.values, valueTable(this.opinions));
   }
