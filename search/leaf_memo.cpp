@@ -1,29 +1,13 @@
 #include "search/leaf_memo.h"
 
+#include <algorithm>
 #include <span>
+#include <utility>
 
 namespace drop7 {
 
-std::uint32_t LeafMemo::ask(const Position& position) {
-  // Entries are checked against the boards, so stale ones do no harm.
-  if (values_.size() >= kMostKept && values_.size() == boards_.size()) {
-    boards_.clear();
-    values_.clear();
-  }
-  if (2 * boards_.size() > table_.size()) grow_table();
-  const auto check = static_cast<std::uint32_t>(PositionHash()(position) >> 32);
-  Entry& entry = table_[check & (table_.size() - 1)];
-  const bool known = entry.check == check && entry.number < boards_.size() &&
-                     boards_[entry.number].board == position.board &&
-                     boards_[entry.number].moves_until_rise == position.moves_until_rise;
-  if (!known) {
-    entry = {check, static_cast<std::uint32_t>(boards_.size())};
-    boards_.push_back(position);
-  }
-  return entry.number;
-}
-
 void LeafMemo::evaluate() {
+  evaluated_tickets_ = places_.size();
   const std::size_t first = values_.size();
   if (first == boards_.size()) return;
   values_.resize(boards_.size());
@@ -34,10 +18,34 @@ void LeafMemo::evaluate() {
                              std::span(errors_).subspan(first));
 }
 
-void LeafMemo::grow_table() {
-  std::vector<Entry> larger(4 * table_.size());
-  for (const Entry& entry : table_) larger[entry.check & (larger.size() - 1)] = entry;
-  table_ = std::move(larger);
+void LeafMemo::keep_up() {
+  if (evaluated_tickets_ >= kMostTickets && evaluated_tickets_ == places_.size()) {
+    places_.clear();
+    evaluated_tickets_ = 0;
+    if (boards_.size() >= kMostBoards) {
+      boards_.clear();
+      values_.clear();
+      std::ranges::fill(known_, Entry());
+    }
+  }
+  if (2 * places_.size() > tickets_.size()) {
+    std::vector<Entry> larger(4 * tickets_.size());
+    for (const Entry& entry : tickets_) larger[entry.check & (larger.size() - 1)] = entry;
+    tickets_ = std::move(larger);
+  }
+  if (2 * boards_.size() > known_.size()) grow_known();
+  upkeep_at_ = std::min({tickets_.size() / 2 + 1, kMostTickets,
+                         places_.size() + known_.size() / 2 + 1 - boards_.size()});
+}
+
+void LeafMemo::grow_known() {
+  for (const Entry& entry : std::exchange(known_, std::vector<Entry>(4 * known_.size()))) {
+    if (entry.number == kNone) continue;
+    std::size_t slot = entry.check;
+    while (known_[slot & (known_.size() - 1)].number != kNone) ++slot;
+    known_[slot & (known_.size() - 1)] = entry;
+  }
+  boards_.reserve(known_.size() / 2 + 1);
 }
 
 }  // namespace drop7

@@ -1,6 +1,7 @@
 // The commands that inspect tables, and those that write new ones from them.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/table_reads.h"
 #include "ntuple/dense.h"
