@@ -26,7 +26,7 @@ foreach(folder
     analysis analysis/leaderboard
     train train/network train/value train/labels train/tables train/corpus train/survival
     train/jobs train/tune
-    gates/plain gates
+    checks/plain checks
     screen/records screen study/models study
     web/client web/pages web/server analysis/jobs
     embed

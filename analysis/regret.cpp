@@ -9,7 +9,7 @@
 #include "base/runtime/gather.h"
 #include "base/runtime/progress.h"
 #include "drop7/error.h"
-#include "play/forfeit.h"
+#include "play/game.h"
 #include "play/ledger/ledger.h"
 #include "search/leaf_memo.h"
 

@@ -7,8 +7,8 @@
 #include <mutex>
 
 #include "analysis/deep_value.h"
-#include "play/forfeit.h"
-#include "play/game_json.h"
+#include "play/game.h"
+#include "play/journal.h"
 
 namespace drop7 {
 namespace {

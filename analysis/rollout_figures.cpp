@@ -7,7 +7,6 @@
 #include "play/block.h"
 #include "play/game.h"
 #include "stats/beta.h"
-#include "stats/pcg64.h"
 #include "stats/statistics.h"
 
 namespace drop7 {

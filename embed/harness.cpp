@@ -1,6 +1,6 @@
 #include "embed/harness.h"
 
-#include "gates/gate.h"
+#include "checks/check.h"
 #include "play/block.h"
 #include "play/ledger/ledger.h"
 #include "study/run.h"
@@ -46,7 +46,7 @@ ScreenOutcome Harness::screen(const fs::path& experiment, const fs::path& folder
     return outcome;
   } catch (const Paused& pause) {
     throw Interrupted(pause.what());
-  } catch (const GateFailure& failure) {
+  } catch (const CheckFailure& failure) {
     throw UserError(failure.what());
   }
 }

@@ -48,7 +48,7 @@ class Harness {
   Contrast compare(const std::filesystem::path& games, const std::string& candidate,
                    const std::string& reference, bool adjusted = false) const;
 
-  // Runs or resumes the experiment in `folder`. An arm that fails a CHECK gate is a UserError.
+  // Runs or resumes the experiment in `folder`. An arm that fails a check is a UserError.
   ScreenOutcome screen(const std::filesystem::path& experiment,
                        const std::filesystem::path& folder) const;
 

@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "nnue/activations.h"
+#include "nnue/network.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {

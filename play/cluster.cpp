@@ -12,7 +12,7 @@
 #include "base/runtime/progress.h"
 #include "base/text/identity.h"
 #include "base/text/text.h"
-#include "play/game_json.h"
+#include "play/journal.h"
 
 namespace drop7 {
 namespace {

@@ -1,12 +1,14 @@
 #include "play/game.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <ctime>
 #include <vector>
 
 #include "base/runtime/gather.h"
-#include "play/forfeit.h"
+#include "play/block.h"
 #include "play/luck.h"
 
 namespace drop7 {
@@ -106,6 +108,29 @@ std::optional<GameRecord> play_trial(const Policy& policy, const TrialGame& tria
     const MoveLuck luck = luck_of(move, trial.stream(), *settings.judge, settings.judge_depth);
     return move.number == 0 ? luck.reveals : luck.total();
   });
+}
+
+Forfeit forfeit_of(const Decision& decision, const Position& position) {
+  if (!decision.complete) return Forfeit::kIncomplete;
+  return can_play(position, decision.column) ? Forfeit::kNone : Forfeit::kIllegal;
+}
+
+void require_no_forfeit(std::string_view player, const Decision& decision,
+                        const Position& position) {
+  const Forfeit forfeit = forfeit_of(decision, position);
+  if (forfeit == Forfeit::kNone) return;
+  throw Forfeited(fmt::format("{} made an {} decision at {}", player,
+                              forfeit == Forfeit::kIllegal ? "illegal" : "incomplete",
+                              to_text(position)));
+}
+
+void require_no_forfeits(std::string_view player, std::span<const GameRecord> games) {
+  const auto first = std::ranges::find_if(games, &GameRecord::forfeited);
+  if (first == games.end()) return;
+  const BlockTotals totals = totals_of(games);
+  throw Forfeited(
+      fmt::format("games were forfeited: {} by an illegal decision, {} by an incomplete one, of {}",
+                  totals.illegal_decisions, totals.incomplete_decisions, player));
 }
 
 }  // namespace drop7

@@ -4,7 +4,10 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
+#include <string_view>
 
+#include "drop7/error.h"
 #include "drop7/strata.h"
 #include "play/moves.h"
 #include "search/leaf.h"
@@ -72,5 +75,20 @@ std::optional<GameRecord> play_from(const Policy& policy, const Origin& origin,
 // luck. The record's seed is the trial's number.
 std::optional<GameRecord> play_trial(const Policy& policy, const TrialGame& trial, int column,
                                      GameSettings settings);
+
+// The one rule for a policy that fails to move.
+
+enum class Forfeit { kNone, kIllegal, kIncomplete };
+Forfeit forfeit_of(const Decision& decision, const Position& position);
+
+// Only a screen can count forfeits and go on. Other work ends here, naming `player`.
+void require_no_forfeit(std::string_view player, const Decision& decision,
+                        const Position& position);
+void require_no_forfeits(std::string_view player, std::span<const GameRecord> games);
+
+class Forfeited : public UserError {
+ public:
+  using UserError::UserError;
+};
 
 }  // namespace drop7

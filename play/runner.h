@@ -4,8 +4,11 @@
 #include <atomic>
 #include <functional>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
+#include "base/text/document.h"
 #include "play/game.h"
 
 namespace drop7 {
@@ -43,5 +46,17 @@ GamePlayer player_of(std::vector<const Policy*> policies, GameSettings settings)
 // Returns when the queue is empty or abandoned. A stop, the host's or the settings' own, abandons
 // it.
 void run_games(GameQueue& queue, const GamePlayer& player, int threads);
+
+// Games written out, for people and for scripts.
+
+// If the games were `judged`, or have a typical beta, these show adjusted scores beside the raw
+// ones.
+std::string csv_header(bool judged);
+std::string csv_row(const GameRecord& game, bool judged);
+Node game_summary_node(const GameRecord& game, bool judged);
+Node block_summary_node(std::span<const GameRecord> games, const std::optional<double>& beta);
+// An `outside` program's time shows only on the clock.
+std::string block_summary_text(std::span<const GameRecord> games, const std::optional<double>& beta,
+                               bool outside);
 
 }  // namespace drop7

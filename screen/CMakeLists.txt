@@ -1,1 +1,1 @@
-drop7_library(COLD USES gates train screen/records)
+drop7_library(COLD USES checks train screen/records)

@@ -10,10 +10,10 @@
 #include "base/runtime/machine.h"
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
-#include "gates/leaf_gates.h"
-#include "gates/suite.h"
+#include "checks/leaf_checks.h"
+#include "checks/suite.h"
 #include "play/block.h"
-#include "play/forfeit.h"
+#include "play/game.h"
 #include "play/ledger/ledger.h"
 #include "screen/open_screen.h"
 #include "search/registry.h"
@@ -62,28 +62,28 @@ Pace pace_of(const Policy& policy, GameSettings settings, int threads, double se
   return {games.size(), stopwatch.seconds() / moves * length};
 }
 
-std::vector<std::string> pass_gates(const Players& players, int threads) {
+std::vector<std::string> pass_arm_checks(const Players& players, int threads) {
   constexpr std::size_t kJudgePositions = 64;
   const std::vector<ArmSpec>& arms = players.experiment().arms;
-  std::vector<std::vector<GateResult>> results(arms.size() + 1);
+  std::vector<std::vector<CheckResult>> results(arms.size() + 1);
   parallel_for(threads, results.size(), [&](std::uint64_t i) {
     if (i < arms.size()) {
       // The protocol is all that an outside program can see.
-      if (!is_outside_policy(arms[i].policy.policy)) results[i] = run_quick_gates(arms[i].policy);
+      if (!is_outside_policy(arms[i].policy.policy)) results[i] = run_quick_checks(arms[i].policy);
     } else if (players.judge().leaf) {
-      for (const Gate& gate : leaf_gates(players.judge(), kJudgePositions))
-        results[i].push_back(run_gate(gate));
+      for (const Check& check : leaf_checks(players.judge(), kJudgePositions))
+        results[i].push_back(run_check(check));
     }
   });
 
   std::vector<std::string> passed;
   for (std::size_t i = 0; i < results.size(); ++i) {
     const std::string subject = i < arms.size() ? "arm " + in_quotes(arms[i].name) : "the judge";
-    for (const GateResult& gate : results[i]) {
-      if (!gate.passed)
-        throw GateFailure(fmt::format("{} fails the check '{}', so the block stays unread: {}",
-                                      subject, gate.name, gate.detail));
-      passed.push_back(fmt::format("{}: {}", subject, gate.name));
+    for (const CheckResult& check : results[i]) {
+      if (!check.passed)
+        throw CheckFailure(fmt::format("{} fails the check '{}', so the block stays unread: {}",
+                                       subject, check.name, check.detail));
+      passed.push_back(fmt::format("{}: {}", subject, check.name));
     }
   }
   return passed;
@@ -121,7 +121,7 @@ std::string dry_run(const Experiment& experiment, const ScreenJob& job, int rank
       text += "Not fresh: " + reason + '\n';
   }
   if (!job.shard) require_memory(experiment);
-  const std::size_t gates = pass_gates(players, job.threads).size();
+  const std::size_t checks = pass_arm_checks(players, job.threads).size();
 
   const int here = std::min(job.threads, default_threads());
   Table table;
@@ -139,7 +139,7 @@ std::string dry_run(const Experiment& experiment, const ScreenJob& job, int rank
   return fmt::format(
       "{}{}The files load, and {} checks pass. Expect {} {} with --threads {}, and {} of memory. "
       "No seed of the block was read.\n",
-      text, table_text(table), gates,
+      text, table_text(table), checks,
       experiment.design.sequential_effect ? "at most about" : "about",
       duration_text(core_seconds / job.threads / ranks), job.threads,
       byte_count_text(resident_memory() + record_bytes(experiment)));

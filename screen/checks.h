@@ -6,8 +6,8 @@
 
 namespace drop7 {
 
-// Returns the gates' names. Throws GateFailure.
-std::vector<std::string> pass_gates(const Players& players, int threads);
+// Returns the checks' names. Throws CheckFailure.
+std::vector<std::string> pass_arm_checks(const Players& players, int threads);
 
 // Of the games' records. Throws UserError if that much is not free.
 void require_memory(const Experiment& experiment);

@@ -5,8 +5,8 @@
 #include "base/files/file.h"
 #include "base/text/identity.h"
 #include "play/journal.h"
-#include "screen/conclude.h"
 #include "screen/records/run_files.h"
+#include "screen/screen.h"
 
 namespace drop7 {
 namespace {
@@ -83,25 +83,26 @@ std::vector<ArmGames> joint_games(const std::vector<StoredShard>& shards) {
 Opening joint_opening(const std::vector<StoredShard>& shards) {
   Opening opening = shards.front().run.opening;
   const std::vector<ArmPlan>& arms = shards.front().run.plan.arms;
-  std::vector<Behaviour> longest(arms.size());
-  opening.conduct.arms.resize(arms.size());
+  std::vector<Fingerprint> longest(arms.size());
+  opening.fingerprints.arms.resize(arms.size());
   for (const StoredShard& shard : shards) {
-    const Conduct& conduct = shard.run.opening.conduct;
-    const auto join_behaviour = [&](Behaviour& known, const Behaviour& more,
-                                    const std::string& subject) {
+    const Fingerprints& fingerprints = shard.run.opening.fingerprints;
+    const auto join_fingerprint = [&](Fingerprint& known, const Fingerprint& more,
+                                      const std::string& subject) {
       if (!agree(known, more))
         throw UserError(fmt::format(
             "{} in {} is another player than in the shards before it: its behaviour differs",
             subject, shard.folder.string()));
       if (more.size() > known.size()) known = more;
     };
-    require_same_rules(opening.conduct, conduct);
-    join_behaviour(opening.conduct.judge, conduct.judge, "the judge");
+    require_same_rules(opening.fingerprints, fingerprints);
+    join_fingerprint(opening.fingerprints.judge, fingerprints.judge, "the judge");
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
-      join_behaviour(longest[arm], conduct.of_arm(arm), "the arm " + in_quotes(arms[arm].name));
+      join_fingerprint(longest[arm], fingerprints.of_arm(arm),
+                       "the arm " + in_quotes(arms[arm].name));
       // Only what every shard recorded is known of the whole.
-      Behaviour& common = opening.conduct.arms[arm];
-      common.resize(std::min(common.size(), conduct.of_arm(arm).size()));
+      Fingerprint& common = opening.fingerprints.arms[arm];
+      common.resize(std::min(common.size(), fingerprints.of_arm(arm).size()));
     }
     opening.time = std::min(opening.time, shard.run.opening.time);
     opening.add_reasons(shard.run.opening.read_before);

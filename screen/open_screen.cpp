@@ -5,11 +5,12 @@
 #include "base/files/compression.h"
 #include "base/files/file.h"
 #include "base/files/sha256.h"
+#include "base/runtime/host.h"
 #include "base/text/identity.h"
 #include "play/journal.h"
 #include "screen/checks.h"
-#include "screen/earlier_runs.h"
 #include "screen/records/register.h"
+#include "screen/records/run_files.h"
 #include "search/spelling.h"
 
 namespace drop7 {
@@ -62,7 +63,7 @@ Run reopen(const Players& players, const ScreenJob& job) {
   const fs::path folder = job.folder();
   Register runs(job.ledger);
   Run run = require_same_screen(folder, players, job.threads);
-  record_missing_behaviour(run, players, folder, job.threads);
+  record_missing_fingerprint(run, players, folder, job.threads);
   Opening& opening = run.opening;
   opening.add_reasons(readers_outside_ledger(players, run.plan.seeds, true));
   if (!fs::exists(folder / kJournalFile))
@@ -101,8 +102,8 @@ Run checked_screen(const Players& players, const ScreenJob& job) {
     run.plan = sibling.plan;
     run.opening.lease = sibling.opening.lease;
   }
-  run.opening.gates = pass_gates(players, job.threads);
-  run.opening.conduct = players.conduct(job.threads);
+  run.opening.checks = pass_arm_checks(players, job.threads);
+  run.opening.fingerprints = players.fingerprints(job.threads);
   return run;
 }
 
@@ -159,7 +160,8 @@ std::optional<fs::path> opened_folder(const ScreenJob& job) {
 Run require_same_screen(const fs::path& folder, const Players& players, int threads) {
   Run run = read_opened_screen(folder);
   require_same_run(folder.string(), plan_node(run.plan), plan_node(players.plan_as_in(run.plan)));
-  reading(folder.string(), [&] { players.require_conduct(run.opening.conduct, threads); });
+  reading(folder.string(),
+          [&] { players.require_fingerprints(run.opening.fingerprints, threads); });
   return run;
 }
 
@@ -222,6 +224,53 @@ PolicySpec source_of_arm(const fs::path& folder, std::size_t arm) {
                                 fs::path(sources.experiment).parent_path());
   require_named(spec, {}, file, "--policy");
   return spec;
+}
+
+namespace {
+
+// A program ran in the current folder, unless its command named its `weights` or a file that only
+// the experiment's folder has, and no file that only the current one has.
+bool ran_beside_experiment(const PolicySpec& spec) {
+  bool there = false;
+  std::error_code ignored;
+  for (const fs::path word : split(spec.policy.substr(kOutsidePrefix.size()), " \t'\"=;&|<>()")) {
+    if (word.is_absolute()) continue;
+    const bool is_there = fs::is_regular_file(spec.folder / word, ignored);
+    const bool is_here = fs::is_regular_file(word, ignored);
+    if (is_here && !is_there) return false;
+    there |= is_there && (!is_here || fs::equivalent(spec.folder / word, spec.weights, ignored));
+  }
+  return there;
+}
+
+}  // namespace
+
+void state_early_defaults(ArmSpec& arm, const ArmPlan& planned) {
+  if (!arm.beta && planned.beta_rule == BetaRule::kFixed) arm.beta = planned.beta;
+  if (is_outside_policy(arm.policy.policy) && !ran_beside_experiment(arm.policy))
+    arm.policy.folder.clear();
+}
+
+void record_missing_fingerprint(Run& run, const Players& players, const fs::path& folder,
+                                int threads) {
+  Fingerprints& fingerprints = run.opening.fingerprints;
+  if (!fingerprints.arms.empty()) return;
+  fingerprints = players.fingerprints(threads);
+  if (!fs::exists(folder / kJournalFile)) return;
+  std::vector<bool> checked(run.plan.arms.size());
+  for (const auto& [arm, was] : read_journal(folder / kJournalFile).entries) {
+    if (checked.at(arm) || was.forfeited() || fingerprints.of_arm(arm).empty()) continue;
+    checked[arm] = true;
+    const std::optional<GameRecord> now =
+        play_game(*players.policies()[arm], was.seed, players.settings());
+    if (stop_requested())
+      throw Interrupted("interrupted while the players were checked; the same command goes on");
+    if (now && is_same_game(*now, was) && now->luck == was.luck) continue;
+    throw UserError(
+        fmt::format("the arm {} is not the player that began this run: its behaviour on the seed "
+                    "{} has changed",
+                    in_quotes(run.plan.arms[arm].name), seed_text(was.seed)));
+  }
 }
 
 }  // namespace drop7

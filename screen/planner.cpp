@@ -8,7 +8,7 @@
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
 #include "play/block.h"
-#include "play/forfeit.h"
+#include "play/game.h"
 #include "play/ledger/ledger.h"
 #include "play/luck.h"
 #include "screen/players.h"

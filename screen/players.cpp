@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/runtime/parallel.h"
-#include "play/behaviour.h"
-#include "screen/earlier_runs.h"
+#include "play/fingerprint.h"
+#include "screen/open_screen.h"
 #include "search/named/names.h"
 #include "search/named/recorded.h"
 
@@ -68,24 +68,25 @@ Plan Players::plan_as_in(const Plan& stored) const {
   return now;
 }
 
-Conduct Players::conduct(int threads) const {
-  Conduct conduct;
-  conduct.arms.resize(policies_.size());
-  parallel_for(threads, policies_.size(),
-               [&](std::uint64_t arm) { conduct.arms[arm] = behaviour_of(*policies_[arm]); });
-  if (judge_.leaf) conduct.judge = behaviour_of(judge_);
-  return conduct;
+Fingerprints Players::fingerprints(int threads) const {
+  Fingerprints fingerprints;
+  fingerprints.arms.resize(policies_.size());
+  parallel_for(threads, policies_.size(), [&](std::uint64_t arm) {
+    fingerprints.arms[arm] = fingerprint_of(*policies_[arm]);
+  });
+  if (judge_.leaf) fingerprints.judge = fingerprint_of(judge_);
+  return fingerprints;
 }
 
-void Players::require_conduct(const Conduct& recorded, int threads) const {
+void Players::require_fingerprints(const Fingerprints& recorded, int threads) const {
   constexpr const char* kChanged =
       " is not the player that began this run: its behaviour on fixed positions has changed";
   require_same_rules(recorded, {});
   parallel_for(threads, policies_.size(), [&](std::uint64_t arm) {
-    if (!still_behaves(*policies_[arm], recorded.of_arm(arm)))
+    if (!matches_fingerprint(*policies_[arm], recorded.of_arm(arm)))
       throw UserError("the arm " + in_quotes(plan_.arms[arm].name) + kChanged);
   });
-  if (judge_.leaf && !agree(behaviour_of(judge_), recorded.judge))
+  if (judge_.leaf && !agree(fingerprint_of(judge_), recorded.judge))
     throw UserError(std::string("the judge") + kChanged);
 }
 

@@ -1,7 +1,7 @@
 // An experiment's policies and judge, loaded.
 #pragma once
 
-#include "play/behaviour.h"
+#include "play/fingerprint.h"
 #include "play/runner.h"
 #include "screen/experiment.h"
 #include "screen/records/plan.h"
@@ -22,9 +22,9 @@ class Players {
   // players: their names, their usual betas and their models' seeds.
   Plan plan_as_in(const Plan& stored) const;
 
-  Conduct conduct(int threads) const;
+  Fingerprints fingerprints(int threads) const;
   // Throws UserError, naming the arm, if one is shown to be another player than was recorded.
-  void require_conduct(const Conduct& recorded, int threads) const;
+  void require_fingerprints(const Fingerprints& recorded, int threads) const;
   // What the experiment or any of its models was trained, tuned or selected on.
   std::vector<SeedRange> seeds_read() const;
 

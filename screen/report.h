@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/pages/chart.h"
+#include "base/pages/page.h"
 #include "screen/records/result.h"
+#include "screen/records/study_record.h"
 
 namespace drop7 {
 
@@ -18,5 +20,11 @@ std::string screen_answer(const Run& run, const Result& result);
 // The share of games still going after each number of moves, in per cent, as the corners of a step
 // curve (Kaplan-Meier). A censored or forfeited game leaves the count without ending.
 std::vector<ChartPoint> survival_curve(std::span<const GameRecord> games);
+
+// The part of a screen's report that says what its study trained, and what it chose.
+
+std::string study_text(const StudyRecord& study);
+// With the curves of those models whose logs are in the folder. Throws UserError for a damaged one.
+Html study_sections(const StudyRecord& study, const fs::path& folder);
 
 }  // namespace drop7

@@ -42,7 +42,7 @@ struct ScreenResult {
 using ReadExperiment = std::function<Experiment(const std::optional<StudyRecord>&)>;
 
 // Runs or resumes the screen, whose `study` has made its models and its choices. MPI ranks other
-// than the first get an empty result. Throws UserError, GateFailure, or Interrupted once every
+// than the first get an empty result. Throws UserError, CheckFailure, or Interrupted once every
 // finished game is on disk.
 ScreenResult play_screen(const ScreenJob& job, const ReadExperiment& read,
                          const std::optional<StudyRecord>& study = {}, const Cluster& cluster = {});
@@ -51,5 +51,16 @@ ScreenResult play_screen(const ScreenJob& job, const ReadExperiment& read,
 // finished screen in `out`. Throws UserError for a gap, an overlap, mixed plans or mixed players.
 ScreenResult merge_shards(const std::vector<fs::path>& folders, const fs::path& out,
                           const fs::path& ledger, int threads);
+
+// A screen's end: the last word on its freshness, its files, and the register.
+
+// Enters the run in the register and writes its files. `shard_leases` are the owners of its shards'
+// leases, if it is merged. Of two runs that share a seed under one ledger, only the first to get
+// here is fresh.
+ScreenResult conclude(Run run, const std::vector<std::string>& shard_leases, const fs::path& folder,
+                      const fs::path& ledger, int threads);
+
+// For a run that is finished: changes none of its files, and sees that the ledger knows of it.
+ScreenResult recall(const fs::path& folder, const fs::path& ledger, int threads);
 
 }  // namespace drop7

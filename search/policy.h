@@ -28,7 +28,7 @@ struct Decision {
 
 // What a record must hold to say which policy played.
 struct PolicyInfo {
-  std::string name;                     // its label, like fair-d3s7 or best (quick) [price=3]
+  std::string name;                     // its full name, like fair-d3s7 or best (quick) [price=3]
   std::string model_sha256{};           // empty without a model or weights file
   std::vector<SeedRange> seeds_read{};  // what the model was trained, tuned or selected on
   std::map<std::string, double> parameters{};  // every exposed number, as it is set

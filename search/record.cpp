@@ -69,8 +69,8 @@ PolicyInfo worded_as(const PolicyInfo& record, PolicyInfo now) {
   return now;
 }
 
-std::string label_ending(const std::map<std::string, double>& settings,
-                         const std::string& model_sha256) {
+std::string name_ending(const std::map<std::string, double>& settings,
+                        const std::string& model_sha256) {
   constexpr std::size_t kMostShown = 4;
   constexpr std::size_t kDigits = 8;
   const auto digest = [](const std::string& text) {

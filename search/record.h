@@ -33,7 +33,7 @@ inline bool is_fair_with_file(const PolicyInfo& record) {
 PolicyInfo worded_as(const PolicyInfo& record, PolicyInfo now);
 
 // Like " [price=3 model=97b6da7e]", or nothing if there is nothing to show.
-std::string label_ending(const std::map<std::string, double>& settings,
-                         const std::string& model_sha256);
+std::string name_ending(const std::map<std::string, double>& settings,
+                        const std::string& model_sha256);
 
 }  // namespace drop7

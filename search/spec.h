@@ -28,7 +28,7 @@ struct PolicySpec {
   // Of the file that named the policy, if one did. An outside program runs there.
   std::filesystem::path folder{};
   // Numbers that a stored run or the tuner fixes. They come before `parameters`, are no part of the
-  // label, and are passed over if the policy lacks them.
+  // full name, and are passed over if the policy lacks them.
   std::map<std::string, double> pinned{};
 };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text/text.h"
-#include "search/blend_leaf.h"
+#include "search/wrapped_leaf.h"
 
 namespace drop7 {
 namespace {

@@ -1,8 +1,11 @@
+// Leaves that are made from other leaves.
 #pragma once
 
 #include <memory>
 
 #include "search/leaf.h"
+#include "search/parameter.h"
+#include "search/spec.h"
 
 namespace drop7 {
 
@@ -18,5 +21,12 @@ struct WrappedLeaf : Leaf {
 
   std::shared_ptr<const Leaf> inner;
 };
+
+// The model's share.
+inline Parameter blend_parameter() { return {"blend", 0, 1}; }
+
+// (1 - share) × fair + share × model, under the model's name. At 0 it is the fair leaf itself, and
+// `model.leaf` may be null.
+LoadedLeaf blend(const LoadedLeaf& fair, LoadedLeaf model, double share);
 
 }  // namespace drop7

@@ -8,7 +8,7 @@
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
 #include "drop7/error.h"
-#include "stats/pcg64.h"
+#include "stats/statistics.h"
 
 namespace drop7 {
 namespace {

@@ -16,7 +16,7 @@ struct StudyStep {
 std::vector<StudyStep> study_steps(const fs::path& folder);
 
 // Starts or resumes it. MPI ranks other than the first get an empty result, and play only in the
-// screen itself. Throws UserError, GateFailure, or Interrupted or Paused once its work is saved.
+// screen itself. Throws UserError, CheckFailure, or Interrupted or Paused once its work is saved.
 ScreenResult run_screen(ScreenJob job, const Cluster& cluster = {});
 
 }  // namespace drop7

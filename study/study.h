@@ -52,4 +52,9 @@ Study read_study(const fs::path& file, std::optional<double> shrink = {});
 // Takes clean text (see base/text/text.h).
 Study parse_study(std::string_view text, const fs::path& file, std::optional<double> shrink = {});
 
+// The file, with a contrast or a target for each arm where it names an [[arm]] that has lists. An
+// arm whose setting is in the other side's list meets only the arm with that value, so lists of
+// depths give a contrast at each depth. Throws UserError, naming the line.
+Node for_single_arms(Node root, const std::vector<Study::Arm>& arms);
+
 }  // namespace drop7

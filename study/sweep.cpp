@@ -145,7 +145,7 @@ SweepResult sweep_result(const Sweep& sweep, const Run& screen) {
                      {"verdict", "verdict", to_text(gain.verdict())},
                      {"replicates", "", to_node(gain.replicates)}});
   }
-  const std::string& reference = screen.plan.arms[0].label;
+  const std::string& reference = screen.plan.arms[0].policy_name;
   return {Node::table({{"format", "drop7-sweep-result"},
                        {"version", kSweepVersion},
                        {"reference", reference},

@@ -49,8 +49,8 @@ struct SweepJob : JobBase {
   void declare(Fields& fields);
 };
 
-// Starts or resumes it, and returns what it leaves in sweep.json. Throws UserError, GateFailure, or
-// Interrupted once its work is saved.
+// Starts or resumes it, and returns what it leaves in sweep.json. Throws UserError, CheckFailure,
+// or Interrupted once its work is saved.
 SweepResult run_sweep(SweepJob job);
 
 }  // namespace drop7

@@ -13,7 +13,7 @@ target_compile_definitions(test_support PRIVATE
   DROP7_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DROP7_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # tests/FOLDER holds one program, which tests FOLDER and the folders within it.
-foreach(folder base drop7 ntuple nnue search stats play analysis train gates screen study web embed tools)
+foreach(folder base drop7 ntuple nnue search stats play analysis train checks screen study web embed tools)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test_${folder} ${sources})
   drop7_compile(test_${folder} 0)

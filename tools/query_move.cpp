@@ -6,8 +6,7 @@
 #include "drop7/typed.h"
 #include "play/jobs/game_options.h"
 #include "search/policies.h"
-#include "tools/cli/board_drawing.h"
-#include "tools/cli/shared_options.h"
+#include "tools/cli/command.h"
 #include "tools/cli/terminal.h"
 
 namespace drop7 {
@@ -33,7 +32,7 @@ std::optional<Position> parse_line(const std::string& line) try {
 
 void answer(const Options& options, const Policy& policy, const Position& position) {
   const Decision decision = policy.decide_among(position, options.columns);
-  if (!decision.complete) throw CheckFailed("the policy gave no answer");
+  if (!decision.complete) throw CommandFailed("the policy gave no answer");
   if (options.format == "json") {
     // On one line, so that a batch gives a line for each position.
     print(to_json_line(decision_node(policy.info().name, position, decision)) + "\n");

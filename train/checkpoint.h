@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/text/keys.h"
+#include "ntuple/model.h"
 #include "search/spec.h"
 #include "train/learner.h"
 
@@ -74,5 +75,13 @@ std::string make_envelope(RunState state, Learner& learner);
 // Both throw UserError.
 Checkpoint open_envelope(std::string_view envelope, const fs::path& file);
 Checkpoint read_checkpoint(const fs::path& file);
+
+// The checkpoints of versions 1.0 to 1.2, in which each trainer had a layout of its own. Nothing
+// else knows of them.
+
+// Each throws UserError.
+Checkpoint upgraded_checkpoint(const TableModel& model, const fs::path& file);
+Checkpoint upgraded_checkpoint(std::string_view training_state, bool is_survival,
+                               const fs::path& file);
 
 }  // namespace drop7

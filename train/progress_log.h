@@ -1,6 +1,5 @@
-#pragma once
-
 // progress.jsonl: a training run's history, one JSON object a line.
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -10,11 +9,29 @@
 
 #include "base/files/file.h"
 #include "base/files/path.h"
+#include "base/text/document.h"
 #include "train/checkpoint.h"
-#include "train/event_file.h"
 #include "train/training_job.h"
 
 namespace drop7 {
+
+// The log's figures again, in the form that TensorBoard follows. A step is a move.
+
+// A new one for each piece of a run, in the folder's tensorboard/.
+class EventFile {
+ public:
+  explicit EventFile(const fs::path& folder);
+
+  // Has TensorBoard drop what an earlier piece wrote past its last checkpoint.
+  void start(std::uint64_t moves);
+  // Each number in the table becomes the scalar GROUP/KEY.
+  void add(std::string_view group, std::uint64_t moves, const Node& figures);
+
+ private:
+  void write(std::uint64_t step, const std::string& field);
+
+  AppendFile file_;
+};
 
 constexpr std::string_view kProgressLogName = "progress.jsonl";
 

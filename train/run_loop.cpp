@@ -13,7 +13,6 @@
 #include "drop7/error.h"
 #include "train/progress_log.h"
 #include "train/run_budget.h"
-#include "train/stop_watcher.h"
 
 namespace drop7 {
 namespace {

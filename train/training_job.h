@@ -51,7 +51,7 @@ struct TrainingJob : JobBase {
 
   // The rest are no settings, but what the caller or the trainer says of this start.
   std::string command;                  // as it was typed, for the log
-  std::optional<double> trial_seconds;  // see train/trial.h
+  std::optional<double> trial_seconds;  // see train/training.h
   std::string subject;                  // what is trained, like "tables rows,cols"
   int ranks = 1;
   // For a trainer that learns stored games: their seeds, and the moves in all of its epochs.

@@ -8,7 +8,7 @@
 #include "base/text/identity.h"
 #include "base/text/text.h"
 #include "play/block.h"
-#include "play/forfeit.h"
+#include "play/game.h"
 #include "search/named/recorded.h"
 #include "search/selective/search.h"
 #include "stats/statistics.h"

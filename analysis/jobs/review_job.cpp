@@ -59,7 +59,7 @@ GamesToReview screened_games(ReviewJob& job, KeptRun& run) {
   again.player.policy =
       as_recorded(job.has_policy() ? job.player.policy : source_of_arm(job.run, arm), record);
   GamesToReview all = asked_games(again, run);
-  if (same_policy(record, all.policy)) all.player = screen.plan.arms[arm].label;
+  if (same_policy(record, all.policy)) all.player = screen.plan.arms[arm].policy_name;
   for (std::size_t i = 0; i < seeds.count; ++i) {
     const ReviewedGame& game = all.games[i];
     if (game.score() == static_cast<double>(was[i].score) && std::ssize(game.moves) == was[i].moves)

@@ -15,47 +15,51 @@
 namespace drop7 {
 namespace {
 
-constexpr std::size_t kMostPieces = 512;  // on one thread
+constexpr std::size_t kMostFibers = 512;  // on one thread
 
 constexpr std::size_t kStackBytes = 1 << 20;  // only the pages that are used take memory
 
-using boost::context::fiber;
+using Context = boost::context::fiber;
 
-// One copy of the loop.
-struct Piece {
+// One copy of the loop, with a stack of its own.
+struct Fiber {
   const GatheredCall* waits_for = nullptr;
   GatheredCall::Request request{};
   double seconds_aside = 0;
   bool finished = false;
-  fiber other_side{};  // this piece while it is set aside, and the first while this runs
+  Context other_side{};  // this fiber while it is set aside, and the first while this runs
 };
 
-class Crowd;
-thread_local Crowd* current_crowd = nullptr;
+class Scheduler;
+thread_local Scheduler* current_scheduler = nullptr;
 
-// The copies of a loop on one thread. The first has the thread's own stack, and runs the others.
-class Crowd {
+// Runs the fibers of one thread in turn. The first has the thread's own stack, and runs the others.
+class Scheduler {
  public:
-  Crowd(const std::function<void()>& loop, std::atomic<std::size_t>& begun, int threads)
-      : loop_(loop), begun_(begun), threads_(threads), outer_(std::exchange(current_crowd, this)) {}
-  Crowd(Crowd&&) = delete;
-  ~Crowd() { current_crowd = outer_; }
+  Scheduler(const std::function<void()>& loop, std::atomic<std::size_t>& begun, int threads)
+      : loop_(loop),
+        begun_(begun),
+        threads_(threads),
+        outer_(std::exchange(current_scheduler, this)) {}
+  Scheduler(Scheduler&&) = delete;
+  ~Scheduler() { current_scheduler = outer_; }
 
   // None within a HostScope that the loop has opened: a thread's scopes must end in order.
-  static Crowd* here() {
-    return current_crowd != nullptr && current_crowd->host_ == &current_host() ? current_crowd
-                                                                               : nullptr;
+  static Scheduler* here() {
+    return current_scheduler != nullptr && current_scheduler->host_ == &current_host()
+               ? current_scheduler
+               : nullptr;
   }
 
-  // No crowd is current during `work`, which may not throw.
+  // No scheduler is current during `work`, which may not throw.
   void run_outside(const std::function<void()>& work) {
-    const std::function<void()> errand = [&] {
-      current_crowd = outer_;
+    const std::function<void()> task = [&] {
+      current_scheduler = outer_;
       outer_ != nullptr ? outer_->run_outside(work) : work();
-      current_crowd = this;
+      current_scheduler = this;
     };
-    if (running_ == &first_) return errand();
-    errand_ = &errand;
+    if (running_ == &first_) return task();
+    task_ = &task;
     running_->other_side = std::move(running_->other_side).resume();
   }
 
@@ -66,18 +70,18 @@ class Crowd {
   }
 
   void wait_for(const GatheredCall& call, const GatheredCall::Request& request) {
-    Piece& piece = *running_;
+    Fiber& fiber = *running_;
     const Stopwatch aside;
-    piece.waits_for = &call;
-    piece.request = request;
+    fiber.waits_for = &call;
+    fiber.request = request;
     waiting_ += request.count;
     enough_ = std::max(enough_, call.enough());
-    if (&piece == &first_) {
+    if (&fiber == &first_) {
       take_turns();
     } else {
-      piece.other_side = std::move(piece.other_side).resume();
+      fiber.other_side = std::move(fiber.other_side).resume();
     }
-    piece.seconds_aside += aside.seconds();
+    fiber.seconds_aside += aside.seconds();
     if (failure_) std::rethrow_exception(failure_);
   }
 
@@ -98,99 +102,101 @@ class Crowd {
     running_->finished = work_is_out_ = true;
   }
 
-  void resume(Piece& piece) {
-    running_ = &piece;
+  void resume(Fiber& fiber) {
+    running_ = &fiber;
     do {
-      if (errand_ != nullptr) (*std::exchange(errand_, nullptr))();
-      piece.other_side = std::move(piece.other_side).resume();
-    } while (errand_ != nullptr);
+      if (task_ != nullptr) (*std::exchange(task_, nullptr))();
+      fiber.other_side = std::move(fiber.other_side).resume();
+    } while (task_ != nullptr);
     running_ = &first_;
   }
 
-  // A thread keeps to its share of the pieces, or it would take all the work of a small block.
+  // A thread keeps to its share of the fibers, or it would take all the work of a small block.
   bool wants_more() const {
-    return !failure_ && !work_is_out_ && waiting_ < enough_ && others_.size() + 1 < kMostPieces &&
+    return !failure_ && !work_is_out_ && waiting_ < enough_ && others_.size() + 1 < kMostFibers &&
            others_.size() * threads_ <= begun_;
   }
 
   void begin_another() {
-    auto made = std::make_unique<Piece>();
-    Piece& piece = *made;
-    piece.other_side =
-        fiber(std::allocator_arg, boost::context::protected_fixedsize_stack(kStackBytes),
-              [this, &piece](fiber&& first) {
-                piece.other_side = std::move(first);
-                run_loop();
-                return std::move(piece.other_side);
-              });
+    auto made = std::make_unique<Fiber>();
+    Fiber& fiber = *made;
+    fiber.other_side =
+        Context(std::allocator_arg, boost::context::protected_fixedsize_stack(kStackBytes),
+                [this, &fiber](Context&& first) {
+                  fiber.other_side = std::move(first);
+                  run_loop();
+                  return std::move(fiber.other_side);
+                });
     others_.push_back(std::move(made));
     ++begun_;
-    resume(piece);
+    resume(fiber);
   }
 
-  // Runs every other piece up to its next call, and serves them all.
+  // Runs every other fiber up to its next call, and serves them all.
   void take_turns() {
-    for (const auto& piece : others_) resume(*piece);
+    for (const auto& fiber : others_) resume(*fiber);
     noting_failure([&] {
       while (wants_more()) begin_another();
     });
-    std::erase_if(others_, [](const auto& piece) { return piece->finished; });
+    std::erase_if(others_, [](const auto& fiber) { return fiber->finished; });
 
-    std::vector<Piece*> waiting;
+    std::vector<Fiber*> waiting;
     if (!first_.finished) waiting.push_back(&first_);
-    for (const auto& piece : others_) waiting.push_back(piece.get());
+    for (const auto& fiber : others_) waiting.push_back(fiber.get());
 
     while (!waiting.empty() && !failure_) noting_failure([&] { serve_some(waiting); });
     waiting_ = 0;
   }
 
   // Those that wait for the same call as the first.
-  static void serve_some(std::vector<Piece*>& waiting) {
+  static void serve_some(std::vector<Fiber*>& waiting) {
     const GatheredCall* call = waiting.front()->waits_for;
     std::vector<GatheredCall::Request> requests;
     std::size_t questions = 0;
-    for (const Piece* piece : waiting) {
-      if (piece->waits_for == call) questions += requests.emplace_back(piece->request).count;
+    for (const Fiber* fiber : waiting) {
+      if (fiber->waits_for == call) questions += requests.emplace_back(fiber->request).count;
     }
     const Stopwatch stopwatch;
     on_own_stack([&] { call->serve(requests); });
     const double each = stopwatch.seconds() / static_cast<double>(questions);
-    for (Piece* piece : waiting) {
-      if (piece->waits_for == call)
-        piece->seconds_aside -= each * static_cast<double>(piece->request.count);
+    for (Fiber* fiber : waiting) {
+      if (fiber->waits_for == call)
+        fiber->seconds_aside -= each * static_cast<double>(fiber->request.count);
     }
-    std::erase_if(waiting, [&](const Piece* piece) { return piece->waits_for == call; });
+    std::erase_if(waiting, [&](const Fiber* fiber) { return fiber->waits_for == call; });
   }
 
   const std::function<void()>& loop_;
   std::atomic<std::size_t>& begun_;  // by all the threads
   const std::size_t threads_;
-  Crowd* const outer_;
+  Scheduler* const outer_;
   const Host* const host_ = &current_host();
-  Piece first_;
-  std::vector<std::unique_ptr<Piece>> others_;
-  Piece* running_ = &first_;
+  Fiber first_;
+  std::vector<std::unique_ptr<Fiber>> others_;
+  Fiber* running_ = &first_;
   std::size_t waiting_ = 0;  // questions
   std::size_t enough_ = 0;
-  const std::function<void()>* errand_ = nullptr;  // that the running piece has left for the first
+  const std::function<void()>* task_ = nullptr;  // that the running fiber has left for the first
   bool work_is_out_ = false;
-  std::exception_ptr failure_;  // ends every piece at its next call
+  std::exception_ptr failure_;  // ends every fiber at its next call
 };
 
-double seconds_aside() { return current_crowd != nullptr ? current_crowd->seconds_aside() : 0; }
+double seconds_aside() {
+  return current_scheduler != nullptr ? current_scheduler->seconds_aside() : 0;
+}
 
 }  // namespace
 
 void GatheredCall::call(const Request& request) const {
   if (request.count == 0) return;
-  if (Crowd* crowd = Crowd::here()) return crowd->wait_for(*this, request);
+  if (Scheduler* scheduler = Scheduler::here()) return scheduler->wait_for(*this, request);
   on_own_stack([&] { serve({&request, 1}); });
 }
 
 void on_own_stack(const std::function<void()>& work) {
-  if (current_crowd == nullptr) return work();
+  if (current_scheduler == nullptr) return work();
   std::exception_ptr failure;
-  current_crowd->run_outside([&] {
+  current_scheduler->run_outside([&] {
     try {
       work();
     } catch (...) {
@@ -202,7 +208,7 @@ void on_own_stack(const std::function<void()>& work) {
 
 void run_gathering(int threads, const std::function<void()>& loop) {
   std::atomic<std::size_t> begun = 0;
-  run_workers(threads, [&](int /*worker*/) { Crowd(loop, begun, std::max(threads, 1)).run(); });
+  run_workers(threads, [&](int /*worker*/) { Scheduler(loop, begun, std::max(threads, 1)).run(); });
 }
 
 void gathering_for(int threads, std::uint64_t count,

@@ -1,6 +1,6 @@
 // Large calls out of many small ones, for a function that is dear to call: a model in another
 // language, or on a GPU. A thread that comes to such a call sets its work aside and begins more,
-// each piece on a stack of its own, until enough is waiting. So no search needs to know about it.
+// each fiber on a stack of its own, until enough is waiting. So no search needs to know about it.
 #pragma once
 
 #include <cstddef>
@@ -45,10 +45,10 @@ void gathering_for(int threads, std::uint64_t count,
                    const std::function<void(std::uint64_t index)>& work);
 
 // Runs `work` at once, on this thread's own stack, for code that checks where its stack is, as
-// Python does. No other piece runs meanwhile, so locks may be held.
+// Python does. No other fiber runs meanwhile, so locks may be held.
 void on_own_stack(const std::function<void()>& work);
 
-// Leaves out the time that this piece of work is set aside, but for its share of the calls.
+// Leaves out the time that this fiber is set aside, but for its share of the calls.
 class WorkClock {
  public:
   WorkClock();

@@ -13,7 +13,7 @@
 
 #include "drop7/position.h"
 #include "nnue/cell_lanes-inl.h"
-#include "nnue/survival/features.h"
+#include "nnue/survival/network.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {

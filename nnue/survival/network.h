@@ -4,10 +4,29 @@
 //   output k      = output_weights[k]·(the hidden units) + output_bias[k]
 #pragma once
 
-#include "nnue/activations.h"
-#include "nnue/survival/features.h"
+#include "nnue/features.h"
+#include "nnue/network.h"
 
 namespace drop7 {
+
+// The survival network's features, in a numbering of their own: the published 8,902, and a bias. A
+// cell is 7 × column + level.
+namespace survival_feature {
+
+constexpr FeatureKind<1> kBias{1, {1}};
+constexpr FeatureKind<1> kNextDisc{kBias.end(), {7}};
+constexpr FeatureKind<1> kCounter{kNextDisc.end(), {5}};
+// Cell, content.
+constexpr FeatureKind<2> kCell{kCounter.end(), {49, 10}};
+// Cell, its content, the content to its right.
+constexpr FeatureKind<3> kAcross{kCell.end(), {42, 10, 10}};
+// 6 × column + level, that cell's content, the content above it.
+constexpr FeatureKind<3> kUpward{kAcross.end(), {42, 10, 10}};
+static_assert(kUpward.end() - kBias.end() == 8902);
+
+}  // namespace survival_feature
+
+constexpr int kSurvivalSlots = 3 * kCellSlots + 3;
 
 // The outputs: the log-odds of surviving 1 to 12 more rises, then
 // log(1 + moves left), then the discs that the next move clears and the covers that it reveals.

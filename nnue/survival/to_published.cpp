@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "nnue/published/network.h"
-#include "nnue/survival/features.h"
+#include "nnue/survival/network.h"
 
 namespace drop7 {
 namespace {

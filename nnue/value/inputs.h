@@ -1,5 +1,5 @@
 // An *input* is a named kind of feature that a value network may read beside the basic ones. To add
-// one, write its reader in inputs-inl.h, and its plain reference in gates/plain/inputs.cpp. Once a
+// one, write its reader in inputs-inl.h, and its plain reference in checks/plain/inputs.cpp. Once a
 // network has been trained with it, its meaning must never change: give a variant another name.
 #pragma once
 

@@ -12,7 +12,7 @@
 
 #include "base/files/path.h"
 #include "drop7/exponential.h"
-#include "nnue/activations.h"
+#include "nnue/network.h"
 #include "nnue/network_file.h"
 #include "nnue/value/lines.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text/identity.h"
-#include "play/behaviour.h"
+#include "play/fingerprint.h"
 #include "play/jobs/earlier_runs.h"
 #include "search/named/names.h"
 #include "search/named/recorded.h"
@@ -103,23 +103,23 @@ void KeptRun::free_until_kept(const std::string& name, const std::vector<std::st
 }
 
 PolicyInfo KeptRun::enter(const std::string& role, PolicyInfo info,
-                          const std::function<Behaviour()>& ask,
-                          const std::function<bool(const Behaviour&)>& still_answers) {
+                          const std::function<Fingerprint()>& ask,
+                          const std::function<bool(const Fingerprint&)>& still_answers) {
   seeds_read_.insert(seeds_read_.end(), info.seeds_read.begin(), info.seeds_read.end());
-  Behaviour behaviour;
+  Fingerprint fingerprint;
   if (const Node* was = recorded(role)) {
     const PolicyInfo first = read_policy_node(*was);
     info = worded_as(first, info);
     note_change(what_changed(player_identity(first), player_identity(info), role).value_or(""));
-    if (const Node* words = was->find("behaviour")) behaviour = split(words->text());
-    if (change_.empty() && !still_answers(behaviour))
+    if (const Node* words = was->find("behaviour")) fingerprint = split(words->text());
+    if (change_.empty() && !still_answers(fingerprint))
       note_change(fmt::format(
           "its {} is another player, whose behaviour on fixed positions has changed", role));
   }
   const bool is_compared = folder_ || (cluster_ != nullptr && cluster_->size() > 1);
-  if (is_compared && (behaviour.empty() || !change_.empty())) behaviour = ask();
+  if (is_compared && (fingerprint.empty() || !change_.empty())) fingerprint = ask();
   Node node = policy_node(info);
-  node.add("behaviour", join(behaviour, " "));
+  node.add("behaviour", join(fingerprint, " "));
   record(role, node);
   return info;
 }
@@ -128,8 +128,10 @@ Player KeptRun::player(const std::string& role, const PolicySpec& typed) {
   const Node* was = recorded(role);
   const PolicySpec spec = was != nullptr ? as_recorded(typed, read_policy_node(*was)) : typed;
   const std::shared_ptr<const Policy> policy = make_policy(spec);
-  const auto ask = [&] { return behaviour_of(*policy); };
-  const auto still_answers = [&](const Behaviour& first) { return still_behaves(*policy, first); };
+  const auto ask = [&] { return fingerprint_of(*policy); };
+  const auto still_answers = [&](const Fingerprint& first) {
+    return matches_fingerprint(*policy, first);
+  };
   return {spec, policy, enter(role, policy->info(), ask, still_answers)};
 }
 
@@ -137,8 +139,8 @@ LoadedLeaf KeptRun::judge(const PolicySpec& typed, int depth) {
   const Node* was = recorded("judge");
   const LoadedLeaf judge =
       load_judge(was != nullptr ? as_recorded(typed, read_policy_node(*was)) : typed, depth);
-  const auto ask = [&] { return behaviour_of(judge); };
-  const auto still_answers = [&](const Behaviour& first) { return agree(first, ask()); };
+  const auto ask = [&] { return fingerprint_of(judge); };
+  const auto still_answers = [&](const Fingerprint& first) { return agree(first, ask()); };
   return {judge.leaf, enter("judge", judge.info, ask, still_answers)};
 }
 

@@ -16,8 +16,8 @@
 #include "base/runs/keyed_journal.h"
 #include "base/runs/run_folder.h"
 #include "base/text/fields.h"
-#include "play/behaviour.h"
 #include "play/block.h"
+#include "play/fingerprint.h"
 #include "search/spec.h"
 
 namespace drop7 {
@@ -97,8 +97,9 @@ class KeptRun {
   Sharing sharing() const { return {cluster_, to_json_line(now_)}; }
 
  private:
-  PolicyInfo enter(const std::string& role, PolicyInfo info, const std::function<Behaviour()>& ask,
-                   const std::function<bool(const Behaviour&)>& still_answers);
+  PolicyInfo enter(const std::string& role, PolicyInfo info,
+                   const std::function<Fingerprint()>& ask,
+                   const std::function<bool(const Fingerprint&)>& still_answers);
   bool has_work();
   void remove_work();
 

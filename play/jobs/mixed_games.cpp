@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files/sha256.h"
-#include "play/forfeit.h"
+#include "play/game.h"
 #include "search/spelling.h"
 
 namespace drop7 {

@@ -43,4 +43,12 @@ SavedGame read_saved_game(const fs::path& file, const std::vector<SharedRound>& 
 SavedGame read_game_on(const fs::path& file, const SharedRound& round,
                        std::vector<SharedRound> others = {});
 
+// The published project's tapes: the games of its phone app, with their own chance.
+
+// Of any version.
+constexpr std::string_view kTapeFamily = "drop7-recorded-game-";
+
+// As a game on the first of `rounds` that it fits, or else as what was seen. Throws UserError.
+SavedGame read_tape(const Node& root, const std::vector<SharedRound>& rounds);
+
 }  // namespace drop7

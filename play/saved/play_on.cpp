@@ -3,7 +3,7 @@
 #include "base/files/sha256.h"
 #include "base/runtime/progress.h"
 #include "drop7/version.h"
-#include "play/forfeit.h"
+#include "play/game.h"
 #include "play/saved/game_file.h"
 #include "search/record.h"
 

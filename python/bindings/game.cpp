@@ -10,7 +10,7 @@
 #include "python/bindings/gil.h"
 #include "python/bindings/parts.h"
 #include "search/one_ply.h"
-#include "tools/cli/board_drawing.h"
+#include "tools/cli/terminal.h"
 
 namespace drop7::python {
 namespace {

@@ -8,10 +8,10 @@
 #include "base/runs/run_folder.h"
 #include "base/runtime/host.h"
 #include "base/runtime/machine.h"
+#include "checks/check.h"
 #include "drop7/version.h"
-#include "gates/gate.h"
 #include "play/ledger/ledger.h"
-#include "play/summary.h"
+#include "play/runner.h"
 #include "python/bindings/gil.h"
 #include "python/bindings/long_call.h"
 #include "python/bindings/parts.h"
@@ -39,7 +39,7 @@ void translate(std::exception_ptr thrown) {
     error.restore();
   } catch (const UserError& error) {
     raise(error_type, error);
-  } catch (const GateFailure& error) {
+  } catch (const CheckFailure& error) {
     raise(error_type, error);
   } catch (const Paused& error) {
     raise(error_type, error);

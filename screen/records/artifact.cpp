@@ -7,7 +7,7 @@
 
 #include "base/files/compression.h"
 #include "play/block.h"
-#include "play/game_json.h"
+#include "play/journal.h"
 #include "screen/records/run_files.h"
 
 namespace drop7 {

@@ -1,5 +1,9 @@
 #include "screen/records/plan.h"
 
+#include <fmt/format.h>
+
+#include <map>
+
 #include "play/luck.h"
 
 namespace drop7 {
@@ -9,7 +13,7 @@ constexpr const char* kPlanFormat = "drop7-preregistration";
 constexpr int kPlanVersion = 4;
 
 // Before version 4 arms never shared a beta. Before version 3 a policy's name had no settings, so
-// its label gets those that set it apart from its namesakes.
+// its full name gets those that set it apart from its namesakes.
 void upgrade(Plan& plan, std::int64_t version) {
   for (ContrastPlan& contrast : plan.design.contrasts) contrast.shares_betas = version >= 4;
   plan.is_early = version < 3;
@@ -24,7 +28,7 @@ void upgrade(Plan& plan, std::int64_t version) {
       if (other.policy.model_sha256 != own.model_sha256) model = own.model_sha256;
     }
     const std::string effort = own.name.substr(without_effort(own.name).size());
-    arm.label = plan.is_early ? own.plays + effort + label_ending(settings, model) : own.name;
+    arm.policy_name = plan.is_early ? own.plays + effort + name_ending(settings, model) : own.name;
   }
 }
 
@@ -80,6 +84,55 @@ Plan parse_plan(const std::string& json) {
   }
   upgrade(plan, root.at("version").integer());
   return plan;
+}
+
+void describe(Keys& keys, Attempt& attempt) {
+  keys("contrast", attempt.contrast);
+  keys("run", attempt.run, 1);
+  keys("seeds", attempt.seeds);
+  keys("outcome", attempt.outcome);
+}
+
+std::vector<Attempt> attempts_at(const std::string& contrast, std::vector<Attempt> all) {
+  std::erase_if(all, [&](const Attempt& attempt) { return attempt.contrast != contrast; });
+  return all;
+}
+
+std::string attempts_text(const std::vector<Attempt>& attempts) {
+  constexpr std::size_t kMostNamed = 8;
+  std::map<std::string, int> counts;
+  std::vector<std::string> runs;
+  for (const Attempt& attempt : attempts) {
+    ++counts[attempt.outcome];
+    if (attempt.run && runs.size() <= kMostNamed)
+      runs.push_back(runs.size() < kMostNamed ? std::to_string(*attempt.run) : "…");
+  }
+  std::string outcomes;
+  for (const auto& [outcome, count] : counts)
+    outcomes += fmt::format("{}{} {}", outcomes.empty() ? "" : ", ", count, outcome);
+  return fmt::format("{} at the same arms ({}{})", counted(attempts.size(), "attempt"), outcomes,
+                     runs.empty() ? "" : "; in the register: " + join(runs, ", "));
+}
+
+void Opening::add_reasons(const std::vector<std::string>& reasons) {
+  for (const std::string& reason : reasons) {
+    if (std::ranges::count(read_before, reason) == 0) read_before.push_back(reason);
+  }
+}
+
+void describe(Keys& keys, Opening& opening) {
+  const int version = keys.format("drop7-opening", 2);
+  keys("plan_sha256", opening.plan_sha256);
+  keys("time", opening.time);
+  keys("lease", opening.lease);
+  keys("read_before", opening.read_before);
+  keys("gates", opening.checks);
+  if (version == 1) {
+    opening.fingerprints = {"1.0.0", "hardcore-1"};
+    return;
+  }
+  keys("conduct", opening.fingerprints);
+  keys("attempts", opening.attempts);
 }
 
 }  // namespace drop7

@@ -46,10 +46,10 @@ void require_poolable(const Run& run, const Run& earlier, const ContrastPlan& co
   if (const auto found = first_difference(conditions_of(earlier.plan, contrast, with_betas),
                                           conditions_of(run.plan, contrast, with_betas)))
     throw UserError(fmt::format("it differs from {} in {}", other, found->place));
-  require_same_rules(run.opening.conduct, earlier.opening.conduct);
+  require_same_rules(run.opening.fingerprints, earlier.opening.fingerprints);
   for (const std::string& name : contrast.arms()) {
-    if (!agree(run.opening.conduct.of_arm(find_arm(run.plan.arms, name)),
-               earlier.opening.conduct.of_arm(find_arm(earlier.plan.arms, name))))
+    if (!agree(run.opening.fingerprints.of_arm(find_arm(run.plan.arms, name)),
+               earlier.opening.fingerprints.of_arm(find_arm(earlier.plan.arms, name))))
       throw UserError(fmt::format("{} is another player than in {}: its behaviour differs",
                                   in_quotes(name), other));
   }

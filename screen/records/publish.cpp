@@ -116,9 +116,9 @@ class Packer {
     Manifest manifest;
     for (const std::string& path : paths) {
       const std::optional<std::string> text = shared_text(path);
-      PublishedFile& file = manifest.files.emplace_back(
-          PublishedFile{path, text ? text->size() : fs::file_size(source_of(path)),
-                        is_worth_compressing(source_of(path))});
+      ArchivedFile& file = manifest.files.emplace_back(
+          ArchivedFile{path, text ? text->size() : fs::file_size(source_of(path)),
+                       is_worth_compressing(source_of(path))});
       store(file, [&](ByteSink& sink) {
         text ? sink.write_text(*text) : copy_unchanged(path, sink, meter);
       });
@@ -126,7 +126,7 @@ class Packer {
     const std::string json = to_json(to_node(manifest));
     for (const auto& own :
          {std::pair(kManifestFile, json), {kSumsFile, sums_text(manifest, json)}}) {
-      PublishedFile file{own.first};
+      ArchivedFile file{own.first};
       store(file, [&](ByteSink& sink) { sink.write_text(own.second); });
     }
     return done_;
@@ -199,7 +199,7 @@ class Packer {
   }
 
   // Fills in the file's digests.
-  void store(PublishedFile& file, const std::function<void(ByteSink&)>& write_contents) {
+  void store(ArchivedFile& file, const std::function<void(ByteSink&)>& write_contents) {
     constexpr int kLevel = 9;
     CountedSink target;
     if (!folder_.empty()) {

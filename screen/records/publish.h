@@ -10,7 +10,7 @@ namespace drop7 {
 constexpr const char* kManifestFile = "manifest.json";
 constexpr const char* kSumsFile = "SHA256SUMS";
 
-struct PublishedFile {
+struct ArchivedFile {
   std::string path;         // within the run's folder
   std::uint64_t bytes = 0;  // of the contents
   bool compressed = false;
@@ -22,7 +22,7 @@ struct PublishedFile {
 
 // What a published folder says of its own files.
 struct Manifest {
-  std::vector<PublishedFile> files;
+  std::vector<ArchivedFile> files;
 };
 // Reading refuses a path that is not publishable.
 void describe(Keys& keys, Manifest& manifest);

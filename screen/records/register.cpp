@@ -50,8 +50,9 @@ std::optional<ContrastPlan> same_contrast(const ContrastPlan& whole, const Run& 
       std::optional<std::size_t> theirs;
       for (std::size_t i = 0; i < other.plan.arms.size(); ++i) {
         const ArmPlan& arm = other.plan.arms[i];
-        const bool same = same_policy(arm.policy, run.plan.arms[ours].policy) &&
-                          agree(other.opening.conduct.of_arm(i), run.opening.conduct.of_arm(ours));
+        const bool same =
+            same_policy(arm.policy, run.plan.arms[ours].policy) &&
+            agree(other.opening.fingerprints.of_arm(i), run.opening.fingerprints.of_arm(ours));
         if (same && (!theirs || arm.name == name)) theirs = i;
       }
       if (!theirs) return std::nullopt;

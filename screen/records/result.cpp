@@ -4,7 +4,7 @@
 
 #include "base/runtime/parallel.h"
 #include "play/block.h"
-#include "play/summary.h"
+#include "play/runner.h"
 
 namespace drop7 {
 namespace {
@@ -213,8 +213,8 @@ Node result_node(const Run& run, const Result& result) {
                            {"judge_depth", design.judge_depth},
                            {"forfeits", forfeits_of(run.arms)},
                            {"biased", result.biased()},
-                           {"program", run.opening.conduct.program},
-                           {"rules", run.opening.conduct.rules},
+                           {"program", run.opening.fingerprints.program},
+                           {"rules", run.opening.fingerprints.rules},
                            {"sequential_effect", design.sequential_effect}});
   Node& arms = root.add("arms", Node::list());
   for (std::size_t i = 0; i < run.arms.size(); ++i) arms.push(arm_node(run, i));

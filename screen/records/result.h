@@ -1,7 +1,7 @@
 // What a screen's games say. All of it follows from the plan, the opening and the games.
 #pragma once
 
-#include "screen/records/opening.h"
+#include "screen/records/plan.h"
 #include "screen/records/stages.h"
 
 namespace drop7 {
@@ -13,8 +13,8 @@ struct Run {
 
   // False if nothing but its name and hash says that one player made all of the arm's games.
   bool is_identified(std::size_t arm) const {
-    return opening.conduct.arms.empty() ? plan.arms[arm].policy.repeatable
-                                        : !opening.conduct.of_arm(arm).empty();
+    return opening.fingerprints.arms.empty() ? plan.arms[arm].policy.repeatable
+                                             : !opening.fingerprints.of_arm(arm).empty();
   }
 };
 

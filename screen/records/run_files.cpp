@@ -4,7 +4,7 @@
 
 #include "base/files/compression.h"
 #include "base/files/sha256.h"
-#include "play/summary.h"
+#include "play/runner.h"
 
 namespace drop7 {
 namespace {

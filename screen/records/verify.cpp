@@ -24,7 +24,7 @@ Manifest vouched_manifest(const fs::path& folder) {
   return manifest;
 }
 
-void check_file(const fs::path& folder, const PublishedFile& file) {
+void check_file(const fs::path& folder, const ArchivedFile& file) {
   const fs::path stored = folder / file.stored_path();
   if (!fs::is_regular_file(stored)) throw UserError(file.stored_path() + " is missing");
   const bool intact =
@@ -43,7 +43,7 @@ void note_fault(Verification& verification, const std::function<void()>& check) 
 
 void check_digests(const fs::path& folder, Verification& verification) {
   std::set<std::string> listed = {kManifestFile, kSumsFile};
-  for (const PublishedFile& file : vouched_manifest(folder).files) {
+  for (const ArchivedFile& file : vouched_manifest(folder).files) {
     note_fault(verification, [&] { check_file(folder, file); });
     listed.insert(file.stored_path());
     ++verification.files;
@@ -69,7 +69,7 @@ void check_verdicts(const fs::path& folder, const fs::path& place, int threads,
 
 }  // namespace
 
-void describe(Keys& keys, PublishedFile& file) {
+void describe(Keys& keys, ArchivedFile& file) {
   keys("path", file.path);
   keys("bytes", file.bytes);
   keys("sha256", file.sha256);
@@ -94,7 +94,7 @@ bool is_publishable_path(const std::string& path) {
 
 std::string sums_text(const Manifest& manifest, std::string_view manifest_json) {
   std::string text = fmt::format("{}  {}\n", sha256_of(bytes_of(manifest_json)), kManifestFile);
-  for (const PublishedFile& file : manifest.files) {
+  for (const ArchivedFile& file : manifest.files) {
     text += fmt::format("{}  {}\n", file.stored_sha256, file.stored_path());
     if (file.compressed) text += fmt::format("# decompressed: {}  {}\n", file.sha256, file.path);
   }

@@ -10,10 +10,10 @@
 
 #include "base/text/text.h"
 #include "drop7/error.h"
-#include "search/blend_leaf.h"
 #include "search/selective/search.h"
 #include "search/spelling.h"
 #include "search/tree/settings.h"
+#include "search/wrapped_leaf.h"
 
 namespace drop7 {
 namespace {

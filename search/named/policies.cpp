@@ -6,7 +6,6 @@
 
 #include "base/text/text.h"
 #include "drop7/error.h"
-#include "search/blend_leaf.h"
 #include "search/fair/leaf.h"
 #include "search/model_file.h"
 #include "search/named/names.h"
@@ -35,14 +34,14 @@ PolicySpec with_pinned(PolicySpec spec, const ParsedName& name) {
   return spec;
 }
 
-// Two players that differ get different labels: a name is followed by all that was set.
-PolicyInfo labelled(PolicyInfo info, const PolicySpec& typed, const SettingsTaken& takes) {
+// Two players that differ get different full names: a name is followed by all that was set.
+PolicyInfo with_full_name(PolicyInfo info, const PolicySpec& typed, const SettingsTaken& takes) {
   info.asked = asked_for(typed);
   info.plays = without_effort(info.name);
   std::map<std::string, double> settings = typed.parameters;
   if (typed.blend) settings[blend_parameter().name] = *typed.blend;
   const bool has_usual_model = takes.weights && typed.weights.empty();
-  info.name += label_ending(settings, has_usual_model ? "" : info.model_sha256);
+  info.name += name_ending(settings, has_usual_model ? "" : info.model_sha256);
   return info;
 }
 
@@ -105,7 +104,7 @@ std::shared_ptr<const Policy> make_policy(const PolicySpec& spec) {
   std::shared_ptr<const Policy> policy =
       name.policy ? name.policy->make(whole) : make_search(name.family.value(), *name.shape, whole);
   require_known_parameters(typed, name, policy->info());
-  PolicyInfo info = labelled(policy->info(), typed, takes);
+  PolicyInfo info = with_full_name(policy->info(), typed, takes);
   if (typed.policy == kBest) info.name.replace(0, info.plays.size(), kBest);
   return policy_of(std::move(info), std::bind_front(&Policy::decide_among, policy));
 }
@@ -122,7 +121,7 @@ LoadedLeaf load_leaf(const PolicySpec& spec) {
   require_fit(own, name.family->takes);
   LoadedLeaf leaf = load_blended(*name.family, with_pinned(own, {{}, name.family}));
   require_known_parameters(own, {{}, name.family}, leaf.info);
-  leaf.info = labelled(std::move(leaf.info), typed, name.family->takes);
+  leaf.info = with_full_name(std::move(leaf.info), typed, name.family->takes);
   return leaf;
 }
 

@@ -7,10 +7,10 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "nnue/value/network.h"
-#include "search/blend_leaf.h"
 #include "search/named/names.h"
 #include "search/record.h"
 #include "search/spelling.h"
+#include "search/wrapped_leaf.h"
 
 namespace drop7 {
 namespace {

@@ -1,7 +1,10 @@
 // The tree search's settings, and its policies.
 #pragma once
 
+#include <memory>
+
 #include "search/family.h"
+#include "search/leaf.h"
 #include "search/searching_policy.h"
 
 namespace drop7 {
@@ -33,7 +36,7 @@ struct TreeSettings {
   // How fast a column's chance falls as it trails by more standard deviations.
   double root_decay = 2;
   double inner_decay = 2;
-  double inner_variance = 0.5;  // how much of the doubt below a board counts above it
+  double inner_variance = 0.5;  // how much of the variance below a board counts above it
   double sample_weight = 0.4;   // of more samples, against expanding a board
 
   // The share of what a deeper search would gain that a choice is credited with before that search.
@@ -56,5 +59,14 @@ TreeSettings usual_settings(Effort effort, double leaf_error);
 
 // NAME-tree.
 NamedPolicy tree_policy(const LeafFamily& family);
+
+// The error that the tree search takes a leaf to have, if the leaf predicts none.
+
+// The mean size of a board's gain, in points, over fixed boards of strong play. Those
+// belong to no seed, and the figure is the same on every call and processor.
+double measured_error(const Leaf& leaf);
+
+// The same values, each with that error.
+std::shared_ptr<const Leaf> with_flat_error(std::shared_ptr<const Leaf> leaf, double error);
 
 }  // namespace drop7

@@ -10,7 +10,7 @@
 
 #include "base/runtime/gather.h"
 #include "search/search_shape.h"
-#include "search/tree/contest.h"
+#include "search/tree/column_comparison.h"
 #include "search/tree/outcomes.h"
 
 namespace drop7 {
@@ -44,8 +44,8 @@ class Tree {
 
   struct Choice {
     std::array<Branch, kColumns> branches;
-    Contenders contenders;
-    Contest contest;
+    ColumnEstimates estimates;
+    ColumnComparison comparison;
     double first_value = 0;  // before any step
 
     bool is_followed = false;  // a board below it has been expanded

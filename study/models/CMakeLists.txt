@@ -1,1 +1,1 @@
-drop7_library(COLD USES gates train/jobs train/corpus screen/records)
+drop7_library(COLD USES checks train/jobs train/corpus screen/records)

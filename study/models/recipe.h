@@ -42,7 +42,7 @@ struct Making {
   std::string command{};
   // Self-play tables that name no layout get `base`, and not one that follows their budget.
   bool keeps_to_base = false;
-  std::optional<double> trial_seconds{};  // see train/trial.h
+  std::optional<double> trial_seconds{};  // see train/training.h
 };
 // Starts or resumes it. Also throws Interrupted.
 RunResult make_model(const Model& model, const Making& making);

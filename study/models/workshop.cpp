@@ -7,7 +7,7 @@
 #include "base/files/sha256.h"
 #include "base/runtime/host.h"
 #include "base/text/identity.h"
-#include "gates/suite.h"
+#include "checks/suite.h"
 #include "study/models/shelf.h"
 #include "train/report.h"
 #include "train/training.h"
@@ -53,10 +53,10 @@ bool was_raised(const RunFolder& folder, const Model& model) {
 }
 
 void pass_checks(const Model& model, const fs::path& file) {
-  for (const GateResult& gate : run_quick_gates({leaf_of(model.maker) + "-d1", file})) {
-    if (!gate.passed)
-      throw GateFailure(fmt::format("the model {} fails the check '{}': {}",
-                                    in_quotes(model.name()), gate.name, gate.detail));
+  for (const CheckResult& check : run_quick_checks({leaf_of(model.maker) + "-d1", file})) {
+    if (!check.passed)
+      throw CheckFailure(fmt::format("the model {} fails the check '{}': {}",
+                                     in_quotes(model.name()), check.name, check.detail));
   }
 }
 

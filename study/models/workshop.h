@@ -40,7 +40,7 @@ class Workshop {
   // games depend on it. Any other model may be mended, or added.
   void hold_to_recipes(RunFolder& folder, const std::function<bool(std::size_t)>& is_played) const;
 
-  // In order, and each passes the quick checks. Also throws GateFailure, Paused and Interrupted.
+  // In order, and each passes the quick checks. Also throws CheckFailure, Paused and Interrupted.
   std::vector<ModelRecord> make(RunFolder& folder) const;
 
  private:

@@ -8,7 +8,6 @@
 #include "drop7/error.h"
 #include "ntuple/census.h"
 #include "ntuple/evaluate.h"
-#include "ntuple/growth.h"
 #include "tests/ntuple/sample_tables.h"
 
 namespace drop7::edits_test {

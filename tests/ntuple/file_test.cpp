@@ -10,7 +10,6 @@
 #include "ntuple/direct.h"
 #include "ntuple/edits.h"
 #include "ntuple/formats.h"
-#include "ntuple/growth.h"
 #include "ntuple/model.h"
 #include "tests/ntuple/sample_tables.h"
 #include "tests/support/golden.h"

@@ -8,7 +8,7 @@
 #include "play/block.h"
 #include "play/luck.h"
 #include "play/round_file.h"
-#include "play/summary.h"
+#include "play/runner.h"
 #include "search/policies.h"
 #include "stats/statistics.h"
 #include "tests/support/golden.h"

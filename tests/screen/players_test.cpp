@@ -5,9 +5,8 @@
 #include "base/files/file.h"
 #include "base/files/sha256.h"
 #include "base/text/text.h"
-#include "play/behaviour.h"
+#include "play/fingerprint.h"
 #include "play/journal.h"
-#include "screen/earlier_runs.h"
 #include "screen/open_screen.h"
 #include "screen/records/pool.h"
 #include "search/named/recorded.h"
@@ -35,7 +34,7 @@ std::string engine_file(const std::string& on_go) {
 }
 
 TEST_CASE("the fixed positions and the words for answers are those that stored runs hold") {
-  CHECK(join(behaviour_of(*make_policy({"fair-d1"})), " ").substr(0, 23) ==
+  CHECK(join(fingerprint_of(*make_policy({"fair-d1"})), " ").substr(0, 23) ==
         "489dc 1540e 16b02 42bcb");
 }
 
@@ -49,7 +48,7 @@ TEST_CASE("a policy that is rebuilt between two resumes is refused, until it is 
   policy.build = 0;
   const Run run = lab.screen(kBlock + kEditableArm, "run");
   CHECK((run.opening.fresh() && run.is_identified(0)));
-  CHECK(run.opening.conduct.rules == kRulesName);
+  CHECK(run.opening.fingerprints.rules == kRulesName);
 }
 
 TEST_CASE("a policy that changes while it plays gives no result, and its games are dropped") {
@@ -75,8 +74,8 @@ TEST_CASE("shards and pools do not mix two players of one name") {
                     Contains("another player"));
   Run second = lab.screen("games = 3" + contrast, "second");
   CHECK_THROWS_WITH(pool({first, second}, ""), Contains("another player"));
-  second.opening.conduct = first.opening.conduct;
-  second.opening.conduct.rules = "other";
+  second.opening.fingerprints = first.opening.fingerprints;
+  second.opening.fingerprints.rules = "other";
   CHECK_THROWS_WITH(pool({first, second}, ""), Contains("cannot be joined"));
 }
 
@@ -153,9 +152,9 @@ TEST_CASE("tables play on as they were loaded, whatever happens to their file") 
   const fs::path file =
       lab.write("tables.d7t", read_file(testing::source_path("tests/formats/tables-v1.d7t")));
   const auto policy = make_policy({"ntuple-d1", file});
-  const Behaviour before = behaviour_of(*policy);
+  const Fingerprint before = fingerprint_of(*policy);
   std::ofstream(file) << "cut short in place";
-  CHECK(behaviour_of(*policy) == before);
+  CHECK(fingerprint_of(*policy) == before);
 }
 
 TEST_CASE("a run's folder keeps its experiment and its models' paths, and replaces no stray file") {

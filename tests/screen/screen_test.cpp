@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "base/files/file.h"
-#include "gates/gate.h"
+#include "checks/check.h"
 #include "play/journal.h"
-#include "play/summary.h"
+#include "play/runner.h"
 #include "screen/records/pool.h"
 #include "screen/records/register.h"
 #include "screen/report.h"
@@ -66,7 +66,7 @@ TEST_CASE("a block is fresh once, and only fresh evidence adopts a candidate") {
   const Run first = lab.screen("games = 30" + kTwoArms, "first");
   CHECK(is_allocatable(first.plan.seeds));
   CHECK(first.opening.fresh());
-  CHECK_FALSE(first.opening.gates.empty());
+  CHECK_FALSE(first.opening.checks.empty());
   CHECK(analyse(first).contrasts.at(0).obstacle.empty());
   CHECK(lab.screen("games = 30" + kTwoArms, "first").opening.fresh());  // resumed, not replayed
   CHECK_FALSE(lab.screen("games = 30" + kTwoArms, "second").plan.seeds.overlaps(first.plan.seeds));
@@ -99,8 +99,8 @@ TEST_CASE("the built-in network's seeds count as read, even where it does not pl
 TEST_CASE("a screen that fails a gate, or is refused, takes no seeds") {
   const Lab lab;
   CHECK_THROWS_AS(lab.start("seeds = \"0x01510000:12\"" + arm_of_test_policy("faulty"), "run"),
-                  GateFailure);
-  CHECK_THROWS_AS(lab.start("games = 12" + arm_of_test_policy("faulty"), "run"), GateFailure);
+                  CheckFailure);
+  CHECK_THROWS_AS(lab.start("games = 12" + arm_of_test_policy("faulty"), "run"), CheckFailure);
   CHECK_FALSE(fs::exists(lab / "run"));
   lab.write("taken/games.json", "mine");
   CHECK_THROWS_WITH(lab.start("games = 12" + kTwoArms, "taken"), Contains("is there already"));

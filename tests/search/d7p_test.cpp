@@ -3,7 +3,6 @@
 #include "base/text/text.h"
 #include "drop7/error.h"
 #include "drop7/seeded_game.h"
-#include "search/d7p/engine.h"
 #include "search/d7p/protocol.h"
 #include "search/policies.h"
 #include "tests/support/engine_script.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "checks/check.h"
 #include "drop7/error.h"
-#include "gates/samples.h"
 #include "search/registry.h"
 #include "search/spelling.h"
 #include "tests/support/golden.h"

@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "stats/calibration.h"
-#include "stats/pcg64.h"
+#include "stats/statistics.h"
 
 namespace drop7::beta_test {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "base/files/file.h"
 #include "screen/records/comparison.h"
-#include "stats/pcg64.h"
 #include "stats/sequential.h"
 #include "stats/summary.h"
 #include "tests/support/golden.h"

@@ -17,9 +17,10 @@
 #include "base/runtime/machine.h"
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
+#include "checks/check.h"
 #include "drop7/error.h"
 #include "drop7/version.h"
-#include "gates/gate.h"
+#include "play/game.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/signals.h"
 #include "tools/cli/terminal.h"
@@ -286,9 +287,9 @@ int run_program(const char* name, const char* summary, DefineCommand define, int
     return 0;
   } catch (const Paused& error) {
     return fail(error.what(), kPaused);
-  } catch (const CheckFailed& error) {
+  } catch (const CommandFailed& error) {
     return fail(error.what(), kFailedCheck);
-  } catch (const GateFailure& error) {
+  } catch (const CheckFailure& error) {
     return fail(error.what(), kFailedCheck);
   } catch (const Interrupted& error) {
     return fail(error.what(), kSignalled + signals.caught());
@@ -306,6 +307,26 @@ int run_program(const char* name, const char* summary, DefineCommand define, int
 std::string version_text() {
   return fmt::format("{} (vector target {})", program_version(),
                      hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()));
+}
+
+Option add_threads_option(Command& command, int& threads) {
+  threads = default_threads();
+  return command.option("--threads", threads, "Threads to use", 1, kMaxThreads)
+      .default_text("the cores available");
+}
+
+Option add_format_option(Command& command, std::string& format,
+                         const std::vector<std::string>& formats) {
+  format = formats.front();
+  return command.choice("--format", format, "The form of the output", formats);
+}
+
+void check_no_forfeits(std::string_view player, std::span<const GameRecord> games) {
+  try {
+    require_no_forfeits(player, games);
+  } catch (const Forfeited& forfeit) {
+    throw CommandFailed(forfeit.what());
+  }
 }
 
 }  // namespace drop7

@@ -1,5 +1,3 @@
-#pragma once
-
 // Declaring a command. A new subcommand of `drop7` is one file in tools/commands:
 //
 //   void define(Command& command) {
@@ -9,6 +7,7 @@
 //     command.run([&options] { print(sample(options)); });
 //   }
 //   const Subcommand kEntry(Activity::kTrain, "tables sample", "Play a few games", define);
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -19,7 +18,14 @@
 #include <string_view>
 #include <vector>
 
+#include "base/files/lock.h"
+#include "base/files/path.h"
 #include "base/text/fields.h"
+#include "play/jobs/block_job.h"
+#include "play/ledger/ledger.h"
+#include "play/record.h"
+#include "search/named/policy_fields.h"
+#include "search/policies.h"
 
 namespace drop7 {
 
@@ -33,7 +39,7 @@ void print_with_codes(std::string_view text);
 void redirect_print(std::function<void(std::string_view)> write);
 
 // A failed check or verification: the program prints the message and exits 1.
-class CheckFailed : public std::runtime_error {
+class CommandFailed : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
@@ -105,5 +111,17 @@ int run_program(const char* name, const char* summary, DefineCommand define, int
 
 // Like "1.0.0 (vector target AVX2)".
 std::string version_text();
+
+// Options that several commands spell alike.
+
+// --threads, for a command that is no Job. It defaults to the cores available.
+Option add_threads_option(Command& command, int& threads);
+
+// --format, which defaults to the first of `formats`.
+Option add_format_option(Command& command, std::string& format,
+                         const std::vector<std::string>& formats);
+
+// For a command that shows how a policy plays: a forfeit is a failed check, and not bad input.
+void check_no_forfeits(std::string_view player, std::span<const GameRecord> games);
 
 }  // namespace drop7

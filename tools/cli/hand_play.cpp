@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text/text.h"
-#include "play/forfeit.h"
-#include "tools/cli/board_drawing.h"
+#include "play/game.h"
 #include "tools/cli/command.h"
 #include "tools/cli/terminal.h"
 

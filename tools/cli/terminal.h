@@ -8,6 +8,7 @@
 
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
+#include "search/policy.h"
 
 namespace drop7 {
 
@@ -39,5 +40,13 @@ class TerminalSink final : public ProgressSink {
 // The next line of standard input, without its newline and without whatever lies past `longest`
 // bytes. Nothing at the end. Throws UserError if reading fails, or Interrupted.
 std::optional<std::string> read_input_line(std::size_t longest);
+
+// The board for a terminal, with the column numbers below it and the next disc and rise beside it.
+// A solid cover is #, a cracked one %. If it may, in colour where standard output is a terminal and
+// NO_COLOR is not set.
+std::string drawn_position(const Position& position, bool may_colour = true);
+
+// A table of each column's value, with the choice marked.
+std::string drawn_decision(const Decision& decision);
 
 }  // namespace drop7

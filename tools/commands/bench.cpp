@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/runtime/machine.h"
-#include "gates/suite.h"
+#include "checks/suite.h"
 #include "search/model_file.h"
 #include "search/registry.h"
 #include "tools/cli/command.h"
-#include "tools/cli/shared_options.h"
 #include "tools/commands/speeds.h"
 
 namespace drop7::bench_command {
@@ -86,14 +85,14 @@ const Subcommand kBench(Activity::kCheck, "bench", "Measure speeds, with signatu
                         define_bench);
 
 void check(const fs::path& weights) {
-  const Gates gates = weights.empty() ? all_gates() : gates_for_file(model_file(weights));
+  const Checks checks = weights.empty() ? all_checks() : checks_for_file(model_file(weights));
   int failed = 0;
-  for (const Gate& gate : gates) {
-    const GateResult result = run_gate(gate);
+  for (const Check& check : checks) {
+    const CheckResult result = run_check(check);
     print(to_text(result) + "\n");
     failed += result.passed ? 0 : 1;
   }
-  if (failed > 0) throw CheckFailed(fmt::format("{} of {} checks failed", failed, gates.size()));
+  if (failed > 0) throw CommandFailed(fmt::format("{} of {} checks failed", failed, checks.size()));
 }
 
 void define_check(Command& command) {

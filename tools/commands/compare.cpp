@@ -8,7 +8,7 @@
 #include "play/block.h"
 #include "screen/records/design.h"
 #include "stats/calibration.h"
-#include "tools/cli/shared_options.h"
+#include "tools/cli/command.h"
 
 namespace drop7::compare_command {
 namespace {
@@ -129,7 +129,8 @@ void calibrate(const CalibrateOptions& options) {
                   to_text(options.scores()), counted(seeds.size(), "pair"),
                   with_commas(std::ranges::count_if(seeds, is_identical)),
                   with_commas(settings.experiments), table_text(table)));
-  if (!broken.empty()) throw CheckFailed("more false passes than promised: " + join(broken, ", "));
+  if (!broken.empty())
+    throw CommandFailed("more false passes than promised: " + join(broken, ", "));
 }
 
 void define_calibrate(Command& command) {

@@ -6,8 +6,8 @@
 #include "base/runtime/progress.h"
 #include "base/text/text.h"
 #include "play/jobs/game_options.h"
+#include "tools/cli/command.h"
 #include "tools/cli/hand_play.h"
-#include "tools/cli/shared_options.h"
 
 namespace drop7::human_command {
 namespace {

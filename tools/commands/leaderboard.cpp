@@ -7,10 +7,10 @@
 
 #include "base/runtime/parallel.h"
 #include "base/runtime/progress.h"
-#include "play/forfeit.h"
+#include "play/game.h"
 #include "play/jobs/game_options.h"
+#include "tools/cli/command.h"
 #include "tools/cli/facts.h"
-#include "tools/cli/shared_options.h"
 #include "tools/cli/signals.h"
 
 namespace drop7::leaderboard_command {

@@ -9,8 +9,8 @@
 #include "nnue/value/network.h"
 #include "search/model_file.h"
 #include "search/value/leaf.h"
+#include "tools/cli/command.h"
 #include "tools/cli/facts.h"
-#include "tools/cli/shared_options.h"
 #include "train/labels/label_set.h"
 
 namespace drop7::network_command {

@@ -9,7 +9,7 @@
 #include "search/policies.h"
 #include "stats/summary.h"
 #include "study/study.h"
-#include "tools/cli/shared_options.h"
+#include "tools/cli/command.h"
 
 namespace drop7::plan_command {
 namespace {

@@ -3,10 +3,10 @@
 #include "base/runtime/progress.h"
 #include "play/jobs/game_options.h"
 #include "play/luck.h"
-#include "play/summary.h"
+#include "play/runner.h"
 #include "search/record.h"
+#include "tools/cli/command.h"
 #include "tools/cli/launch.h"
-#include "tools/cli/shared_options.h"
 
 namespace drop7::play_command {
 namespace {

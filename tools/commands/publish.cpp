@@ -9,7 +9,7 @@
 #include "base/runtime/host.h"
 #include "screen/open_screen.h"
 #include "study/replay.h"
-#include "tools/cli/shared_options.h"
+#include "tools/cli/command.h"
 #include "train/report.h"
 #include "web/server/run_summary.h"
 
@@ -107,7 +107,7 @@ void verify_folder(const VerifyOptions& options) {
          replay_screens(options.folder, *options.replay, options.threads, verification.faults))
       print(line + '\n');
   }
-  if (!verification.faults.empty()) throw CheckFailed(join(verification.faults, "; "));
+  if (!verification.faults.empty()) throw CommandFailed(join(verification.faults, "; "));
   for (const std::string& verdict : verification.verdicts) print(verdict + '\n');
   print(fmt::format("Verified. Files that match their digests: {}. Verdicts recomputed: {}.\n",
                     verification.files, verification.verdicts.size()));

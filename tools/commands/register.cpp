@@ -9,7 +9,7 @@
 #include "play/ledger/ledger.h"
 #include "screen/records/pool.h"
 #include "screen/report.h"
-#include "tools/cli/shared_options.h"
+#include "tools/cli/command.h"
 
 namespace drop7::register_command {
 namespace {
@@ -29,7 +29,7 @@ std::string recomputed_text(Register& runs, std::int64_t number, const RegisterO
     const Result result = recompute(run, files, options.threads);
     return options.format == "json" ? to_json(result_node(run, result)) : screen_text(run, result);
   } catch (const UserError& fault) {
-    throw CheckFailed(fmt::format("run {}: {}", number, fault.what()));
+    throw CommandFailed(fmt::format("run {}: {}", number, fault.what()));
   }
 }
 

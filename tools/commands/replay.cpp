@@ -7,7 +7,7 @@
 #include "base/files/lock.h"
 #include "play/jobs/game_options.h"
 #include "search/policies.h"
-#include "tools/cli/shared_options.h"
+#include "tools/cli/command.h"
 #include "web/pages/pages.h"
 
 namespace drop7::replay_command {

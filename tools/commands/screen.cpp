@@ -1,8 +1,8 @@
 // Playing a screen, and joining its shards.
 
 #include "study/run.h"
+#include "tools/cli/command.h"
 #include "tools/cli/launch.h"
-#include "tools/cli/shared_options.h"
 
 namespace drop7::screen_command {
 namespace {

@@ -4,9 +4,8 @@
 
 #include "base/runtime/progress.h"
 #include "play/jobs/game_options.h"
-#include "search/d7p/engine.h"
 #include "search/d7p/protocol.h"
-#include "tools/cli/shared_options.h"
+#include "tools/cli/command.h"
 #include "tools/cli/signals.h"
 #include "tools/cli/terminal.h"
 #include "web/server/server.h"

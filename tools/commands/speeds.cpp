@@ -9,7 +9,7 @@
 #include "base/files/file.h"
 #include "base/runtime/host.h"
 #include "base/runtime/progress.h"
-#include "gates/samples.h"
+#include "checks/check.h"
 #include "play/block.h"
 #include "search/fair/leaf.h"
 #include "search/registry.h"

@@ -11,7 +11,6 @@
 #include "base/text/text.h"
 #include "tools/cli/command.h"
 #include "tools/cli/launch.h"
-#include "tools/cli/shared_options.h"
 
 namespace drop7::study_command {
 namespace {

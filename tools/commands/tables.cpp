@@ -5,12 +5,12 @@
 
 #include "analysis/table_reads.h"
 #include "ntuple/dense.h"
+#include "ntuple/edits.h"
 #include "ntuple/formats.h"
-#include "ntuple/growth.h"
 #include "search/model_file.h"
 #include "search/named/policy_fields.h"
+#include "tools/cli/command.h"
 #include "tools/cli/facts.h"
-#include "tools/cli/shared_options.h"
 #include "train/jobs/table_edit.h"
 
 namespace drop7::tables_command {

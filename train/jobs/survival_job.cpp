@@ -18,8 +18,8 @@ constexpr const char* kFitFile = "fit.json";
 void fit_batch_to(std::uint64_t rows, int& batch, const Training& training) {
   if (!training.fields().is_set("batch")) {
     batch =
-        static_cast<int>(std::clamp<std::uint64_t>(std::bit_floor(rows / 16), kBatchLanes, batch));
-  } else if (static_cast<std::uint64_t>(batch) >= rows + kBatchLanes) {
+        static_cast<int>(std::clamp<std::uint64_t>(std::bit_floor(rows / 16), kBatchSlices, batch));
+  } else if (static_cast<std::uint64_t>(batch) >= rows + kBatchSlices) {
     training.refuse("batch", "one step would draw more rows than a whole epoch has");
   }
 }
@@ -36,7 +36,7 @@ void SurvivalJob::declare(Fields& fields) {
   fields.option("--epochs", survival.epochs, "Passes over the training rows", 1, 10'000);
   fields.option("--batch", survival.batch,
                 "Rows in a step, a multiple of 128; fewer by default for a small corpus",
-                kBatchLanes, kMostBatch);
+                kBatchSlices, kMostBatch);
   fields.option("--learning-rate", survival.learning_rate, "AdamW's rate at its peak", 0, 0.1);
   fields.option("--weight-decay", survival.weight_decay, "AdamW's decay", 0, 10);
 }

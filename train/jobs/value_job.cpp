@@ -98,7 +98,7 @@ RunResult train_on_labels(ValueJob& job, Training& training) {
   // An epoch of few labels still takes some 64 steps.
   if (!fields.is_set("batch"))
     value.batch = static_cast<int>(std::clamp<std::uint64_t>(
-        job.labels.epochs ? std::bit_floor(set.to_learn() / 64) : kLabelBatch, kBatchLanes,
+        job.labels.epochs ? std::bit_floor(set.to_learn() / 64) : kLabelBatch, kBatchSlices,
         kLabelBatch));
   return training.run([&] {
     if (job.validation.seeds.count == 0)
@@ -136,7 +136,7 @@ void ValueJob::declare(Fields& fields) {
       .repeatable();
   fields.option("--batch", value.batch,
                 fmt::format("Moves a step, a multiple of 128; up to {} with --labels", kLabelBatch),
-                kBatchLanes, kMostBatch);
+                kBatchSlices, kMostBatch);
   fields.option("--pool", value.pool,
                 fmt::format("The shuffle buffer: samples that wait before any is learned; {} with "
                             "--labels",

@@ -1,7 +1,7 @@
 #include "train/labels/labeller.h"
 
 #include "search/named/policy_fields.h"
-#include "search/tree/leaf_error.h"
+#include "search/tree/settings.h"
 #include "train/value/search_player.h"
 
 namespace drop7 {

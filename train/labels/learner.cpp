@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/text/text.h"
-#include "train/labels/label_order.h"
+#include "train/labels/label_set.h"
 
 namespace drop7 {
 namespace {
@@ -49,13 +49,13 @@ class LabelLearner final : public ValueNetworkLearner {
     batch_.resize(std::min<std::uint64_t>(settings_.batch, most_labels_ - learned_));
     order_.draw(batch_, threads);
     learned_ += batch_.size();
-    std::array<double, kBatchLanes> errors{};
-    const std::size_t size = gradient_.lane_size();
-    gradient_.gather(threads, {}, [&](int lane) {
+    std::array<double, kBatchSlices> errors{};
+    const std::size_t size = gradient_.slice_size();
+    gradient_.gather(threads, {}, [&](int slice) {
       double error = 0;
-      for (std::size_t i = lane * size; i < std::min((lane + 1) * size, batch_.size()); ++i)
-        error += std::abs(gradient_.learn(lane, weights_, sample_of(batch_[i]), 0));
-      errors[lane] = error;
+      for (std::size_t i = slice * size; i < std::min((slice + 1) * size, batch_.size()); ++i)
+        error += std::abs(gradient_.learn(slice, weights_, sample_of(batch_[i]), 0));
+      errors[slice] = error;
     });
     for (const double error : errors) error_ += error * kRisesPerUnit;
     gradient_.apply(weights_, rates(), ++steps_, threads);

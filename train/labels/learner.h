@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "train/labels/label_set.h"
-#include "train/value/start.h"
+#include "train/value/settings.h"
 
 namespace drop7 {
 

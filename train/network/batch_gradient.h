@@ -1,7 +1,7 @@
 #pragma once
 
-// The gradient of one batch, gathered by lanes and applied in parts. No lane or part shares
-// anything that it writes, and sums run in lane order, so threads need no locks and cannot change
+// The gradient of one batch, gathered by slices and applied in parts. No slice or part shares
+// anything that it writes, and sums run in slice order, so threads need no locks and cannot change
 // the result. Each kind of network adds its samples in its own way.
 
 #include <array>
@@ -11,32 +11,32 @@
 #include <optional>
 #include <vector>
 
-#include "nnue/activations.h"
-#include "train/network/trait_gradient.h"
+#include "nnue/network.h"
+#include "train/network/factor_gradient.h"
 #include "train/network/weights.h"
 
 namespace drop7 {
 
-// A batch is split into this many lanes whatever the thread count, so that any number of threads
+// A batch is split into this many slices whatever the thread count, so that any number of threads
 // trains the same network.
-constexpr int kBatchLanes = 128;
+constexpr int kBatchSlices = 128;
 constexpr int kMostBatch = 16384;
 
 class BatchGradient {
  public:
-  // Throws UserError unless `batch` is a multiple of kBatchLanes, up to kMostBatch.
+  // Throws UserError unless `batch` is a multiple of kBatchSlices, up to kMostBatch.
   BatchGradient(const HeadLayout& layout, int batch);
   virtual ~BatchGradient() = default;
 
-  int lane_size() const { return lane_size_; }
+  int slice_size() const { return slice_size_; }
 
-  using LaneWork = std::function<void(int lane)>;
+  using SliceWork = std::function<void(int slice)>;
 
-  // For each lane from `first` to `end`, calls `prepare`, if there is one, and later `learn`, which
-  // adds at most lane_size() samples to it. The short tasks come last, so that threads end
+  // For each slice from `first` to `end`, calls `prepare`, if there is one, and later `learn`,
+  // which adds at most slice_size() samples to it. The short tasks come last, so that threads end
   // together.
-  void gather(int threads, const LaneWork& prepare, const LaneWork& learn, int first = 0,
-              int end = kBatchLanes);
+  void gather(int threads, const SliceWork& prepare, const SliceWork& learn, int first = 0,
+              int end = kBatchSlices);
   // `step` counts from 1.
   void apply(NetworkWeights& weights, const Rates& rates, std::uint64_t step, int threads);
 
@@ -54,16 +54,16 @@ class BatchGradient {
     std::uint32_t use : 23;  // for sum_uses()
   };
 
-  struct alignas(64) Lane {
+  struct alignas(64) Slice {
     int samples = 0;
     AlignedVector<float> head;
-    // By part, once the lane is gathered, so that a part reads one run of each lane.
+    // By part, once the slice is gathered, so that a part reads one run of each slice.
     std::vector<RowRead> reads;
     std::array<std::uint32_t, kRowParts + 1> starts{};
     std::atomic<bool> prepared = false;
   };
 
-  // A lane's reads as they come, in a thread's own memory.
+  // A slice's reads as they come, in a thread's own memory.
   struct NotedReads {
     struct Read {
       std::uint32_t feature;
@@ -79,9 +79,9 @@ class BatchGradient {
     }
   };
   static NotedReads& noted_reads();
-  Lane& lane_at(int lane) { return lanes_[lane]; }
-  // The number in the batch of the lane's next sample.
-  int next_sample(int lane) { return lane * lane_size_ + lanes_[lane].samples++; }
+  Slice& slice_at(int slice) { return slices_[slice]; }
+  // The number in the batch of the slice's next sample.
+  int next_sample(int slice) { return slice * slice_size_ + slices_[slice].samples++; }
   // The slots that hold a feature.
   static std::span<const std::uint16_t> used_slots(std::span<const Feature> slots,
                                                    std::array<std::uint16_t, kSlots>& room);
@@ -91,17 +91,17 @@ class BatchGradient {
   const HeadLayout layout_;
 
  private:
-  void sort_reads(Lane& lane) const;
+  void sort_reads(Slice& slice) const;
   // Returns the number of uses that it summed.
   std::size_t sum_features(int part, const NetworkWeights* to_prefetch, const VisitRow& visit);
-  void sum_traits(int part, const NetworkWeights& weights, const VisitRow& visit) const;
+  void sum_factors(int part, const NetworkWeights& weights, const VisitRow& visit) const;
   void sum_head(int first, std::span<float> gradient) const;
 
-  int lane_size_;
-  std::span<Lane> gathered_;
+  int slice_size_;
+  std::span<Slice> gathered_;
   std::array<std::size_t, kRowParts> last_uses_{};
-  std::vector<Lane> lanes_;
-  std::optional<TraitGradient> of_traits_;
+  std::vector<Slice> slices_;
+  std::optional<FactorGradient> of_factors_;
 };
 
 }  // namespace drop7

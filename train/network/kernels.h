@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "nnue/activations.h"
+#include "nnue/network.h"
 #include "train/network/weights.h"
 
 namespace drop7 {

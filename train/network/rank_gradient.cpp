@@ -11,7 +11,7 @@
 namespace drop7 {
 namespace {
 
-static_assert(kRowParts == kBatchLanes);
+static_assert(kRowParts == kBatchSlices);
 
 template <class Number>
 void append(std::string& bytes, std::span<const Number> numbers) {
@@ -50,8 +50,8 @@ void add_floats(std::string_view bytes, std::span<float> sum) {
 }  // namespace
 
 RankGradient::RankGradient(Ranks& ranks) : ranks_(ranks), exchange_(ranks), parts_(kRowParts) {
-  if (ranks.count() > kBatchLanes)
-    throw UserError(fmt::format("a network trains on at most {} ranks", kBatchLanes));
+  if (ranks.count() > kBatchSlices)
+    throw UserError(fmt::format("a network trains on at most {} ranks", kBatchSlices));
 }
 
 void RankGradient::apply(BatchGradient& gradient, NetworkWeights& weights, const Rates& rates,
@@ -71,7 +71,7 @@ void RankGradient::apply(BatchGradient& gradient, NetworkWeights& weights, const
   exchange_.begin_to_all(sent_);
   overlap(1);
   take_rows(weights);
-  weights.add_in_traits(threads);
+  weights.add_in_factors(threads);
 }
 
 // Each rank gets the head's gradient, and then each of its parts after its length.

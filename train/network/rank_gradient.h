@@ -1,5 +1,5 @@
-// One step of a network on several ranks. Each gathers the gradient of its own lanes, and keeps the
-// optimiser's state for its own parts of the rows. Two exchanges carry the touched rows alone:
+// One step of a network on several ranks. Each gathers the gradient of its own slices, and keeps
+// the optimiser's state for its own parts of the rows. Two exchanges carry the touched rows alone:
 // their gradients to their keepers, and their new weights to all. Every rank updates the head
 // alike.
 #pragma once
@@ -14,11 +14,11 @@ namespace drop7 {
 
 class RankGradient {
  public:
-  // Throws UserError for more ranks than lanes.
+  // Throws UserError for more ranks than slices.
   explicit RankGradient(Ranks& ranks);
 
-  // A rank's lanes, and its parts of the rows, run from its first to the next rank's.
-  int first_of(int rank) const { return rank * kBatchLanes / ranks_.count(); }
+  // A rank's slices, and its parts of the rows, run from its first to the next rank's.
+  int first_of(int rank) const { return rank * kBatchSlices / ranks_.count(); }
 
   // Called twice, with 0 and 1, to do half of some other work while an exchange is under way. It
   // may read the network, and should call `poll` often.

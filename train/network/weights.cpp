@@ -60,15 +60,15 @@ void read_finite(ByteSource& in, std::span<float> numbers) {
 
 }  // namespace
 
-NetworkWeights::NetworkWeights(std::shared_ptr<Network> network, Traits traits)
+NetworkWeights::NetworkWeights(std::shared_ptr<Network> network, Factors factors)
     : network_(std::move(network)),
-      traits_(std::move(traits)),
+      factors_(std::move(factors)),
       features_(network_->features()),
       layout_(network_->layout()),
       parts_(network_->head_parts()),
       rows_(std::size_t{3} * rows() * layout_.shape.width),
-      terms_(traits_.count() == 0 ? 0 : std::size_t{1} * rows() * layout_.shape.width),
-      row_steps_(kRowParts * (kRowsInPart + traits_.count() / kRowParts + 1)),
+      terms_(factors_.count() == 0 ? 0 : std::size_t{1} * rows() * layout_.shape.width),
+      row_steps_(kRowParts * (kRowsInPart + factors_.count() / kRowParts + 1)),
       head_(layout_.size()),
       head_moments_{head_, head_} {
   for (int feature = 0; feature < network_->features(); ++feature) {
@@ -101,14 +101,14 @@ void NetworkWeights::update_row(int row, const float* gradient, const Rates& rat
   float* weights = row_state(row).data();
   std::uint32_t& steps = row_steps_[steps_index(row)];
   steps = std::min(steps + 1, kWarmSteps);
-  const float rate = row < features_ ? rates.rows : rates.traits;
+  const float rate = row < features_ ? rates.rows : rates.factors;
   adam_step({weights, weights + width, weights + 2 * width}, gradient, width,
             rate * bias_correction(steps), 1 - rate * rates.decay);
   round_row(weights, rounded_row(row));
 }
 
 std::span<std::int16_t> NetworkWeights::rounded_row(int row) {
-  if (traits_.count() == 0) return network_->row(row);
+  if (factors_.count() == 0) return network_->row(row);
   return terms_.span().subspan(std::size_t{1} * row * layout_.shape.width, layout_.shape.width);
 }
 
@@ -119,14 +119,14 @@ void NetworkWeights::take_rounded_row(int row, Bytes weights) {
 }
 
 // A feature that has never been seen keeps its row, so that those which cannot occur stay empty.
-void NetworkWeights::add_in_traits(int threads) {
+void NetworkWeights::add_in_factors(int threads) {
   constexpr int kBlock = 256;
-  const int blocks = traits_.count() == 0 ? 0 : features_ / kBlock + 1;
+  const int blocks = factors_.count() == 0 ? 0 : features_ / kBlock + 1;
   parallel_for(threads, blocks, [&](std::uint64_t block) {
     const int first = static_cast<int>(block) * kBlock;
     for (int row = first; row < std::min(first + kBlock, features_); ++row) {
       if (row_steps_[steps_index(row)] == 0) continue;
-      add_rows(rounded_row(row).data(), rounded_row(features_).data(), traits_.of(row),
+      add_rows(rounded_row(row).data(), rounded_row(features_).data(), factors_.of(row),
                network_->row(row));
     }
   });
@@ -163,7 +163,7 @@ void NetworkWeights::read_row_state(int row, ByteSource& in) {
   row_steps_[steps_index(row)] = steps;
   if (steps == 0) return;
   read_finite(in, row_state(row));
-  if (traits_.count() != 0) round_row(row_state(row).data(), rounded_row(row));
+  if (factors_.count() != 0) round_row(row_state(row).data(), rounded_row(row));
 }
 
 void NetworkWeights::write_state(ByteSink& out) const {

@@ -12,7 +12,7 @@
 #include "base/files/stream.h"
 #include "nnue/large_array.h"
 #include "nnue/network.h"
-#include "train/network/traits.h"
+#include "train/network/factors.h"
 
 namespace drop7 {
 
@@ -21,11 +21,11 @@ struct Rates {
   float head = 0;
   float decay = 0;  // of every weight that is stepped, as a share of its rate
   float mix = 0;
-  float traits = 0;
+  float factors = 0;
 };
 
 // Rows are updated in parts, by one thread or rank each. Part p holds the rows p, p + kRowParts, …
-// The traits' rows come after the features'.
+// The factors' rows come after the features'.
 constexpr int kRowParts = 128;
 constexpr int kRowsInPart = (1 << 16) / kRowParts;
 
@@ -33,17 +33,17 @@ constexpr int kRowsInPart = (1 << 16) / kRowParts;
 class NetworkWeights {
  public:
   // Starts from the network's weights, with a fresh optimiser.
-  NetworkWeights(std::shared_ptr<Network> network, Traits traits);
+  NetworkWeights(std::shared_ptr<Network> network, Factors factors);
 
   // Call it after weights change.
   void revise() { network_->revise(); }
-  // With traits, updates reach the network's rows only here. Call it after each round of them.
-  void add_in_traits(int threads);
+  // With factors, updates reach the network's rows only here. Call it after each round of them.
+  void add_in_factors(int threads);
   const HeadLayout& layout() const { return layout_; }
   std::span<const float> head() const { return head_; }
-  const Traits& traits() const { return traits_; }
+  const Factors& factors() const { return factors_; }
   int features() const { return features_; }
-  int rows() const { return features_ + traits_.count(); }
+  int rows() const { return features_ + factors_.count(); }
 
   // One step of AdamW. A row is stepped only when it has a gradient.
   void update_row(int row, const float* gradient, const Rates& rates);
@@ -53,7 +53,7 @@ class NetworkWeights {
 
   void prefetch_row(int row) const;
 
-  // For another rank's updates. A feature's row is here without its traits.
+  // For another rank's updates. A feature's row is here without its factors.
   std::span<std::int16_t> rounded_row(int row);
   void take_rounded_row(int row, Bytes weights);
   void write_row_state(int row, ByteSink& out) const;
@@ -77,12 +77,12 @@ class NetworkWeights {
   }
 
   std::shared_ptr<Network> network_;
-  Traits traits_;
+  Factors factors_;
   int features_;
   HeadLayout layout_;
   std::vector<HeadPart> parts_;
   LargeArray<float> rows_;
-  LargeArray<std::int16_t> terms_;  // those rows rounded, if there are traits
+  LargeArray<std::int16_t> terms_;  // those rows rounded, if there are factors
   std::vector<std::uint32_t> row_steps_;
   AlignedVector<float> head_;
   std::array<AlignedVector<float>, 2> head_moments_;
@@ -91,8 +91,8 @@ class NetworkWeights {
 template <class Net>
 class WeightsOf : public NetworkWeights {
  public:
-  explicit WeightsOf(Net start, Traits traits = {})
-      : NetworkWeights(std::make_shared<Net>(std::move(start)), std::move(traits)) {}
+  explicit WeightsOf(Net start, Factors factors = {})
+      : NetworkWeights(std::make_shared<Net>(std::move(start)), std::move(factors)) {}
 
   const Net& network() const { return static_cast<const Net&>(*any_network()); }
   std::shared_ptr<const Net> shared_network() const {

@@ -60,10 +60,10 @@ void backpropagate_survival(const NetworkWeights& weights, const Activations& ac
   kernel(weights, activations, slopes, head_gradient, accumulator_slopes);
 }
 
-void SurvivalGradient::add(int lane, const NetworkWeights& weights, const Activations& activations,
+void SurvivalGradient::add(int slice, const NetworkWeights& weights, const Activations& activations,
                            const Outputs& slopes) {
-  const int sample = next_sample(lane);
-  Lane& own = lane_at(lane);
+  const int sample = next_sample(slice);
+  Slice& own = slice_at(slice);
   backpropagate_survival(weights, activations, slopes, own.head.data(),
                          &row_slopes_.span()[sample * layout_.shape.width]);
   std::array<std::uint16_t, kSlots> room;

@@ -20,7 +20,7 @@ class SurvivalGradient final : public BatchGradient {
       : BatchGradient(layout, batch), row_slopes_(batch * layout.shape.width) {}
 
   // A sample's forward pass, and the loss's slope in each of its outputs.
-  void add(int lane, const NetworkWeights& weights, const Activations& activations,
+  void add(int slice, const NetworkWeights& weights, const Activations& activations,
            const Outputs& slopes);
 
  private:

@@ -39,8 +39,8 @@ class SurvivalLearner final : public NetworkLearner<SurvivalNetwork> {
         on_epoch_(std::move(on_epoch)),
         last_step_(planned_rows(corpora, settings) / settings.batch),
         gradient_(weights_.layout(), settings.batch) {
-    lanes_.reserve(kBatchLanes);
-    for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.push_back({{corpora, lane}});
+    slices_.reserve(kBatchSlices);
+    for (int slice = 0; slice < kBatchSlices; ++slice) slices_.push_back({{corpora, slice}});
   }
 
   void train(const Chunk& chunk) override {
@@ -56,7 +56,7 @@ class SurvivalLearner final : public NetworkLearner<SurvivalNetwork> {
 
   TrainingTotals totals() const override {
     TrainingTotals sum{.moves = steps_ * settings_.batch};
-    for (const Lane& lane : lanes_) sum.error += lane.error;
+    for (const Slice& slice : slices_) sum.error += slice.error;
     return sum;
   }
 
@@ -80,22 +80,22 @@ class SurvivalLearner final : public NetworkLearner<SurvivalNetwork> {
   }
 
  private:
-  struct Lane {
+  struct Slice {
     Mixer rows;
     std::uint64_t drawn = 0;
     double error = 0;
   };
 
-  // A checkpoint holds no pool of rows: a resumed run draws again those that it has learned, which
-  // is much quicker than learning them. False if it was stopped.
+  // A checkpoint holds no shuffle buffer of rows: a resumed run draws again those that it has
+  // learned, which is much quicker than learning them. False if it was stopped.
   bool catch_up(const Chunk& chunk) {
-    const std::uint64_t due = steps_ * gradient_.lane_size();
-    parallel_for(chunk.threads, kBatchLanes, [&](std::uint64_t index) {
-      for (Lane& lane = lanes_[index];
-           lane.drawn < due && (lane.drawn % 1024 != 0 || !chunk.should_stop()); ++lane.drawn)
-        lane.rows.draw();
+    const std::uint64_t due = steps_ * gradient_.slice_size();
+    parallel_for(chunk.threads, kBatchSlices, [&](std::uint64_t index) {
+      for (Slice& slice = slices_[index];
+           slice.drawn < due && (slice.drawn % 1024 != 0 || !chunk.should_stop()); ++slice.drawn)
+        slice.rows.draw();
     });
-    return std::ranges::all_of(lanes_, [&](const Lane& lane) { return lane.drawn == due; });
+    return std::ranges::all_of(slices_, [&](const Slice& slice) { return slice.drawn == due; });
   }
 
   void step(int threads) {
@@ -103,12 +103,12 @@ class SurvivalLearner final : public NetworkLearner<SurvivalNetwork> {
     const auto rate = static_cast<float>(learning_rate().value_or(0));
     const Rates rates{rate, rate, static_cast<float>(settings_.weight_decay)};
     gradient_.gather(threads, {}, [&](int index) {
-      Lane& lane = lanes_[index];
+      Slice& slice = slices_[index];
       Activations activations;
-      for (int i = 0; i < gradient_.lane_size(); ++i, ++lane.drawn) {
-        const CorpusRow row = lane.rows.draw();
+      for (int i = 0; i < gradient_.slice_size(); ++i, ++slice.drawn) {
+        const CorpusRow row = slice.rows.draw();
         trace_survival(weights_.network(), row.position, activations);
-        lane.error += lifetime_error(activations.outputs, row);
+        slice.error += lifetime_error(activations.outputs, row);
         gradient_.add(index, weights_, activations, survival_loss_slopes(activations.outputs, row));
       }
     });
@@ -134,7 +134,7 @@ class SurvivalLearner final : public NetworkLearner<SurvivalNetwork> {
   const OnEpoch on_epoch_;
   const std::uint64_t last_step_;
   SurvivalGradient gradient_;
-  std::vector<Lane> lanes_;
+  std::vector<Slice> slices_;
 };
 
 }  // namespace

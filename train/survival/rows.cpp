@@ -10,7 +10,7 @@
 namespace drop7 {
 namespace {
 
-constexpr std::size_t kPoolRows = (std::size_t{1} << 21) / kBatchLanes;
+constexpr std::size_t kBufferRows = (std::size_t{1} << 21) / kBatchSlices;
 
 }  // namespace
 
@@ -58,29 +58,30 @@ std::uint64_t training_rows(const std::vector<Corpus>& corpora) {
   return rows;
 }
 
-RowStream::RowStream(const std::vector<SavedGame>& games, std::size_t lane) {
-  for (std::size_t i = lane % games.size(); i < games.size(); i += kBatchLanes) {
+RowStream::RowStream(const std::vector<SavedGame>& games, std::size_t slice) {
+  for (std::size_t i = slice % games.size(); i < games.size(); i += kBatchSlices) {
     games_.push_back(&games[i]);
   }
 }
 
 CorpusRow RowStream::draw(Mulberry32& random) {
-  // A pass's games all join the pool before the next pass's, so every row is seen once a pass.
-  if (pool_.empty() && unplayed_ == 0) unplayed_ = games_.size();
-  while (unplayed_ != 0 && pool_.size() < kPoolRows) {
+  // A pass's games all join the shuffle buffer before the next pass's, so every row is seen once a
+  // pass.
+  if (shuffle_buffer_.empty() && unplayed_ == 0) unplayed_ = games_.size();
+  while (unplayed_ != 0 && shuffle_buffer_.size() < kBufferRows) {
     std::swap(games_[below(unplayed_, random.next())], games_[unplayed_ - 1]);
-    append_rows(*games_[--unplayed_], pool_);
+    append_rows(*games_[--unplayed_], shuffle_buffer_);
   }
-  std::swap(pool_[below(pool_.size(), random.next())], pool_.back());
-  const CorpusRow row = pool_.back();
-  pool_.pop_back();
+  std::swap(shuffle_buffer_[below(shuffle_buffer_.size(), random.next())], shuffle_buffer_.back());
+  const CorpusRow row = shuffle_buffer_.back();
+  shuffle_buffer_.pop_back();
   return row;
 }
 
-Mixer::Mixer(const std::vector<Corpus>& corpora, int lane) : random_(mix(lane + 1)) {
+Mixer::Mixer(const std::vector<Corpus>& corpora, int slice) : random_(mix(slice + 1)) {
   for (const Corpus& corpus : corpora) {
     if (corpus.share == 0) continue;
-    streams_.emplace_back(corpus.training, lane);
+    streams_.emplace_back(corpus.training, slice);
     ends_.push_back(corpus.share + (ends_.empty() ? 0 : ends_.back()));
   }
 }

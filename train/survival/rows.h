@@ -25,23 +25,24 @@ Corpus load_corpus(const fs::path& path, int threads = 1);
 // Of the corpora that have a share. Throws UserError if there is nothing to train on.
 std::uint64_t training_rows(const std::vector<Corpus>& corpora);
 
-// One lane's endless, shuffled supply of one corpus's training rows. The lane takes every
-// kBatchLanes-th game, in a new order on each pass, so that only a pool of rows is ever in memory.
+// One slice's endless, shuffled supply of one corpus's training rows. The slice takes every
+// kBatchSlices-th game, in a new order on each pass, so that only a shuffle buffer of rows is ever
+// in memory.
 class RowStream {
  public:
-  RowStream(const std::vector<SavedGame>& games, std::size_t lane);
+  RowStream(const std::vector<SavedGame>& games, std::size_t slice);
   CorpusRow draw(Mulberry32& random);
 
  private:
   std::vector<const SavedGame*> games_;
   std::size_t unplayed_ = 0;
-  std::vector<CorpusRow> pool_;
+  std::vector<CorpusRow> shuffle_buffer_;
 };
 
 // Draws from the corpora in their shares, and mirrors half of the rows.
 class alignas(64) Mixer {
  public:
-  Mixer(const std::vector<Corpus>& corpora, int lane);
+  Mixer(const std::vector<Corpus>& corpora, int slice);
   CorpusRow draw();
 
  private:

@@ -5,7 +5,7 @@
 
 #include "base/runtime/parallel.h"
 #include "drop7/error.h"
-#include "ntuple/growth.h"
+#include "ntuple/edits.h"
 #include "search/ntuple/leaf.h"
 #include "search/record.h"
 

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "ntuple/model.h"
-#include "train/labels/label_order.h"
+#include "train/labels/label_set.h"
 #include "train/tables/lessons.h"
 
 namespace drop7 {

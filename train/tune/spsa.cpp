@@ -7,8 +7,7 @@
 
 #include "base/text/text.h"
 #include "drop7/error.h"
-#include "search/blend_leaf.h"
-#include "stats/pcg64.h"
+#include "search/wrapped_leaf.h"
 #include "stats/statistics.h"
 
 namespace drop7 {

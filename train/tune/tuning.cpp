@@ -5,7 +5,7 @@
 #include "analysis/regret.h"
 #include "base/files/sha256.h"
 #include "base/text/keys.h"
-#include "play/forfeit.h"
+#include "play/game.h"
 #include "play/jobs/kept_run.h"
 #include "play/ledger/ledger.h"
 #include "search/registry.h"

@@ -85,10 +85,10 @@ ValueGradient::ValueGradient(const HeadLayout& layout, int batch)
     : BatchGradient(layout, batch),
       line_slopes_(batch * LineLayout(layout.shape.width).size() / 2) {}
 
-void ValueGradient::add(int lane, const WeightsOf<ValueNetwork>& weights,
+void ValueGradient::add(int slice, const WeightsOf<ValueNetwork>& weights,
                         const ValueActivations& activations, const Outputs& slopes) {
-  const int sample = next_sample(lane);
-  Lane& own = lane_at(lane);
+  const int sample = next_sample(slice);
+  Slice& own = slice_at(slice);
   std::array<float, std::size_t{2} * kMostWidth> accumulator_slopes;
   backpropagate_value(weights, activations, slopes, own.head.data(), accumulator_slopes.data());
   backpropagate_lines(weights, activations, accumulator_slopes.data(), own.head.data(),
@@ -106,14 +106,14 @@ void ValueGradient::add(int lane, const WeightsOf<ValueNetwork>& weights,
   }
 }
 
-float ValueGradient::learn(int lane, const WeightsOf<ValueNetwork>& weights,
+float ValueGradient::learn(int slice, const WeightsOf<ValueNetwork>& weights,
                            const ValueSample& sample, double lambda) {
   ValueActivations activations;
   trace_value(weights.network(), sample.position, activations);
   Outputs slopes = loss_slopes(sample, activations.outputs);
   if (layout_.shape.predicts_error)
     slopes[kErrorOutput] = error_slope(sample, activations.outputs, lambda);
-  add(lane, weights, activations, slopes);
+  add(slice, weights, activations, slopes);
   return slopes[0];
 }
 

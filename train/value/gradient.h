@@ -20,11 +20,11 @@ class ValueGradient final : public BatchGradient {
   ValueGradient(const HeadLayout& layout, int batch);
 
   // Adds a sample, whose target has that `lambda`. Returns its value less the target.
-  float learn(int lane, const WeightsOf<ValueNetwork>& weights, const ValueSample& sample,
+  float learn(int slice, const WeightsOf<ValueNetwork>& weights, const ValueSample& sample,
               double lambda);
 
  private:
-  void add(int lane, const WeightsOf<ValueNetwork>& weights, const ValueActivations& activations,
+  void add(int slice, const WeightsOf<ValueNetwork>& weights, const ValueActivations& activations,
            const Outputs& slopes);
 
   void sum_uses(std::span<const std::uint32_t> uses, float* gradient) const override;

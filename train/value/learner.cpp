@@ -53,7 +53,7 @@ ValueLearner::ValueLearner(const ValueSettings& settings, NetworkFile<ValueNetwo
   const Checkpoint* resumed = settings.resumed;
   const Node* record = resumed != nullptr ? resumed->run.notes.find("player") : nullptr;
   if (record != nullptr && settings.search_share != 0) settings_.search = teaching();
-  for (int lane = 0; lane < kBatchLanes; ++lane) lanes_.emplace_back(settings_, lane);
+  for (int slice = 0; slice < kBatchSlices; ++slice) slices_.emplace_back(settings_, slice);
   if (!settings_.search) return;
   PolicySpec spec = settings_.search->policy;
   if (record != nullptr) spec = as_recorded(spec, read_policy_node(*record));
@@ -64,7 +64,7 @@ ValueLearner::ValueLearner(const ValueSettings& settings, NetworkFile<ValueNetwo
 
 void ValueLearner::begin_search() {
   settings_.search = teaching();
-  for (SelfPlay& lane : lanes_) lane.go_on_with(*settings_.search);
+  for (SelfPlay& slice : slices_) slice.go_on_with(*settings_.search);
   player_.emplace(*settings_.search, settings_.search->policy, true);
   note(fmt::format("From {} moves on, the tree search teaches", with_commas(moves_stepped())));
 }
@@ -88,88 +88,88 @@ void ValueLearner::train(const Chunk& chunk) {
 bool ValueLearner::is_mostly_waiting() const {
   std::uint64_t waiting = 0;
   std::uint64_t made = 0;
-  for (const SelfPlay& lane : lanes_) {
-    waiting += lane.waiting();
-    made += lane.totals().moves;
+  for (const SelfPlay& slice : slices_) {
+    waiting += slice.waiting();
+    made += slice.totals().moves;
   }
   return 4 * waiting > 3 * made;
 }
 
-// A sample waits for its game to end, and then for the pool to fill. A run too short for that
-// learns what it has made now.
+// A sample waits for its game to end, and then for the shuffle buffer to fill. A run too short for
+// that learns what it has made now.
 void ValueLearner::conclude(int threads) {
   constexpr int kRamp = 10;  // steps over which the rate rises, and falls
   if (!is_mostly_waiting()) return;
-  const int size = gradient_.lane_size();
+  const int size = gradient_.slice_size();
   int steps = 0;
-  for (SelfPlay& lane : lanes_) {
-    lane.pool_game_so_far();
-    steps = std::max(steps, (lane.pooled() + size - 1) / size);
+  for (SelfPlay& slice : slices_) {
+    slice.buffer_game_so_far();
+    steps = std::max(steps, (slice.buffered() + size - 1) / size);
   }
   for (int step = 1; step <= steps; ++step) {
     rate_ = static_cast<float>(settings_.learning_rate * std::min({step, steps + 1 - step, kRamp}) /
                                kRamp);
     gradient_.gather(
-        threads, [](int /*lane*/) {},
-        [&](int lane) { learn(lane, std::min(size, lanes_[lane].pooled())); });
+        threads, [](int /*slice*/) {},
+        [&](int slice) { learn(slice, std::min(size, slices_[slice].buffered())); });
     gradient_.apply(weights_, rates(), step, threads);
   }
 }
 
 bool ValueLearner::step(int threads, const std::function<bool()>& should_stop) {
-  if (player_ && !play_searched_moves(threads, should_stop, 0, kBatchLanes)) return false;
+  if (player_ && !play_searched_moves(threads, should_stop, 0, kBatchSlices)) return false;
   ++steps_;
   gradient_.gather(
-      threads, [&](int lane) { play_until(steps_, lane); }, [&](int lane) { learn(lane); });
+      threads, [&](int slice) { play_until(steps_, slice); }, [&](int slice) { learn(slice); });
   gradient_.apply(weights_, rates(), steps_, threads);
   return true;
 }
 
 bool ValueLearner::play_searched_moves(int threads, const std::function<bool()>& should_stop,
                                        int first, int end) {
-  // A search can give so many samples that most lanes would have none to make in a step. Then they
+  // A search can give so many samples that most slices would have none to make in a step. Then they
   // play several steps' worth at once, and every thread has work.
   const std::uint64_t round =
-      std::min(settings_.search->visited / gradient_.lane_size() * 2 + 1, 16);
-  const std::uint64_t due = (steps_ / round + 1) * round * gradient_.lane_size();
+      std::min(settings_.search->visited / gradient_.slice_size() * 2 + 1, 16);
+  const std::uint64_t due = (steps_ / round + 1) * round * gradient_.slice_size();
   const ValueLeaf network_leaf(weights_.shared_network());
-  const std::span<SelfPlay> lanes = std::span(lanes_).subspan(first, end - first);
+  const std::span<SelfPlay> slices = std::span(slices_).subspan(first, end - first);
   try {
-    parallel_for(threads, lanes.size(), [&](std::uint64_t index) {
+    parallel_for(threads, slices.size(), [&](std::uint64_t index) {
       OnePly one_ply(network_leaf);
-      while (lanes[index].totals().moves < due && !should_stop())
-        lanes[index].play_move(weights_.network(), one_ply, *player_);
+      while (slices[index].totals().moves < due && !should_stop())
+        slices[index].play_move(weights_.network(), one_ply, *player_);
     });
   } catch (const Interrupted&) {
     return false;
   }
-  return std::ranges::all_of(lanes,
-                             [&](const SelfPlay& lane) { return lane.totals().moves >= due; });
+  return std::ranges::all_of(slices,
+                             [&](const SelfPlay& slice) { return slice.totals().moves >= due; });
 }
 
-void ValueLearner::play_until(std::uint64_t step, int lane) {
+void ValueLearner::play_until(std::uint64_t step, int slice) {
   // Owns nothing, so that threads do not fight over a count.
   const ValueLeaf network_leaf({std::shared_ptr<void>(), &weights_.network()});
   OnePly one_ply(network_leaf);
-  while (lanes_[lane].totals().moves < step * gradient_.lane_size())
-    lanes_[lane].play_move(weights_.network(), one_ply);
+  while (slices_[slice].totals().moves < step * gradient_.slice_size())
+    slices_[slice].play_move(weights_.network(), one_ply);
 }
 
-void ValueLearner::learn(int lane) {
-  if (lanes_[lane].can_draw(gradient_.lane_size())) learn(lane, gradient_.lane_size());
+void ValueLearner::learn(int slice) {
+  if (slices_[slice].can_draw(gradient_.slice_size())) learn(slice, gradient_.slice_size());
 }
 
-void ValueLearner::learn(int lane, int samples) {
+void ValueLearner::learn(int slice, int samples) {
   for (int i = 0; i < samples; ++i)
-    gradient_.learn(lane, weights_, lanes_[lane].draw(), settings_.lambda);
+    gradient_.learn(slice, weights_, slices_[slice].draw(), settings_.lambda);
 }
 
 TrainingTotals ValueLearner::totals() const {
   TrainingTotals sum{.moves = moves_stepped()};
-  for (const SelfPlay& lane : lanes_) {
-    sum.games += lane.totals().games;
-    sum.points += lane.totals().points;
-    sum.error += lane.totals().error;
+  for (const SelfPlay& slice : slices_) {
+    sum.games += slice.totals().games;
+    sum.points += slice.totals().points;
+    sum.error += slice.totals().error;
   }
   return sum;
 }
@@ -189,20 +189,20 @@ void ValueLearner::add_run_to(NetworkHistory& history,
   history.recipe +=
       fmt::format("{} {} --moves {}\n", design_flags(), to_flags(settings_), moves_stepped());
   std::uint64_t rounds = 0;
-  for (const SelfPlay& lane : lanes_) rounds = std::max(rounds, lane.totals().games + 1);
+  for (const SelfPlay& slice : slices_) rounds = std::max(rounds, slice.totals().games + 1);
   history.seeds_read.push_back(
-      {settings_.seeds.start, std::min(settings_.seeds.count, rounds * kBatchLanes)});
+      {settings_.seeds.start, std::min(settings_.seeds.count, rounds * kBatchSlices)});
   std::ranges::copy(validated_on, std::back_inserter(history.seeds_read));
   if (player_)
     std::ranges::copy(player_->info().seeds_read, std::back_inserter(history.seeds_read));
 }
 
 void ValueLearner::write_samples(ByteSink& out) const {
-  for (const SelfPlay& lane : lanes_) lane.write_state(out);
+  for (const SelfPlay& slice : slices_) slice.write_state(out);
 }
 
 void ValueLearner::read_samples(ByteSource& in) {
-  for (SelfPlay& lane : lanes_) lane.read_state(in);
+  for (SelfPlay& slice : slices_) slice.read_state(in);
 }
 
 }  // namespace drop7

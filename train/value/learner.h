@@ -1,6 +1,6 @@
 // Self-play TD(λ) for the value network. Each step has two phases, both spread over every thread:
-// the lanes play and gather a gradient, then the parts apply it. With a budget in moves, any number
-// of threads on any processor trains the same network.
+// the slices play and gather a gradient, then the parts apply it. With a budget in moves, any
+// number of threads on any processor trains the same network.
 #pragma once
 
 #include <memory>
@@ -8,7 +8,7 @@
 #include "base/runtime/ranks.h"
 #include "train/value/search_player.h"
 #include "train/value/self_play.h"
-#include "train/value/start.h"
+#include "train/value/settings.h"
 
 namespace drop7 {
 
@@ -35,16 +35,16 @@ class ValueLearner : public ValueNetworkLearner {
   // Ends the one-ply stage of a run that has a `search_share`.
   virtual void begin_search();
 
-  // Plays the next step's moves in those lanes, which can take too long to wait for. False if it
-  // was stopped; the lanes can go on from where they are.
+  // Plays the next step's moves in those slices, which can take too long to wait for. False if it
+  // was stopped; the slices can go on from where they are.
   bool play_searched_moves(int threads, const std::function<bool()>& should_stop, int first,
                            int end);
-  void play_until(std::uint64_t step, int lane);
-  void learn(int lane);
-  // Whether so much still waits in the lanes that the run has learned next to nothing.
+  void play_until(std::uint64_t step, int slice);
+  void learn(int slice);
+  // Whether so much still waits in the slices that the run has learned next to nothing.
   bool is_mostly_waiting() const;
 
-  std::vector<SelfPlay> lanes_;
+  std::vector<SelfPlay> slices_;
   std::optional<SearchPlayer> player_;
 
  private:
@@ -52,9 +52,9 @@ class ValueLearner : public ValueNetworkLearner {
                   const std::vector<SeedRange>& validated_on) const override;
   void write_samples(ByteSink& out) const override;
   void read_samples(ByteSource& in) override;
-  void learn(int lane, int samples);
+  void learn(int slice, int samples);
 
-  // A lane can be ahead of this.
+  // A slice can be ahead of this.
   std::uint64_t moves_stepped() const { return steps_ * settings_.batch; }
 };
 
@@ -64,7 +64,7 @@ std::unique_ptr<Learner> lead_value_training(Ranks& ranks, const ValueSettings& 
                                              NetworkFile<ValueNetwork> start, Node record);
 void dismiss_followers(Ranks& ranks);
 
-// The weights, the lanes and the record of the settings come from rank 0.
+// The weights, the slices and the record of the settings come from rank 0.
 void follow_value_training(Ranks& ranks, ValueSettings (*settings_from)(const Node& record),
                            int threads);
 

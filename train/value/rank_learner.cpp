@@ -54,7 +54,7 @@ class RankLearner final : public ValueLearner {
   }
 
  private:
-  // Brings our copies of the others' lanes and rows up to date.
+  // Brings our copies of the others' slices and rows up to date.
   void catch_up() {
     if (!shared_) return;
     ranks_.gather(std::string(1, kSendState));
@@ -94,8 +94,8 @@ class RankLearner final : public ValueLearner {
     }
     ++steps_;
     gradient_.gather(
-        threads, [&](int lane) { play_until(steps_, lane); }, [&](int lane) { learn(lane); }, first,
-        end);
+        threads, [&](int slice) { play_until(steps_, slice); }, [&](int slice) { learn(slice); },
+        first, end);
     const auto play_on = [&](int half, const std::function<void()>& poll) {
       parallel_for(threads, player_ ? 0 : (end - first + 1 - half) / 2, [&](std::uint64_t i) {
         poll();
@@ -109,14 +109,14 @@ class RankLearner final : public ValueLearner {
     ranks_.end_all(error.what());  // the others are within an exchange
   }
 
-  // Whether this rank has played its moves, any signal that it has caught, and its lanes' totals.
+  // Whether this rank has played its moves, any signal that it has caught, and its slices' totals.
   std::string own_news(bool played) const {
     StringSink news;
     news.write(played);
     news.write(ranks_.relay().caught());
-    for (int lane = exchange_.first_of(ranks_.rank()); lane < exchange_.first_of(ranks_.rank() + 1);
-         ++lane)
-      news.write_bytes(std::as_bytes(std::span(&lanes_[lane].totals(), 1)));
+    for (int slice = exchange_.first_of(ranks_.rank());
+         slice < exchange_.first_of(ranks_.rank() + 1); ++slice)
+      news.write_bytes(std::as_bytes(std::span(&slices_[slice].totals(), 1)));
     return std::move(news.contents);
   }
 
@@ -127,10 +127,10 @@ class RankLearner final : public ValueLearner {
       all_played = news.read<bool>() && all_played;
       if (ranks_.rank() != 0 || rank == 0) continue;
       ranks_.relay().pass_on(news.read<int>());
-      for (int lane = exchange_.first_of(rank); lane < exchange_.first_of(rank + 1); ++lane) {
+      for (int slice = exchange_.first_of(rank); slice < exchange_.first_of(rank + 1); ++slice) {
         TrainingTotals totals;
         news.read_exactly(std::as_writable_bytes(std::span(&totals, 1)));
-        lanes_[lane].set_totals(totals);
+        slices_[slice].set_totals(totals);
       }
     }
     return all_played;
@@ -140,9 +140,9 @@ class RankLearner final : public ValueLearner {
     StringSink own;
     if (ranks_.rank() != 0) {
       exchange_.write_state(weights_, own);
-      for (int lane = exchange_.first_of(ranks_.rank());
-           lane < exchange_.first_of(ranks_.rank() + 1); ++lane)
-        lanes_[lane].write_state(own);
+      for (int slice = exchange_.first_of(ranks_.rank());
+           slice < exchange_.first_of(ranks_.rank() + 1); ++slice)
+        slices_[slice].write_state(own);
     }
     std::vector<int> sizes(ranks_.count());
     sizes.front() = static_cast<int>(own.contents.size());
@@ -152,8 +152,8 @@ class RankLearner final : public ValueLearner {
     for (int rank = 1; ranks_.rank() == 0 && rank < ranks_.count(); ++rank) {
       MemorySource state(bytes_of(states.from(rank)), fmt::format("the state of rank {}", rank));
       exchange_.read_state(rank, weights_, state);
-      for (int lane = exchange_.first_of(rank); lane < exchange_.first_of(rank + 1); ++lane)
-        lanes_[lane].read_state(state);
+      for (int slice = exchange_.first_of(rank); slice < exchange_.first_of(rank + 1); ++slice)
+        slices_[slice].read_state(state);
     }
   }
 

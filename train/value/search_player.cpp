@@ -5,7 +5,7 @@
 
 #include "base/runtime/progress.h"
 #include "drop7/error.h"
-#include "play/forfeit.h"
+#include "play/game.h"
 #include "search/named/names.h"
 #include "search/registry.h"
 
@@ -36,13 +36,13 @@ SearchPlayer::SearchPlayer(const SearchTraining& settings, PolicySpec spec,
         "--visited needs a search over the network in training, like best or "
         "value-d2s7 without --weights");
   }
-  for (Lane& lane : lanes_) {
-    spec.value_leaf = lane.leaf =
+  for (Slice& slice : slices_) {
+    spec.value_leaf = slice.leaf =
         std::make_shared<SamplingLeaf>(settings.visited, trained_predicts_errors);
-    lane.policy = plays_trained || !lanes_[0].policy ? make_policy(spec) : lanes_[0].policy;
+    slice.policy = plays_trained || !slices_[0].policy ? make_policy(spec) : slices_[0].policy;
   }
 
-  info_ = lanes_[0].policy->info();
+  info_ = slices_[0].policy->info();
   info_.asked = asked_for(settings.policy);
   if (plays_trained) info_.seeds_read.clear();
   if (!info_.repeatable) note(info_.name + " is not repeatable, so this run will not be either");
@@ -55,9 +55,9 @@ SearchPlayer::SearchPlayer(const SearchTraining& settings, PolicySpec spec,
   }
 }
 
-SearchedMove SearchPlayer::play(int lane, const Leaf& trained, const Position& position,
+SearchedMove SearchPlayer::play(int slice, const Leaf& trained, const Position& position,
                                 std::uint32_t seed) const {
-  const auto& [leaf, policy] = lanes_[lane];
+  const auto& [leaf, policy] = slices_[slice];
   leaf->begin_move(trained, seed);
   const Decision decision = policy->decide(position);
   const int column = decision.column;

@@ -25,7 +25,7 @@ bool plays_tree_over_trained(const PolicySpec& spec);
 // with an allowance for a deeper search. What the spec sets stays.
 PolicySpec as_teacher(PolicySpec spec);
 
-// Different lanes may play at once.
+// Different slices may play at once.
 class SearchPlayer {
  public:
   // Throws UserError if the policy cannot be made, or cannot give what the settings ask of it.
@@ -33,21 +33,21 @@ class SearchPlayer {
   SearchPlayer(const SearchTraining& settings, PolicySpec spec, bool trained_predicts_errors);
 
   // A value policy that names no weights plays with `trained`. `seed` picks the visited boards.
-  SearchedMove play(int lane, const Leaf& trained, const Position& position,
+  SearchedMove play(int slice, const Leaf& trained, const Position& position,
                     std::uint32_t seed) const;
 
   const PolicyInfo& info() const { return info_; }
-  // For Targets::kExpanded, where a lane runs the search itself.
+  // For Targets::kExpanded, where a slice runs the search itself.
   const TreeSettings& tree_settings() const { return tree_settings_; }
 
  private:
-  struct Lane {
+  struct Slice {
     std::shared_ptr<SamplingLeaf> leaf;
     std::shared_ptr<const Policy> policy;
   };
 
   SearchTraining settings_;
-  std::array<Lane, kBatchLanes> lanes_;
+  std::array<Slice, kBatchSlices> slices_;
   PolicyInfo info_;
   TreeSettings tree_settings_;
 };

@@ -23,15 +23,15 @@ float estimate_of(const ValueNetwork& network, const Position& position) {
 
 }  // namespace
 
-SelfPlay::SelfPlay(const ValueSettings& settings, int lane)
-    : settings_(settings), lane_(lane), game_(seed()) {}
+SelfPlay::SelfPlay(const ValueSettings& settings, int slice)
+    : settings_(settings), slice_(slice), game_(seed()) {}
 
 std::uint32_t SelfPlay::seed() const {
-  return settings_.seeds[(totals_.games * kBatchLanes + lane_) % settings_.seeds.count];
+  return settings_.seeds[(totals_.games * kBatchSlices + slice_) % settings_.seeds.count];
 }
 
 std::uint32_t SelfPlay::random_bits() {
-  return mix(mix(++draws_) + (settings_.seeds.start + lane_) * kGoldenStep);
+  return mix(mix(++draws_) + (settings_.seeds.start + slice_) * kGoldenStep);
 }
 
 SelfPlay::Step SelfPlay::step_worth(const Position& position, float estimate, int column,
@@ -63,11 +63,12 @@ void SelfPlay::play_move(const ValueNetwork& network, OnePly& one_ply, const Sea
   if (settings_.learns_expanded()) return play_expanding(one_ply.leaf(), player.tree_settings());
   const Position position = game_.position();
   // Nothing changes before the search returns, since it can be interrupted.
-  const SearchedMove move = player.play(lane_, one_ply.leaf(), position, mix(mix(seed()) + draws_));
+  const SearchedMove move =
+      player.play(slice_, one_ply.leaf(), position, mix(mix(seed()) + draws_));
   // No game goes on from these, so their targets look one move ahead.
   for (const Position& visited : move.visited) {
     const Step step = one_ply_step(network, one_ply, visited);
-    pool_.push_back({visited, step.sample.target + step.surprise});
+    shuffle_buffer_.push_back({visited, step.sample.target + step.surprise});
   }
   const double points = settings_.search->targets == Targets::kSearch
                             ? move.value
@@ -83,8 +84,8 @@ void SelfPlay::play_expanding(const Leaf& leaf, const TreeSettings& settings) {
   tree.expand_also(game_.position());
   for (const ExpandedBoard& board : tree.expanded_boards()) {
     const double mean = std::accumulate(board.values.begin(), board.values.end(), 0.0) / kDiscs;
-    ValueSample& sample =
-        pool_.emplace_back(ValueSample{board.position, static_cast<float>(mean / kPointsPerUnit)});
+    ValueSample& sample = shuffle_buffer_.emplace_back(
+        ValueSample{board.position, static_cast<float>(mean / kPointsPerUnit)});
     std::ranges::transform(board.values, sample.luck.emplace().begin(), [&](double value) {
       return static_cast<float>((value - mean) / kPointsPerUnit);
     });
@@ -94,7 +95,7 @@ void SelfPlay::play_expanding(const Leaf& leaf, const TreeSettings& settings) {
 }
 
 void SelfPlay::go_on_with(const SearchTraining& search) {
-  pool_game_so_far();
+  buffer_game_so_far();
   settings_.search = search;
 }
 
@@ -107,17 +108,17 @@ void SelfPlay::take(const Step& step) {
 
 // The λ-return, as a sum of later surprises. Those leave out the luck of the discs and reveals that
 // the game happened to get.
-void SelfPlay::pool_game_so_far() {
+void SelfPlay::buffer_game_so_far() {
   if (settings_.learns_expanded()) return;
   float later = 0;
   for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
     later = step->surprise + static_cast<float>(settings_.lambda) * later;
-    pool_.push_back({step->sample.position, step->sample.target + later});
+    shuffle_buffer_.push_back({step->sample.position, step->sample.target + later});
   }
 }
 
 void SelfPlay::finish_game() {
-  pool_game_so_far();
+  buffer_game_so_far();
   steps_.clear();
   ++totals_.games;
   totals_.points += std::exchange(score_, 0);
@@ -125,13 +126,15 @@ void SelfPlay::finish_game() {
 }
 
 bool SelfPlay::can_draw(int count) const {
-  return std::ssize(pool_) >= settings_.pool / kBatchLanes + count;
+  return std::ssize(shuffle_buffer_) >= settings_.pool / kBatchSlices + count;
 }
 
 ValueSample SelfPlay::draw() {
-  std::swap(pool_[below(static_cast<std::uint32_t>(pool_.size()), random_bits())], pool_.back());
-  const ValueSample sample = pool_.back();
-  pool_.pop_back();
+  std::swap(
+      shuffle_buffer_[below(static_cast<std::uint32_t>(shuffle_buffer_.size()), random_bits())],
+      shuffle_buffer_.back());
+  const ValueSample sample = shuffle_buffer_.back();
+  shuffle_buffer_.pop_back();
   return sample;
 }
 
@@ -147,8 +150,8 @@ void SelfPlay::write_state(ByteSink& out) const {
     out.write(step.surprise);
     out.write(step.column);
   }
-  out.write(static_cast<std::uint32_t>(pool_.size()));
-  for (const ValueSample& sample : pool_) write_sample(out, sample);
+  out.write(static_cast<std::uint32_t>(shuffle_buffer_.size()));
+  for (const ValueSample& sample : shuffle_buffer_) write_sample(out, sample);
 }
 
 // The game in hand is played again from its seed and its columns.
@@ -158,7 +161,7 @@ void SelfPlay::read_state(ByteSource& in) {
   draws_ = in.read<std::uint32_t>();
   score_ = 0;
   steps_.clear();
-  pool_.clear();
+  shuffle_buffer_.clear();
   SavedGame moves{{seed()}};
   for (auto left = in.read<std::uint32_t>(); left > 0; --left) {
     steps_.push_back({{{}, in.read<float>()}, in.read<float>(), in.read<std::uint8_t>()});
@@ -171,7 +174,8 @@ void SelfPlay::read_state(ByteSource& in) {
   };
   game_ = reading(in.name(), [&] { return play_again(moves, retrace); });
   if (game_.position().is_finished()) throw UserError(in.name() + " holds a finished game");
-  for (auto left = in.read<std::uint32_t>(); left > 0; --left) pool_.push_back(read_sample(in));
+  for (auto left = in.read<std::uint32_t>(); left > 0; --left)
+    shuffle_buffer_.push_back(read_sample(in));
 }
 
 }  // namespace drop7

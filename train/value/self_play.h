@@ -1,6 +1,6 @@
 #pragma once
 
-// One lane of self-play: it plays its games, and pools their boards with their targets.
+// One slice of self-play: it plays its games, and buffers their boards with their targets.
 
 #include <cstdint>
 #include <vector>
@@ -17,29 +17,29 @@ namespace drop7 {
 
 class alignas(64) SelfPlay {
  public:
-  // Lane i plays the seeds i, i + kBatchLanes, … of the block, starting over when it runs out.
-  SelfPlay(const ValueSettings& settings, int lane);
+  // Slice i plays the seeds i, i + kBatchSlices, … of the block, starting over when it runs out.
+  SelfPlay(const ValueSettings& settings, int slice);
 
   // `one_ply` must value boards with `network`.
   void play_move(const ValueNetwork& network, OnePly& one_ply);
-  // The same with a search. Each visited board that it pools counts as a move too.
+  // The same with a search. Each visited board that it buffers counts as a move too.
   void play_move(const ValueNetwork& network, OnePly& one_ply, const SearchPlayer& player);
 
   // From one-ply play to expanded boards, in the middle of a game.
   void go_on_with(const SearchTraining& search);
 
-  // Whether the pool is full enough to give `count` samples that are well shuffled.
+  // Whether the shuffle buffer is full enough to give `count` samples that are well shuffled.
   bool can_draw(int count) const;
   ValueSample draw();
-  int pooled() const { return static_cast<int>(pool_.size()); }
-  // Those and the moves of the game in hand, which are pooled when it ends or when this is asked.
+  int buffered() const { return static_cast<int>(shuffle_buffer_.size()); }
+  // Those and the moves of the game in hand, which are buffered when it ends or when this is asked.
   std::size_t waiting() const {
-    return pool_.size() + (settings_.learns_expanded() ? 0 : steps_.size());
+    return shuffle_buffer_.size() + (settings_.learns_expanded() ? 0 : steps_.size());
   }
-  void pool_game_so_far();
+  void buffer_game_so_far();
 
   const TrainingTotals& totals() const { return totals_; }
-  // For a lane that another rank plays.
+  // For a slice that another rank plays.
   void set_totals(const TrainingTotals& totals) { totals_ = totals; }
 
   void write_state(ByteSink& out) const;
@@ -61,13 +61,13 @@ class alignas(64) SelfPlay {
   void finish_game();
 
   ValueSettings settings_;
-  int lane_;
+  int slice_;
   TrainingTotals totals_;
   SeededGame game_;
   std::uint64_t score_ = 0;
   std::uint32_t draws_ = 0;
   std::vector<Step> steps_;
-  std::vector<ValueSample> pool_;
+  std::vector<ValueSample> shuffle_buffer_;
 };
 
 }  // namespace drop7

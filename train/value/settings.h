@@ -1,3 +1,4 @@
+// The settings of value training, and the network that a run begins with.
 #pragma once
 
 #include <optional>
@@ -6,6 +7,7 @@
 #include "drop7/seeds.h"
 #include "search/policies.h"
 #include "train/checkpoint.h"
+#include "train/network/network_learner.h"
 #include "train/training_job.h"
 #include "train/value/gradient.h"
 
@@ -33,7 +35,7 @@ struct ValueSettings {
   std::vector<std::string> inputs{};  // to add, if the starting network lacks them
   SeedRange seeds = kUsualTrainingSeeds;
   int move_cap = kDefaultMoveCap;
-  int batch = 2048;  // moves played, and samples learned, in a step; a multiple of kBatchLanes
+  int batch = 2048;  // moves played, and samples learned, in a step; a multiple of kBatchSlices
   int pool = 32768;  // samples that wait, shuffled, before any is learned
   double learning_rate = 5e-4;
   double decay_share = 0.7;  // the rate falls over this last share of the budget
@@ -52,5 +54,31 @@ struct ValueSettings {
 
 // The design, batch, pool and stages of a network for the tree search, given so much time.
 ValueSettings settings_for_time(double seconds, int threads);
+
+// The one in `init_from`, the built-in one if that is `best`, or a new one if it is empty; in the
+// design that the settings ask for. The settings then hold its whole design. Throws UserError.
+NetworkFile<ValueNetwork> starting_network(ValueSettings& settings, const fs::path& init_from,
+                                           bool needs_error);
+
+class ValueNetworkLearner : public NetworkLearner<ValueNetwork> {
+ public:
+  std::shared_ptr<const Leaf> leaf() const final;
+  Node notes() const override;
+
+ protected:
+  ValueNetworkLearner(const ValueSettings& settings, NetworkFile<ValueNetwork> start);
+
+  // The step sizes that rate_ stands for.
+  Rates rates() const;
+  // The flags that would give its design, for the recipe.
+  std::string design_flags() const;
+
+  ValueSettings settings_;
+  ValueGradient gradient_;
+
+ private:
+  // The steps of the features' rows and of the factors' rows, as multiples of the learning rate.
+  std::array<float, 2> step_sizes_;
+};
 
 }  // namespace drop7

@@ -1,7 +1,7 @@
 // The server's routes (see web/server/server.cpp).
 
 import { address, type Query } from "./address";
-import type { Film, Position } from "./board/film";
+import type { Position, Replay } from "./board/replay";
 import { button, h, set } from "./dom";
 
 export interface Player {
@@ -29,9 +29,9 @@ export interface Game extends Standing {
   undos: number;
 }
 
-/** A game, and the digits of its columns, reveals and discs. */
+/** A game's replay frames, and the digits of its columns, reveals and discs. */
 export interface Shown {
-  film: Film;
+  film: Replay;
   digits: string;
 }
 

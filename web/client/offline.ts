@@ -1,43 +1,43 @@
 // The script of the pages that `replay` and `review` write.
 
 import { addressedMove, keepAddress, onAddressedMove } from "./address";
-import type { Film } from "./board/film";
+import type { Replay } from "./board/replay";
 import { button, counted, fill, h, note } from "./dom";
 import { entriesOf, mistakeSection } from "./view/mistakes";
 import { Viewer } from "./view/viewer";
 
 interface Data {
-  films: Film[];
+  replays: Replay[];
   difference?: number | null;
   mistakes?: number;
 }
 
-function showReplay(root: Element, { films, difference }: Data): void {
-  const viewer = new Viewer(films, {
+function showReplay(root: Element, { replays, difference }: Data): void {
+  const viewer = new Viewer(replays, {
     onMove: (at) => keepAddress(`#m${at + 1}`),
   });
   if (typeof difference === "number")
     viewer.stepper.element.append(
       button("First difference", () => viewer.open(difference), "wide"),
     );
-  const entries = films.flatMap((film) =>
-    entriesOf(film, films.length > 1 ? `${film.player}, move` : "Move", ""),
+  const entries = replays.flatMap((replay) =>
+    entriesOf(replay, replays.length > 1 ? `${replay.player}, move` : "Move", ""),
   );
   fill(
     root,
     h("section", "", viewer.element),
-    ...films.map((film) => film.review && viewer.reviewSection(film, film.review)),
-    films[0].review && mistakeSection(entries),
+    ...replays.map((replay) => replay.review && viewer.reviewSection(replay, replay.review)),
+    replays[0].review && mistakeSection(entries),
   );
   viewer.stepper.go(addressedMove()?.at ?? difference ?? 0, false);
   viewer.stepper.takeKeys();
   onAddressedMove((_, at) => viewer.open(at));
 }
 
-function showReview(root: Element, { films, mistakes = 0 }: Data): void {
-  const prefix = (game: number) => (films.length > 1 ? `g${game + 1}` : "");
-  const entries = films.flatMap((film, game) =>
-    entriesOf(film, `${film.player}, move`, prefix(game)),
+function showReview(root: Element, { replays, mistakes = 0 }: Data): void {
+  const prefix = (game: number) => (replays.length > 1 ? `g${game + 1}` : "");
+  const entries = replays.flatMap((replay, game) =>
+    entriesOf(replay, `${replay.player}, move`, prefix(game)),
   );
   const stage = h("div");
   const left = mistakes - entries.length;
@@ -45,16 +45,16 @@ function showReview(root: Element, { films, mistakes = 0 }: Data): void {
   fill(root, mistakeSection(entries), left > 0 && note(rest), stage);
   const staged = new Map<number, [Viewer, Node]>();
   const stageGame = (game: number): Viewer => {
-    const film = films[game];
+    const replay = replays[game];
     let parts = staged.get(game);
     if (!parts) {
       const onMove = (at: number) => {
         if (viewer.element.isConnected) keepAddress(`#${prefix(game)}m${at + 1}`);
       };
-      const viewer: Viewer = new Viewer([film], { onMove });
+      const viewer: Viewer = new Viewer([replay], { onMove });
       viewer.stepper.go(0, false);
       viewer.stepper.takeKeys(() => viewer.element.isConnected);
-      const review = film.review && viewer.reviewSection(film, film.review);
+      const review = replay.review && viewer.reviewSection(replay, replay.review);
       parts = [viewer, h("div", "beside", h("section", "", viewer.element), review)];
       staged.set(game, parts);
     }
@@ -62,9 +62,9 @@ function showReview(root: Element, { films, mistakes = 0 }: Data): void {
     fill(stage, parts[1]);
     return parts[0];
   };
-  const open = (game: number, at: number) => films[game] && stageGame(game).open(at);
+  const open = (game: number, at: number) => replays[game] && stageGame(game).open(at);
   const move = addressedMove();
-  if (films.length > 0) stageGame(0);
+  if (replays.length > 0) stageGame(0);
   if (move) open(move.game, move.at);
   onAddressedMove(open);
 }

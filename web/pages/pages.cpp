@@ -10,7 +10,7 @@
 #include "base/pages/chart.h"
 #include "base/pages/page.h"
 #include "base/text/text.h"
-#include "web/pages/film.h"
+#include "web/pages/replay_frames.h"
 
 namespace drop7 {
 namespace {
@@ -23,10 +23,10 @@ std::string offline_page(const Page& page, const Node& data) {
   return page_file(page, {text_of(offline_style()), text_of(offline_script()), to_json_line(data)});
 }
 
-Node replay_film(const Replay& replay, const std::string& judge) {
+Node frames_with_values(const Replay& replay, const std::string& judge) {
   SavedGame game = replay.game;
   game.player.name = replay.player;
-  Node film = film_of(game);
+  Node frames = replay_frames(game);
   Node values = Node::list();
   Node luck = Node::list();
   for (const ReplayMove& move : replay.moves) {
@@ -37,25 +37,25 @@ Node replay_film(const Replay& replay, const std::string& judge) {
       luck.push(
           Node::list(std::array{std::llround(move.luck->disc), std::llround(move.luck->reveals)}));
   }
-  film.add("opinion", Node::table({{"policy", replay.valuer}, {"values", values}}));
-  if (!luck.items().empty()) film.add("luck", Node::table({{"judge", judge}, {"parts", luck}}));
-  if (replay.review) film.add("review", verdicts_node(*replay.review, 0, judge));
-  return film;
+  frames.add("opinion", Node::table({{"policy", replay.valuer}, {"values", values}}));
+  if (!luck.items().empty()) frames.add("luck", Node::table({{"judge", judge}, {"parts", luck}}));
+  if (replay.review) frames.add("review", verdicts_node(*replay.review, 0, judge));
+  return frames;
 }
 
 // Those of the worst mistakes, which the page can then step through; or the only one.
-Node films_of(const Review& review, const std::string& judge) {
-  constexpr std::size_t kMostFilms = 48;
+Node replays_of(const Review& review, const std::string& judge) {
+  constexpr std::size_t kMostReplays = 48;
   std::vector<std::size_t> games;
   if (review.games.size() == 1) games.push_back(0);
   for (const Mistake& mistake : review.worst) {
-    if (games.size() < kMostFilms && std::ranges::count(games, mistake.game) == 0)
+    if (games.size() < kMostReplays && std::ranges::count(games, mistake.game) == 0)
       games.push_back(mistake.game);
   }
-  Node films = Node::list();
+  Node replays = Node::list();
   for (const std::size_t game : games)
-    films.push(reviewed_film(review, game, review.games[game].origin.name(), judge));
-  return films;
+    replays.push(reviewed_frames(review, game, review.games[game].origin.name(), judge));
+  return replays;
 }
 
 Html common_section(const std::vector<Loss>& losses) {
@@ -110,12 +110,12 @@ Html ending_section(const Review& review) {
 std::string replay_page(const std::string& title, const std::vector<Replay>& games,
                         const std::string& judge) {
   std::vector<std::string> sentences;
-  Node films = Node::list();
+  Node replays = Node::list();
   for (const Replay& game : games) {
     sentences.push_back(fmt::format("{} scored {} points in {} ({}).", game.player,
                                     with_commas(game.moves.empty() ? 0 : game.moves.back().score),
                                     counted(game.moves.size(), "move"), game.ending));
-    films.push(replay_film(game, judge));
+    replays.push(frames_with_values(game, judge));
   }
   std::optional<std::size_t> difference;
   if (games.size() == 2) {
@@ -124,7 +124,7 @@ std::string replay_page(const std::string& title, const std::vector<Replay>& gam
                                    : "They never play different columns.");
   }
   return offline_page({title, join(sentences, " "), tag("div id='replay'")},
-                      Node::table({{"films", films}, {"difference", difference}}));
+                      Node::table({{"replays", replays}, {"difference", difference}}));
 }
 
 std::string review_page(const std::string& player, const Review& review, const std::string& judge) {
@@ -139,7 +139,7 @@ std::string review_page(const std::string& player, const Review& review, const s
   return offline_page(
       {"Review of " + player, answer,
        tag("div id='review'") + common_section(losses) + ending_section(review)},
-      Node::table({{"films", films_of(review, judge)}, {"mistakes", review.worst.size()}}));
+      Node::table({{"replays", replays_of(review, judge)}, {"mistakes", review.worst.size()}}));
 }
 
 }  // namespace drop7

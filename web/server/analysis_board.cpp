@@ -2,7 +2,7 @@
 
 #include "analysis/answers.h"
 #include "play/saved/followed.h"
-#include "web/pages/film.h"
+#include "web/pages/replay_frames.h"
 #include "web/server/call.h"
 
 namespace drop7::web {
@@ -39,7 +39,7 @@ Node line_of_play(const Call& call) {
   line.player.name = served.info.name;
   line.played();  // which refuses a full column
   call.engine.play_on(call.client, served, line, kLineMoves);
-  return film_of(line);
+  return replay_frames(line);
 }
 
 Node roll_position_out(const Call& call) {
@@ -60,7 +60,7 @@ Node follow_game(const Call& call) {
   }
   Board asked;
   asked.fill(followed.cover, 1);
-  return Node::table({{"film", film_of(followed.game)},
+  return Node::table({{"film", replay_frames(followed.game)},
                       {"digits", digits},
                       {"ends", Node::list(followed.ends)},
                       {"asks", kAsks.at(followed.asks)},
@@ -80,7 +80,7 @@ Node file_of_followed(const Call& call) { return saved_game_node(followed_in(cal
 // Of the file in the body.
 Node digits_of_file(const Call& call) {
   const std::string text = clean_text(call.request.body, "the file");
-  return film_and_digits(reading("the file", [&] { return parse_saved_game(text); }));
+  return frames_and_digits(reading("the file", [&] { return parse_saved_game(text); }));
 }
 
 }  // namespace
@@ -95,10 +95,10 @@ Routes analysis_routes() {
           {"POST /api/file", digits_of_file}};
 }
 
-Node film_and_digits(const SavedGame& game) {
+Node frames_and_digits(const SavedGame& game) {
   const std::string digits = digits_of(game);
   require_few_digits(digits);
-  return Node::table({{"film", film_of(game)}, {"digits", digits}});
+  return Node::table({{"film", replay_frames(game)}, {"digits", digits}});
 }
 
 }  // namespace drop7::web

@@ -50,7 +50,7 @@ using Routes = std::vector<Route>;
 // and a game from it is `moves`, in the digits of play/saved/followed.h.
 Routes analysis_routes();
 // For a game that is only watched.
-Node film_and_digits(const SavedGame& game);
+Node frames_and_digits(const SavedGame& game);
 
 // The games that people play here, from the first move to the review.
 Routes play_routes();

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/answers.h"
-#include "play/forfeit.h"
+#include "play/game.h"
 #include "search/policies.h"
 
 namespace drop7::web {
@@ -34,19 +34,19 @@ Engine::Engine(const std::vector<PolicySpec>& policies, int threads, bool is_pub
       judge_(load_leaf({"value"})),
       usual_roller_(make_policy({.policy = "best", .effort = "quick"})),
       long_threads_(std::max(threads / kLongJobsAtOnce, 1)),
-      short_lane_({threads, 256, is_public ? 4U : 64U}),
-      long_lane_({kLongJobsAtOnce, 16, is_public ? 2U : 4U}) {}
+      short_queue_({threads, 256, is_public ? 4U : 64U}),
+      long_queue_({kLongJobsAtOnce, 16, is_public ? 2U : 4U}) {}
 
 const Served& Engine::policy(const std::string& name) const {
-  std::vector<std::string> labels;
+  std::vector<std::string> names;
   for (const Served& served : policies_) {
     if (name.empty() || served.info.name == name) return served;
-    labels.push_back(served.info.name);
+    names.push_back(served.info.name);
   }
   if (std::ranges::count(policies_, to_lower(name), &Served::bare_name) == 1)
     return *std::ranges::find(policies_, to_lower(name), &Served::bare_name);
   throw UserError(fmt::format("{} is not one of the policies that were named at the start: {}",
-                              in_quotes(name), join(labels, ", ")));
+                              in_quotes(name), join(names, ", ")));
 }
 
 Decision Engine::decide(const std::string& client, const Served& served, const Position& position) {
@@ -75,11 +75,11 @@ Node Engine::rollout(const std::string& client, const Served* served, const Posi
 }
 
 void Engine::think(const std::string& client, const std::function<void()>& work) {
-  short_lane_.run(client, kShortSeconds, work);
+  short_queue_.run(client, kShortSeconds, work);
 }
 
 void Engine::think_long(const std::string& client, const std::function<void()>& work) {
-  long_lane_.run(client, kLongSeconds, work);
+  long_queue_.run(client, kLongSeconds, work);
 }
 
 Review Engine::review(const SavedGame& game) const {
@@ -88,8 +88,8 @@ Review Engine::review(const SavedGame& game) const {
 }
 
 void Engine::close() {
-  short_lane_.close();
-  long_lane_.close();
+  short_queue_.close();
+  long_queue_.close();
 }
 
 }  // namespace drop7::web

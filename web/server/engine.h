@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/review.h"
-#include "web/server/lane.h"
+#include "web/server/job_queue.h"
 
 namespace drop7::web {
 
@@ -12,14 +12,15 @@ struct Served {
   std::string bare_name;  // without its settings
 };
 
-// Thread-safe. Members that take a client wait for a thread, and throw as Lane::run does.
+// Thread-safe. Members that take a client wait for a thread, and throw as JobQueue::run does.
 class Engine {
  public:
   // Throws UserError.
   Engine(const std::vector<PolicySpec>& policies, int threads, bool is_public);
 
   const std::vector<Served>& policies() const { return policies_; }
-  // By its label, or by its bare name if no other has that. Empty is the first. Throws UserError.
+  // By its full name, or by its bare name if no other has that. Empty is the first. Throws
+  // UserError.
   const Served& policy(const std::string& name) const;
   const LoadedLeaf& judge() const { return judge_; }
 
@@ -42,8 +43,8 @@ class Engine {
   LoadedLeaf judge_;
   std::shared_ptr<const Policy> usual_roller_;
   int long_threads_;
-  Lane short_lane_;
-  Lane long_lane_;
+  JobQueue short_queue_;
+  JobQueue long_queue_;
 };
 
 }  // namespace drop7::web

@@ -1,6 +1,6 @@
 #include "analysis/deep_value.h"
 #include "base/pages/chart.h"
-#include "web/pages/film.h"
+#include "web/pages/replay_frames.h"
 #include "web/server/call.h"
 
 namespace drop7::web {
@@ -104,7 +104,7 @@ Node answer_puzzle(const Call& call) {
 
   const SavedGame line = line_from(position, column);
   AnyGame game(line.origin);
-  const Node move = play_filmed(game, column);
+  const Node move = play_in_frames(game, column);
   double behind = column == played ? loss : 0;
   if (column != played && column != better) {
     call.engine.think(call.client, [&] {

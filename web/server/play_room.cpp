@@ -6,7 +6,7 @@
 
 #include "play/ledger/ledger.h"
 #include "play/saved/followed.h"
-#include "web/pages/film.h"
+#include "web/pages/replay_frames.h"
 #include "web/server/call.h"
 #include "web/server/guard.h"
 
@@ -142,7 +142,7 @@ Node begin_game(const Call& call) {
 Node show_game(const Call& call) {
   const HostedGame game = visible_game(call);
   Node node = state_node(game, call);
-  node.add("film", film_of(game));
+  node.add("film", replay_frames(game));
   node.add("digits", digits_of(game));
   if (game.entry != 0) node.add("placing", call.contest.placing(game));
   return node;
@@ -153,18 +153,18 @@ Node make_move(const Call& call) {
   const auto column = static_cast<int>(asked.at("column").integer(0, kColumns - 1));
   asked.at("move");  // which is required
   HostedGame game;
-  Node filmed;
+  Node frames;
   call.kept.together([&] {
     game = own_game(call);
     require_meant_position(asked, game);
     AnyGame standing = game.standing();
-    filmed = play_filmed(standing, column);
+    frames = play_in_frames(standing, column);
     game.add(column);
     call.kept.put(game);
   });
   call.contest.enter(game);
   Node node = state_node(game, call);
-  node.add("move", filmed);
+  node.add("move", frames);
   return node;
 }
 
@@ -223,7 +223,7 @@ Node watch_rival(const Call& call) {
   if (!has_ended(game))
     throw Refusal(Refusal::kConflict, "a rival's game is shown once yours is over");
   if (game.rival.player.name.empty()) throw UserError("this game has no rival");
-  return film_and_digits(game.rival);
+  return frames_and_digits(game.rival);
 }
 
 Node review_game(const Call& call) {

@@ -11,7 +11,7 @@
 #include "search/policies.h"
 #include "search/spelling.h"
 #include "train/report.h"
-#include "web/pages/film.h"
+#include "web/pages/replay_frames.h"
 
 namespace drop7::web {
 namespace {
@@ -214,7 +214,7 @@ Node Runs::review(const Call& call) {
   engine_.think_long(call.client, [&] {
     const SavedGame game =
         holds_training_log(folder) ? game_of_training(folder) : game_of_arm(folder, arm);
-    node = film_and_digits(game);
+    node = frames_and_digits(game);
     node.add("review", verdicts_node(engine_.review(game), 0, engine_.judge().info.name));
   });
   return node;

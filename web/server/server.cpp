@@ -36,7 +36,7 @@ Node watch_entry(const Call& call) {
   call.require_key();
   const std::optional<std::int64_t> id = parse_integer(call.id);
   if (!id) throw UserError(in_quotes(call.id) + " is not an entry's id");
-  return film_and_digits(call.contest.watch(call.player, *id));
+  return frames_and_digits(call.contest.watch(call.player, *id));
 }
 
 class Site {

@@ -8,7 +8,7 @@
 #include "drop7/error.h"
 #include "search/one_ply.h"
 #include "search/policies.h"
-#include "search/tree/leaf_error.h"
+#include "search/tree/settings.h"
 #include "tests/search/low_leaf.h"
 #include "tests/support/golden.h"
 
@@ -41,11 +41,11 @@ Decision decided(const TreeSettings& settings, const Position& position,
   return Tree(leaf, settings).decide(position, allowed);
 }
 
-Contenders two_quiet_columns(double lag) {
-  Contenders contenders;
-  contenders[1] = {.plays = true, .quiet = true, .known = 10, .unseen = 1};
-  contenders[4] = {.plays = true, .quiet = true, .known = 10 - lag, .unseen = 1};
-  return contenders;
+ColumnEstimates two_quiet_columns(double lag) {
+  ColumnEstimates estimates;
+  estimates[1] = {.plays = true, .quiet = true, .known = 10, .unexpanded_sd = 1};
+  estimates[4] = {.plays = true, .quiet = true, .known = 10 - lag, .unexpanded_sd = 1};
+  return estimates;
 }
 
 }  // namespace
@@ -166,23 +166,24 @@ TEST_CASE("more samples of a move keep its expanded boards, and come to its mean
 }
 
 TEST_CASE("a gain on one board is partly credited to its rivals") {
-  Contenders contenders = two_quiet_columns(0.1);
-  contenders[1] = {.plays = true, .quiet = true, .known = 11, .expanded = 1, .surprise = 1};
+  ColumnEstimates estimates = two_quiet_columns(0.1);
+  estimates[1] = {.plays = true, .quiet = true, .known = 11, .expanded = 1, .z_sum = 1};
   const TreeSettings settings;
-  const Contest contest = root_contest(contenders, settings);
-  CHECK(contest.values[1] == 11);
+  const ColumnComparison comparison = compare_at_root(estimates, settings);
+  CHECK(comparison.values[1] == 11);
   // The correlation of two quiet moves' gains.
-  CHECK(contest.values[4] - 9.9 == doctest::Approx(settings.choice_share + settings.quiet_share));
+  CHECK(comparison.values[4] - 9.9 ==
+        doctest::Approx(settings.choice_share + settings.quiet_share));
 }
 
 TEST_CASE("doubt raises a choice's value and noise lowers it, by the expected greatest error") {
-  const auto value_with = [](double lag, double doubt, double noise) {
-    Contenders contenders = two_quiet_columns(lag);
+  const auto value_with = [](double lag, double search_variance, double sampling_variance) {
+    ColumnEstimates estimates = two_quiet_columns(lag);
     for (const int column : {1, 4}) {
-      contenders[column].doubt = doubt;
-      contenders[column].noise = noise;
+      estimates[column].search_variance = search_variance;
+      estimates[column].sampling_variance = sampling_variance;
     }
-    return inner_contest(contenders, {.optimism = 1}).value - 10;
+    return compare_below_root(estimates, {.optimism = 1}).value - 10;
   };
   // The greater of two standard normal errors averages 0.564.
   CHECK(value_with(0, 1, 0) == doctest::Approx(0.564).epsilon(0.02));

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <ostream>
 
+#include "checks/check.h"
 #include "drop7/error.h"
-#include "gates/samples.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 #include "tests/train/checkpoints.h"
-#include "train/labels/label_order.h"
+#include "train/labels/label_set.h"
 #include "train/labels/labeller.h"
 #include "train/labels/learner.h"
 #include "train/value/search_player.h"

@@ -10,7 +10,6 @@
 #include "drop7/error.h"
 #include "ntuple/dense.h"
 #include "ntuple/edits.h"
-#include "ntuple/growth.h"
 #include "search/policies.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"

@@ -11,7 +11,7 @@
 #include "search/fair/leaf.h"
 #include "search/policies.h"
 #include "search/registry.h"
-#include "stats/pcg64.h"
+#include "stats/statistics.h"
 #include "tests/support/golden.h"
 #include "tests/support/temp_folder.h"
 

@@ -234,11 +234,11 @@ TEST_CASE("the loss is level where the outputs equal an expanded board's targets
 
 TEST_CASE("a fixed policy plays the training games that it would play alone") {
   const auto learner = std::make_unique<ValueLearner>(with_search({{"fair-d1s2"}}));
-  train_until(*learner, std::uint64_t{3} * kBatchLanes);
+  train_until(*learner, std::uint64_t{3} * kBatchSlices);
   std::uint64_t points = 0;
-  for (int lane = 0; lane < kBatchLanes; ++lane) {
+  for (int slice = 0; slice < kBatchSlices; ++slice) {
     points +=
-        play_game(*make_policy({"fair-d1s2"}), kSmall.seeds[lane], {.move_cap = 3}).value().score;
+        play_game(*make_policy({"fair-d1s2"}), kSmall.seeds[slice], {.move_cap = 3}).value().score;
   }
   CHECK(learner->totals().points == points);
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gates/network_gates.h"
-#include "gates/samples.h"
+#include "checks/check.h"
+#include "checks/network_checks.h"
 
 namespace drop7::redesign_test {
 namespace {

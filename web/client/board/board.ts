@@ -1,8 +1,8 @@
 // The one board. It is handed positions and frames, reports clicks, and knows no rule.
 
 import { button, commas, fill, h, set } from "../dom";
-import { COLUMNS, type Frame, type Move, type Position, stackOf } from "./film";
 import { Motion } from "./motion";
+import { COLUMNS, type Frame, type Move, type Position, stackOf } from "./replay";
 import "./board.css";
 
 const NAMES: Record<string, string> = { 8: "cover", 9: "cracked cover" };

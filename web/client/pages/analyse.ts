@@ -4,7 +4,7 @@
 import { address, addressedMove, keepAddress, parameter, pushAddress } from "../address";
 import { ask, downloadLink, type Player, type Shown, say, taskButton } from "../api";
 import { Board } from "../board/board";
-import { type Position, positionAt, scoreAt, stackOf, stepTo } from "../board/film";
+import { type Position, positionAt, scoreAt, stackOf, stepTo } from "../board/replay";
 import { actions, button, choice, commas, div, fill, h, link, section, set } from "../dom";
 import { digitKeys, isSecondTap, noteNewScreen, onKeys } from "../input";
 import { Queue } from "../queue";
@@ -231,10 +231,12 @@ class Analysis {
 
   private async openFile(): Promise<void> {
     const body = this.file.files?.[0];
-    const { film, digits } = await ask<Shown>("file", {}, { method: "POST", body }).finally(() => {
-      this.file.value = "";
-    });
-    this.begin(await follow(film.start, digits));
+    const { film: replay, digits } = await ask<Shown>("file", {}, { method: "POST", body }).finally(
+      () => {
+        this.file.value = "";
+      },
+    );
+    this.begin(await follow(replay.start, digits));
   }
 
   private setUp(): void {
@@ -256,11 +258,11 @@ class Analysis {
   }
 
   private draw(at: number, animate: boolean): Promise<void> {
-    const { film, board, cover } = this.line;
-    const position = positionAt(film, at);
+    const { film: replay, board, cover } = this.line;
+    const position = positionAt(replay, at);
     keepAddress(this.address);
     this.chance.value = this.isTyped ? "typed" : "";
-    this.score.textContent = commas(scoreAt(film, at));
+    this.score.textContent = commas(scoreAt(replay, at));
     this.opinions.show(position.next && !this.isAsking ? position : undefined);
     this.markColumns();
     this.drawQuestion(position);
@@ -268,8 +270,8 @@ class Analysis {
     this.drawLinks();
     if (this.isAsking)
       return this.board.show({ ...position, board, next: 0 }, { cell: cover ?? undefined });
-    const step = animate && !this.board.isMoving ? stepTo(film, at) : undefined;
-    return this.board.show(position, { held: film.moves[at]?.column }, step);
+    const step = animate && !this.board.isMoving ? stepTo(replay, at) : undefined;
+    return this.board.show(position, { held: replay.moves[at]?.column }, step);
   }
 
   private tapButton(label: string, act: () => unknown): HTMLButtonElement {

@@ -1,7 +1,7 @@
 // Setting up a position. The server says whether it is possible.
 
 import { Board, discOf } from "../board/board";
-import { COLUMNS, type Position, stackOf } from "../board/film";
+import { COLUMNS, type Position, stackOf } from "../board/replay";
 import { actions, button, choice, h, section, set } from "../dom";
 
 const OPENING = "8888888".padStart(49, "0");

@@ -10,7 +10,7 @@ import {
   sentence,
   taskButton,
 } from "../api";
-import { type Film, type Review, scoreAt } from "../board/film";
+import { type Replay, type Review, scoreAt } from "../board/replay";
 import { actions, button, type Child, commas, counted, fill, h, link, section } from "../dom";
 import { entriesOf, mistakeSection } from "../view/mistakes";
 import { Viewer } from "../view/viewer";
@@ -32,8 +32,8 @@ interface Source extends Shown {
   puzzleOf?: (move: number) => string;
 }
 
-const reviewOf = ({ film, digits }: Shown) =>
-  ask<Review>("review", { ...film.start, moves: digits });
+const reviewOf = ({ film: replay, digits }: Shown) =>
+  ask<Review>("review", { ...replay.start, moves: digits });
 
 function placingText({ rank, players, best_rank, repeats }: Placing, round: string): string {
   const place = `ranks ${commas(rank)} of ${counted(players, "player")} on ${round}`;
@@ -121,7 +121,7 @@ async function sourceInAddress(main: HTMLElement): Promise<Source> {
   }
   const query = Object.fromEntries(new URLSearchParams(location.search));
   const shown = {
-    film: (await ask<{ film: Film }>("follow", query)).film,
+    film: (await ask<{ film: Replay }>("follow", query)).film,
     digits: query.moves ?? "",
   };
   shown.film.player = "This game";
@@ -130,11 +130,11 @@ async function sourceInAddress(main: HTMLElement): Promise<Source> {
 
 export async function gamePage(main: HTMLElement): Promise<void> {
   const source = await sourceInAddress(main);
-  const { film, digits } = source;
-  const query = { ...film.start, moves: digits };
+  const { film: replay, digits } = source;
+  const query = { ...replay.start, moves: digits };
   const analyse = (at: number) =>
     link("Analyse", `${address("analyse", query)}#m${at + 1}`, "button");
-  const viewer = new Viewer([film], {
+  const viewer = new Viewer([replay], {
     onMove: (at) => keepAddress(`#m${at + 1}`),
     more: (at) => actions(analyse(at)),
   });
@@ -146,34 +146,34 @@ export async function gamePage(main: HTMLElement): Promise<void> {
     awaitReview("The judge is going over every move…");
     try {
       const review = await (source.review ?? (() => reviewOf(source)))();
-      film.review = review;
-      const entries = entriesOf(film, "Move", "");
+      replay.review = review;
+      const entries = entriesOf(replay, "Move", "");
       for (const entry of entries) {
         const { move } = entry.mistake;
         const { puzzleOf } = source;
         entry.more = [puzzleOf && link("Try again", puzzleOf(move), "button"), analyse(move)];
       }
-      fill(graphs, viewer.reviewSection(film, review));
+      fill(graphs, viewer.reviewSection(replay, review));
       fill(mistakes, mistakeSection(entries));
       viewer.stepper.go(viewer.stepper.at, false);
     } catch (error) {
       awaitReview(sentence(error), button("Ask again", showReview));
     }
   };
-  const answer = `scored ${commas(scoreAt(film))} points in ${counted(film.moves.length, "move")}.`;
+  const answer = `scored ${commas(scoreAt(replay))} points in ${counted(replay.moves.length, "move")}.`;
   const stage = h("section", "", viewer.element);
   fill(
     main,
     h(
       "div",
       "headline",
-      h("p", "answer", h("bdi", "", film.player), ` ${answer}`, source.remark),
+      h("p", "answer", h("bdi", "", replay.player), ` ${answer}`, source.remark),
       actions(...(source.actions ?? [downloadLink("file", query)])),
     ),
     h("div", "beside", stage, graphs),
     mistakes,
   );
-  viewer.stepper.go(addressedMove()?.at ?? (source.opensAtEnd ? film.moves.length : 0), false);
+  viewer.stepper.go(addressedMove()?.at ?? (source.opensAtEnd ? replay.moves.length : 0), false);
   viewer.stepper.takeKeys();
   onAddressedMove((_, at) => viewer.open(at));
   if (source.review) await showReview();

@@ -3,7 +3,7 @@
 
 import { address, parameter, type Query } from "../address";
 import { ask } from "../api";
-import type { Film, Position } from "../board/film";
+import type { Position, Replay } from "../board/replay";
 import { button, fill, h, set } from "../dom";
 
 export const MOST_VARIATIONS = 30;
@@ -12,7 +12,7 @@ export type Start = Record<keyof Position, string | number>;
 
 export interface Line {
   digits: string;
-  film: Film;
+  film: Replay;
   ends: number[]; // of each whole move's digits
   asks: "column" | "reveal" | "disc" | "nothing"; // what the next digit would be
   board: string;

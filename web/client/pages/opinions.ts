@@ -1,7 +1,7 @@
 // The engine's side of the analysis board: values, lines of play and rollouts.
 
 import { ask, guarded, sentence, taskButton } from "../api";
-import { COLUMNS, type Film, type Position } from "../board/film";
+import { COLUMNS, type Position, type Replay } from "../board/replay";
 import { actions, button, choice, counted, div, fill, h, section } from "../dom";
 import { type Opinion, VALUES_NOTE, valueTable } from "../view/values";
 import { Viewer } from "../view/viewer";
@@ -104,10 +104,10 @@ export class Opinions {
     column: number,
     draw: number,
   ): Promise<void> {
-    const film = await ask<Film>("line", { ...position, policy, column, draw });
+    const replay = await ask<Replay>("line", { ...position, policy, column, draw });
     if (position !== this.position) return;
     const again = guarded(() => this.showLine(position, policy, column, draw + 1));
-    const viewer = new Viewer([film], {
+    const viewer = new Viewer([replay], {
       more: () => actions(button("Other discs", again)),
     });
     const note = `One way that it could go: ${policy} plays on, with discs and hidden numbers drawn at random.`;

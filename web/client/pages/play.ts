@@ -12,7 +12,7 @@ import {
   taskButton,
 } from "../api";
 import { Board, type Step } from "../board/board";
-import { type Move, stackOf } from "../board/film";
+import { type Move, stackOf } from "../board/replay";
 import {
   actions,
   button,

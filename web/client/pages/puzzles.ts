@@ -3,7 +3,7 @@
 import { address, keepAddress, parameter } from "../address";
 import { ask, send } from "../api";
 import { Board } from "../board/board";
-import { type Move, type Position, positionAfter, stackOf } from "../board/film";
+import { type Move, type Position, positionAfter, stackOf } from "../board/replay";
 import { actions, button, commas, div, fill, h, link, note, table } from "../dom";
 import { digitKeys, isSecondTap, noteNewScreen, onKeys } from "../input";
 import { Queue } from "../queue";

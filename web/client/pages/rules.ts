@@ -2,7 +2,7 @@
 
 import { ask } from "../api";
 import { Board } from "../board/board";
-import { type Film, positionAt, stepTo } from "../board/film";
+import { positionAt, type Replay, stepTo } from "../board/replay";
 import { actions, button, fill, h, link, section } from "../dom";
 
 // `rows` are from the top, and `moves` are the digits of one move.
@@ -27,10 +27,10 @@ const EXAMPLES = [
 export async function rulesPage(main: HTMLElement): Promise<void> {
   const cards = EXAMPLES.map(async ({ heading, text, game: { rows, ...rest } }) => {
     const board = rows.replace(/ /g, "").padStart(49, "0");
-    const { film } = await ask<{ film: Film }>("follow", { board, ...rest });
+    const { film: replay } = await ask<{ film: Replay }>("follow", { board, ...rest });
     const shown = new Board();
-    const play = button("Show me", () => shown.show(positionAt(film, 1), {}, stepTo(film, 1)));
-    shown.show(film.start, { held: film.moves[0].column });
+    const play = button("Show me", () => shown.show(positionAt(replay, 1), {}, stepTo(replay, 1)));
+    shown.show(replay.start, { held: replay.moves[0].column });
     return section(heading, text, shown.element, actions(play));
   });
   const answer = h(

@@ -2,27 +2,27 @@
 
 import { Board } from "../board/board";
 import {
-  type Film,
   type Mistake,
   type Move,
   type Position,
   positionAfter,
   positionAt,
-} from "../board/film";
+  type Replay,
+} from "../board/replay";
 import { actions, button, type Child, commas, h, link, section } from "../dom";
 
 interface Entry {
-  film: Film;
+  replay: Replay;
   mistake: Mistake;
   label: string; // like "Move 42"
   href: string; // of that move in its game
   more?: Child[];
 }
 
-/** The mistakes of a reviewed film. `address` goes before the move in each link. */
-export function entriesOf(film: Film, label: string, address: string): Entry[] {
-  return (film.review?.mistakes ?? []).map((mistake) => ({
-    film,
+/** The mistakes of a reviewed replay. `address` goes before the move in each link. */
+export function entriesOf(replay: Replay, label: string, address: string): Entry[] {
+  return (replay.review?.mistakes ?? []).map((mistake) => ({
+    replay,
     mistake,
     label: `${label} ${mistake.move + 1}`,
     href: `#${address}m${mistake.move + 1}`,
@@ -37,9 +37,9 @@ function outcome(position: Position, move: Move, caption: Child) {
   return { reset, play, element: h("figure", "", caption, board.element) };
 }
 
-function card({ film, mistake, label, href, more = [] }: Entry): HTMLElement {
-  const position = positionAt(film, mistake.move);
-  const played = film.moves[mistake.move];
+function card({ replay, mistake, label, href, more = [] }: Entry): HTMLElement {
+  const position = positionAt(replay, mistake.move);
+  const played = replay.moves[mistake.move];
   const both = [
     outcome(position, played, h("figcaption", "bad", `Played ${played.column}`)),
     outcome(position, mistake.better, h("figcaption", "good", `Better ${mistake.better.column}`)),

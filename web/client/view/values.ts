@@ -1,6 +1,6 @@
 // What some policies think of each column, side by side.
 
-import { COLUMNS, type Values } from "../board/film";
+import { COLUMNS, type Values } from "../board/replay";
 import { button, type Child, commas, counted, h, set, signed, table } from "../dom";
 
 export interface Opinion {

@@ -1,16 +1,17 @@
 // One game, or two side by side: the board, what was thought of each move, and the review's graphs.
 
 import { Board } from "../board/board";
-import { type Film, positionAt, type Review, scoreAt, stepTo } from "../board/film";
+import { positionAt, type Replay, type Review, scoreAt, stepTo } from "../board/replay";
 import { type Child, commas, fill, h, markup, section, signed, sum, tiles } from "../dom";
 import { Stepper } from "./stepper";
 import { VALUES_NOTE, valueTable } from "./values";
 import "./view.css";
 
-function facts(film: Film, at: number): Child[] {
-  const move = film.moves[at];
-  if (!move) return [h("p", "", positionAt(film, at).next ? "The game stops here." : "Game over.")];
-  const { opinion, luck, review } = film;
+function facts(replay: Replay, at: number): Child[] {
+  const move = replay.moves[at];
+  if (!move)
+    return [h("p", "", positionAt(replay, at).next ? "The game stops here." : "Game over.")];
+  const { opinion, luck, review } = replay;
   const mistake = review?.mistakes.find((each) => each.move === at);
   const loss = review?.losses[at];
   const slight = loss ? `it loses about ${commas(loss)}` : "no column proved better";
@@ -40,21 +41,21 @@ class Panel {
   private readonly score = h("b");
   private readonly side = h("div", "side");
 
-  constructor(private readonly film: Film) {
-    const heading = h("h2", "", h("bdi", "", film.player), this.score);
+  constructor(private readonly replay: Replay) {
+    const heading = h("h2", "", h("bdi", "", replay.player), this.score);
     this.element = h("div", "panel", h("div", "", heading, this.board.element), this.side);
   }
 
   /** Steps that come faster than the discs can fall are not animated. */
   show(at: number, animate: boolean, more: Child): Promise<void> {
-    const { film, board } = this;
-    const played = film.moves[at]?.column;
-    const best = film.review?.mistakes.find((each) => each.move === at)?.better.column;
-    this.score.textContent = commas(scoreAt(film, at));
-    fill(this.side, ...facts(film, at), more);
+    const { replay, board } = this;
+    const played = replay.moves[at]?.column;
+    const best = replay.review?.mistakes.find((each) => each.move === at)?.better.column;
+    this.score.textContent = commas(scoreAt(replay, at));
+    fill(this.side, ...facts(replay, at), more);
     board.mark({ best, played });
-    const step = animate && !board.isMoving ? stepTo(film, at) : undefined;
-    return board.show(positionAt(film, at), { held: played }, step);
+    const step = animate && !board.isMoving ? stepTo(replay, at) : undefined;
+    return board.show(positionAt(replay, at), { held: played }, step);
   }
 }
 
@@ -70,17 +71,17 @@ export class Viewer {
   private readonly graphs: HTMLElement[] = [];
 
   constructor(
-    readonly films: Film[],
+    readonly replays: Replay[],
     { onMove, more }: Options = {},
   ) {
-    const panels = films.map((film) => new Panel(film));
+    const panels = replays.map((replay) => new Panel(replay));
     this.stepper = new Stepper((at, animate) => {
       onMove?.(at);
       this.moveCursors(at);
       return Promise.all(panels.map((panel) => panel.show(at, animate, more?.(at))));
     });
-    this.stepper.reset(Math.max(...films.map((film) => film.moves.length)), 0);
-    const boards = h("div", `panels of-${films.length}`, ...panels.map((panel) => panel.element));
+    this.stepper.reset(Math.max(...replays.map((replay) => replay.moves.length)), 0);
+    const boards = h("div", `panels of-${replays.length}`, ...panels.map((panel) => panel.element));
     this.element = h("div", "viewer", this.stepper.element, boards);
   }
 
@@ -95,7 +96,7 @@ export class Viewer {
       graph.style.setProperty("--cursor", String((at + 1) / Number(graph.dataset.right)));
   }
 
-  reviewSection(film: Film, review: Review): HTMLElement {
+  reviewSection(replay: Replay, review: Review): HTMLElement {
     const graphs = markup(review.charts);
     for (const graph of graphs) {
       const plot = graph.lastElementChild as SVGElement;
@@ -109,7 +110,7 @@ export class Viewer {
     this.graphs.push(...graphs);
     this.moveCursors(this.stepper.at);
     return section(
-      this.films.length > 1 ? `Luck and skill of ${film.player}` : "Luck and skill",
+      this.replays.length > 1 ? `Luck and skill of ${replay.player}` : "Luck and skill",
       `All in the points of the judge (${review.judge}), which expects strong play from each move on. Luck is what the discs and hidden numbers gave or took. Skill is what the moves gave away, so 0 is perfect. Rings are the worst moves.`,
       tiles(
         ["Luck", signed(sum(review.luck))],
