@@ -205,8 +205,8 @@ void RolloutJob::declare(Fields& fields) {
 
   fields.from_here(AtResume::kFree);
   add_columns_option(fields, settings.columns, "Only these columns");
-  const Option count =
-      fields.option("--trials", trials, "Give each column exactly so many", 1, kMostTrials);
+  const Option count = fields.option("--trials", trials,
+                                     "Give each column exactly this many trials", 1, kMostTrials);
   fields
       .option("--precision", settings.precision,
               "Stop at this standard error against the leader, in points", 1, 1e9)

@@ -69,7 +69,7 @@ void SuiteJob::declare(Fields& fields) {
   fields.option("--one-in", one_in, "Keep one position in this many", 1, 10'000)
       .excludes(relabels)
       .at_resume(AtResume::kFree);
-  fields.option("--positions", positions, "Keep only the first so many", 1, UINT32_MAX)
+  fields.option("--positions", positions, "Keep only the first N positions", 1, UINT32_MAX)
       .at_resume(AtResume::kFree);
   judge.add_to(fields);
   fields.option("--draw", draw, "Which random numbers the labels use", 0, UINT32_MAX);

@@ -14,6 +14,7 @@ namespace {
 struct ThinningLeaf final : WrappedLeaf {
   using WrappedLeaf::WrappedLeaf;
 
+  bool samples_its_boards() const override { return true; }
   void evaluate(std::span<const Position> positions, std::span<double> values) const override {
     inner->evaluate(positions, values);
     for (const Position& position : positions) {

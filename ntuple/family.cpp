@@ -79,8 +79,8 @@ Drawing drawing_named(const std::string& name) {
     return rows;
   }
   const std::string hint =
-      did_you_mean(name, {"base", "wide", "rows", "cols", "bias", "mirror", "heights4", "win23",
-                          "phase=none", "phase=cols", "phase=all"});
+      did_you_mean(name, {"base", "wide", "small", "large", "rows", "cols", "bias", "mirror",
+                          "heights4", "win23", "phase=none", "phase=cols", "phase=all"});
   throw UserError("no family or setting has that name" +
                   (hint.empty() ? "; the families are rows, cols, winWH, shape=DRAWING, heightsN "
                                   "and bias, and the settings phase=, fill=, mirror and output="

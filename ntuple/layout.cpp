@@ -69,14 +69,18 @@ struct LayoutSettings {
 };
 
 std::vector<std::string> parts_of(std::string_view text) {
+  static const std::map<std::string, std::string_view> kNamedLayouts = {{"base", kBaseLayout},
+                                                                        {"wide", kWideLayout},
+                                                                        {"small", kSmallLayout},
+                                                                        {"large", kLargeLayout}};
   if (text.size() > kLongestLayout)
     throw UserError(fmt::format("a layout is at most {} bytes long", kLongestLayout));
   std::vector<std::string> parts;
   for (const std::string& part : split(to_lower(text), ", \t\r\n")) {
-    const std::string_view meaning = part == "base"   ? kBaseLayout
-                                     : part == "wide" ? kWideLayout
-                                                      : std::string_view(part);
-    for (std::string& piece : split(meaning, ",")) parts.push_back(std::move(piece));
+    const auto named = kNamedLayouts.find(part);
+    for (std::string& piece :
+         named != kNamedLayouts.end() ? parts_of(named->second) : std::vector{part})
+      parts.push_back(std::move(piece));
   }
   return parts;
 }

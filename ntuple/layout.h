@@ -31,6 +31,13 @@ constexpr std::array<PublishedFamily, 6> kPublishedFamilies = {{{"rows", 7, 1},
 
 constexpr std::string_view kBaseLayout = "rows,cols,win23,win32,phase=all";
 constexpr std::string_view kWideLayout = "rows,cols,win23,win32,win24,win42,phase=all";
+// The windows leave out the top of the board, which is nearly always empty.
+constexpr std::string_view kSmallLayout =
+    "rows+levels=0-4,cols,win23+levels=0-3,win32+levels=0-3,heights4+phase,heights4+risen+phase,"
+    "shape=ddd+phase,shape=ppp+phase,bias+phase+fill=occ:12:16:20:24:28:32:36,mirror";
+// Its further families learn slowly, or take much memory.
+constexpr std::string_view kLargeLayout =
+    "small,rows+risen+levels=0-4,cols+risen,shape=h/x/x/x+levels=0-3+phase+fill=occ:15:20:25:31";
 
 constexpr int kMostReads = 512;  // of one board
 constexpr std::uint32_t kMostTableEntries = 1'000'000'000;

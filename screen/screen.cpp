@@ -98,7 +98,8 @@ void ScreenJob::declare(Fields& fields) {
   };
   fields
       .custom("--shard",
-              "Play only this share of the seeds; see drop7 merge. all/N only opens them",
+              "Play only shard I of N, for `drop7 merge` to join. all/N prepares every shard and "
+              "plays none",
               take_shard, shard_text)
       .value_name("I/N");
   fields.flag("--dry-run", dry_run,

@@ -51,6 +51,10 @@ class Leaf {
   // play, and the two-ply judge of luck puts them on a curve.
   virtual bool values_search_play() const { return false; }
 
+  // True if the leaf draws a sample from the boards that it is asked about. A search then never
+  // looks for further boards to spare it, since that would change the sample.
+  virtual bool samples_its_boards() const { return false; }
+
   // One position. Batches are much faster.
   double value_of(const Position& position) const;
 };

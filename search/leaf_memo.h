@@ -35,7 +35,7 @@ class LeafMemo {
   enum Kept : bool { kValuesOnly, kWithErrors };
 
   explicit LeafMemo(const Leaf& leaf, Kept kept = kValuesOnly)
-      : leaf_(leaf), kept_(kept), tickets_(kLeastTable), known_(kLeastTable) {}
+      : leaf_(leaf), kept_(kept), reuses_values_(!leaf.samples_its_boards()), tickets_(kLeastTable), known_(kLeastTable) {}
 
   // The ticket is for value(), after the next evaluate() and until the ask() after that.
   [[gnu::always_inline]] std::uint32_t ask(const Position& position) {
@@ -83,7 +83,7 @@ class LeafMemo {
         boards_.push_back(position);
         return entry.number;
       }
-      if (entry.check == check && is_at(entry.number, position)) return entry.number;
+      if (reuses_values_ && entry.check == check && is_at(entry.number, position)) return entry.number;
     }
   }
   // Forgets the tickets or the boards if there are too many, and keeps both tables half empty.
@@ -92,6 +92,7 @@ class LeafMemo {
 
   const Leaf& leaf_;
   Kept kept_;
+  bool reuses_values_;
   std::vector<std::uint32_t> places_;  // of each ticket's board
   std::vector<Position> boards_;
   std::vector<double> values_;  // of the first boards; the others wait

@@ -16,6 +16,7 @@ struct WrappedLeaf : Leaf {
   void evaluate(std::span<const Position> positions, std::span<double> values) const override {
     inner->evaluate(positions, values);
   }
+  bool samples_its_boards() const override { return inner->samples_its_boards(); }
   bool reads_next_disc() const override { return inner->reads_next_disc(); }
   bool estimates_points_to_come() const override { return inner->estimates_points_to_come(); }
 

@@ -31,6 +31,7 @@ class SamplingLeaf final : public Leaf {
     sample(positions);
   }
   bool predicts_errors() const override { return predicts_errors_; }
+  bool samples_its_boards() const override { return true; }
   bool reads_next_disc() const override { return false; }
   bool estimates_points_to_come() const override { return true; }
 

@@ -56,23 +56,28 @@ void TrainingJob::declare(Fields& fields) {
       .default_text("what is available");
 
   fields.from_here(AtResume::kFree);
-  fields.option(
-      "--wall-seconds", wall_seconds,
-      "Train for this long in all, or 0 for no limit; with another budget, pause after it", 0,
-      366 * 24 * 3600);
+  fields.option("--wall-seconds", wall_seconds,
+                "Seconds to train, over all starts; 0 is no limit. Beside --moves or --games, each "
+                "start pauses after this long",
+                0, 366 * 24 * 3600);
   fields.option("--chunk-moves", chunk_moves, "Moves between lines of the log", 1, kMostMoves)
       .default_text("growing with the run");
   fields
       .option("--checkpoint-every", checkpoint_every,
-              "Moves between checkpoints, 0 for none; under 100, validation points", 0, kMostMoves)
+              "Moves between checkpoints; 0 is none. A number under 100 counts validation points "
+              "instead",
+              0, kMostMoves)
       .default_text("a minute, growing to ten");
   fields
       .flag("--no-final-checkpoint", no_final_checkpoint,
             "Save no checkpoint when the run finishes")
       .excludes(start_or_resume);
-  fields.flag("--no-checkpoint", no_checkpoint, "Save none at all, unless the run is stopped early")
+  fields
+      .flag("--no-checkpoint", no_checkpoint,
+            "Save no checkpoint at all, unless the run is stopped early")
       .excludes(start_or_resume);
-  fields.option("--experiment-id", experiment_id, "A label for the log and the report");
+  fields.option("--experiment-id", experiment_id,
+                "A name for the run, shown in the log and the report");
   add_ledger_option(fields, ledger);
 
   fields.from_here(AtResume::kFixed);
@@ -102,16 +107,18 @@ void TrainingJob::declare_self_play(Fields& fields) {
       .default_text("only at the end");
   fields
       .option("--quick-every", validation.quick_every,
-              "Moves between one-ply means on those games, for the log", 0, kMostMoves)
+              "Moves between quick validations, which play one ply deep and are only logged", 0,
+              kMostMoves)
       .default_text("never");
   fields.option("--validate-depth", validation.depth, "The depth of the search in validation", 1,
                 5);
   fields.flag("--validate-luck", validation.luck,
               "Take leads over the fair leaf from luck-adjusted scores");
   fields.option("--plateau-window", validation.plateau_window,
-                "Stop once this many leads are no greater than those before", 0, 10'000);
+                "Stop when the last N validation leads average no more than the N before them", 0,
+                10'000);
   fields.option("--plateau-min-points", validation.plateau_min_points,
-                "The first point at which that rule applies", 0, 10'000);
+                "The first validation point at which --plateau-window may stop the run", 0, 10'000);
   fields.from_here(AtResume::kFixed);
 }
 

@@ -81,7 +81,7 @@ void ReviewJob::declare(Fields& fields) {
       fields.option("--run", run, "Take a finished screen's games: the first 16, or --games")
           .value_name("DIR")
           .at_resume(AtResume::kFree);
-  screen.needs(fields.option("--arm", arm, "Of that screen").needs(screen));
+  screen.needs(fields.option("--arm", arm, "Which arm of the --run to review").needs(screen));
   for (const Option& other : {added.block[0], added.move_cap, added.files, columns})
     added.one.exclude(screen).excludes(other);
   for (const Option& other : {added.block[0], added.block[1], added.files, added.policy})

@@ -7,11 +7,12 @@ namespace drop7 {
 std::vector<Option> BlockOptions::add_to(Fields& fields) {
   // A run may be asked for more games or fewer, so only its first seed is held.
   const Option chosen = add_seeds_option(fields, seeds).at_resume(AtResume::kFree);
-  return {
-      chosen,
-      fields.option("--games", games, "Or so many fresh seeds from the ledger", 1, kMaxBlockGames)
-          .excludes(chosen)
-          .at_resume(AtResume::kFree)};
+  return {chosen, fields
+                      .option("--games", games,
+                              "In place of --seeds: take this many fresh seeds from the ledger", 1,
+                              kMaxBlockGames)
+                      .excludes(chosen)
+                      .at_resume(AtResume::kFree)};
 }
 
 BlockJob::Added BlockJob::add_to(Fields& fields, const std::string& out_help) {

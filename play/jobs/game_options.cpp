@@ -49,10 +49,12 @@ Option add_moves_option(Fields& fields, std::string& columns, const std::string&
 }
 
 GameOptions::Added GameOptions::add_to(Fields& fields) {
-  const Option by_seed =
-      fields.seed("--seed", seed, "One game's seed; with --board, of the chance from there on");
+  const Option by_seed = fields.seed(
+      "--seed", seed, "One game's seed. With --board, it gives the discs from that position on");
   const Option by_round =
-      fields.option("--round", round, "Or gauntlet-01 to gauntlet-08, or a round's file")
+      fields
+          .option("--round", round,
+                  "In place of a seed: gauntlet-01 to gauntlet-08, or a round's file")
           .excludes(by_seed);
   const std::vector<Option> parts = position.add_to(fields);
   parts[0].excludes(by_round);

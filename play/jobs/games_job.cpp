@@ -8,7 +8,8 @@ GamesJob::Added GamesJob::add_to(Fields& fields, const std::string& out_help) {
   const Option policy = add_policy_fields(fields, player.policy);
   const GameOptions::Added single = one.add_to(fields);
   const Option files =
-      one.add_files(fields, single, "Or a game's file; may be repeated").excludes(policy);
+      one.add_files(fields, single, "In place of a seed: a saved game; may be repeated")
+          .excludes(policy);
   const BlockJob::Added added = BlockJob::add_to(fields, out_help);
   for (const Option& option : added.block) single.exclude(option).excludes(files);
   for (const Option& option : added.seed_rules) option.excludes(single.round);

@@ -58,6 +58,8 @@ std::string fields_json() {
                              {"least", field.least},
                              {"most", field.most},
                              {"help", field.help},
+                             {"value_name", field.value_name},
+                             {"default", field.is_required ? "required" : field.default_text},
                              {"at_resume", field.given_in_job != nullptr ? Node(rule) : Node()}}));
     }
   }

@@ -70,6 +70,23 @@ def test_every_command_line_runs(page):
             assert drop7.Game.load(saved).columns == [2]
 
 
+def test_the_page_of_options_is_that_of_the_fields():
+    page = runpy.run_path(str(ROOT / "python/write_options.py"))["page"]()
+    assert (ROOT / "docs/options.md").read_text() == page
+
+
+def test_every_link_leads_somewhere():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[em]*/README.md")]
+    for page in pages:
+        for file, part in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / (file or page.name)
+            assert target.exists(), (page, file)
+            if part:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+                names = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+                assert part in names, (page, file, part)
+
+
 def test_the_ceiling_s_lines_are_drawn_through_the_networks_figures():
     ceiling = runpy.run_path(str(ROOT / "examples/python/ceiling.py"))
     figures = np.array([[3, 100, 400], [2, 300, 500], [1, 500, 600]], dtype=float)

@@ -77,9 +77,9 @@ std::string resume_rules(const Fields& fields) {
   }
   if (fixed.empty()) return {};
   const std::string text =
-      "A stopped run keeps its " + join(fixed, ", ") +
-      ". Its files may move. What they hold may not change, and nor may a player, or any other "
-      "setting that finished work has used.";
+      "When a stopped run goes on, these may not change: " + join(fixed, ", ") +
+      ". Nor may a player, or any other setting that finished work has used. A file may move, if "
+      "its contents stay the same.";
   return wrapped(text, kHelpColumns) + "\n\n";
 }
 

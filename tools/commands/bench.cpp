@@ -63,7 +63,7 @@ void define_bench(Command& command) {
   const Option policy = add_policy_options(command, options.policy);
   const Option positions =
       command.option("--positions", options.positions, "Positions for each policy", 1, 100'000);
-  command.option("--repeats", options.bench.repeats, "Timings of each", 1, 1000);
+  command.option("--repeats", options.bench.repeats, "How many times to time each item", 1, 1000);
   command.flag("--scaling", options.scaling, "Measure how training and play speed up with threads")
       .excludes(policy)
       .excludes(positions);

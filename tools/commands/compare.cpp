@@ -25,9 +25,14 @@ struct StoredContrast {
     command.option("--candidate", candidate, "An arm; given twice, the first less the second")
         .value_name("ARM")
         .required();
-    command.option("--reference", reference, "Likewise").value_name("ARM").required();
+    command
+        .option("--reference", reference,
+                "The arm to compare with; given twice, the first less the second")
+        .value_name("ARM")
+        .required();
     command.flag("--adjusted", adjusted, "Use luck-adjusted scores");
-    command.option("--resamples", bootstrap.resamples, "Of the bootstrap", 100, kMaxResamples);
+    command.option("--resamples", bootstrap.resamples, "Resamples of the bootstrap", 100,
+                   kMaxResamples);
   }
   ContrastPlan plan() const { return {contrast_name(candidate, reference), candidate, reference}; }
   Scores scores() const { return adjusted ? Scores::kAdjusted : Scores::kRaw; }
@@ -73,7 +78,7 @@ void define_compare(Command& command) {
   auto& options = command.state<CompareOptions>();
   options.add_to(command);
   command
-      .custom("--bootstrap-seed", "As for NumPy's default_rng",
+      .custom("--bootstrap-seed", "The bootstrap's seed, as for NumPy's default_rng",
               [&options](const std::string& text) {
                 options.bootstrap.seed = read_bootstrap_seed(text);
               })
@@ -141,12 +146,14 @@ void define_calibrate(Command& command) {
       "shifting the candidate to the reference's mean. Power is for the effect that each test is "
       "meant to see.");
   options.add_to(command);
-  command.option("--experiments", settings.experiments, "How many to simulate", 1, 1'000'000);
-  command.option("--games", settings.games, "Of each fixed screen", 2, 100'000);
+  command.option("--experiments", settings.experiments, "How many experiments to simulate", 1,
+                 1'000'000);
+  command.option("--games", settings.games, "Games in each simulated screen of fixed size", 2,
+                 100'000);
   command.option("--stage-games", settings.stage_games, "The cap of each sequential stage", 1,
                  1'000'000);
-  command.option("--effect", settings.sequential_effect, "That a sequential screen states, in sd",
-                 0.001, 1);
+  command.option("--effect", settings.sequential_effect,
+                 "The effect that a sequential screen looks for, in standard deviations", 0.001, 1);
   add_threads_option(command, settings.threads);
   command.example("drop7 calibrate runs/depth/games.json --candidate deep --reference shallow");
   command.run([&options] { calibrate(options); });

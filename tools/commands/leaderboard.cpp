@@ -135,13 +135,15 @@ void define_add(Command& command) {
   const Option files = command.option("GAMES", options.files, "Replays or tapes, of whole games");
   const Option policy =
       add_policy_options(command, options.policy).default_text("").excludes(files);
-  command.option("--round", options.round, "That the games must be of; a name or a file")
+  command.option("--round", options.round, "The round that the games must be on; a name or a file")
       .default_text("for a policy, all eight gauntlets");
-  command.option("--name", options.name, "The player's").default_text("the file's");
-  command.choice("--kind", options.kind, "Of the player", {"person", "policy"})
+  command.option("--name", options.name, "The player's name").default_text("the file's");
+  command.choice("--kind", options.kind, "What kind of player it is", {"person", "policy"})
       .default_text("the file's")
       .excludes(policy);
-  command.option("--revision", options.revision, "Of the policy's source, as you declare it")
+  command
+      .option("--revision", options.revision,
+              "The revision of the policy's source, as you declare it")
       .default_text("the file's");
   add_db_option(command, options.db);
   command.flag("--dry-run", options.dry_run, "Say what would be added, and add nothing");
@@ -172,7 +174,7 @@ struct Options {
 };
 
 Option add_ids_option(Command& command, Options& options) {
-  return command.option("IDS", options.ids, "Of entries, as `list` shows them", 1, INT64_MAX);
+  return command.option("IDS", options.ids, "The entries' ids, as `list` shows them", 1, INT64_MAX);
 }
 
 Leaderboard opened(const Options& options) {
@@ -215,7 +217,8 @@ void list(const Options& options) {
 
 void define_list(Command& command) {
   auto& options = command.state<Options>();
-  command.option("--round", options.round, "Its name, id or file").default_text("every round");
+  command.option("--round", options.round, "The round's name, id or file")
+      .default_text("every round");
   command.option("--top", options.top, "The most entries to show of a round", 1, 100'000);
   add_db_option(command, options.db);
   add_format_option(command, options.format, {"text", "json", "csv"});
@@ -264,7 +267,8 @@ void export_entries(const Options& options) {
 void define_export(Command& command) {
   auto& options = command.state<Options>();
   const Option ids = add_ids_option(command, options).default_text("all");
-  command.option("--round", options.round, "Or those of this round").excludes(ids);
+  command.option("--round", options.round, "In place of ids: every entry of this round")
+      .excludes(ids);
   command.option("--out", options.out, "The folder for their files").value_name("DIR").required();
   add_db_option(command, options.db);
   command.example("drop7 leaderboard export 7 --out games");
@@ -275,8 +279,9 @@ void define_round(Command& command) {
   auto& options = command.state<Options>();
   command.describe(
       "Deals it as the gauntlets are dealt. It is not that seed's game, and reads no seed.");
-  command.seed("--seed", options.seed, "Any number").required();
-  command.option("--name", options.name, "Which also gives its id").default_text("by the seed");
+  command.seed("--seed", options.seed, "The number from which the round is dealt").required();
+  command.option("--name", options.name, "The round's name, from which its id is made")
+      .default_text("by the seed");
   command.option("--out", options.out, "The round's file").value_name("FILE").required();
   add_overwrite_option(command, options.overwrite);
   command.example("drop7 leaderboard round --seed 2027 --name 'Spring cup' --out spring.json");

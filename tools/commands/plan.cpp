@@ -51,14 +51,16 @@ void define_plan(Command& command) {
       command.option("SOURCE", options.source, "An experiment file to pilot, or a finished run");
   command.option("--effect", options.effect, "The difference to see, in points", 1, 1e9).required();
   const Option sd =
-      command.option("--sd", options.sd, "Of the paired differences, if it is known", 1, 1e9)
+      command
+          .option("--sd", options.sd,
+                  "The standard deviation of the paired differences, if it is known", 1, 1e9)
           .excludes(source);
   command
       .option("--contrasts", options.contrasts, "With --sd: how many will be read together", 1,
               kMaxContrasts)
       .needs(sd);
-  const Option pilot_games =
-      command.option("--pilot-games", options.pilot_games, "For each arm", 8, 100'000);
+  const Option pilot_games = command.option("--pilot-games", options.pilot_games,
+                                            "Games for each arm in the pilot", 8, 100'000);
   add_threads_option(command, options.threads);
   const Option ledger = add_ledger_option(command, options.ledger);
   command

@@ -150,7 +150,8 @@ void print_pooled(const PoolOptions& options) {
 void define_pool(Command& command) {
   auto& options = command.state<PoolOptions>();
   command.option("RUNS", options.runs, "Folders, or numbers in the register").required();
-  command.option("--contrast", options.contrast, "Its name, if the first run has several");
+  command.option("--contrast", options.contrast,
+                 "The contrast's name, if the first run has several");
   add_format_option(command, options.format, {"text", "json"});
   add_ledger_option(command, options.ledger);
   command.example("drop7 pool runs/depth runs/depth-again");
@@ -189,10 +190,12 @@ void define_seeds(Command& command) {
       command.option("--reserve", options.reserve,
                      "Set aside a fresh block this large, and print it", 1, UINT32_MAX);
   command
-      .choice("--role", options.request.role, "Of that block; only one for a screen stays fresh",
+      .choice("--role", options.request.role,
+              "What the reserved block is for. Only a block for a screen stays fresh",
               {"training", "validation", "tuning", "screen"})
       .needs(reserve);
-  command.option("--purpose", options.request.purpose, "A note for that block").needs(reserve);
+  command.option("--purpose", options.request.purpose, "A note to keep with the reserved block")
+      .needs(reserve);
   add_seeds_option(command, options.touching, "List only the leases that touch these")
       .excludes(reserve);
   add_ledger_option(command, options.ledger);

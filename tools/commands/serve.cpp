@@ -17,7 +17,7 @@ void define_serve(Command& command) {
   auto& settings = command.state<web::ServerSettings>();
   command.describe(
       "Prints its address, and answers there until Ctrl-C. It listens only on this machine.");
-  command.option("--port", settings.port, "0 takes any free one", 0, 65535);
+  command.option("--port", settings.port, "The port to listen on; 0 takes any free one", 0, 65535);
   command
       .custom(
           "--policy", "For hints, rivals and analysis, like 'best effort=quick'; may be repeated",

@@ -173,7 +173,7 @@ void define_regret(Command& command) {
   add_policy_options(command, options.policy);
   add_versus_options(command, options.versus, "A second policy, compared position by position");
   add_suite_option(command, options.suite);
-  command.option("--positions", options.positions, "Use only the first so many", 1, UINT32_MAX)
+  command.option("--positions", options.positions, "Use only the first N positions", 1, UINT32_MAX)
       .default_text("all");
   add_threads_option(command, options.threads);
   add_format_option(command, options.format, {"text", "json", "csv"});

@@ -246,8 +246,8 @@ const Subcommand kConvert(Activity::kTrain, "tables convert", "Convert between .
                           define_convert);
 const Subcommand kPromote(Activity::kTrain, "tables promote", "Copy tables into fill buckets",
                           define_promote);
-const Subcommand kEdit(Activity::kTrain, "tables edit", "Give the untouched entries another value",
-                       define_edit);
+const Subcommand kEdit(Activity::kTrain, "tables edit",
+                       "Set the entries that training never updated", define_edit);
 
 }  // namespace
 }  // namespace drop7::tables_command

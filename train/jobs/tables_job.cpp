@@ -91,7 +91,7 @@ void TablesJob::declare(Fields& fields) {
           "--layout",
           "Families and settings with commas between, like "
           "'cols,win22+phase,shape=x../xxx,mirror'; "
-          "or base, or wide",
+          "or base, wide, small or large",
           [this](const std::string& text) { tables.layout = Layout(text).text(); },
           [this] { return text_or_null(tables.layout); })
       .value_name("LAYOUT")
@@ -100,26 +100,26 @@ void TablesJob::declare(Fields& fields) {
   fields.option("--alpha", tables.rule.alpha, "The learning rate", 0, 2);
   fields
       .option("--decay-share", tables.decay_share,
-              "The last share of the budget, over which that rate falls to 0", 0, 1)
+              "The last share of the budget, over which the learning rate falls to 0", 0, 1)
       .default_text("0, or chosen for a teacher or for --wall-seconds");
   fields.option("--lambda", tables.lambda, "How far the targets of self-play look ahead", 0, 1);
   fields
       .option("--search-depth", tables.search_depth,
               "The tables play the games themselves, searching so many plies", 1, 4)
       .default_text("1, unless a teacher plays");
-  fields.option("--visited", tables.visited, "Also learn this many boards of each such search", 0,
-                1000);
+  fields.option("--visited", tables.visited,
+                "With --search-depth: also learn this many boards of each search", 0, 1000);
   fields.option("--epsilon", tables.epsilon, "The share of moves that are played at random", 0, 1);
   fields.seed("--train-seed", tables.train_seed,
-              "Which moves those are, which boards are sampled, and the order of labels");
+              "Seeds the random moves, the sampling of boards and the order of labels");
   fields
       .option("--optimistic", tables.optimistic_rises,
               "What a board is worth to fresh tables, in bonuses of 17,000 points", -10'000, 10'000)
       .default_text("20, or chosen for a teacher or for --wall-seconds");
   fields.option("--delta-clamp", tables.rule.delta_clamp,
-                "The largest error that an update follows, in those bonuses", 0, 10'000);
-  fields.option("--reveal-samples", tables.reveal_samples, "Reveal strata for each column", 1,
-                1024);
+                "The largest error that an update follows, in bonuses of 17,000 points", 0, 10'000);
+  fields.option("--reveal-samples", tables.reveal_samples,
+                "Samples of the hidden numbers for each column", 1, 1024);
   labels.declare(fields);
 }
 

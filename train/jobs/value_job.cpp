@@ -122,9 +122,13 @@ void ValueJob::declare(Fields& fields) {
   TrainingJob::declare(fields);
   declare_self_play(fields);
   const NetworkShape usual;
-  fields.option("--width", value.width, "Channels, a multiple of 64", kWidthStep, kMostWidth)
+  fields
+      .option("--width", value.width, "Weights in each feature's row, a multiple of 64", kWidthStep,
+              kMostWidth)
       .default_text(fmt::format("that of --init-from, or {}", usual.width));
-  fields.option("--hidden-pairs", value.pairs, "A multiple of 16", kPairStep, kMostPairs)
+  fields
+      .option("--hidden-pairs", value.pairs, "Pairs of hidden units, a multiple of 16", kPairStep,
+              kMostPairs)
       .default_text(fmt::format("that of --init-from, or {}", usual.pairs));
   const auto take_inputs = [this](const std::string& text) {
     std::ranges::copy(split(to_lower(text), ", "), std::back_inserter(value.inputs));

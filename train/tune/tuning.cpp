@@ -292,9 +292,9 @@ void TuningJob::declare(Fields& fields) {
       .value_name("DIR")
       .required()
       .at_resume(AtResume::kUnrecorded);
-  fields.option("--iterations", schedule.iterations, "Of SPSA", 1, 1'000'000)
+  fields.option("--iterations", schedule.iterations, "Iterations of SPSA", 1, 1'000'000)
       .at_resume(AtResume::kFree);
-  fields.option("--games", games, "For each side of an iteration", 8, 1'000'000);
+  fields.option("--games", games, "Games for each of an iteration's two sides", 8, 1'000'000);
   fields.option("--rate", schedule.rate, "Steps moved at first per standard error", 1e-6, 10);
   add_seeds_option(fields, seeds).default_text("a fresh block").at_resume(AtResume::kFree);
   add_move_cap_option(fields, move_cap);
@@ -305,7 +305,7 @@ void TuningJob::declare(Fields& fields) {
                 "Play games for a higher score, or ask a suite for lower regret",
                 {"score", "regret"});
   add_suite_option(fields, suite);
-  fields.option("--positions", positions, "Of the suite, in an iteration", 8, 1'000'000);
+  fields.option("--positions", positions, "Positions of the suite in each iteration", 8, 1'000'000);
   add_threads_option(fields, *this);
   add_ledger_option(fields, ledger);
 }

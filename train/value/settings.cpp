@@ -33,12 +33,12 @@ ValueSettings settings_for_time(double seconds, int threads) {
             .pool = 8192,
             .search_share = 0.25};
   }
-  const bool is_long = core_hours >= 48;
-  return {.width = is_long ? 512 : 256,
+  // The design of the longest run that has been measured.
+  return {.width = 256,
           .pairs = 64,
           .inputs = {"popping"},
           .batch = 4096,
-          .pool = is_long ? 131072 : 32768,
+          .pool = 32768,
           .search_share = 0.5};
 }
 
