@@ -23,7 +23,7 @@ struct SeedRange {
   friend constexpr bool operator==(const SeedRange&, const SeedRange&) = default;
 };
 
-// The published project has read these, so a trial or a benchmark spoils no fresh seeds on them.
+// drop7-bench has read these, so a trial or a benchmark spoils no fresh seeds on them.
 constexpr SeedRange kSpentSeeds{0xa52f2580, 1 << 16};
 
 // Throws UserError if the range runs past 0xffffffff.
@@ -45,12 +45,12 @@ std::string to_text(const SeedRange& seeds);
 // The same seeds, in ranges that are sorted and do not touch.
 std::vector<SeedRange> merged(std::vector<SeedRange> ranges);
 
-// The published project's protected and final cohorts, played only when the user insists.
+// drop7-bench's protected and final cohorts, played only when the user insists.
 bool touches_protected_seeds(const SeedRange& seeds);
 // Throws UserError if the range touches those cohorts and `allowed` is false.
 void require_playable(const SeedRange& seeds, bool allowed);
 
-// Seeds that the published project has read, the protected ones among them: never fresh evidence.
+// Seeds that drop7-bench has read, the protected ones among them: never fresh evidence.
 bool touches_published_seeds(const SeedRange& seeds);
 
 // Whether the range may be handed out as a fresh block: it is neither published nor among the seeds

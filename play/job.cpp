@@ -13,7 +13,7 @@ Option add_threads_option(Fields& fields, JobBase& job) {
 Option add_protected_seeds_option(Fields& fields, bool& allowed) {
   return fields
       .flag("--allow-protected-seeds", allowed,
-            "Play the published project's protected cohorts, 0x7d…… and 0xd7……")
+            "Play drop7-bench's protected cohorts, 0x7d…… and 0xd7……")
       .at_resume(AtResume::kFree);
 }
 

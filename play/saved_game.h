@@ -80,7 +80,7 @@ struct SavedGame {
   bool is_over() const;
   // With no values in their decisions.
   std::vector<PlayedMove> played() const;
-  // The published project's checksum of the trajectory, as 16 hexadecimal digits.
+  // drop7-bench's checksum of the trajectory, as 16 hexadecimal digits.
   std::string checksum() const;
 
   friend bool operator==(const SavedGame&, const SavedGame&) = default;

@@ -27,7 +27,7 @@ Pace pace_of(const Policy& policy, GameSettings settings, int threads, double se
              bool is_stand_in = false);
 
 // Those and the folder's checks, and an estimate of the time. It writes nothing, plays only seeds
-// that the published project has read, and starts only the outside programs that are allowed.
+// that drop7-bench has read, and starts only the outside programs that are allowed.
 std::string dry_run(const Experiment& experiment, const ScreenJob& job, int ranks);
 
 // A line for each reason that the block is not fresh. `reserved` says that a ledger set it aside

@@ -35,7 +35,11 @@ class LeafMemo {
   enum Kept : bool { kValuesOnly, kWithErrors };
 
   explicit LeafMemo(const Leaf& leaf, Kept kept = kValuesOnly)
-      : leaf_(leaf), kept_(kept), reuses_values_(!leaf.samples_its_boards()), tickets_(kLeastTable), known_(kLeastTable) {}
+      : leaf_(leaf),
+        kept_(kept),
+        reuses_values_(!leaf.samples_its_boards()),
+        tickets_(kLeastTable),
+        known_(kLeastTable) {}
 
   // The ticket is for value(), after the next evaluate() and until the ask() after that.
   [[gnu::always_inline]] std::uint32_t ask(const Position& position) {
@@ -83,7 +87,8 @@ class LeafMemo {
         boards_.push_back(position);
         return entry.number;
       }
-      if (reuses_values_ && entry.check == check && is_at(entry.number, position)) return entry.number;
+      if (reuses_values_ && entry.check == check && is_at(entry.number, position))
+        return entry.number;
     }
   }
   // Forgets the tickets or the boards if there are too many, and keeps both tables half empty.

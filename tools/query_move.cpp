@@ -91,7 +91,7 @@ void define(Command& command) {
   command.example("query_move --arm fair-d3s7 --batch < positions.txt");
   command.runs_on_every_rank();  // a rank of any job may ask
   command.run([&options, arm] {
-    // As in the published project.
+    // As in drop7-bench.
     if (!arm.given() && !options.policy.weights.empty()) options.policy.policy = "ntuple-d3";
     query(options);
   });

@@ -14,7 +14,7 @@ namespace drop7 {
 
 bool is_zstd_file(const fs::path& path);
 
-// The path, or PATH.zst if only that is there, as in a published folder.
+// The path, or PATH.zst if only that is there, as in an archive.
 fs::path stored_path(const fs::path& path);
 
 // A file's contents, decompressed if they are zstd, whatever the file is called. A frame's checksum

@@ -1,4 +1,4 @@
-// The published project's two survival networks. Their outputs are those of nnue/survival.
+// drop7-bench's two survival networks. Their outputs are those of nnue/survival.
 #pragma once
 
 #include <memory>

@@ -1,4 +1,4 @@
-// The frame of the published project's two network files, D7NET and D7LEAF (see docs/formats.md).
+// The frame of drop7-bench's two network files, D7NET and D7LEAF (see docs/formats.md).
 #pragma once
 
 #include <cstdint>

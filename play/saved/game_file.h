@@ -1,4 +1,4 @@
-// One game as a file, whatever its chance came from. It has the shape of the published project's
+// One game as a file, whatever its chance came from. It has the shape of drop7-bench's
 // replay, with further keys (see docs/formats.md).
 #pragma once
 
@@ -34,7 +34,7 @@ bool take_earlier_moves(SavedGame& game, const Policy& policy, const fs::path& f
 // A whole one. Throws Interrupted, or Forfeited.
 SavedGame game_by(const Policy& policy, const Origin& origin, const GameSettings& settings = {});
 
-// Ours, or the published project's replay or tape. It plays the game again, and throws UserError,
+// Ours, or drop7-bench's replay or tape. It plays the game again, and throws UserError,
 // naming the move, where the file says anything else. A file may only name its round if that is a
 // gauntlet or among `rounds`; a tape is taken for a game on one of them if it fits.
 SavedGame parse_saved_game(std::string_view json, const std::vector<SharedRound>& rounds = {});
@@ -43,7 +43,7 @@ SavedGame read_saved_game(const fs::path& file, const std::vector<SharedRound>& 
 SavedGame read_game_on(const fs::path& file, const SharedRound& round,
                        std::vector<SharedRound> others = {});
 
-// The published project's tapes: the games of its phone app, with their own chance.
+// drop7-bench's tapes: the games of its phone app, with their own chance.
 
 // Of any version.
 constexpr std::string_view kTapeFamily = "drop7-recorded-game-";

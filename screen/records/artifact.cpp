@@ -115,10 +115,10 @@ std::vector<ArmGames> parse_artifact(std::string_view json) {
     parsed.push_back({read_game(game), game.find("luck") != nullptr, game.find("beta") != nullptr});
     return Node(parsed.size() - 1);
   });
-  // The published project's other shape, drop7-lifetime-cohort-v1, has one arm a file.
+  // drop7-bench's other shape, drop7-lifetime-cohort-v1, has one arm a file.
   if (root.find("gamesDetail") != nullptr && root.find("individuals") == nullptr)
     return {read_arm(root, "policy", "gamesDetail", parsed)};
-  // The published project's files carry no version, and their config is their own.
+  // drop7-bench's files carry no version, and their config is their own.
   const Node* config = root.find("config");
   const Node* format = config != nullptr ? config->find("format") : nullptr;
   const bool ours = format != nullptr && !first_difference(*format, kArtifactFormat);

@@ -15,12 +15,12 @@ struct ArchivedFile {
   std::uint64_t bytes = 0;  // of the contents
   bool compressed = false;
   std::string sha256{};         // of the contents
-  std::string stored_sha256{};  // of the file as it lies in the published folder
+  std::string stored_sha256{};  // of the file as it lies in the archive
 
   std::string stored_path() const { return compressed ? path + ".zst" : path; }
 };
 
-// What a published folder says of its own files.
+// What an archive says of its own files.
 struct Manifest {
   std::vector<ArchivedFile> files;
 };
@@ -36,7 +36,7 @@ std::string sums_text(const Manifest& manifest, std::string_view manifest_json);
 std::string without_absolute_paths(std::string_view text);
 
 struct Publication {
-  std::map<std::string, std::uint64_t> sizes;  // of every file in the published folder, by its path
+  std::map<std::string, std::uint64_t> sizes;  // of every file in the archive, by its path
   std::vector<std::string> notes;              // a line for each file that is changed or left out
 };
 
@@ -56,7 +56,7 @@ struct Verification {
   std::size_t files = 0;              // whose digests were checked
 };
 
-// Takes a published folder, or a screen's own, which has only verdicts to check. Throws UserError
+// Takes an archive, or a screen's own, which has only verdicts to check. Throws UserError
 // if it is neither.
 Verification verify(const fs::path& folder, int threads = 1);
 

@@ -128,7 +128,7 @@ Verification verify(const fs::path& folder, int threads) {
     note_fault(verification, [&] { check_digests(folder, verification); });
     if (!verification.faults.empty()) return verification;
   } else if (!holds_finished_screen(folder)) {
-    throw UserError(folder.string() + " is neither a published folder nor a finished screen");
+    throw UserError(folder.string() + " is neither an archive nor a finished screen");
   }
   for (const fs::path& place : screens) {
     note_fault(verification, [&] {

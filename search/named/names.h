@@ -36,7 +36,7 @@ ParsedName parse_name(std::string_view name);
 
 std::vector<Parameter> parameters_of(const ParsedName& name);
 
-// The published project's floors: random, centre, lowest and greedy.
+// drop7-bench's floors: random, centre, lowest and greedy.
 std::vector<NamedPolicy> baseline_policies();
 
 // A parameter in a two-ply judge's record: 0 if its values are used as they are. Pinned at 1, it

@@ -16,7 +16,7 @@ TEST_CASE("a fresh block avoids what was read, what models know and what is rese
   const testing::TempFolder folder;
   Ledger ledger(folder / "new/ledger");
   ledger.take({"training", "", SeedRange{0x5d000005 + (1 << 24), 10}});
-  // All but the twenty seeds that follow the published project's top byte 0x5d.
+  // All but the twenty seeds that follow drop7-bench's top byte 0x5d.
   const std::vector<SeedRange> avoid = {{0, 0x5d000000}, {0x5e000014, 0xe0000000 - 0x5e000014}};
   std::set<std::uint32_t> starts;
   for (int block = 0; block < 2; ++block)

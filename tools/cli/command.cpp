@@ -51,23 +51,6 @@ std::map<std::string, Entry>& entries() {
 
 constexpr std::size_t kNameColumns = 28;
 
-class HelpFormatter final : public CLI::Formatter {
- public:
-  HelpFormatter() {
-    column_width(kNameColumns);
-    label("SUBCOMMAND", "COMMAND");
-  }
-
-  std::string make_option_opts(const CLI::Option* option) const override {
-    const bool named_value = option->nonpositional() && !option->get_type_name().empty();
-    return named_value ? " " + option->get_type_name() : "";
-  }
-
-  std::string make_option_desc(const CLI::Option* option) const override {
-    return wrapped(option->get_description(), kHelpColumns - kNameColumns);
-  }
-};
-
 // For the help of a job: the options that a resume may not change.
 std::string resume_rules(const Fields& fields) {
   Words fixed;
@@ -151,11 +134,48 @@ void refuse_unknown_words(const CLI::App& app) {
 }  // namespace
 
 // One command line. Only the command that it names is defined.
+std::string help_row(const std::string& name, const std::string& meaning) {
+  const std::string indent(kNameColumns, ' ');
+  const std::string head = fmt::format("  {:{}}", name, kNameColumns - 2);
+  return head + (name.size() + 2 < kNameColumns ? "" : '\n' + indent) +
+         wrapped(meaning, kHelpColumns - kNameColumns, indent) + '\n';
+}
+
+// The usage line and the lists below it. CLI11's own layout differs from version to version.
+std::string usage_text(const CLI::App& app) {
+  std::string usage = "Usage: " + full_name(app) + " [OPTIONS]";
+  std::string positionals;
+  std::string options;
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group().empty()) continue;  // it is hidden
+    if (option->get_positional()) {
+      const std::string name = option->get_name() + (option->get_expected_max() > 1 ? "..." : "");
+      usage += option->get_required() ? ' ' + name : " [" + name + ']';
+      positionals += help_row(option->get_name(), option->get_description());
+      continue;
+    }
+    std::vector<std::string> names;
+    for (const std::string& name : option->get_snames()) names.push_back('-' + name);
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    options += help_row(std::string(trim(join(names, ",") + ' ' + option->get_type_name())),
+                        option->get_description());
+  }
+  std::string commands;
+  std::string group;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (std::exchange(group, command->get_group()) != command->get_group())
+      commands += '\n' + group + ":\n";
+    commands += help_row(command->get_name(), command->get_description());
+  }
+  return fmt::format("{}{}\n{}\nOptions:\n{}{}", usage, commands.empty() ? "" : " [COMMAND]",
+                     positionals.empty() ? "" : "\nPositionals:\n" + positionals, options,
+                     commands);
+}
+
 class CommandLine {
  public:
   CommandLine(const char* name, const char* summary, DefineCommand define, Words words)
       : program_(summary, name), words_(std::move(words)) {
-    program_.formatter(std::make_shared<HelpFormatter>());
     program_.set_help_flag("-h,--help", "Show this help");
     program_.set_version_flag("--version", std::string(), "Show the version and the vector target");
     add_subcommands(program_);
@@ -221,13 +241,10 @@ class CommandLine {
   }
 
   void print_help() {
-    if (!command_.description_.empty())
-      app_->description(fmt::format("{}\n\n{}\n", app_->get_description(),
-                                    wrapped(command_.description_, kHelpColumns)));
-    const CLI::App* parent = app_->get_parent();
-    print(fmt::format("{}\n\n{}Examples:\n{}",
-                      trim(app_->help(parent == nullptr ? "" : full_name(*parent))),
-                      resume_rules(command_), command_.examples_));
+    const std::string more =
+        command_.description_.empty() ? "" : wrapped(command_.description_, kHelpColumns) + "\n\n";
+    print(fmt::format("{}\n\n{}{}\n{}Examples:\n{}", app_->get_description(), more,
+                      usage_text(*app_), resume_rules(command_), command_.examples_));
   }
 
   CLI::App program_;

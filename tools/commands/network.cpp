@@ -116,7 +116,7 @@ const Subcommand kGroup(Activity::kTrain, "network",
 const Subcommand kInfo(Activity::kTrain, "network info",
                        "Verify a network, and show its shape and history", define_info);
 const Subcommand kConvert(Activity::kTrain, "network convert",
-                          "Write a survival network in the published format", define_convert);
+                          "Write a survival network in drop7-bench's format", define_convert);
 
 }  // namespace
 }  // namespace drop7::network_command

@@ -28,7 +28,7 @@ void write_report(const ReportOptions& options) {
   for (fs::path above = fs::weakly_canonical(fs::absolute(options.folders.front()));
        options.out.empty() && above.has_relative_path(); above = above.parent_path()) {
     if (fs::exists(above / kManifestFile) && fs::exists(above / kSumsFile))
-      throw UserError("a published folder may not change: name the page with --out FILE.html");
+      throw UserError("an archive may not change: name the page with --out FILE.html");
   }
   const Page page =
       several ? training_comparison(options.folders) : web::run_report(options.folders.front());
@@ -115,8 +115,7 @@ void verify_folder(const VerifyOptions& options) {
 
 void define_verify(Command& command) {
   auto& options = command.state<VerifyOptions>();
-  command.option("FOLDER", options.folder, "A published folder, or a finished screen's own")
-      .required();
+  command.option("FOLDER", options.folder, "An archive, or a finished screen's own").required();
   command.option("--replay", options.replay,
                  "Also play this many games of each arm again, from the models in the folder", 1,
                  kMaxScreenGames);
@@ -125,8 +124,8 @@ void define_verify(Command& command) {
   command.run([&options] { verify_folder(options); });
 }
 
-const Subcommand kVerify(Activity::kKeep, "verify",
-                         "Check a published folder, and recompute its verdicts", define_verify);
+const Subcommand kVerify(Activity::kKeep, "verify", "Check an archive, and recompute its verdicts",
+                         define_verify);
 
 }  // namespace
 }  // namespace drop7::publish_command

@@ -20,7 +20,7 @@ void CorpusJob::declare(Fields& fields) {
   fields
       .option("--player", players,
               "A policy with its settings, and random= or share=; may be repeated")
-      .default_text("the published mix")
+      .default_text("drop7-bench's mix")
       .at_resume(AtResume::kFree);
   add_to(fields, "The new corpus (.d7c)").out.required();
 }

@@ -6,10 +6,9 @@ namespace drop7 {
 TableTraining taught_recipe(std::optional<double> thread_seconds) {
   constexpr double kShortRun = 300;
   const bool is_short = thread_seconds && *thread_seconds < kShortRun;
-  return {
-      .layout = is_short ? "small,output=sigmoid" : "large,output=sigmoid",
-      .optimistic_rises = 30,
-      .decay_share = 0.5};
+  return {.layout = is_short ? "small,output=sigmoid" : "large,output=sigmoid",
+          .optimistic_rises = 30,
+          .decay_share = 0.5};
 }
 
 // Self-play's values stay far below a teacher's, and a sigmoid slowed it down.
