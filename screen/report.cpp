@@ -56,7 +56,7 @@ std::vector<std::pair<std::string, std::string>> warnings(const Run& run, const 
                                              "floor, so this only shows that the study runs",
                                              with_commas(*study->shrink)));
     for (const std::string& change : study->amendments)
-      all.emplace_back("Amended after it began", change);
+      all.emplace_back("Amended after the study began", change);
   }
   for (const ContrastPlan& contrast : run.plan.design.contrasts) {
     if (const auto attempts = attempts_at(contrast.name, run.opening.attempts); !attempts.empty())

@@ -102,8 +102,9 @@ Html curves(std::span<const RunHistory> runs, const std::vector<std::string>& na
   add("Score by time", "The same, against the clock.", "Raw points", score, true);
   add("Error", "The mean distance from value to target.", "Bonuses of 17,000 points",
       [](Chunk chunk) -> Figure { return chunk.mean_error; });
-  add("Held-out error", "The same, on games whose labels are never learned.", "Points",
-      [](Chunk chunk) { return chunk.held_out_error; });
+  add("Held-out error",
+      "The mean distance from the teacher or the labels, on boards that are never learned.",
+      "Points", [](Chunk chunk) { return chunk.held_out_error; });
   add("Learning rate", "The size of the steps by which the weights change.", "Rate",
       [](Chunk chunk) { return chunk.learning_rate; });
   add("Speed", "On all threads.", "Moves a second",

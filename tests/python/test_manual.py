@@ -71,7 +71,7 @@ def test_every_command_line_runs(page):
 
 
 def test_the_page_of_options_is_that_of_the_fields():
-    page = runpy.run_path(str(ROOT / "python/write_options.py"))["page"]()
+    page = runpy.run_path(str(ROOT / "tools/write_options.py"))["page"]()
     assert (ROOT / "docs/options.md").read_text() == page
 
 

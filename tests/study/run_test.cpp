@@ -139,7 +139,7 @@ TEST_CASE("mending a study keeps its earlier steps, and is reported") {
   CHECK(lab.read("run/models/base/progress.jsonl") == base);
   CHECK(read_progress_log(lab / "run/models/more/1-1" / kProgressLogName).points.size() == 4);
   CHECK(study.amendments.size() == 4);  // two budgets, the edit that went, and the price that came
-  CHECK(lab.start(mended, "run").c_str() == Contains("Amended after it began"));
+  CHECK(lab.start(mended, "run").c_str() == Contains("Amended after the study began"));
 
   // Only the run whose budget was raised is trained again.
   const Listener listener;

@@ -1,6 +1,7 @@
-"""Prints docs/options.md from the jobs' tables of fields. It needs the package on PYTHONPATH."""
+"""Writes docs/options.md from the jobs' tables of fields. It needs the package on PYTHONPATH."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 from drop7 import _core
@@ -9,7 +10,7 @@ COMMANDS = "screen", "train tables", "train value", "train survival"
 OPENING = """# Options
 
 This page lists every option of the training and screening commands. `drop7 help COMMAND` prints the
-same for any command. The page is made from the program's own tables, by `python/write_options.py`.
+same for any command. The page is made from the program's own tables, by `tools/write_options.py`.
 
 One setting has the same name everywhere:
 
@@ -42,4 +43,4 @@ def page() -> str:
 
 
 if __name__ == "__main__":
-    print(page(), end="")
+    (Path(__file__).parents[1] / "docs/options.md").write_text(page())
