@@ -24,8 +24,9 @@ An option that is marked *fixed* cannot change when a stopped run goes on."""
 
 
 def row(field: dict[str, Any]) -> str:
+    value = field["value_name"] if field["name"].startswith("-") else ""
     cells = [
-        "`" + f"{field['name']} {field['value_name']}".strip() + "`",
+        "`" + f"{field['name']} {value}".strip() + "`",
         field["help"],
         field["default"],
         "fixed" if field["at_resume"] == "fixed" else "",
@@ -37,7 +38,13 @@ def page() -> str:
     tables = json.loads(_core.fields_json())
     lines = [OPENING]
     for command in COMMANDS:
-        lines += ["", f"## drop7 {command}", "", "| option | meaning | default | |", "|---" * 4 + "|"]
+        lines += [
+            "",
+            f"## drop7 {command}",
+            "",
+            "| option | meaning | default | |",
+            "|---" * 4 + "|",
+        ]
         lines += map(row, tables[command])
     return "\n".join(lines) + "\n"
 
