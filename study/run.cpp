@@ -26,6 +26,8 @@ namespace {
 struct StudyPlan {
   Node plan;
   std::vector<std::string> amendments{};
+  std::vector<std::string>
+      earlier_sha256{};  // of the plans before those, one of which may have been announced
   std::vector<StudyStep> steps{};
 
   std::string sha256() const { return sha256_of(bytes_of(to_json_line(plan))); }
@@ -37,6 +39,7 @@ void describe(Keys& keys, StudyPlan& study) {
   keys("sha256", sha256);
   keys("plan", study.plan);
   keys("amendments", study.amendments);
+  keys.optional("earlier_sha256", study.earlier_sha256);
   keys.optional("steps", study.steps);
 }
 
@@ -198,6 +201,8 @@ StudyRecord prepare(const Study& study, const Workshop& workshop, const ScreenJo
     require_same_run(job.out.string(), shrink_in(*was), shrink_in(plan));
     plan.amendments = was->amendments;
     add_changes(was->plan, plan.plan, "", plan.amendments);
+    plan.earlier_sha256 = was->earlier_sha256;
+    if (was->sha256() != plan.sha256()) plan.earlier_sha256.push_back(was->sha256());
   }
   hold_to_cohorts(folder, study, job.out);
   workshop.hold_to_recipes(

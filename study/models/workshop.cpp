@@ -166,6 +166,8 @@ ModelRecord Workshop::train(std::size_t i, const fs::path& from) const {
       throw Interrupted("interrupted; the same command goes on");
     if (!result.finished)
       throw Paused("paused, since " + result.reason + "; the same command goes on");
+    if (result.held_out_error)
+      note(fmt::format("Its held-out error is {} points", with_commas(*result.held_out_error)));
     record = {"", result.final_model.file.filename(), result.final_model.sha256};
   }
   // A run that was killed as it ended has left its lock, which this clears away.
