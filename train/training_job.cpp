@@ -118,7 +118,7 @@ void TrainingJob::declare_self_play(Fields& fields) {
                 "Stop when the last N validation leads average no more than the N before them", 0,
                 10'000);
   fields.option("--plateau-min-points", validation.plateau_min_points,
-                "The first validation point at which --plateau-window may stop the run", 0, 10'000);
+                "The first point at which a plateau may stop the run", 0, 10'000);
   fields.from_here(AtResume::kFixed);
 }
 
