@@ -29,19 +29,20 @@ std::optional<double> share_done(const RunHistory& run, const ChunkRecord& last)
   return share;
 }
 
-// Training on stored labels or a corpus plays no games, so its curve is of an error.
+// The first of three curves that the run has. Under a teacher, the games are the teacher's, so the
+// held-out error says more than their score. A run on labels or a corpus plays no games.
 void add_training_curve(const RunHistory& run, RunSummary& summary) {
   using Chunk = const ChunkRecord&;
   using Figure = std::optional<double>;
-  const auto add = [&](const char* caption, Figure (*figure_in)(Chunk)) {
+  const auto add = [&](const char* caption, std::size_t least_points, Figure (*figure_in)(Chunk)) {
     const Curve curve = chunk_curve(run, "", figure_in);
-    if (curve.points.empty()) return false;
+    if (!summary.curves.empty() || curve.points.size() < least_points) return;
     summary.caption = caption;
     summary.curves = {thinned_curve(curve)};
-    return true;
   };
-  if (add("Raw score in training, by moves", [](Chunk chunk) { return chunk.mean_score; })) return;
-  add("Error in training, by moves", [](Chunk chunk) -> Figure { return chunk.mean_error; });
+  add("Held-out error, by moves", 2, [](Chunk chunk) { return chunk.held_out_error; });
+  add("Raw score in training, by moves", 1, [](Chunk chunk) { return chunk.mean_score; });
+  add("Error in training, by moves", 1, [](Chunk chunk) -> Figure { return chunk.mean_error; });
 }
 
 RunSummary training_summary(const fs::path& folder) {
