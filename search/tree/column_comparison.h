@@ -3,8 +3,8 @@
 // The comparison of one disc's columns, when each value is known only to within an error. Values
 // are in bonuses. Nothing here calls a function that could round differently on another processor.
 //
-// The model, which docs/tree-search.md explains. A board's *gain* is what expanding it adds to its leaf
-// value. With sd = error_scale × the leaf's predicted error,
+// The model, which docs/tree-search.md explains. A board's *gain* is what expanding it adds to its
+// leaf value. With sd = error_scale × the leaf's predicted error,
 //
 //   gain = sd × z,   z = common + group + own.
 //

@@ -9,8 +9,8 @@
 
 namespace drop7 {
 
-// All are doubles so that they can be set and tuned by name. docs/tree-search.md has the model behind
-// them.
+// All are doubles so that they can be set and tuned by name. docs/tree-search.md has the model
+// behind them.
 struct TreeSettings {
   // The search ends when no step promises this many points for each thousand boards that it values.
   double price = 10;
