@@ -17,9 +17,22 @@ function spotOf(name, within) {
   const found = [...all].find(
     (it) => (it.getAttribute("aria-label") ?? (it.labels?.[0] ?? it).textContent) === name,
   );
+  window.aimed = found;
   found?.scrollIntoView({ block: "nearest" });
   const box = found?.getClientRects()[0];
   return box && { x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2) };
+}
+
+/** In the page: keeps the next click from anything but what `spotOf` found, and notes such a miss. */
+function guardClick() {
+  window.missed = false;
+  const check = (event) => {
+    if (window.aimed?.contains(event.target)) return;
+    window.missed = true;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", check, { capture: true, once: true });
 }
 
 export class Page {
@@ -76,12 +89,22 @@ export class Page {
 
   spot = (name, within = "") => this.until(() => this.run(spotOf, name, within), name);
 
-  /** Never so soon on the last spot that it would be a double tap. */
+  /**
+   * Never so soon on the last spot that it would be a double tap. The page may move between the
+   * aim and the click, so a lone click that misses does nothing and is made again.
+   */
   async press(name, { within = "", gaps } = {}) {
-    const spot = await this.spot(name, within);
-    if (this.last && Math.hypot(spot.x - this.last.x, spot.y - this.last.y) < 30) await pause(600);
-    this.last = spot;
-    await this.tapAt(spot, gaps);
+    for (let tries = 0; tries < 5; tries++) {
+      const spot = await this.spot(name, within);
+      const { last } = this;
+      if (last && Math.hypot(spot.x - last.x, spot.y - last.y) < 30) await pause(600);
+      this.last = spot;
+      if (gaps) return this.tapAt(spot, gaps);
+      await this.run(guardClick);
+      await this.tapAt(spot);
+      if (!(await this.run(() => window.missed).catch(() => false))) return;
+    }
+    assert.fail(`something covers ${name} at ${await this.url()}`);
   }
 
   type(keys, gap = 0) {

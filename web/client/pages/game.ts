@@ -54,7 +54,8 @@ async function finishRival(path: string, onMoves?: (moves: number) => void): Pro
 }
 
 function matchResult(game: Game, path: string): HTMLElement {
-  const element = h("span", "result");
+  // It has a line from the start, so that the result does not push the page down under a finger.
+  const element = h("span", "result", `${game.rival} is playing on…`);
   const going = (moves: number) => fill(element, `${game.rival} is playing on: move ${moves}…`);
   finishRival(path, going).then(
     ({ score, moves }) => {
