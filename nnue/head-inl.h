@@ -144,13 +144,29 @@ HWY_INLINE std::int32_t output_sum(const Network& network, const HeadActivations
   const int count = network.layout().output_inputs;
   const std::int16_t* weights = &network.output_weights[k * count];
   const std::int16_t* inputs = &activations.sums[network.layout().first_output_input()];
-  const hn::CappedTag<std::int32_t, kPairStep> wide;
-  const hn::Rebind<std::int16_t, decltype(wide)> narrow;
+#if HWY_TARGET == HWY_SCALAR
+  const hn::CappedTag<std::int32_t, 1> wide;
   auto sum = hn::Zero(wide);
-  for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(wide))) {
-    sum = hn::Add(sum, output_terms(wide, hn::PromoteTo(wide, hn::Load(narrow, inputs + i)),
-                                    hn::PromoteTo(wide, hn::Load(narrow, weights + i))));
+  for (int i = 0; i < count; ++i)
+    sum = hn::Add(sum, output_terms(wide, hn::Set(wide, inputs[i]), hn::Set(wide, weights[i])));
+#else
+  // With weight = 128 × high + low, a term is input × high + round(input × low / 128), and each
+  // factor there has 16 bits.
+  constexpr hn::CappedTag<std::int16_t, kPairStep> narrow;
+  constexpr hn::Repartition<std::int32_t, decltype(narrow)> wide;
+  const auto low_bits = hn::Set(narrow, (1 << kOutputShift) - 1);
+  auto sum = hn::Zero(wide);
+  auto odd_sum = hn::Zero(wide);
+  for (int i = 0; i < count; i += hn::MaxLanes(narrow)) {
+    const auto input = hn::Load(narrow, inputs + i);
+    const auto weight = hn::Load(narrow, weights + i);
+    const auto rounded =
+        hn::MulFixedPoint15(input, hn::ShiftLeft<15 - kOutputShift>(hn::And(weight, low_bits)));
+    add_products<false>(wide, input, hn::ShiftRight<kOutputShift>(weight), sum, odd_sum);
+    add_products<false>(wide, rounded, hn::Set(narrow, 1), sum, odd_sum);
   }
+  sum = hn::RearrangeToOddPlusEven(sum, odd_sum);
+#endif
   return network.output_bias[k] + hn::GetLane(hn::SumOfLanes(wide, sum));
 }
 

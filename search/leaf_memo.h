@@ -41,11 +41,23 @@ class LeafMemo {
         tickets_(kLeastTable),
         known_(kLeastTable) {}
 
-  // The ticket is for value(), after the next evaluate() and until the ask() after that.
-  [[gnu::always_inline]] std::uint32_t ask(const Position& position) {
-    if (places_.size() >= upkeep_at_) keep_up();
+  struct Question {
+    Position position;
+    std::uint32_t check;  // the upper half of its hash
+  };
+
+  // Starts to fetch the memory that ask() will read, so it is best called well before.
+  [[gnu::always_inline]] Question prepare(const Position& position) const {
     const auto check = static_cast<std::uint32_t>(PositionHash()(position) >> 32);
+    __builtin_prefetch(&tickets_[check & (tickets_.size() - 1)]);
     __builtin_prefetch(&known_[check & (known_.size() - 1)]);
+    return {position, check};
+  }
+
+  // The ticket is for value(), after the next evaluate() and until the ask() after that.
+  [[gnu::always_inline]] std::uint32_t ask(const Question& question) {
+    if (places_.size() >= upkeep_at_) keep_up();
+    const auto& [position, check] = question;
     // An entry is checked against its board, so a stale one does no harm.
     Entry& entry = tickets_[check & (tickets_.size() - 1)];
     if (entry.check != check || entry.number >= places_.size() ||

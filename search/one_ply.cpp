@@ -74,7 +74,7 @@ double OnePly::sampled_value(const Position& position, int column, std::uint32_t
 }
 
 std::uint32_t OnePly::look_at(const Position& position) {
-  const std::uint32_t board = memo_.ask(position);
+  const std::uint32_t board = memo_.ask(memo_.prepare(position));
   memo_.evaluate();
   ++work_;
   return board;
@@ -87,10 +87,20 @@ void OnePly::request(const Position& position, int column, std::uint32_t seed, i
     Position result = position;
     const MoveResult played = play_move(result, column, BalancedReveals(seed, move.samples++));
     move.most_revealed = std::max(move.most_revealed, static_cast<std::int8_t>(played.revealed));
-    samples_.push_back({played.over ? kGameOver : memo_.ask(result), played.points});
+    samples_.push_back({played.over ? kGameOver : 0, played.points});
+    if (!played.over) questions_.push_back(memo_.prepare(result));
     work_ += played.over ? 1 : 2;
   }
   if (move.samples != had) requests_.emplace_back(&move, move.samples - had);
+}
+
+void OnePly::value_samples() {
+  auto question = questions_.begin();
+  for (Sample& sample : samples_) {
+    if (sample.board != kGameOver) sample.board = memo_.ask(*question++);
+  }
+  questions_.clear();
+  memo_.evaluate();
 }
 
 // Stored values depend on the order of the sum: all the points, and then the boards.

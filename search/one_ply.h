@@ -95,7 +95,7 @@ class OnePly {
   // They must all be of the type Move.
   template <class Move, class Summarise>
   void finish(const Summarise& summarise) {
-    memo_.evaluate();
+    value_samples();
     const Sample* first = samples_.data();
     for (const auto& [move, count] : requests_) {
       summarise(static_cast<Move&>(*move), std::span(first, count));
@@ -127,11 +127,13 @@ class OnePly {
   std::uint64_t work() const { return work_; }
 
  private:
+  void value_samples();
   void finish_actions();
 
   LeafMemo memo_;
   std::vector<std::pair<SampledMove*, std::size_t>> requests_;  // with their counts of samples
   std::vector<Sample> samples_;
+  std::vector<LeafMemo::Question> questions_;  // one for each sample whose game goes on
   std::uint64_t work_ = 0;
 };
 

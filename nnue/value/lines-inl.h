@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include <type_traits>
+#include <utility>
 
 #include "nnue/value/inputs-inl.h"
 #include "nnue/value/network.h"
@@ -18,10 +19,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace drop7::HWY_NAMESPACE {
 
+constexpr std::uint16_t kNoChange = UINT16_MAX;
+
 struct alignas(8) LineChange {
   Feature added;
   Feature removed;
   LinePair lines;
+  std::uint16_t next;  // the next change to the same column line, or kNoChange
 };
 
 // Returns their number. The centre's slots change two pairs of lines each.
@@ -39,50 +43,94 @@ HWY_INLINE int list_line_changes(const FeatureSlots& now, const FeatureSlots& be
     // Without branches: which half a change is in cannot be predicted.
     const Feature added = now[slot];
     const Feature removed = before[slot];
-    changes[count] = {added, removed, place.as_it_is};
+    changes[count] = {added, removed, place.as_it_is, 0};
     count += static_cast<int>(place.in_left_half);
-    changes[count] = {mirror[added], mirror[removed], place.mirrored};
+    changes[count] = {mirror[added], mirror[removed], place.mirrored, 0};
     count += static_cast<int>(place.in_right_half);
   }
   return count;
 }
 
-// The lanes are unsigned, whose wrapping is defined.
-template <bool Removes>
-HWY_INLINE void change_line(const std::uint16_t* added, const std::uint16_t* removed, int channels,
-                            std::uint16_t* line) {
-  constexpr hn::CappedTag<std::uint16_t, kChannelStep> d;
-  for (int first = 0; first < channels; first += kChannelStep) {
-#pragma GCC unroll 4
-    for (int lane = 0; lane < kChannelStep; lane += hn::MaxLanes(d)) {
-      const int i = first + lane;
-      auto sum = hn::Add(hn::Load(d, line + i), hn::Load(d, added + i));
-      if (Removes) sum = hn::Sub(sum, hn::Load(d, removed + i));
-      hn::Store(sum, d, line + i);
+// Some channels of a line, held in registers. The lanes are unsigned, whose wrapping is defined.
+template <int Channels>
+class LineSum {
+ public:
+  HWY_INLINE explicit LineSum(std::uint16_t* line) : line_(line) {
+#pragma GCC unroll 16
+    for (int v = 0; v < kVectors; ++v) sums_[v] = hn::Load(d, line + v * kLanes);
+  }
+
+  template <bool Removes>
+  HWY_INLINE void change(const std::uint16_t* added, const std::uint16_t* removed) {
+#pragma GCC unroll 16
+    for (int v = 0; v < kVectors; ++v) {
+      sums_[v] = hn::Add(sums_[v], hn::Load(d, added + v * kLanes));
+      if (Removes) sums_[v] = hn::Sub(sums_[v], hn::Load(d, removed + v * kLanes));
     }
   }
-}
+
+  HWY_INLINE void store() const {
+#pragma GCC unroll 16
+    for (int v = 0; v < kVectors; ++v) hn::Store(sums_[v], d, line_ + v * kLanes);
+  }
+
+ private:
+  using Tag = hn::CappedTag<std::uint16_t, kChannelStep>;
+  static constexpr Tag d{};
+  static constexpr int kLanes = hn::MaxLanes(d);
+  static constexpr int kVectors = Channels / kLanes;
+
+  hn::Vec<Tag> sums_[kVectors];
+  std::uint16_t* line_;
+};
 
 // `Width` is the network's, or 0 if that is known only at run time.
 template <bool Removes, int Width>
-HWY_INLINE void change_lines(const ValueNetwork& network, std::span<const LineChange> changes,
+HWY_INLINE void change_lines(const ValueNetwork& network, std::span<LineChange> changes,
                              LineNumbers& numbers) {
+  constexpr int kHeld = Width != 0 ? LineLayout(Width).columns.channels : kChannelStep;
   const int width = Width != 0 ? Width : network.shape().width;
   const LineLayout layout(width);
   const auto* rows = reinterpret_cast<const std::uint16_t*>(network.rows.span().data());
   auto* lines = reinterpret_cast<std::uint16_t*>(numbers.data());
-  for (const LineChange change : changes) {
-    const std::uint16_t* added = rows + static_cast<unsigned>(change.added * width);
-    const std::uint16_t* removed = rows + static_cast<unsigned>(change.removed * width);
-    const int split = layout.columns.channels;
-    change_line<Removes>(added, removed, split, lines + layout.columns.at(change.lines.column));
-    change_line<Removes>(added + split, removed + split, layout.rows.channels,
-                         lines + layout.rows.at(change.lines.row));
+  const auto apply = [&](auto& sum, const LineChange& change, int channel) HWY_ATTR {
+    sum.template change<Removes>(rows + static_cast<unsigned>(change.added * width) + channel,
+                                 rows + static_cast<unsigned>(change.removed * width) + channel);
+  };
+
+  // Chains each column line's changes, so that the line is loaded and stored once.
+  std::array<std::uint16_t, ColumnLines::kShared + 1> first;
+  first.fill(kNoChange);
+  unsigned changed_lines = 0;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    const int line = changes[i].lines.column;
+    const std::uint16_t* added = rows + static_cast<unsigned>(changes[i].added * width);
+    for (int channel = 0; channel < width; channel += 32) __builtin_prefetch(added + channel);
+    changes[i].next = std::exchange(first[line], i);
+    changed_lines |= 1U << line;
+  }
+
+  for (; changed_lines != 0; changed_lines &= changed_lines - 1) {
+    const int line = std::countr_zero(changed_lines);
+    for (int channel = 0; channel < layout.columns.channels; channel += kHeld) {
+      LineSum<kHeld> column(lines + layout.columns.at(line) + channel);
+      for (unsigned i = first[line]; i != kNoChange; i = changes[i].next) {
+        const LineChange& change = changes[i];
+        apply(column, change, channel);
+        // The change's row line is done in the first pass.
+        for (int at = 0; channel == 0 && at < layout.rows.channels; at += kChannelStep) {
+          LineSum<kChannelStep> row(lines + layout.rows.at(change.lines.row) + at);
+          apply(row, change, layout.rows.first_channel + at);
+          row.store();
+        }
+      }
+      column.store();
+    }
   }
 }
 
 template <bool Removes>
-HWY_INLINE void change_lines(const ValueNetwork& network, std::span<const LineChange> changes,
+HWY_INLINE void change_lines(const ValueNetwork& network, std::span<LineChange> changes,
                              LineNumbers& numbers) {
   switch (network.shape().width) {
     case 128: return change_lines<Removes, 128>(network, changes, numbers);

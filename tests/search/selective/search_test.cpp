@@ -104,11 +104,11 @@ TEST_CASE("a leaf is asked about a board once, and every asker gets its value") 
   } leaf;
   LeafMemo memo(leaf);
   Position position = midgame();
-  const std::uint32_t first = memo.ask(position);
+  const std::uint32_t first = memo.ask(memo.prepare(position));
   position.next_disc = position.next_disc % kDiscs + 1;
-  CHECK(memo.ask(position) == first);
+  CHECK(memo.ask(memo.prepare(position)) == first);
   position.moves_until_rise = position.moves_until_rise % kMovesPerRise + 1;
-  CHECK(memo.ask(position) != first);
+  CHECK(memo.ask(memo.prepare(position)) != first);
   memo.evaluate();
   CHECK(leaf.asked == 2);
 
@@ -119,7 +119,7 @@ TEST_CASE("a leaf is asked about a board once, and every asker gets its value") 
     std::vector<std::pair<std::uint32_t, double>> expected;
     for (int i = 0; i < 100; ++i) {
       position.board.planes[0] = below(60'000, random.next());
-      expected.emplace_back(memo.ask(position), CountingLeaf::worth(position));
+      expected.emplace_back(memo.ask(memo.prepare(position)), CountingLeaf::worth(position));
     }
     memo.evaluate();
     for (const auto& [number, value] : expected) wrong += memo.value(number) != value ? 1 : 0;
