@@ -83,8 +83,9 @@ class PairSums {
     for (int v = 0; v < kVectors; ++v) hn::Store(sums[v], d, &after.sum[first + v * kLanes]);
   }
 
-  std::array<Entry, BoardRing::kCount> entries_;
-  BoardRing ring_;
+  using Ring = BoardRing<8, 0>;
+  std::array<Entry, Ring::kCount> entries_;
+  Ring ring_;
   const std::uint16_t* rows_;
   int width_;
 };

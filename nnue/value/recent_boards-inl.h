@@ -39,17 +39,15 @@ class RecentBoards {
 
   // The most similar one, unless starting from nothing is less work.
   HWY_INLINE const SummedLines& nearest(const Board& board) const {
-    return entries_[ring_.nearest(board, board.disc_count() / 4 + 1)];
+    return entries_[ring_.nearest(board, board.disc_count() * 5 / 8 + 1)];
   }
-  bool is_nothing(const SummedLines& entry) const { return &entry == &entries_[BoardRing::kNone]; }
+  bool is_nothing(const SummedLines& entry) const { return &entry == &entries_[Ring::kNone]; }
 
-  // The entry to fill for this board. One that is much like its `nearest` takes that entry, which
-  // spares a copy and keeps the others for longer.
+  // The entry to fill for this board. One that fills the same cells as its `nearest` takes that
+  // entry, which spares a copy and keeps the others for longer.
   HWY_INLINE SummedLines& add(const Board& board, const SummedLines& nearest) {
-    constexpr int kMostCellsChanged = 3;
     const auto index = static_cast<int>(&nearest - entries_.data());
-    if (!is_nothing(nearest) &&
-        std::popcount(differing_cells(board, ring_[index])) <= kMostCellsChanged) {
+    if (!is_nothing(nearest) && board.occupied() == ring_[index].occupied()) {
       ring_.replace(index, board);
       return entries_[index];
     }
@@ -61,8 +59,11 @@ class RecentBoards {
   const Feature* const mirror = mirror_features().data();
 
  private:
-  std::array<SummedLines, BoardRing::kCount + 1> entries_;
-  BoardRing ring_;
+  // A disc that comes or goes changes features all along its column and its row.
+  using Ring = BoardRing<15, 2>;
+
+  std::array<SummedLines, Ring::kCount + 1> entries_;
+  Ring ring_;
   std::uint64_t revision_ = 0;
 };
 

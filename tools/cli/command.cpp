@@ -131,6 +131,15 @@ void refuse_unknown_words(const CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands()) refuse_unknown_words(*command);
 }
 
+// Only for a process that is ours, and not that of a program which embeds the commands.
+void tune_malloc() {
+  // Each further arena reserves 64 MiB, so that many threads alone would use up `ulimit -v`.
+  if (address_space_left()) ::mallopt(M_ARENA_MAX, 1);
+  // A search frees its tree after every move. The next one can then use the same pages.
+  ::mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
 }  // namespace
 
 // One command line. Only the command that it names is defined.
@@ -284,8 +293,7 @@ Subcommand::Subcommand(Activity activity, const char* words, const char* summary
 
 int run_program(const char* name, const char* summary, DefineCommand define, int argc,
                 char** argv) {
-  // Each further arena reserves 64 MiB, so that many threads alone would use up `ulimit -v`.
-  if (!current_host().stop.stop_possible() && address_space_left()) ::mallopt(M_ARENA_MAX, 1);
+  if (!current_host().stop.stop_possible()) tune_malloc();
   const Signals signals;
   TerminalSink terminal;
   const HostScope host({signals.stop_token(),
