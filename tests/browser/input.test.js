@@ -119,6 +119,21 @@ inEveryBrowser("on a slow link every key is played in order, and waiting shows",
   assert.equal(await digits(page), "0123456");
 });
 
+inEveryBrowser("the rival's result does not move a review that is being read", async (page) => {
+  const server = await openPlay(page);
+  await page.loseQuickly();
+  server.holds = "/rival";
+  await page.reload();
+  await page.spot("Try again");
+  const top = () => page.run(() => document.querySelector(".mistake").getBoundingClientRect().top);
+  const before = await top();
+  assert.doesNotMatch(await page.text(".answer"), /On the same discs/);
+  server.holds = "";
+  await page.see("On the same discs");
+  const after = await top();
+  assert.ok(Math.abs(after - before) < 2, `it moved from ${before} to ${after}`);
+});
+
 inEveryBrowser("a followed game survives a reload, and a digit is taken back", async (page) => {
   await openPlay(page, "analyse");
   await page.choose("Discs", "typed");

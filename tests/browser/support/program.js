@@ -49,9 +49,12 @@ after(() => {
 
 let servers = 0;
 
-/** Each server has a leaderboard of its own, and so takes the browser for a new player. */
+/**
+ * Each server has a leaderboard of its own, and so takes the browser for a new player. Set its
+ * `latency` to slow the link, or `holds` to keep back the requests whose address has that text.
+ */
 export async function serve(line = "", db = `b${++servers}.db`) {
-  const server = { latency: 0, db };
+  const server = { latency: 0, holds: "", db };
   let child;
   let target;
   server.start = async () => {
@@ -67,6 +70,7 @@ export async function serve(line = "", db = `b${++servers}.db`) {
     const { url, method, headers } = asked;
     if (url.startsWith("/error?")) return pageErrors.push(decodeURI(url)) && reply.end();
     if (url.startsWith("/api/")) await pause(server.latency);
+    while (server.holds && url.includes(server.holds) && proxy.listening) await pause(20);
     const onward = request(target, { path: url, method, headers }, (answer) => {
       delete answer.headers["content-length"];
       reply.writeHead(answer.statusCode, answer.headers);

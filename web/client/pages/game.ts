@@ -54,21 +54,27 @@ async function finishRival(path: string, onMoves?: (moves: number) => void): Pro
 }
 
 function matchResult(game: Game, path: string): HTMLElement {
-  // It has a line from the start, so that the result does not push the page down under a finger.
-  const element = h("span", "result", `${game.rival} is playing on…`);
-  const going = (moves: number) => fill(element, `${game.rival} is playing on: move ${moves}…`);
+  const element = h("span", "result");
+  // Text that grows above the window must not move what is in sight, and WebKit would let it.
+  const write = (...children: Child[]) => {
+    const below = element.closest(".headline")?.nextElementSibling;
+    const top = () => below?.getBoundingClientRect().top ?? 0;
+    const before = top();
+    fill(element, ...children);
+    if (before <= 0) scrollBy(0, top() - before);
+  };
+  const going = (moves: number) => write(`${game.rival} is playing on: move ${moves}…`);
   finishRival(path, going).then(
     ({ score, moves }) => {
       const gap = commas(Math.abs(game.score - score));
       const winner = game.score > score ? "You" : game.rival;
-      fill(
-        element,
+      write(
         h("b", "", game.score === score ? "It is a draw." : `${winner} won by ${gap}.`),
         ` On the same discs ${game.rival} scored ${commas(score)} in ${counted(moves, "move")}. `,
         link("Watch its game", address("game", { id: game.id, rival: 1 })),
       );
     },
-    (error) => fill(element, `${game.rival} has no score: ${error.message}.`),
+    (error) => write(`${game.rival} has no score: ${error.message}.`),
   );
   return element;
 }
