@@ -32,7 +32,7 @@ class LabelLearner final : public ValueNetworkLearner {
     while (learned_ < std::min(chunk.until_moves, most_labels_) && !chunk.should_stop()) {
       // A short run reaches its full rate after a fifth of its budget.
       const double spent = chunk.share_spent(learned_);
-      rate_ = settings_.rate_at(spent, std::max(static_cast<double>(steps_ + 1), 500 * spent));
+      schedule_rate(spent, std::max(static_cast<double>(steps_ + 1), 500 * spent));
       step(chunk.threads);
     }
   }

@@ -76,7 +76,7 @@ void ValueLearner::train(const Chunk& chunk) {
     if (!player_ && settings_.search_share != 0 && spent >= 1 - settings_.search_share)
       begin_search();
     const double filling_steps = static_cast<double>(settings_.pool) / settings_.batch;
-    rate_ = settings_.rate_at(spent, static_cast<double>(steps_) - filling_steps);
+    schedule_rate(spent, static_cast<double>(steps_) - filling_steps);
     if (!step(chunk.threads, chunk.should_stop)) return;
     // The chunks grew long in the fast stage, and would now hold up the log.
     if (player_ && settings_.search_share != 0 &&

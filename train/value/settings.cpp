@@ -14,12 +14,6 @@ namespace drop7 {
 
 std::vector<std::string> target_names() { return {"played", "search", "expanded"}; }
 
-float ValueSettings::rate_at(double share_spent, double steps_learned) const {
-  const double left = std::clamp((1 - share_spent) / decay_share, 0.0, 1.0);
-  const double warmth = std::clamp(steps_learned / 100, 0.0, 1.0);
-  return static_cast<float>(learning_rate * warmth * (0.02 + 0.98 * left));
-}
-
 // Width 192 is ahead of 128 after twenty minutes of one core. The wider shapes follow the stages
 // behind the built-in network, which took twelve hours.
 ValueSettings settings_for_time(double seconds, int threads) {
@@ -55,13 +49,22 @@ NetworkFile<ValueNetwork> network_as_it_is(const ValueSettings& settings,
               settings.seeds.start)};
 }
 
+// What a resumed run's checkpoint has noted under this key, or null.
+const Node* note_of(const ValueSettings& settings, std::string_view key) {
+  return settings.resumed != nullptr ? settings.resumed->run.notes.find(key) : nullptr;
+}
+
 // A line sums a seventh of a board's rows, and counts half, so its rows can take longer steps. The
 // factors take most of them. A run keeps the sizes that it began with.
 std::array<float, 2> step_sizes_of(const ValueSettings& settings) {
-  const Node* kept =
-      settings.resumed != nullptr ? settings.resumed->run.notes.find("steps") : nullptr;
+  const Node* kept = note_of(settings, "steps");
   if (kept == nullptr || kept->items().size() != 2) return {0.6F, 1.2F};
   return {static_cast<float>(kept->items()[0].real()), static_cast<float>(kept->items()[1].real())};
+}
+
+double rate_share_of(const ValueSettings& settings) {
+  const Node* kept = note_of(settings, "rate_share");
+  return kept != nullptr ? kept->real() : 1;
 }
 
 WeightsOf<ValueNetwork> weights_to_train(ValueNetwork start, float factor_step) {
@@ -98,14 +101,23 @@ ValueNetworkLearner::ValueNetworkLearner(const ValueSettings& settings,
                      weights_to_train(std::move(start.network), step_sizes_of(settings)[1])),
       settings_(settings),
       gradient_(weights_.layout(), settings.batch),
-      step_sizes_(step_sizes_of(settings)) {}
+      step_sizes_(step_sizes_of(settings)),
+      rate_share_(rate_share_of(settings)) {}
 
 std::shared_ptr<const Leaf> ValueNetworkLearner::leaf() const {
   return std::make_shared<ValueLeaf>(weights_.shared_network());
 }
 
 Node ValueNetworkLearner::notes() const {
-  return Node::table({{"steps", Node::list(step_sizes_)}});
+  return Node::table({{"steps", Node::list(step_sizes_)}, {"rate_share", rate_share_}});
+}
+
+void ValueNetworkLearner::schedule_rate(double share_spent, double steps_learned) {
+  constexpr double kMostRise = 1.0 / 200;
+  const double left = std::clamp((1 - share_spent) / settings_.decay_share, 0.0, 1.0);
+  const double warmth = std::clamp(steps_learned / 100, 0.0, 1.0);
+  rate_share_ = std::min(0.02 + 0.98 * left, rate_share_ + kMostRise);
+  rate_ = static_cast<float>(settings_.learning_rate * warmth * rate_share_);
 }
 
 Rates ValueNetworkLearner::rates() const {

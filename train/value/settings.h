@@ -45,10 +45,6 @@ struct ValueSettings {
   double search_share = 0;
   const Checkpoint* resumed = nullptr;  // if the starting network is this run's checkpoint
 
-  // Level, then falling in a straight line to 2%. It rises over the first steps that learn, in
-  // which Adam's estimates are too rough to trust with a trained network.
-  float rate_at(double share_spent, double steps_learned) const;
-
   bool learns_expanded() const { return search && search->targets == Targets::kExpanded; }
 };
 
@@ -68,6 +64,11 @@ class ValueNetworkLearner : public NetworkLearner<ValueNetwork> {
  protected:
   ValueNetworkLearner(const ValueSettings& settings, NetworkFile<ValueNetwork> start);
 
+  // Sets rate_ for the next step. It is level, and then falls in a straight line to 2%. It rises
+  // over the first steps that learn, in which Adam's estimates are too rough to trust. It also
+  // rises slowly after a budget is raised, since a sudden rise undoes much of a network's training.
+  void schedule_rate(double share_spent, double steps_learned);
+
   // The step sizes that rate_ stands for.
   Rates rates() const;
   // The flags that would give its design, for the recipe.
@@ -79,6 +80,7 @@ class ValueNetworkLearner : public NetworkLearner<ValueNetwork> {
  private:
   // The steps of the features' rows and of the factors' rows, as multiples of the learning rate.
   std::array<float, 2> step_sizes_;
+  double rate_share_;  // how much of the learning rate the last step had, apart from the warm-up
 };
 
 }  // namespace drop7

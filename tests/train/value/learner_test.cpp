@@ -151,6 +151,26 @@ TEST_CASE("the tree search takes over for its share, in a run that is resumed on
   }
 }
 
+TEST_CASE("after a budget is raised the learning rate rises slowly, through any further stop") {
+  const testing::TempFolder folder;
+  const auto train = [](Learner& learner, std::uint64_t steps, double budget) {
+    learner.train({steps * kSmall.batch, UINT64_MAX, 1, [] { return false; },
+                   [=](std::uint64_t done) { return done / (budget * kSmall.batch); }});
+    return learner.learning_rate().value_or(0) / kSmall.learning_rate;
+  };
+  const auto go_on = [&](Learner& learner) {
+    return resumed_from(testing::checkpoint_of(learner, folder / "checkpoint.d7n"), kSmall);
+  };
+  const auto finished = std::make_unique<ValueLearner>(kSmall);
+  const double last = train(*finished, 110, 110);
+  CHECK(last < 0.04);
+  const auto raised = go_on(*finished);
+  CHECK(train(*raised, 120, 1e6) == doctest::Approx(last + 0.05));
+  const auto again = go_on(*raised);
+  CHECK(train(*again, 130, 1e6) == train(*raised, 130, 1e6));
+  CHECK(train(*again, 310, 1e6) == doctest::Approx(1));
+}
+
 TEST_CASE("the error output is added for the tree search's targets, and a warm start keeps it") {
   const testing::TempFolder folder;
   const auto plain = std::make_unique<ValueLearner>(kSmall);
