@@ -57,8 +57,8 @@ void TrainingJob::declare(Fields& fields) {
 
   fields.from_here(AtResume::kFree);
   fields.option("--wall-seconds", wall_seconds,
-                "Seconds to train, over all starts; 0 is no limit. Beside --moves or --games, each "
-                "start pauses after this long",
+                "Seconds to train, over all starts, or to add to a finished run; 0 is no limit. "
+                "Beside --moves or --games, each start pauses after this long",
                 0, 366 * 24 * 3600);
   fields.option("--chunk-moves", chunk_moves, "Moves between lines of the log", 1, kMostMoves)
       .default_text("growing with the run");

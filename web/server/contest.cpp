@@ -28,7 +28,7 @@ SharedRound secret_round(const std::string& id, const std::string& name) {
 }
 
 std::string today() { return utc_time_text().substr(0, 10); }
-std::string todays_round() { return "day-" + today(); }
+std::string round_of(const std::string& day) { return "day-" + day; }
 
 }  // namespace
 
@@ -48,7 +48,7 @@ Contest::Contest(const fs::path& leaderboard, KeptGames& kept, const Engine& eng
 
 std::vector<SharedRound> Contest::open_rounds() {
   const std::string day = today();
-  const std::string id = "day-" + day;
+  const std::string id = round_of(day);
   return {featured_, kept_.round(id, [&] { return secret_round(id, "The round of " + day); })};
 }
 
@@ -161,7 +161,7 @@ void Contest::catch_up() {
       throw;
     }
   }
-  const std::string open = todays_round();
+  const std::string open = round_of(today());
   if (unsealed_on_ == open) return;
   for (const SharedRound& round : board_.rounds()) {
     if (!is_sealed(*round) || round->id == open) continue;
@@ -172,7 +172,7 @@ void Contest::catch_up() {
 
 std::int64_t Contest::add(const RankedGame& entry) {
   const SharedRound known = board_.find_round(entry.origin.name());
-  const bool is_secret = known ? is_sealed(*known) : entry.origin.name() == todays_round();
+  const bool is_secret = known ? is_sealed(*known) : entry.origin.name() == round_of(today());
   return (is_secret ? board_.add_sealed(entry) : board_.add({entry}).front()).entry.id;
 }
 

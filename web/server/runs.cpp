@@ -89,8 +89,7 @@ std::map<std::string, Runs::Found> Runs::scan() const {
   return runs;
 }
 
-Runs::Found Runs::find(const std::string& id) const {
-  const std::map<std::string, Found> runs = scan();
+Runs::Found Runs::find(const std::string& id, const std::map<std::string, Found>& runs) {
   if (!runs.contains(id)) throw Refusal(Refusal::kNotFound, "there is no such run");
   return runs.at(id);
 }
@@ -179,8 +178,9 @@ Node Runs::list() {
 }
 
 Node Runs::report(const Call& call) {
-  const Found found = find(call.id);
-  Node node = card(call.id, scan());
+  const std::map<std::string, Found> runs = scan();
+  const Found found = find(call.id, runs);
+  Node node = card(call.id, runs);
   if (!holds_training_log(found.folder) && !holds_finished_screen(found.folder)) return node;
   const std::lock_guard lock(mutex_);
   std::string& html = known_[found.folder].report;
@@ -208,7 +208,7 @@ Node Runs::overlay(const Call& call) {
 }
 
 Node Runs::review(const Call& call) {
-  const fs::path folder = find(call.id).folder;
+  const fs::path folder = find(call.id, scan()).folder;
   const std::size_t arm = call.request.number("arm", 0, kMaxArms - 1);
   Node node;
   engine_.think_long(call.client, [&] {

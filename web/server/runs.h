@@ -38,7 +38,7 @@ class Runs {
     std::string report{};  // once it has been asked for
   };
   std::map<std::string, Found> scan() const;
-  Found find(const std::string& id) const;
+  static Found find(const std::string& id, const std::map<std::string, Found>& runs);
   RunSummary summary(const Found& run);
   std::string state_of(const Found& run);
   std::string command_of(const Found& run);
