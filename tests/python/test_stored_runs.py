@@ -112,10 +112,9 @@ def test_training_keeps_its_player_and_its_judge(sample, stopped, run):
     stopped(sample)
     Path("run/best.d7n").unlink()  # which is not this run's
     validation = json.loads(Path("run/progress.jsonl").read_text().splitlines()[0])["validation"]
-    for moves in 512, 768:  # the second time from a checkpoint of today
-        result = json.loads(
-            run(f"train value --resume --moves {moves} --out run --format json").out
-        )
+    line = "train value --resume --moves 768 --out run --format json --wall-seconds"
+    assert not json.loads(run(f"{line} 1e-9").out)["finished"]
+    result = json.loads(run(f"{line} 0").out)  # from a checkpoint of today
     assert result["final"]["sha256"] == Path("run/expected.txt").read_text().strip()
     assert read("run/reference.json")["validation"] == validation
 
