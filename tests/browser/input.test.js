@@ -111,8 +111,12 @@ inEveryBrowser("on a slow link every key is played in order, and waiting shows",
   const server = await openPlay(page);
   server.latency = 200;
   await page.type("0123456", 120);
-  await page.see(/Waiting: .*6/);
   assert.equal(await columns(page), "0123456");
+  server.holds = "/move";
+  await page.type("01");
+  await page.see(/Waiting: .*0.*1/);
+  server.holds = "";
+  assert.equal(await columns(page), "012345601");
   await page.goto(`${server.url}analyse?discs=typed`);
   await page.board();
   await page.type("0123456", 120);

@@ -60,7 +60,9 @@ inEveryBrowser(
     await page.see("a mistake: column");
     assert.equal(await page.board(), position);
     await page.press("Show what follows");
-    assert.notEqual(await page.board(".mistake"), position);
+    // A disc that pops alone leaves the board as it was, but both columns cannot do that.
+    const played = await page.board(".mistake");
+    assert.ok(played !== position || (await page.board(".mistake figure + figure")) !== position);
     await page.look("review");
 
     const second = await page.board(".mistake:nth-child(2)");
@@ -68,8 +70,9 @@ inEveryBrowser(
     await page.see("You went wrong here");
     assert.equal(await page.board(), second);
     await page.see("Over 1 finished game");
+    const skipped = await page.url();
     await page.press("Skip");
-    await page.until(async () => (await page.board()) !== second);
+    await page.until(async () => (await page.url()) !== skipped);
     await page.press("All your puzzles");
     await page.press(await page.text(".puzzle details button"));
     await page.until(async () => (await page.board()) === position);

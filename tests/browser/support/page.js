@@ -23,12 +23,12 @@ function spotOf(name, within) {
   return box && { x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2) };
 }
 
-/** In the page: keeps the next click from anything but what `spotOf` found, and notes such a miss. */
+/** In the page: notes how the next click lands, and keeps it from all but what `spotOf` found. */
 function guardClick() {
-  window.missed = false;
+  window.landing = "awaited";
   const check = (event) => {
-    if (window.aimed?.contains(event.target)) return;
-    window.missed = true;
+    window.landing = window.aimed?.contains(event.target) ? "hit" : "missed";
+    if (window.landing === "hit") return;
     event.preventDefault();
     event.stopPropagation();
   };
@@ -102,7 +102,10 @@ export class Page {
       if (gaps) return this.tapAt(spot, gaps);
       await this.run(guardClick);
       await this.tapAt(spot);
-      if (!(await this.run(() => window.missed).catch(() => false))) return;
+      // A click that leads to another page leaves no note.
+      const landing = () => this.run(() => window.landing ?? "hit");
+      await this.until(async () => (await landing()) !== "awaited", `click on ${name}`);
+      if ((await this.until(landing)) === "hit") return;
     }
     assert.fail(`something covers ${name} at ${await this.url()}`);
   }
