@@ -76,8 +76,12 @@ void ValueLearner::train(const Chunk& chunk) {
     if (!player_ && settings_.search_share != 0 && spent >= 1 - settings_.search_share)
       begin_search();
     const double filling_steps = static_cast<double>(settings_.pool) / settings_.batch;
+    const double share_before = rate_share_;
     schedule_rate(spent, static_cast<double>(steps_) - filling_steps);
-    if (!step(chunk.threads, chunk.should_stop)) return;
+    if (!step(chunk.threads, chunk.should_stop)) {
+      rate_share_ = share_before;  // the step will be taken again, at the same rate
+      return;
+    }
     // The chunks grew long in the fast stage, and would now hold up the log.
     if (player_ && settings_.search_share != 0 &&
         moves_stepped() % kTaughtChunk < static_cast<std::uint64_t>(settings_.batch))

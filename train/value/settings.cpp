@@ -101,8 +101,8 @@ ValueNetworkLearner::ValueNetworkLearner(const ValueSettings& settings,
                      weights_to_train(std::move(start.network), step_sizes_of(settings)[1])),
       settings_(settings),
       gradient_(weights_.layout(), settings.batch),
-      step_sizes_(step_sizes_of(settings)),
-      rate_share_(rate_share_of(settings)) {}
+      rate_share_(rate_share_of(settings)),
+      step_sizes_(step_sizes_of(settings)) {}
 
 std::shared_ptr<const Leaf> ValueNetworkLearner::leaf() const {
   return std::make_shared<ValueLeaf>(weights_.shared_network());

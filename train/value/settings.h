@@ -76,11 +76,11 @@ class ValueNetworkLearner : public NetworkLearner<ValueNetwork> {
 
   ValueSettings settings_;
   ValueGradient gradient_;
+  double rate_share_;  // how much of the learning rate the last step had, apart from the warm-up
 
  private:
   // The steps of the features' rows and of the factors' rows, as multiples of the learning rate.
   std::array<float, 2> step_sizes_;
-  double rate_share_;  // how much of the learning rate the last step had, apart from the warm-up
 };
 
 }  // namespace drop7

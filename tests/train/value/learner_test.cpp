@@ -171,6 +171,19 @@ TEST_CASE("after a budget is raised the learning rate rises slowly, through any 
   CHECK(train(*again, 310, 1e6) == doctest::Approx(1));
 }
 
+TEST_CASE("a step that is stopped midway does not hasten the learning rate's rise") {
+  const auto rate_after = [](bool is_stopped) {
+    const auto learner = std::make_unique<ValueLearner>(with_search(kExpanding));
+    learner->train({512, UINT64_MAX, 1, [] { return false; }, [](std::uint64_t) { return 1.0; }});
+    int patience = is_stopped ? 1 : 0;  // 1 runs out in the middle of a step
+    learner->train(
+        {1024, UINT64_MAX, 1, [&] { return --patience < 0; }, [](std::uint64_t) { return 0.0; }});
+    train_until(*learner, 1024);
+    return learner->learning_rate();
+  };
+  CHECK(rate_after(true) == rate_after(false));
+}
+
 TEST_CASE("the error output is added for the tree search's targets, and a warm start keeps it") {
   const testing::TempFolder folder;
   const auto plain = std::make_unique<ValueLearner>(kSmall);
